@@ -1,16 +1,20 @@
 //! Models and textures made from a few numbers, so that a scene needs no files.
 
 mod bush;
+mod fighter;
 mod figure;
 mod noise;
 mod pattern;
+mod set;
 mod solids;
 
 use glam::{Vec2, Vec3};
+pub use fighter::Build;
 pub use noise::{fractal, hash};
 pub use pattern::Pattern;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use set::Place;
 
 use crate::setting::{self, MAX_DISTANCE, SettingError};
 use crate::{Material, Model};
@@ -60,6 +64,18 @@ pub enum Shape {
     },
     /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade` and `wave`.
     Figure {},
+    /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`.
+    Fighter {
+        /// Which of the two.
+        #[serde(default)]
+        build: Build,
+    },
+    /// The scenery around a ring at the origin, with its shade baked into vertex colours.
+    Set {
+        /// Which.
+        #[serde(default)]
+        place: Place,
+    },
 }
 
 fn ones<T: Default + std::ops::Add<f32, Output = T>>() -> T {
@@ -86,7 +102,7 @@ impl Shape {
                 ("lathe", validate_profile(profile).and(setting::within("flutes", *flutes, 0..=64)))
             }
             Self::Bush { size } => ("bush", setting::each_within("size", size.to_array(), lengths)),
-            Self::Figure {} => ("figure", Ok(())),
+            Self::Figure {} | Self::Fighter { .. } | Self::Set { .. } => return Ok(()),
         };
         checked.map_err(|error| error.under(&[word]))
     }
@@ -101,6 +117,8 @@ impl Shape {
             Self::Lathe { profile, flutes } => solids::lathe(profile, *flutes),
             Self::Bush { size } => return Ok(bush::bush(*size)),
             Self::Figure {} => return Ok(figure::figure()),
+            Self::Fighter { build } => return Ok(fighter::fighter(*build)),
+            Self::Set { place } => return Ok(set::set(*place)),
         };
         let base_color = Vec3::splat(0.6).extend(1.0);
         Ok(Model::single(
