@@ -88,8 +88,8 @@ impl Subject for World {
     }
 
     fn states(&self, gpu: &mut Gpu) -> Result<Vec<State>> {
-        let state = |name: String| Ok(State { field: self.field(gpu, &name)?, name, stored_as: Format::Rgba32f });
-        self.fields().into_iter().map(state).collect()
+        let state = |name: String| Ok(State { field: self.effects.field(gpu, &name)?, name, stored_as: Format::Rgba32f });
+        self.effects.fields().into_iter().map(state).collect()
     }
 
     fn save(&self, gpu: &mut Gpu) -> Result<Box<dyn Any>> {
@@ -103,7 +103,7 @@ impl Subject for World {
     fn flaw(&self) -> Option<String> {
         let mut models = self.actors.iter().filter(|(_, actor)| actor.name != "floor").peekable();
         let is_empty = models.peek().is_some() && models.all(|(_, actor)| actor.model().parts().next().is_none());
-        (is_empty && self.waters().is_empty()).then(|| "no model shows any mesh".into())
+        (is_empty && self.effects.iter().next().is_none()).then(|| "no model shows any mesh".into())
     }
 
     fn destroy(self: Box<Self>, gpu: &mut Gpu) {

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use diptych_hal::{BufferSlice, Compare, Format, Frame, Load, PassRecorder, Resource, Sampler, Texture};
+use diptych_hal::{BufferSlice, Compare, Format, Frame, Load, PassRecorder, Resource, Sampler, Texture, Wrap};
 use glam::{UVec2, Vec2};
 
 use crate::environment::Surroundings;
+use crate::shadow::ShadowMaps;
 use crate::view::View;
 
 /// The light of one frame, on the device.
@@ -14,7 +15,9 @@ pub(crate) struct Lights<'a> {
     pub uniforms: BufferSlice,
     pub surroundings: &'a Surroundings,
     pub reflectance_table: Texture,
-    pub shadow_map: Option<Texture>,
+    pub shadows: ShadowMaps,
+    /// See [`crate::grain`].
+    pub grain: Texture,
     /// A transparent texel: through glass, it leaves the environment to be seen.
     pub nothing: Texture,
 }
@@ -27,7 +30,7 @@ pub(crate) struct Canvas<'a> {
     pub size: UVec2,
     pub view: View,
     pub lights: Lights<'a>,
-    group: [Resource; 8],
+    group: [Resource; 14],
 }
 
 impl<'a> Canvas<'a> {
@@ -39,8 +42,14 @@ impl<'a> Canvas<'a> {
             lights.surroundings.reflections.into(),
             lights.reflectance_table.into(),
             Sampler::comparing(Compare::LessEqual).into(),
-            lights.shadow_map.into(),
+            lights.shadows.map.into(),
             lights.nothing.into(),
+            lights.shadows.mask.into(),
+            lights.shadows.silhouettes.into(),
+            lights.nothing.into(),
+            lights.nothing.into(),
+            Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR }.into(),
+            lights.grain.into(),
         ];
         let (color, depth) = (frame.transient(Format::Rgba16f, size), frame.transient(Format::Depth32f, size));
         Self { color, depth, size, view, lights, group }
@@ -62,6 +71,19 @@ impl<'a> Canvas<'a> {
     pub fn with_backdrop(mut self, backdrop: Texture) -> Self {
         self.group[7] = backdrop.into();
         self
+    }
+
+    /// The same with the ripples and the mirror image of puddles.
+    pub fn with_puddles(mut self, ripples: Texture, mirror: Texture) -> Self {
+        (self.group[10], self.group[11]) = (ripples.into(), mirror.into());
+        self
+    }
+
+    /// Starts a pass with no depth, with the view and the lights in group 0.
+    pub fn aside<'f, 'g>(&self, frame: &'f mut Frame<'g>, name: impl Display, color: Texture) -> PassRecorder<'f, 'g> {
+        let mut pass = frame.pass(name).color(color, Load::Keep);
+        pass.bind(0, &self.group);
+        pass
     }
 
     /// Starts a pass with the view and the lights in group 0.

@@ -7,15 +7,23 @@ mod camera;
 mod canvas;
 mod diagnostic;
 mod environment;
+mod fog;
+mod grain;
 pub mod hdr;
+mod lattice;
 mod light;
 mod mesh;
+mod mirror;
+mod particles;
+mod plan;
 mod post;
+mod puddles;
 mod quality;
 mod renderer;
 mod scene;
 mod shaders;
 mod shadow;
+mod snow;
 mod transmission;
 mod view;
 mod water;
@@ -25,11 +33,12 @@ pub use diagnostic::Diagnostic;
 pub use diptych_assets::{Light, LightKind};
 pub use environment::{Background, Environment, EnvironmentSettings, Sky};
 pub use light::{MAX_LIGHTS, Sun};
-pub use mesh::ModelId;
+pub use mesh::{MAX_LAMPS, ModelId};
 pub use post::{Adaptation, Bloom, Exposure, Post, ToneMap};
 pub use quality::Quality;
 pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
+pub use shadow::{Role, StageShadows};
 
 /// Why something could not be loaded or drawn.
 #[derive(Debug, thiserror::Error)]

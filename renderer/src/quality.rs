@@ -25,8 +25,13 @@ impl Quality {
         crate::Post { antialias: post.antialias && self != Self::Low, ..*post }
     }
 
+    /// The largest mirror image, as a share of the picture's size.
+    pub(crate) fn reflection(self) -> f32 {
+        [0.0, 0.33, 1.0][self as usize]
+    }
+
     pub(crate) fn water(self, water: &diptych_sims::Water) -> WaterSettings {
-        let (own, (reflection, grid)) = (water.settings(), [(0.0, 48), (0.33, 64), (1.0, u32::MAX)][self as usize]);
-        WaterSettings { reflection: own.reflection.min(reflection), grid: own.grid.min(grid), ..own.clone() }
+        let (own, grid) = (water.settings(), [48, 64, u32::MAX][self as usize]);
+        WaterSettings { reflection: own.reflection.min(self.reflection()), grid: own.grid.min(grid), ..own.clone() }
     }
 }

@@ -1,28 +1,30 @@
 use diptych_assets::{Model, setting};
 use diptych_hal::{Format, Frame, Gpu, Load, Texture, TextureDesc};
+use diptych_sims::Simulation;
 use glam::UVec2;
 
 use crate::canvas::{Canvas, Lights};
 use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
+use crate::fog::FogPainter;
 use crate::light::{Lighting, brdf};
 use crate::mesh::{Meshes, Purpose, Stage};
+use crate::mirror::Mirrors;
+use crate::particles::Sprites;
+use crate::plan::Plan;
 use crate::post::Finisher;
-use crate::shadow::ShadowFit;
+use crate::shadow::{Shadower, Shadows};
+use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
-use crate::view::{self, Sight, View};
-use crate::water::{self, Waters};
-use crate::{
-    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Result, Scene, Sun,
-};
+use crate::water::Waters;
+use crate::{Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Result, Scene, grain};
 
-/// The height of the picture and the side of the shadow map when only the exposure is wanted.
+/// The height of the picture and the side of the shadow maps when only the exposure is wanted.
 const METERING_HEIGHT: u32 = 48;
 const METERING_SHADOW_SIZE: u32 = 256;
 
-/// Cures for the breach of a limit.
+/// The cure for the breach of a limit.
 const SMALLER_FRAME: &str = "lower `render_scale`, `sun.shadow_size` or `texture_size`";
-const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
 /// What a picture holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,33 +44,29 @@ impl Output {
 
 /// Draws scenes on the device that it was made with.
 pub struct Renderer {
-    surroundings: Surroundings,
+    pub(crate) surroundings: Surroundings,
     reflectance_table: Texture,
+    grain: Texture,
     nothing: Texture,
-    meshes: Meshes,
-    waters: Waters,
-    backdrops: Backdrops,
+    pub(crate) meshes: Meshes,
+    pub(crate) shadower: Shadower,
+    pub(crate) mirrors: Mirrors,
+    pub(crate) waters: Waters,
+    pub(crate) snow: SnowPainter,
+    pub(crate) fog: Option<FogPainter>,
+    pub(crate) sprites: Sprites,
+    pub(crate) backdrops: Backdrops,
     diagnostics: Diagnostics,
-    finisher: Finisher,
-}
-
-/// What is decided on the CPU before a frame is recorded.
-struct Plan {
-    size: UVec2,
-    view: View,
-    /// The view's own, then those of its mirrors.
-    sights: Vec<Sight>,
-    shadow: Option<ShadowFit>,
-    lighting: Lighting,
+    pub(crate) finisher: Finisher,
 }
 
 impl Renderer {
     /// A renderer with no models.
     pub fn new(gpu: &mut Gpu, environment: &Environment) -> Result<Self> {
         let (surroundings, reflectance_table) = (Surroundings::new(gpu, environment)?, brdf::reflectance_table(gpu)?);
-        let nothing = gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?;
-        let (meshes, waters, backdrops, diagnostics, finisher) = Default::default();
-        Ok(Self { surroundings, reflectance_table, nothing, meshes, waters, backdrops, diagnostics, finisher })
+        let (grain, nothing) = (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
+        let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) = Default::default();
+        Ok(Self { surroundings, reflectance_table, grain, nothing, meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher })
     }
 
     /// Replaces the environment.
@@ -97,7 +95,7 @@ impl Renderer {
         self.meshes.remove(gpu, model);
     }
 
-    /// Compiles the shaders that a scene needs, so that drawing it does not have to.
+    /// Compiles the shaders and bakes the shadows that a scene needs, so that drawing it does not have to.
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         self.plan(gpu, scene, scaled(scene, size), u32::MAX, Output::Display).map(drop)
     }
@@ -134,21 +132,23 @@ impl Renderer {
     ) -> Result<Texture> {
         let (view, distances) = self.gather(gpu, scene, size)?;
         for &purpose in diagnostic.purposes() {
-            self.meshes.prepare(gpu, purpose, false)?;
-            self.waters.prepare(gpu, scene, &view, purpose, false)?;
+            self.meshes.prepare(gpu, purpose, |_| Some(Shadows::None))?;
+            self.waters.prepare(gpu, scene, &view, purpose, Shadows::None)?;
+            scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::None))?;
         }
         self.diagnostics.prepare(gpu, diagnostic, output)?;
 
-        let Self { surroundings, reflectance_table, nothing, meshes, waters, diagnostics, .. } = self;
+        let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, ref waters, ref snow, ref diagnostics, .. } = *self;
         let mut frame = gpu.frame();
         meshes.upload(&mut frame);
-        let (uniforms, reflectance_table, nothing) = (frame.uniforms(&()), *reflectance_table, *nothing);
-        let lights = Lights { uniforms, surroundings, reflectance_table, shadow_map: None, nothing };
+        let uniforms = frame.uniforms(&<Lighting as bytemuck::Zeroable>::zeroed());
+        let lights = Lights { uniforms, surroundings, reflectance_table, shadows: Default::default(), grain, nothing };
         let (canvas, sight) = (Canvas::new(&mut frame, size, view, lights), view.sight());
+        let lit_snow = scene.snow.map(|own| snow.light(&mut frame, own, glam::Vec3::Y, &canvas));
         for (&purpose, load) in diagnostic.purposes().iter().zip([Load::ZERO, Load::Keep]) {
-            meshes.draw(&mut canvas.pass(&mut frame, "diagnostic.meshes", load), purpose, |draw| {
-                sight.sees(&draw.bounds)
-            });
+            let mut pass = canvas.pass(&mut frame, "diagnostic.meshes", load);
+            meshes.draw(&mut pass, purpose, |draw| sight.sees(&draw.bounds));
+            lit_snow.iter().for_each(|lit| snow.draw(&mut pass, lit, purpose));
             waters.mark(&mut frame, scene, &canvas, purpose);
         }
         let picture = diagnostics.show(&mut frame, &canvas, distances, diagnostic, output);
@@ -182,7 +182,13 @@ impl Renderer {
     /// Frees all that it holds on the device.
     pub fn destroy(self, gpu: &mut Gpu) {
         gpu.destroy_texture(self.reflectance_table);
+        gpu.destroy_texture(self.grain);
         gpu.destroy_texture(self.nothing);
+        self.shadower.destroy(gpu);
+        self.mirrors.destroy(gpu);
+        self.snow.destroy(gpu);
+        self.fog.into_iter().for_each(|fog| fog.destroy(gpu));
+        self.sprites.destroy(gpu);
         self.surroundings.destroy(gpu);
         self.meshes.destroy(gpu);
         self.waters.destroy(gpu);
@@ -191,73 +197,33 @@ impl Renderer {
         self.finisher.destroy(gpu);
     }
 
-    /// The frame, from the sun's shadow to the last translucent surface.
+    /// The frame, from the sun's shadows to the fog.
     fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan) -> Texture {
-        let Self { surroundings, reflectance_table, nothing, meshes, waters, backdrops, .. } = self;
+        let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
         meshes.upload(frame);
-        let shadow_map = plan.shadow.as_ref().map(|shadow| shadow.draw(frame, meshes, &plan.sights));
-        let uniforms = frame.uniforms(&plan.lighting);
-        let lights =
-            Lights { uniforms, surroundings, reflectance_table: *reflectance_table, shadow_map, nothing: *nothing };
-        let (canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
+        let shadows = plan.shadows.as_ref().map(|own| self.shadower.draw(frame, meshes, own, &plan.view, &plan.sights));
+        let (uniforms, shadows) = (frame.uniforms(&plan.lighting), shadows.unwrap_or_default());
+        let lights = Lights { uniforms, surroundings, reflectance_table, shadows, grain, nothing };
+        let (mut canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
 
-        let mirrors = waters.mirrors(frame, scene, meshes, &canvas);
+        let mirrors = scene.waters.iter().zip(&plan.water_mirrors);
+        let mirrors: Vec<_> = mirrors.map(|(water, own)| own.map(|own| self.mirrors.draw(frame, water.path(), &own, meshes, &canvas))).collect();
+        if let Some((puddles, mirror)) = scene.puddles.zip(plan.puddle_mirror) {
+            canvas = canvas.with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
+        }
+        let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
+
         let mut pass = canvas.pass(frame, "scene.opaque", Load::ZERO);
         meshes.shade(&mut pass, Stage::Opaque, |bounds| sight.sees(bounds));
+        snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
         if surroundings.ambience.background == Background::Map {
             surroundings.draw_background(&mut pass);
         }
-        waters.draw(frame, scene, &mirrors, meshes, backdrops, &canvas);
-        backdrops.draw_see_through(frame, "scene.translucent", meshes, &canvas, |bounds| sight.sees(bounds));
+        self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
+        self.backdrops.draw_see_through(frame, "scene.translucent", meshes, &canvas, |bounds| sight.sees(bounds));
+        self.sprites.draw(frame, scene, &canvas);
+        self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
         canvas.color
-    }
-
-    /// Lists the draws, and returns the view with the least and greatest distance of anything in it.
-    fn gather(&mut self, gpu: &Gpu, scene: &Scene, size: UVec2) -> Result<(View, [f32; 2])> {
-        scene.validate()?;
-        setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
-        self.meshes.gather(scene.instances, scene.camera.position, gpu.is_surveying())?;
-        let waters = scene.waters.iter().map(|water| water::reach(water.settings()));
-        let distances =
-            view::distances(scene.camera.position, self.meshes.draws().map(|draw| draw.bounds).chain(waters));
-        Ok((View::of(scene.camera, size, distances), distances))
-    }
-
-    fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, largest_shadow: u32, output: Output) -> Result<Plan> {
-        let (view, _) = self.gather(gpu, scene, size)?;
-        let sights: Vec<_> = [view.sight()].into_iter().chain(water::mirrored_sights(scene, &view, size)).collect();
-        let (ambience, changes) = (&self.surroundings.ambience, scene.sun.copied().unwrap_or_default());
-        let sun = ambience.sun(scene.sun);
-        let changes =
-            Sun { shadow_size: changes.shadow_size.min(largest_shadow).min(scene.quality.longest_side()), ..changes };
-        let casters = self.meshes.draws().filter(|draw| draw.casts_shadow).map(|draw| draw.bounds);
-        let casting = sun.filter(|_| changes.shadows);
-        let shadow = casting.and_then(|sun| ShadowFit::new(&changes, sun.direction, scene.camera, casters));
-        if shadow.is_some() {
-            let allowed = setting::within("shadow_size", changes.shadow_size, 16..=gpu.capabilities().texture_side);
-            allowed.map_err(|error| error.under(&["sun"]))?;
-            self.meshes
-                .prepare(gpu, Purpose::Shadow, false)
-                .map_err(|error| error.cured_by("set `sun.shadows = false`"))?;
-        }
-
-        for purpose in [Purpose::Shade, Purpose::ShadeBack, Purpose::Core] {
-            self.meshes.prepare(gpu, purpose, shadow.is_some()).map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
-        }
-        self.waters
-            .prepare(gpu, scene, &view, Purpose::Shade, shadow.is_some())
-            .map_err(|error| error.cured_by("remove `water`"))?;
-        self.backdrops.prepare(gpu, &self.meshes)?;
-        let finishing = self.finisher.prepare(
-            gpu,
-            &scene.quality.post(scene.post),
-            ambience.background,
-            output,
-            scene.render_scale != 1.0,
-        );
-        finishing.map_err(|error| error.cured_by("give `post.exposure` a number, and remove `post.bloom`"))?;
-        let lighting = Lighting::new(scene, ambience, sun, shadow.as_ref(), &sights);
-        Ok(Plan { size, view, sights, shadow, lighting })
     }
 }
 

@@ -1,8 +1,8 @@
-use diptych_assets::{Dials, SettingError};
-use diptych_sims::Water;
+use diptych_assets::{Dials, SettingError, Shading};
+use diptych_sims::{Fog, Puddles, Shower, Snow, Water, Wetness};
 use glam::Affine3A;
 
-use crate::{Camera, Light, ModelId, Post, Quality, Sun};
+use crate::{Camera, Light, ModelId, Post, Quality, Role, Sun};
 
 /// What [`Scene::render_scale`] can be.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -20,6 +20,14 @@ pub struct Instance<'a> {
     pub dials: &'a Dials,
     /// Whether it blocks the sun.
     pub casts_shadow: bool,
+    /// What it is on a stage. In scenery, nodes with the tag `prop` are props.
+    pub role: Role,
+    /// The index of the instance that it is an accessory of.
+    pub holder: Option<usize>,
+    /// A light that shines on it and on nothing else.
+    pub fill: Option<Light>,
+    /// Where its cloth is wet.
+    pub wetness: Option<&'a Wetness>,
 }
 
 /// Everything to draw at one moment. The renderer keeps none of it.
@@ -35,6 +43,16 @@ pub struct Scene<'a> {
     pub lights: &'a [Light],
     /// Its water.
     pub waters: &'a [Water],
+    /// Its puddles.
+    pub puddles: Option<&'a Puddles>,
+    /// Its snow.
+    pub snow: Option<&'a Snow>,
+    /// Its ground fog.
+    pub fog: Option<&'a Fog>,
+    /// Its falling particles.
+    pub showers: &'a [Shower],
+    /// How its water is shaded. Each of a model's materials says so for itself.
+    pub shading: Shading,
     /// How light becomes a picture.
     pub post: &'a Post,
     /// Multiplies the size at which it is drawn. The picture is then resized.
@@ -55,6 +73,8 @@ impl Scene<'_> {
         self.camera.validate().map_err(|error| error.under(&["camera"]))?;
         self.post.validate().map_err(|error| error.under(&["post"]))?;
         self.sun.map(Sun::validate).transpose().map_err(|error| error.under(&["sun"]))?;
+        let mut fills = self.instances.iter().flat_map(|instance| &instance.fill);
+        fills.try_for_each(Light::validate).map_err(|error| error.under(&["fill"]))?;
         self.lights.iter().try_for_each(Light::validate).map_err(|error| error.under(&["lights"]))
     }
 }

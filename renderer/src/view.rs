@@ -16,10 +16,12 @@ block! {
         pub up: Vec3,
         depth_offset: f32,
         pub forward: Vec3,
-        perspective: f32,
+        pub perspective: f32,
         pub heights: Vec2,
         size: Vec2,
-        gaze: Vec4,
+        pub gaze: Vec4,
+        pixel: Vec2,
+        _padding: Vec2,
     }
 }
 
@@ -70,6 +72,8 @@ impl View {
             heights: Vec2::new(f32::MIN, f32::MAX),
             size: size.as_vec2(),
             gaze: if camera.height.is_none() { camera.position } else { view.row(2).truncate() }.extend(perspective),
+            pixel: size.as_vec2().recip(),
+            _padding: Vec2::ZERO,
         }
     }
 
@@ -95,6 +99,7 @@ impl View {
             forward: self.forward * flip,
             size: size.as_vec2(),
             gaze: mirror * self.gaze,
+            pixel: size.as_vec2().recip(),
             ..*self
         }
     }
@@ -129,6 +134,8 @@ impl View {
 pub(crate) struct Sight([Vec4; 6]);
 
 impl Sight {
+    pub const NONE: Self = Self([Vec4::NEG_W; 6]);
+
     pub fn sees(&self, bounds: &Bounds) -> bool {
         self.sees_along(bounds, Vec3::ZERO)
     }

@@ -17,6 +17,8 @@ struct View {
     size: vec2f,
     // The eye and 1 or, if orthographic, the way to it and 0.
     gaze: vec4f,
+    // A pixel's size, as a share of the picture's.
+    pixel: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -3,9 +3,22 @@
 //!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
+mod fog;
+mod particles;
+mod puddles;
+mod snow;
+mod stamp;
+mod state;
 mod water;
+mod wetness;
 
+pub use fog::{Fog, FogSettings};
+pub use particles::{Burst, Effect, Forces, ParticleSettings, Particles, Shower};
+pub use puddles::{PuddleSettings, Puddles};
+pub use snow::{Snow, SnowSettings};
+pub use state::Simulation;
 pub use water::{Outline, Water, WaterField, WaterSettings};
+pub use wetness::{Soaking, Wetness};
 
 use diptych_assets::{Capsule, SettingError};
 use glam::Vec3;
@@ -41,4 +54,25 @@ impl Body {
     pub fn moved(before: &Capsule, capsule: Capsule) -> Self {
         Self { capsule, velocities: [0, 1].map(|end| (capsule.ends[end] - before.ends[end]) / STEP) }
     }
+
+    /// The mean speed of its ends.
+    pub fn speed(&self) -> f32 {
+        (self.velocities[0].length() + self.velocities[1].length()) / 2.0
+    }
+
+    fn is_finite(&self) -> bool {
+        (self.speed() + self.capsule.radius + self.capsule.ends[0].distance(self.capsule.ends[1])).is_finite()
+    }
+
+    /// Where its axis comes nearest to a height, and how fast that point moves.
+    fn at_height(&self, height: f32) -> (Vec3, Vec3) {
+        let ([start, end], [start_velocity, end_velocity]) = (self.capsule.ends, self.velocities);
+        let along = if start.y == end.y { 0.5 } else { ((height - start.y) / (end.y - start.y)).clamp(0.0, 1.0) };
+        (start.lerp(end, along), start_velocity.lerp(end_velocity, along))
+    }
+}
+
+/// A whole number whose mean over many steps is `mean`.
+fn dithered(mean: f32, step: u32, which: usize) -> u32 {
+    (mean + diptych_assets::generate::hash([step as i32, which as i32].into(), 11)) as u32
 }

@@ -32,7 +32,7 @@ pub struct Dump {
 impl Dump {
     pub fn run(self) -> Result {
         let scene = self.stage.load()?;
-        let fields = scene.fields();
+        let fields = scene.effects.fields();
         let Some(path) = self.output else { return fields.iter().try_for_each(print) };
         let kind = self.field.as_ref().map(|_| extension(&path, &["npy", "exr"])).transpose()?;
         let known =
@@ -46,7 +46,7 @@ impl Dump {
         let steps = if self.state { 0..0 } else { world.frame()..frame };
         progress("steps", steps.len()).wrap_iter(steps).try_for_each(|_| world.step(&mut gpu))?;
         world.seek(&mut gpu, frame)?;
-        match self.field.map(|name| world.field(&mut gpu, &name)).transpose()? {
+        match self.field.map(|name| world.effects.field(&mut gpu, &name)).transpose()? {
             Some(field) if kind == Some("npy") => field.save_npy(&path),
             Some(field) => field.save_exr(&path),
             None => world.save(&mut gpu)?.save(&path),

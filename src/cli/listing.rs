@@ -83,7 +83,7 @@ impl Check {
         if target.limits != Default::default() || scene.last_scripted_frame() > 0 {
             rehearse(&scene, Gpu::dry_run(target)).map_err(|error| source.locate(error))?;
         }
-        let (models, lights, waters) = (scene.actors.iter().count(), scene.lights.len(), scene.waters.len());
+        let (models, lights, waters) = (scene.actors.iter().count(), scene.lights.len(), scene.effects.waters.len());
         print(format_args!(
             "{} is valid (models: {models}, lights: {lights}, water: {waters})",
             self.scene.scene.display()

@@ -65,7 +65,7 @@ fn a_steady_frame_creates_nothing_and_what_is_removed_is_freed() {
         let [during, after] = visit(&mut world, model);
         assert!(during > steady.memory_bytes && after == steady.memory_bytes);
 
-        world.add_water(gpu, "more", WaterSettings::default()).and_then(|()| world.remove_water(gpu, "more")).unwrap();
+        world.effects.add_water(gpu, "more", WaterSettings::default()).and_then(|()| world.effects.remove_water(gpu, "more")).unwrap();
         world.destroy(gpu);
         (0..70).for_each(|_| gpu.frame().submit().unwrap());
         assert_eq!(gpu.usage().objects, 1, "only the device's own frame buffer stays");
@@ -79,7 +79,7 @@ fn a_frame_number_names_one_state_and_one_picture_whatever_was_drawn_on_the_way(
         let [sought, played] = [&[40][..], &[3, 4, 21, 40]].map(|frames| {
             let mut world = World::new(gpu, &scene).unwrap();
             frames.iter().for_each(|&frame| _ = world.seek(gpu, frame).and_then(|()| world.picture(gpu)).unwrap());
-            (world.field(gpu, "water.pond.height").unwrap(), world.light(gpu).unwrap())
+            (world.effects.field(gpu, "water.pond.height").unwrap(), world.light(gpu).unwrap())
         });
         assert!(sought == played);
     });
@@ -92,7 +92,7 @@ fn bones_disturb_the_water_though_the_model_stays_in_place() {
             let mut world = World::new(gpu, &scene(&[&WADER[..], &[speed]].concat())).unwrap();
             world.seek(gpu, 30).unwrap();
             world
-                .field(gpu, "water.pond.height")
+                .effects.field(gpu, "water.pond.height")
                 .unwrap()
                 .values
                 .iter()

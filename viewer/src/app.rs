@@ -284,7 +284,7 @@ fn add_lines(screen: &mut Screen, Session { world, .. }: &Session, frame: [Vec2;
             .values()
             .for_each(|light| line([-0.15, 0.15].map(|side| light.position + axis * side), [255, 230, 90, 255]));
     }
-    for water in world.waters().iter().map(|water| water.settings()) {
+    for water in world.effects.waters.iter().map(|water| water.settings()) {
         let corner = |turn: usize| {
             water.position()
                 + Vec3::new(

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use diptych_assets::{Dials, Light, Model, Pose, SettingError, Transform};
+use diptych_renderer::Role;
 use diptych_sims::STEP;
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::state::SavedActor;
-use crate::{Animator, Error, Result, find, find_bone};
+use crate::{Animator, Error, Fill, Result, find, find_bone};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
@@ -30,6 +31,10 @@ pub struct Actor {
     pub turn: f32,
     /// Whether it blocks the sun.
     pub casts_shadow: bool,
+    /// What it is on a stage. An attached actor is whatever its holder is, if that moves more.
+    pub role: Role,
+    /// Its own light, and the node that that follows.
+    pub(crate) fill: Option<(Fill, usize)>,
     /// Multiplies the intensity of its model's lights.
     pub light_scale: f32,
     /// Its clips.
@@ -63,6 +68,8 @@ impl Actor {
             velocity: Vec3::ZERO,
             turn: 0.0,
             casts_shadow: true,
+            role: Role::Fighter,
+            fill: None,
             light_scale: 1.0,
             pose: Pose::default(),
             origin: Affine3A::IDENTITY,
@@ -76,6 +83,13 @@ impl Actor {
     /// The model that it shows.
     pub fn model(&self) -> &Arc<Model> {
         self.animator.model()
+    }
+
+    /// Gives it a fill light, or takes that away.
+    pub fn set_fill(&mut self, fill: Option<Fill>) -> Result<(), SettingError> {
+        let followed = |fill: Fill| fill.validate().and(fill.node(self.model())).map(|node| (fill, node));
+        self.fill = fill.map(followed).transpose().map_err(|error| error.under(&["fill"]))?;
+        Ok(())
     }
 
     /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave.
@@ -192,6 +206,7 @@ impl Actors {
             velocity: *velocity,
             turn: *turn,
             tracks: animator.tracks().to_vec(),
+            wetness: Vec::new(),
         };
         self.all.values().map(save).collect()
     }
@@ -203,7 +218,7 @@ impl Actors {
         }
         let mut restored = self.clone();
         for (actor, saved) in restored.all.values_mut().zip(saved) {
-            let is_finite = saved.transform.is_finite() && (saved.velocity + saved.turn).is_finite();
+            let is_finite = saved.transform.is_finite() && (saved.velocity + saved.turn + saved.wetness.iter().sum::<f32>()).is_finite();
             if actor.name != saved.name || !is_finite || !actor.animator.set_tracks(&saved.tracks) {
                 return Err(format!("its model `{}` is not like `{}`", saved.name, actor.name));
             }
@@ -292,7 +307,7 @@ impl Actors {
     }
 
     /// An actor, its holder, and so on.
-    fn chain(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
+    pub(crate) fn chain(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
         let holder = |&link: &ActorId| self.holders.get(link).map(|&(holder, _)| holder);
         std::iter::successors(Some(id), holder)
     }

@@ -5,17 +5,21 @@
 
 mod actors;
 mod animation;
-mod fields;
+mod effects;
+mod fill;
 mod mount;
 mod scene;
 mod script;
 mod state;
 mod uploads;
+mod wet;
 mod world;
 
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
 use diptych_assets::SettingError;
+pub use effects::{EffectSettings, Effects};
+pub use fill::Fill;
 pub use mount::Mount;
 pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,

@@ -22,6 +22,7 @@ pub struct SavedState {
     pub(crate) actors: Vec<SavedActor>,
     /// Every channel of each simulation's grid, as `[y, x, channel]`.
     pub(crate) grids: BTreeMap<String, Field>,
+    pub(crate) counters: BTreeMap<String, Vec<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,7 @@ pub(crate) struct SavedActor {
     pub velocity: Vec3,
     pub turn: f32,
     pub tracks: Vec<Track>,
+    pub wetness: Vec<f32>,
 }
 
 impl SavedState {

@@ -4,19 +4,28 @@ use std::cell::OnceCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Weak};
 
-use diptych_assets::{Capsule, Hull, Model};
+use diptych_assets::{Capsule, Hull, Model, Shading};
 use diptych_hal::Gpu;
-use diptych_renderer::{Instance, ModelId, Renderer};
+use diptych_renderer::{ModelId, Renderer, Role};
 use diptych_sims::Body;
 
 use crate::{Actor, Actors, Result};
+
+/// What a model's copy on the device depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Style {
+    pub texture_size: u32,
+    pub shading: Shading,
+}
 
 struct Upload {
     /// Also keeps the address from being reused.
     model: Weak<Model>,
     id: ModelId,
-    texture_size: u32,
-    /// Fitted when the model first moves in a world with water.
+    style: Style,
+    /// As it was uploaded, if that differs and it has cloth.
+    clothed: Option<Model>,
+    /// Fitted when a simulation first needs them.
     hulls: OnceCell<Vec<(usize, Hull)>>,
 }
 
@@ -30,42 +39,43 @@ fn address(actor: &Actor) -> usize {
 
 impl Uploads {
     /// Uploads new actors' models, and frees those that nothing holds.
-    pub fn update(&mut self, gpu: &mut Gpu, renderer: &mut Renderer, actors: &Actors, texture_size: u32) -> Result<()> {
-        for (_, upload) in
-            self.0.extract_if(.., |_, upload| upload.model.strong_count() == 0 || upload.texture_size != texture_size)
-        {
+    pub fn update(&mut self, gpu: &mut Gpu, renderer: &mut Renderer, actors: &Actors, style: Style) -> Result<()> {
+        for (_, upload) in self.0.extract_if(.., |_, upload| upload.model.strong_count() == 0 || upload.style != style) {
             renderer.remove_model(gpu, upload.id);
         }
         for (_, actor) in actors.iter() {
             if let Entry::Vacant(entry) = self.0.entry(address(actor)) {
-                let id = renderer.add_model(gpu, actor.model(), texture_size).map_err(|error| match error {
+                let shaded = actor.model().shaded(style.shading, actor.transform.scale.abs().max_element());
+                let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(actor.model()), style.texture_size);
+                let id = id.map_err(|error| match error {
                     diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{}`", actor.name)).into(),
                     other => other,
                 })?;
-                entry.insert(Upload { model: Arc::downgrade(actor.model()), id, texture_size, hulls: OnceCell::new() });
+                let clothed = shaded.filter(|own| own.materials.iter().any(|own| own.shading() == Some(Shading::Cloth)));
+                entry.insert(Upload { model: Arc::downgrade(actor.model()), id, style, clothed, hulls: OnceCell::new() });
             }
         }
         Ok(())
     }
 
-    pub fn instance<'a>(&self, actor: &'a Actor) -> Instance<'a> {
-        Instance {
-            name: if actor.family.is_empty() { &actor.name } else { &actor.family },
-            model: self.0[&address(actor)].id,
-            nodes: &actor.nodes,
-            dials: &actor.pose.dials,
-            casts_shadow: actor.casts_shadow,
-        }
+    pub fn id(&self, actor: &Actor) -> ModelId {
+        self.0[&address(actor)].id
     }
 
-    /// Adds the parts of an actor's body, if it has moved since the last step.
+    /// The actor's model, with its cloth settled.
+    pub fn shaded<'a>(&'a self, actor: &'a Actor) -> &'a Model {
+        self.0[&address(actor)].clothed.as_ref().unwrap_or(actor.model())
+    }
+
+    /// Adds the parts of an actor's body that have moved since the last step and, unless it is scenery, the rest too.
     pub fn add_bodies(&self, actor: &Actor, bodies: &mut Vec<Body>) {
-        let (nodes, before) = (&actor.nodes, &actor.stepped.nodes);
-        if before.len() == nodes.len() && before != nodes {
+        let (nodes, stays) = (&actor.nodes, actor.role == Role::Scenery);
+        let before = if actor.stepped.nodes.len() == nodes.len() { &actor.stepped.nodes } else { nodes };
+        if !stays || before != nodes {
             for (node, hull) in self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls()) {
-                let back = before[*node] * nodes[*node].inverse();
-                let earlier = |now: Capsule| Capsule { ends: now.ends.map(|end| back.transform_point3(end)), ..now };
-                let capsules = hull.capsules(&nodes[*node]).filter(|_| before[*node] != nodes[*node]);
+                let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
+                let earlier = |now: Capsule| Capsule { ends: now.ends.map(|end| if is_moved { back.transform_point3(end) } else { end }), ..now };
+                let capsules = hull.capsules(&nodes[*node]).filter(|_| is_moved || !stays);
                 bodies.extend(capsules.map(|now| Body::moved(&earlier(now), now)));
             }
         }

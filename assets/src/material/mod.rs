@@ -1,9 +1,11 @@
 mod map;
 mod settings;
+mod shading;
 
 use glam::{Vec3, Vec4};
 pub use map::{Map, MapKind, Mips, Sampling, UvTransform, Wrap};
 pub use settings::MaterialSettings;
+pub use shading::Shading;
 
 /// What the base colour's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +34,8 @@ macro_rules! material {
             pub double_sided: bool,
             /// Whether it takes no light, and shows its base colour as so many nits.
             pub unlit: bool,
+            /// How it is lit; absent, as the scene or its target says.
+            pub shading: Option<Shading>,
             /// Indexed by [`MapKind`].
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
@@ -39,8 +43,8 @@ macro_rules! material {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, alpha, double_sided, unlit, maps) = Default::default();
-                Self { name, alpha, double_sided, unlit, maps, $($field: $default),+ }
+                let (name, alpha, double_sided, unlit, shading, maps) = Default::default();
+                Self { name, alpha, double_sided, unlit, shading, maps, $($field: $default),+ }
             }
         }
 
@@ -138,6 +142,10 @@ material! {
     AttenuationDistance, attenuation_distance: f32 = f32::MAX;
     /// How much more blue is bent than red: 20 over the Abbe number.
     Dispersion, dispersion: f32 = 0.0;
+    /// How much of a light behind it its outline takes on.
+    Backlight, backlight: f32 = 0.0;
+    /// The seconds in which soaked cloth dries.
+    Drying, drying: f32 = 15.0;
 }
 
 fn components(value: &mut impl bytemuck::Pod) -> &mut [f32] {
@@ -157,7 +165,7 @@ impl Material {
 
     /// Whether its look depends on the tangents of its surface.
     pub fn needs_tangents(&self) -> bool {
-        self.tangent_map().is_some() || self.anisotropy != 0.0
+        self.tangent_map().is_some() || self.anisotropy != 0.0 || self.shading == Some(Shading::Hair)
     }
 
     /// The map whose texture coordinates its tangents follow.

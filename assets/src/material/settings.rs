@@ -3,13 +3,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::generate::Pattern;
 use crate::setting::{self, MAX_DISTANCE, SettingError};
-use crate::{AlphaMode, Color, Material};
+use crate::{AlphaMode, Color, Material, Shading};
 
 /// Changes to a material, and the `material` and `materials.<name>` tables of a scene's model. What is absent stays as
 /// it is, and maps go on multiplying what is set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MaterialSettings {
+    /// How it is lit; absent, as the scene or its target says.
+    pub shading: Option<Shading>,
     /// Its base colour.
     pub color: Option<Color>,
     /// From 0, a dielectric, to 1, a metal.
@@ -64,6 +66,14 @@ pub struct MaterialSettings {
     pub attenuation_distance: Option<f32>,
     /// How much more blue is bent than red: 20 over the Abbe number.
     pub dispersion: Option<f32>,
+    /// How much of a light behind it its outline takes on.
+    pub backlight: Option<f32>,
+    /// The seconds in which soaked cloth dries.
+    pub drying: Option<f32>,
+    /// The length of loose threads at its open edges, in the mesh's own units.
+    pub fray: Option<f32>,
+    /// The share of it to put under water, by painting hollows into its base map's alpha.
+    pub puddles: Option<f32>,
 }
 
 impl MaterialSettings {
@@ -73,6 +83,7 @@ impl MaterialSettings {
         self.set_colors(material)?;
         material.double_sided = self.double_sided.unwrap_or(material.double_sided);
         material.unlit = self.unlit.unwrap_or(material.unlit);
+        material.shading = self.shading.or(self.puddles.map(|_| Shading::Puddle)).or(material.shading);
         if let Some(opacity) = self.opacity {
             material.alpha = match material.alpha {
                 _ if opacity < 1.0 => AlphaMode::Blend,
@@ -85,7 +96,15 @@ impl MaterialSettings {
         }
         setting::each_within("repeat", self.repeat, 1e-3..=1e4)?;
         self.pattern.unwrap_or_default().paint(material, self.accent, self.repeat.unwrap_or(1.0));
+        setting::each_within("fray", self.fray, 1e-4..=MAX_DISTANCE)?;
+        setting::each_within("puddles", self.puddles, 0.0..=1.0)?;
+        self.puddles.into_iter().for_each(|share| material.paint_puddles(share));
         Ok(())
+    }
+
+    /// Whether it paints maps or adds triangles, which cannot be undone.
+    pub fn is_lasting(&self) -> bool {
+        self.pattern.is_some() || self.fray.or(self.puddles).is_some()
     }
 
     fn set_numbers(&self, material: &mut Material) -> Result<(), SettingError> {
@@ -112,6 +131,8 @@ impl MaterialSettings {
                 &mut material.attenuation_distance,
             ),
             ("dispersion", self.dispersion, 0.0..=100.0, &mut material.dispersion),
+            ("backlight", self.backlight, 0.0..=100.0, &mut material.backlight),
+            ("drying", self.drying, 0.1..=1e6, &mut material.drying),
         ];
         for (key, given, range, own) in numbers {
             setting::each_within(key, given, range)?;

@@ -36,6 +36,9 @@ pub struct Target {
     pub budget_ms: Option<f64>,
     /// How sampled HDR textures are stored; absent, the backend's own way.
     pub hdr_storage: Option<HdrStorage>,
+    /// Whether materials that name no shading get the simple model, unless their scene says otherwise.
+    #[serde(default)]
+    pub simple_shading: bool,
     /// The ceiling.
     #[serde(default)]
     pub limits: Limits,

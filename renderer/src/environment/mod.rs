@@ -33,11 +33,14 @@ pub(crate) struct Ambience {
     /// The panorama's rotation, in turns.
     pub turn: f32,
     pub background: Background,
+    /// The mean light from just above the horizon, which haze takes on.
+    pub horizon: Vec3,
+    pub haze: Option<f32>,
 }
 
 impl Ambience {
     /// This one must have an intensity of 1.
-    fn adjusted(&self, &EnvironmentSettings { intensity, background, .. }: &EnvironmentSettings) -> Self {
+    fn adjusted(&self, &EnvironmentSettings { intensity, background, haze, .. }: &EnvironmentSettings) -> Self {
         let lights =
             self.lights.iter().map(|&light| Light { intensity: light.intensity * intensity, ..light }).collect();
         Self {
@@ -45,6 +48,8 @@ impl Ambience {
             lights,
             scale: self.scale * intensity,
             background,
+            horizon: self.horizon * intensity,
+            haze,
             ..*self
         }
     }
@@ -116,6 +121,8 @@ impl Environment {
             scale,
             turn: settings.rotation / 360.0,
             background: settings.background,
+            horizon: panorama::horizon(&panorama) * scale,
+            haze: None,
         };
         let levels = cube::prefilter(cube::from_panorama(&panorama, settings.resolution, turn));
         Ok(Self { ambience: unit.adjusted(settings), unit, panorama, levels })

@@ -106,3 +106,9 @@ pub fn harmonics(map: &HdrImage, beams: &[Beam], turn: Mat3) -> [Vec3; 9] {
     let sum = std::array::from_fn(|term| rows.iter().map(|row| row[term]).sum());
     beams.iter().copied().fold(sum, add)
 }
+
+/// The mean light from just above the horizon.
+pub fn horizon(panorama: &HdrImage) -> Vec3 {
+    let row = panorama.size.y * 12 / 25;
+    (0..panorama.size.x).map(|column| panorama.pixel(column, row)).sum::<Vec3>() / panorama.size.x as f32
+}

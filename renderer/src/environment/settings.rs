@@ -14,6 +14,10 @@ choice! {
         Day = "day",
         /// Soft boxes in a grey room, with a key light for a sun.
         Studio = "studio",
+        /// Pale cloud, with a sun that glows through it.
+        Misty = "misty",
+        /// Dark cloud over the glow of a town, with a moon for a sun.
+        Night = "night",
     }
 }
 
@@ -45,11 +49,13 @@ pub struct EnvironmentSettings {
     pub background: Background,
     /// The side of the cube that reflections read: a power of two from 32 to 1024.
     pub resolution: u32,
+    /// The metres over which things fade 63% of the way to the horizon's colour; absent, the air is clear.
+    pub haze: Option<f32>,
 }
 
 impl Default for EnvironmentSettings {
     fn default() -> Self {
-        Self { map: None, sky: Sky::Day, intensity: 1.0, rotation: 0.0, background: Background::Map, resolution: 256 }
+        Self { map: None, sky: Sky::Day, intensity: 1.0, rotation: 0.0, background: Background::Map, resolution: 256, haze: None }
     }
 }
 
@@ -59,6 +65,7 @@ impl EnvironmentSettings {
         setting::within("intensity", self.intensity, 0.0..=1e9)?;
         setting::within("rotation", self.rotation, -720.0..=720.0)?;
         setting::within("resolution", self.resolution, 32..=1024)?;
+        setting::each_within("haze", self.haze, 0.01..=setting::MAX_DISTANCE)?;
         if !self.resolution.is_power_of_two() {
             return Err(SettingError::new("resolution", format_args!("is {}, not a power of two", self.resolution)));
         }

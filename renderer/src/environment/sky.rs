@@ -14,6 +14,8 @@ impl Sky {
         let (toward, color, intensity) = match self {
             Self::Day => (vec3(0.7, 0.64, 0.26), Color::linear(1.0, 0.93, 0.82), 3.5),
             Self::Studio => (KEY_LIGHT, Color::linear(1.0, 0.97, 0.93), 2.3),
+            Self::Misty => (vec3(0.7, 0.4, -0.5), Color::linear(1.0, 0.88, 0.7), 2.0),
+            Self::Night => (vec3(-0.5, 0.7, -0.3), Color::linear(0.55, 0.7, 1.0), 0.5),
         };
         Light { kind: LightKind::Directional, direction: -toward.normalize(), color, intensity, ..Light::default() }
     }
@@ -26,6 +28,8 @@ impl Sky {
             match self {
                 Self::Day => day(direction, -sun.direction, sun.color.0) * brightness,
                 Self::Studio => studio(direction) * brightness,
+                Self::Misty => clouded(direction, sun, vec3(0.52, 0.57, 0.56), vec3(0.36, 0.46, 0.55)) * brightness,
+                Self::Night => clouded(direction, sun, vec3(0.06, 0.062, 0.1), vec3(0.025, 0.04, 0.085)) * brightness,
             }
         })
     }
@@ -56,6 +60,14 @@ fn day(direction: Vec3, toward_sun: Vec3, sunlight: Vec3) -> Vec3 {
     // A cloud is lit on the side where it thins toward the sun.
     let lit = smoothstep(-0.07, 0.06, here - density(toward_sun.xz() * 0.12));
     clear.lerp(haze * 0.75 + sunlight * (0.08 + 0.5 * lit) + halo, 0.9 * cover)
+}
+
+fn clouded(direction: Vec3, sun: &Light, horizon: Vec3, zenith: Vec3) -> Vec3 {
+    let (height, nearness) = (direction.y.max(0.0), direction.dot(-sun.direction).max(0.0));
+    let billows = fractal(direction.xz() / (height + 0.25) / 6.0, 2, 5, 3) - 0.5;
+    let cloud = horizon.lerp(zenith, smoothstep(0.0, 0.6, height)) * (1.0 + billows * smoothstep(0.03, 0.3, height));
+    let glow = sun.color.0 * horizon.y * (0.7 * nearness.powi(8) + 2.5 * nearness.powi(120));
+    (cloud + glow).lerp(horizon * 0.4, smoothstep(0.02, 0.4, -direction.y))
 }
 
 fn studio(direction: Vec3) -> Vec3 {

@@ -1,5 +1,6 @@
 // The lights of a frame. All of it is already multiplied by the pre-exposure.
 
+import package::brdf::PI;
 import package::hdr::decode;
 
 struct PackedLight {
@@ -25,6 +26,20 @@ struct Lighting {
     pre_exposure: f32,
     environment_scale: f32,
     environment_turn: f32,
+    // What a white matt surface that faces the sun sends back of it.
+    sun_on_white: vec3f,
+    // The first four harmonics, as a row for each of red, green and blue.
+    rough_harmonics: mat3x4f,
+    // Its light, and the share that it scatters per metre, in stops.
+    haze: vec4f,
+    // From the world to the silhouettes' coordinates, and to each one's level.
+    silhouette_rows: mat4x4f,
+    // From a level to the strength of the shadow: a scale and an offset.
+    silhouette_fade: vec2f,
+    // The size of a texel of the shadow mask.
+    mask_texel: vec2f,
+    // 1 over the length of the ripples' grid, the shift of a slope of 1, nothing, and whether there is a mirror image.
+    puddles: vec4f,
     // The first is the sun.
     lights: array<PackedLight, 35>,
 }
@@ -33,6 +48,9 @@ struct Lighting {
 @group(0) @binding(2) var smooth_sampler: sampler;
 @group(0) @binding(3) var environment: texture_cube<f32>;
 @group(0) @binding(4) var reflectance_table: texture_2d<f32>;
+@group(0) @binding(12) var repeating: sampler;
+// See `grain.rs`.
+@group(0) @binding(13) var grain: texture_2d<f32>;
 
 // The environment's levels are blurred for roughness 0 to 1 in equal steps.
 const ROUGHEST_LEVEL: f32 = 5.0;
@@ -48,6 +66,39 @@ fn ambient_light(n: vec3f) -> vec3f {
     let linear = lighting.harmonics[0] + lighting.harmonics[1] * n.x + lighting.harmonics[2] * n.y + lighting.harmonics[3] * n.z;
     let mixed = linear + lighting.harmonics[4] * squares.x + lighting.harmonics[5] * squares.y + lighting.harmonics[6] * squares.z;
     return max((mixed + lighting.harmonics[7] * squares.w + lighting.harmonics[8] * (n.x * n.x)).rgb, vec3f(0.0));
+}
+
+// The same from the first four harmonics.
+fn rough_ambient(normal: vec3f) -> vec3f {
+    return max(vec4f(normal, 1.0) * lighting.rough_harmonics, vec3f(0.0));
+}
+
+// The share of light that crosses so many metres of haze.
+fn clarity(distance: f32) -> f32 {
+    return exp2(-distance * lighting.haze.w);
+}
+
+// The way to a light, and the share of its colour that falls on a point that faces it.
+fn arriving(light: PackedLight, position: vec3f) -> vec4f {
+    if light.inverse_range == 0.0 {
+        return vec4f(light.toward, 1.0);
+    }
+    let offset = light.position - position;
+    let squared = max(dot(offset, offset), 1e-12);
+    let toward = offset * inverseSqrt(squared);
+    let reach = squared * light.inverse_range * light.inverse_range;
+    var share = saturate(1.0 - reach * reach) / squared;
+    if light.cone_scale > 0.0 {
+        let cone = saturate(dot(toward, light.toward) * light.cone_scale + light.cone_offset);
+        share *= cone * cone;
+    }
+    return vec4f(toward, share);
+}
+
+// Backlight: what an outline sends on of each lux from behind it, the most on the side where the light is.
+fn grazed(normal: vec3f, to_eye: vec3f, toward: vec3f) -> f32 {
+    let edge = saturate(1.0 - 1.5 * abs(dot(normal, to_eye)));
+    return edge * edge * saturate(-1.5 * dot(to_eye, toward)) * saturate(dot(normal, toward) + 0.7) * (1.0 / PI);
 }
 
 // What a surface reflects of uniform light is `f0 * x + f90 * y`, and white sheen reflects `z`.

@@ -3,16 +3,16 @@
 pub(crate) mod brdf;
 mod settings;
 
-use std::f32::consts::PI;
+use std::f32::consts::{LOG2_E, PI};
 
 use bytemuck::Zeroable;
 use diptych_assets::{Bounds, Light, LightKind, luminance};
 use diptych_hal::block;
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 pub use settings::{MAX_LIGHTS, Sun};
 
 use crate::environment::{self, Ambience};
-use crate::shadow::ShadowFit;
+use crate::shadow::ShadowPlan;
 use crate::view::Sight;
 use crate::{Exposure, Scene};
 
@@ -42,7 +42,15 @@ block! {
         pub pre_exposure: f32,
         environment_scale: f32,
         environment_turn: f32,
-        _before_lights: [u32; 2],
+        _before_sun: [u32; 2],
+        sun_on_white: Vec3,
+        _after_sun: u32,
+        rough_harmonics: [Vec4; 3],
+        haze: Vec4,
+        silhouette_rows: [Vec4; 4],
+        silhouette_fade: Vec2,
+        mask_texel: Vec2,
+        pub puddles: Vec4,
         lights: [PackedLight; MAX_PACKED],
     }
 }
@@ -53,7 +61,7 @@ impl Lighting {
         scene: &Scene,
         ambience: &Ambience,
         sun: Option<Light>,
-        shadow: Option<&ShadowFit>,
+        shadows: Option<&ShadowPlan>,
         sights: &[Sight],
     ) -> Self {
         let sun = sun.unwrap_or(Light { kind: LightKind::Directional, intensity: 0.0, ..Light::default() });
@@ -67,19 +75,31 @@ impl Lighting {
             pre_exposure,
             environment_scale: ambience.scale * pre_exposure,
             environment_turn: ambience.turn,
-            lights: [PackedLight { inverse_range: -1.0, ..PackedLight::zeroed() }; MAX_PACKED],
+            sun_on_white: sun.color.0 * sun.intensity * pre_exposure / PI,
+            rough_harmonics: [0, 1, 2].map(|channel| Vec4::from([1, 2, 3, 0].map(|term| ambience.harmonics[term][channel])) * pre_exposure),
+            haze: ambience.haze.map_or(Vec4::ZERO, |reach| (ambience.horizon * pre_exposure).extend(LOG2_E / reach)),
+            lights: [PackedLight::END; MAX_PACKED],
             ..Self::zeroed()
         };
         let all = distant.chain(strongest(scene, sights, pre_exposure));
-        lighting.lights.iter_mut().zip(all).for_each(|(packed, light)| *packed = pack(light, pre_exposure));
-        if let Some(shadow) = shadow {
+        lighting.lights.iter_mut().zip(all).for_each(|(packed, light)| *packed = PackedLight::of(light, pre_exposure));
+        if let Some(ShadowPlan { fit: shadow, fighters, .. }) = shadows {
             let (size, slope) = (shadow.size as f32, shadow.side / shadow.depth);
             lighting.world_to_shadow = Mat4::from_translation(Vec3::NEG_Z * slope / size) * shadow.world_to_map();
             lighting.shadow_texel = Vec4::new(1.0, 1.0, -1.0, -1.0) / size;
             (lighting.shadow_size, lighting.shadow_slope, lighting.shadow_offset) =
                 (size, slope, 1.2 * shadow.side / size);
+            if let Some(fighters) = fighters {
+                (lighting.silhouette_rows, lighting.silhouette_fade) = fighters.silhouettes.reading();
+                lighting.mask_texel = fighters.mask_size.as_vec2().recip();
+            }
         }
         lighting
+    }
+
+    /// Its lights but the sun.
+    pub fn lamps(&self) -> impl Iterator<Item = &PackedLight> {
+        self.lights[1..].iter().take_while(|light| light.inverse_range >= 0.0)
     }
 }
 
@@ -110,16 +130,31 @@ fn strongest<'a>(scene: &Scene<'a>, sights: &[Sight], pre_exposure: f32) -> Vec<
     lights
 }
 
-fn pack(light: &Light, pre_exposure: f32) -> PackedLight {
-    let [inner, outer] = light.cone.map(|degrees| degrees.to_radians().cos());
-    let cone_scale = if light.kind == LightKind::Spot { 1.0 / (inner - outer).max(1e-4) } else { 0.0 };
-    PackedLight {
-        position: light.position,
-        inverse_range: range(light, pre_exposure).map_or(0.0, f32::recip),
-        toward: -light.direction.normalize(),
-        cone_scale,
-        color: light.color.0 * light.intensity * pre_exposure,
-        cone_offset: if light.kind == LightKind::Spot { -outer * cone_scale } else { 1.0 },
+impl PackedLight {
+    /// Ends a list.
+    pub const END: Self = Self { position: Vec3::ZERO, inverse_range: -1.0, toward: Vec3::ZERO, cone_scale: 0.0, color: Vec3::ZERO, cone_offset: 0.0 };
+
+    pub fn of(light: &Light, pre_exposure: f32) -> Self {
+        let [inner, outer] = light.cone.map(|degrees| degrees.to_radians().cos());
+        let cone_scale = if light.kind == LightKind::Spot { 1.0 / (inner - outer).max(1e-4) } else { 0.0 };
+        Self {
+            position: light.position,
+            inverse_range: range(light, pre_exposure).map_or(0.0, f32::recip),
+            toward: -light.direction.normalize(),
+            cone_scale,
+            color: light.color.0 * light.intensity * pre_exposure,
+            cone_offset: -outer * cone_scale,
+        }
+    }
+
+    /// Roughly what it gives a box; 0 if it does not reach.
+    pub fn strength_on(&self, bounds: &Bounds) -> f32 {
+        let gap = bounds.distance(self.position);
+        match self.inverse_range {
+            0.0 => luminance(self.color),
+            inverse if gap * inverse < 1.0 => luminance(self.color) / (gap + bounds.size().length() / 4.0).powi(2).max(1e-12),
+            _ => 0.0,
+        }
     }
 }
 

@@ -4,6 +4,8 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::StageShadows;
+
 /// The most lights that shine in one picture, besides the sun and the environment's.
 pub const MAX_LIGHTS: usize = 32;
 
@@ -26,6 +28,8 @@ pub struct Sun {
     pub shadow_size: u32,
     /// How far from the camera shadows reach; absent, four times as far as the camera looks.
     pub shadow_distance: Option<f32>,
+    /// Makes its shadows those of a stage, by three cheap means in place of one map a frame.
+    pub stage: Option<StageShadows>,
 }
 
 impl Default for Sun {
@@ -38,6 +42,7 @@ impl Default for Sun {
             shadows: true,
             shadow_size: 2048,
             shadow_distance: None,
+            stage: None,
         }
     }
 }
@@ -49,6 +54,7 @@ impl Sun {
         setting::each_within("elevation", self.elevation, -90.0..=90.0)?;
         setting::each_within("illuminance", self.illuminance, 0.0..=Light::MAX_INTENSITY)?;
         self.color.map(|color| color.validate("color")).transpose()?;
+        self.stage.map(|stage| stage.validate()).transpose().map_err(|error| error.under(&["stage"]))?;
         setting::within("shadow_size", self.shadow_size, 16..=16_384)?;
         setting::each_within("shadow_distance", self.shadow_distance, 1e-4..=setting::MAX_DISTANCE)
     }

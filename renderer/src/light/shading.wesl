@@ -1,7 +1,7 @@
 // The light that leaves a surface toward the eye, through whichever of glTF's layers it has.
 
 import package::brdf::{MIN_ROUGHNESS, PI, fibre_lobe, grazing, lobe, stretched_lobe};
-import package::lighting::{ambient_light, environment_light, lighting, reflectance};
+import package::lighting::{PackedLight, ambient_light, arriving, environment_light, lighting, reflectance};
 import package::view::{normalize_or, unit};
 
 const COAT_F0: f32 = 0.04;
@@ -107,22 +107,17 @@ fn direct_light(surface: Surface, sunlit: f32) -> vec3f {
         if lighting.lights[index].inverse_range < 0.0 {
             break;
         }
-        let light = lighting.lights[index];
-        var toward = light.toward;
-        var share = 1.0;
-        if light.inverse_range > 0.0 {
-            let offset = light.position - surface.position;
-            let squared = max(dot(offset, offset), 1e-12);
-            toward = offset * inverseSqrt(squared);
-            let reach = squared * light.inverse_range * light.inverse_range;
-            let cone = saturate(dot(toward, light.toward) * light.cone_scale + light.cone_offset);
-            share = saturate(1.0 - reach * reach) * cone * cone / squared;
-        }
-        if share > 0.0 {
-            sum += light.color * share * reflected(surface, toward);
-        }
+        sum += from_light(surface, lighting.lights[index]);
     }
     return sum;
+}
+
+fn from_light(surface: Surface, light: PackedLight) -> vec3f {
+    let share = arriving(light, surface.position);
+    if share.w > 0.0 {
+        return light.color * share.w * reflected(surface, share.xyz);
+    }
+    return vec3f(0.0);
 }
 
 // A rough lobe leans from the mirror direction toward the normal.

@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use diptych_assets::Bounds;
-use diptych_hal::{BufferSlice, Frame, Pipeline};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use diptych_assets::{Bounds, Shading};
+use diptych_hal::{BufferSlice, Frame, Pipeline, Texture};
+use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec4};
 
 use super::material::Material;
 use super::model::GpuModel;
 use super::morph::Morph;
+use super::object::Object;
 use super::palette::PALETTE_SIZE;
-use super::variant::{Layers, Purpose, Stage, Variant};
-use super::{ModelId, Models};
-use crate::{Error, Instance, Result};
+use super::variant::{Layers, Stage, Variant};
+use super::{ModelId, Models, Purpose};
+use crate::light::Lighting;
+use crate::{Error, Instance, Result, Role};
 
 /// The top three rows of a transform.
 pub type Rows = [Vec4; 3];
@@ -21,6 +23,9 @@ pub type Rows = [Vec4; 3];
 pub struct Draw {
     pub bounds: Bounds,
     pub casts_shadow: bool,
+    pub role: Role,
+    /// The instance that its own is part of.
+    pub owner: usize,
     pub(super) instance: usize,
     pub(super) model: ModelId,
     pub(super) part: usize,
@@ -33,6 +38,9 @@ pub struct Draw {
     pub(super) morph: Option<usize>,
     /// In [`Draws::materials`], if dials change its material.
     pub(super) material: Option<usize>,
+    /// In [`Draws::objects`], if any shader of its reads one.
+    pub(super) object: Option<usize>,
+    pub(super) wetness: Option<Texture>,
     /// Among draws of one shader, the least is first.
     precedence: u32,
 }
@@ -58,6 +66,10 @@ impl<T: bytemuck::Pod> Blocks<T> {
         self.values.len() - 1
     }
 
+    pub fn bytes(&self, index: usize) -> &[u8] {
+        bytemuck::bytes_of(&self.values[index])
+    }
+
     fn send(&mut self, frame: &mut Frame) {
         self.sent.clear();
         self.sent.extend(self.values.iter().map(|value| frame.uniforms(value)));
@@ -70,6 +82,7 @@ pub struct Draws {
     pub rows: Vec<Rows>,
     pub morphs: Blocks<Morph>,
     pub materials: Blocks<Material>,
+    pub objects: Blocks<Object>,
 }
 
 impl Draws {
@@ -101,7 +114,14 @@ impl Draws {
             let mean = group.iter().map(far_side).sum::<f32>() / group.len() as f32;
             group.iter_mut().for_each(|draw| draw.precedence = mean.to_bits());
         }
-        self.list[..opaque].sort_by_key(|draw| (draw.variant, draw.precedence));
+        // The simple model's pixels cost more than a change of shader does, so there each part goes by its own distance.
+        for group in self.list[..opaque].chunk_by_mut(|a, b| (a.model, a.part) == (b.model, b.part)) {
+            let distance = |draw: &Draw| draw.bounds.center().distance(eye) + draw.bounds.size().length() / 4.0;
+            let mean = group.iter().map(distance).sum::<f32>() / group.len() as f32;
+            group.iter_mut().filter(|draw| draw.variant.is_simple()).for_each(|draw| draw.precedence = mean.to_bits());
+        }
+        let shader = |draw: &Draw| Some(draw.variant).filter(|own| !own.is_simple());
+        self.list[..opaque].sort_by_key(|draw| (shader(draw), draw.role != Role::Fighter, draw.precedence));
         Ok(())
     }
 
@@ -111,9 +131,10 @@ impl Draws {
             let weighted = part.targets.as_ref().map(|targets| {
                 targets.weighted(part.geometry.vertices.elements.start, instance.dials.weights(showing.node))
             });
-            let (mut mirrored, mut layers) = (false, part.variant.layers);
+            let (mut mirrored, mut uneven, mut layers) = (false, false, part.variant.layers);
             let mut place = |(matrix, reach): (Affine3A, Bounds)| {
                 mirrored = matrix.matrix3.determinant() < 0.0;
+                uneven = showing.skin.is_none() && is_uneven(matrix.matrix3);
                 self.rows.push([0, 1, 2].map(|row| Mat4::from(matrix).row(row)));
                 weighted.as_ref().map_or(reach, |(_, moved)| reach.shifted_by(moved)).transformed(&matrix)
             };
@@ -129,13 +150,19 @@ impl Draws {
                 layers = layers.with(Layers::of(&material));
                 self.materials.add(Material::of(&material))
             });
+            let wetness = instance.wetness.filter(|_| part.variant.shading == Shading::Cloth).map(|own| own.map().0);
+            let (filled, wet) = (instance.fill.is_some(), wetness.is_some());
             self.list.push(Draw {
+                role: if showing.is_prop { instance.role.max(Role::Prop) } else { instance.role },
+                owner: instance.holder.unwrap_or(index),
+                object: None,
+                wetness,
                 bounds,
                 casts_shadow: instance.casts_shadow && showing.casts_shadow,
                 instance: index,
                 model: instance.model,
                 part: showing.part,
-                variant: Variant { mirrored, layers, ..part.variant },
+                variant: Variant { mirrored, uneven, layers, filled, wet, ..part.variant },
                 rows: first..self.rows.len(),
                 pipelines: Default::default(),
                 bones: None,
@@ -143,6 +170,14 @@ impl Draws {
                 material,
                 precedence: 0,
             });
+        }
+    }
+
+    /// Gives each draw that needs them its own lamps. In a sketch, all do.
+    pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
+        self.objects.values.clear();
+        for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
+            draw.object = Some(self.objects.add(Object::of(&instances[draw.instance], &draw.bounds, lighting)));
         }
     }
 
@@ -155,5 +190,11 @@ impl Draws {
         }
         self.morphs.send(frame);
         self.materials.send(frame);
+        self.objects.send(frame);
     }
+}
+
+fn is_uneven(matrix: Mat3A) -> bool {
+    let squares = matrix.transpose() * matrix;
+    !squares.abs_diff_eq(Mat3A::IDENTITY * squares.x_axis.x, 0.01 * squares.x_axis.x)
 }

@@ -32,6 +32,15 @@ struct Material {
     absorption: vec3f,
     thickness: f32,
     transmission: f32,
+    backlight: f32,
+    // For the simple model: its highlight's exponent and strength, and what it mirrors when seen edge on.
+    exponent: f32,
+    highlight: f32,
+    rim_gloss: f32,
+    // And the rows that take both sets of texture coordinates to those of most maps, and of the occlusion map.
+    shared_offsets: vec4f,
+    shared_rows: array<vec4f, 2>,
+    occlusion_rows: array<vec4f, 2>,
     placements: array<Placement, 17>,
 }
 

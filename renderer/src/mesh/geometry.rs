@@ -1,11 +1,12 @@
 //! Vertices and indices on the device. Meshes of one layout share large buffers, so that draws rarely rebind.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use diptych_assets::Vertex;
 use diptych_hal::{Attribute, BufferDesc, BufferSlice, BufferUsage, Gpu, Result};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use range_alloc::RangeAllocator;
 
 const PAGE_BYTES: u32 = 4 << 20;
@@ -72,6 +73,29 @@ pub struct Placed {
     pub indices: Span,
 }
 
+/// Reads geometry back from the device, which alone has it. It waits once for each buffer.
+#[derive(Default)]
+pub struct Reader(HashMap<BufferSlice, Vec<u8>>);
+
+impl Reader {
+    fn elements(&mut self, gpu: &mut Gpu, span: &Span, stride: usize) -> Result<impl Iterator<Item = &[u8]>> {
+        let bytes = match self.0.entry(span.page) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(room) => room.insert(gpu.read_buffer(span.page)?),
+        };
+        Ok(bytes.chunks(stride).skip(span.elements.start as usize).take(span.elements.len()))
+    }
+
+    pub fn indices(&mut self, gpu: &mut Gpu, placed: &Placed) -> Result<Vec<u32>> {
+        Ok(self.elements(gpu, &placed.indices, 4)?.map(bytemuck::pod_read_unaligned).collect())
+    }
+
+    pub fn positions(&mut self, gpu: &mut Gpu, placed: &Placed, is_skinned: bool) -> Result<Vec<Vec3>> {
+        let stride = if is_skinned { size_of::<Skinned>() } else { size_of::<Rigid>() };
+        Ok(self.elements(gpu, &placed.vertices, stride)?.map(|own| bytemuck::pod_read_unaligned(&own[..12])).collect())
+    }
+}
+
 struct Page {
     slice: BufferSlice,
     element_bytes: u32,
@@ -94,12 +118,9 @@ impl Geometry {
         Ok(Placed { vertices, indices })
     }
 
-    /// The edges of some triangles, as a list of lines. Waits for the device, which alone has their indices.
-    pub fn add_edges(&mut self, gpu: &mut Gpu, triangles: &Span) -> Result<Span> {
-        let Span { page, elements } = triangles;
-        let bytes = gpu.read_buffer(page.buffer.slice(4 * elements.start, 4 * elements.len() as u32))?;
-        let indices: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
-        self.store(gpu, BufferUsage::Index, &edges(&indices))
+    /// More indices, for vertices that are here already.
+    pub fn add_indices(&mut self, gpu: &mut Gpu, indices: &[u32]) -> Result<Span> {
+        self.store(gpu, BufferUsage::Index, indices)
     }
 
     pub fn remove(&mut self, gpu: &mut Gpu, placed: &Placed) {

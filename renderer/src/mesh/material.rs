@@ -8,7 +8,7 @@ use diptych_hal::{
     Buffer, BufferUsage, Filter, Format, Gpu, Resource, Result, Sampler, Texture, TextureDesc, UNIFORM_ALIGNMENT, Wrap,
     block,
 };
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::packing::{self, MAX_SLOTS, Slot};
 use super::variant::Variant;
@@ -39,7 +39,14 @@ block! {
         absorption: Vec3,
         thickness: f32,
         transmission: f32,
-        _before_placements: [f32; 3],
+        backlight: f32,
+        exponent: f32,
+        highlight: f32,
+        rim_gloss: f32,
+        _before_offsets: [f32; 3],
+        shared_offsets: Vec4,
+        shared_rows: [Vec4; 2],
+        occlusion_rows: [Vec4; 2],
         placements: [[Vec4; 2]; MapKind::ALL.len()],
     }
 }
@@ -141,6 +148,14 @@ impl Material {
             [matrix.matrix2.to_cols_array().into(), matrix.translation.extend(*uv_set as f32).extend(0.0)]
         };
         let ior = material.ior.clamp(0.0, 1e3);
+        let f0 = material.specular_color * ((ior - 1.0) / (ior + 1.0)).powi(2);
+        let roughness = material.roughness.clamp(0.06, 1.0);
+        let exponent = (roughness.powi(-4) - 1.0).max(0.25);
+        // With a roughness map, each pixel finds its own.
+        let peak = if material.map(MapKind::MetallicRoughness).is_some() { 1.0 } else { exponent + 1.0 };
+        let mut maps = MapKind::ALL.into_iter().filter(|&kind| kind != MapKind::Occlusion);
+        let (shared_rows, shared_offset) = rows(maps.find_map(|kind| material.map(kind)));
+        let (occlusion_rows, occlusion_offset) = rows(material.map(MapKind::Occlusion));
         let kept = material.attenuation_color.clamp(Vec3::splat(1e-9), Vec3::ONE);
         Self {
             base_color: material.base_color,
@@ -150,7 +165,7 @@ impl Material {
             roughness: material.roughness,
             normal_scale: material.normal_scale.clamp(-1e6, 1e6),
             occlusion_strength: material.occlusion_strength.clamp(0.0, 1.0),
-            f0: material.specular_color * ((ior - 1.0) / (ior + 1.0)).powi(2),
+            f0,
             specular: material.specular,
             sheen_color: material.sheen_color,
             sheen_roughness: material.sheen_roughness,
@@ -168,10 +183,23 @@ impl Material {
             absorption: -kept.map(f32::ln) / material.attenuation_distance.max(1e-9),
             thickness: material.thickness.clamp(0.0, 1e9),
             transmission: material.transmission,
-            _before_placements: [0.0; 3],
+            backlight: material.backlight.clamp(0.0, 1e3),
+            exponent,
+            highlight: f0.y * material.specular.clamp(0.0, 1.0) * peak / (4.0 * std::f32::consts::PI),
+            rim_gloss: (1.0 - roughness).powi(2).max(f0.y),
+            _before_offsets: [0.0; 3],
+            shared_offsets: Vec4::new(shared_offset.x, shared_offset.y, occlusion_offset.x, occlusion_offset.y),
+            shared_rows,
+            occlusion_rows,
             placements: material.maps.each_ref().map(placement),
         }
     }
+}
+
+fn rows(map: Option<&Map>) -> ([Vec4; 2], Vec2) {
+    let (matrix, uv_set) = map.map(|map| (map.transform.matrix(), map.uv_set)).unwrap_or_default();
+    let row = |index| Vec4::from((matrix.matrix2.row(index), Vec2::ZERO));
+    ([0, 1].map(|index| if uv_set == 0 { row(index) } else { row(index).zwxy() }), matrix.translation)
 }
 
 fn sampler(sampling: Sampling) -> Sampler {

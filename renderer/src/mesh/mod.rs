@@ -5,25 +5,34 @@ mod geometry;
 mod material;
 mod model;
 mod morph;
+mod object;
 mod packing;
 mod palette;
+mod purpose;
 mod ribbon;
 mod variant;
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use diptych_assets::{Bounds, Model};
 use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Topology};
-use draws::{Draw, Draws, Rows};
-use geometry::Geometry;
+pub(crate) use draws::Draw;
+use draws::{Draws, Rows};
+use geometry::{Geometry, Reader};
 pub(crate) use geometry::edges;
 use glam::Vec3;
 use model::GpuModel;
+pub use object::MAX_LAMPS;
+pub(crate) use purpose::Purpose;
+use rayon::prelude::*;
 use slotmap::SlotMap;
 use variant::Variant;
-pub(crate) use variant::{Purpose, Stage};
+pub(crate) use variant::Stage;
 
+use crate::light::Lighting;
 use crate::shaders::Variants;
+use crate::shadow::Shadows;
 use crate::{Error, Instance, Result};
 
 slotmap::new_key_type! {
@@ -76,30 +85,59 @@ impl Meshes {
         self.draws().any(|draw| draw.variant.stage() == stage && wanted(&draw.bounds))
     }
 
-    /// Makes what the gathered draws lack for a purpose.
-    pub fn prepare(&mut self, gpu: &mut Gpu, purpose: Purpose, receives_shadows: bool) -> Result<()> {
-        let mut last = None;
-        for draw in self
-            .draws
-            .list
-            .iter_mut()
-            .filter(|draw| draw.variant.serves(purpose) && (purpose != Purpose::Shadow || draw.casts_shadow))
-        {
+    /// Makes what the wanted draws lack for a purpose. `wanted` also says which shadows each takes.
+    pub fn prepare(&mut self, gpu: &mut Gpu, purpose: Purpose, wanted: impl Fn(&Draw) -> Option<Shadows>) -> Result<()> {
+        let (mut last, mut lacking) = (None, BTreeSet::new());
+        for draw in self.draws.list.iter_mut().filter(|draw| draw.variant.serves(purpose)) {
+            let Some(shadows) = wanted(draw) else { continue };
             let pipeline = match last {
-                Some((variant, pipeline)) if variant == draw.variant => pipeline,
+                Some((key, pipeline)) if key == (draw.variant, shadows) => pipeline,
                 _ => {
-                    let own = draw.variant.serving(purpose, receives_shadows);
+                    let own = draw.variant.serving(purpose, shadows);
                     self.pipelines
                         .require(own, || gpu.create_pipeline(&own.shader(gpu.capabilities()), &own.pipeline()))?
                 }
             };
-            (draw.pipelines[purpose as usize], last) = (pipeline, Some((draw.variant, pipeline)));
-            let part = &mut self.models[draw.model].parts[draw.part];
-            if purpose == Purpose::Edges && draw.variant.topology == Topology::Triangles && part.edges.is_none() {
-                part.edges = Some(self.geometry.add_edges(gpu, &part.geometry.indices)?);
-            }
+            (draw.pipelines[purpose as usize], last) = (pipeline, Some(((draw.variant, shadows), pipeline)));
+            let part = &self.models[draw.model].parts[draw.part];
+            let lacks = if purpose.is_sketchy() { part.sketch.is_none() } else { purpose == Purpose::Edges && part.edges.is_none() };
+            lacking.extend((lacks && draw.variant.topology == Topology::Triangles).then_some((draw.model, draw.part)));
+        }
+        self.derive_indices(gpu, purpose, lacking)
+    }
+
+    /// Gives parts their edges or their sketches.
+    fn derive_indices(&mut self, gpu: &mut Gpu, purpose: Purpose, parts: BTreeSet<(ModelId, usize)>) -> Result<()> {
+        let (mut reader, mut sources) = (Reader::default(), Vec::new());
+        for &(model, part) in &parts {
+            let model::Part { geometry, variant, .. } = &self.models[model].parts[part];
+            sources.push((reader.positions(gpu, geometry, variant.skinned)?, reader.indices(gpu, geometry)?));
+        }
+        let derive = |(positions, indices): &(Vec<_>, Vec<_>)| match purpose {
+            Purpose::Edges => edges(indices),
+            _ => diptych_assets::sketch(positions, indices),
+        };
+        for ((model, part), indices) in parts.into_iter().zip(sources.par_iter().map(derive).collect::<Vec<_>>()) {
+            let span = (!indices.is_empty()).then(|| self.geometry.add_indices(gpu, &indices)).transpose()?;
+            let part = &mut self.models[model].parts[part];
+            if purpose == Purpose::Edges { part.edges = span } else { part.sketch = Some(span) }
         }
         Ok(())
+    }
+
+    /// See [`Draws::light`].
+    pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
+        self.draws.light(instances, lighting, is_sketched);
+    }
+
+    /// A number that stays the same while the wanted draws stay as they are, in whatever order.
+    pub fn fingerprint(&self, wanted: impl Fn(&Draw) -> bool) -> u64 {
+        let Draws { list, rows, morphs, .. } = &self.draws;
+        list.iter().filter(|draw| wanted(draw)).fold(0, |sum, draw| {
+            let (mut hasher, morph) = (DefaultHasher::new(), draw.morph.map(|index| morphs.bytes(index)));
+            (draw.model, draw.part, bytemuck::cast_slice::<_, u8>(&rows[draw.rows.clone()]), morph).hash(&mut hasher);
+            sum.wrapping_add(hasher.finish())
+        })
     }
 
     /// Sends the gathered draws' uniforms.
@@ -111,16 +149,22 @@ impl Meshes {
     pub fn shade(&mut self, pass: &mut PassRecorder, stage: Stage, wanted: impl Fn(&Bounds) -> bool) {
         for purpose in [Purpose::Core, Purpose::Shade] {
             self.draw(pass, purpose, |draw| {
-                draw.variant.stage() == stage && draw.variant.serves(purpose) && wanted(&draw.bounds)
+                draw.variant.stage() == stage && wanted(&draw.bounds)
             });
         }
     }
 
+    /// The same in the plainest way.
+    pub fn sketch(&mut self, pass: &mut PassRecorder, stage: Stage, wanted: impl Fn(&Bounds) -> bool) {
+        self.draw(pass, Purpose::Sketch, |draw| draw.variant.stage() == stage && wanted(&draw.bounds));
+    }
+
     /// Records the draws that are wanted. Group 0 is the caller's to bind.
     pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
-        let Self { models, draws: Draws { list, rows, morphs, materials }, names, chosen, chosen_rows, .. } = self;
+        let Self { models, draws: Draws { list, rows, morphs, materials, objects }, names, chosen, chosen_rows, .. } = self;
         chosen.clear();
-        chosen.extend((0..list.len()).filter(|&index| wanted(&list[index])));
+        let has_triangles = |draw: &Draw| !purpose.is_sketchy() || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)));
+        chosen.extend((0..list.len()).filter(|&index| wanted(&list[index]) && list[index].variant.serves(purpose) && has_triangles(&list[index])));
         if chosen.is_empty() {
             return;
         }
@@ -130,16 +174,22 @@ impl Meshes {
         pass.vertices(1, transforms);
 
         let identity = |draw: &Draw| {
-            (draw.model, draw.part, draw.pipelines[purpose as usize], draw.bones, draw.morph, draw.material)
+            let object = (draw.object, draw.wetness);
+            let object = matches!(purpose, Purpose::Shade | Purpose::Sketch).then_some(object);
+            (draw.model, draw.part, draw.pipelines[purpose as usize], draw.bones, draw.morph, draw.material, object)
         };
         let (mut pipeline, mut material, mut vertex_page, mut index_page) = (None, None, None, None);
-        let mut first = 0;
+        let (mut first, mut own) = (0, Some((None, None, None)));
         for group in chosen.chunk_by(|&a, &b| identity(&list[a]) == identity(&list[b])) {
             let draw = &list[group[0]];
             let model = &models[draw.model];
             let part = &model.parts[draw.part];
             let vertices = &part.geometry.vertices;
-            let indices = part.edges.as_ref().filter(|_| purpose == Purpose::Edges).unwrap_or(&part.geometry.indices);
+            let indices = match (&part.edges, &part.sketch) {
+                (Some(edges), _) if purpose == Purpose::Edges => edges,
+                (_, Some(Some(sketch))) if purpose.is_sketchy() => sketch,
+                _ => &part.geometry.indices,
+            };
             pass.label(|| {
                 let names = BTreeSet::from_iter(group.iter().map(|&index| names[list[index].instance].as_str()));
                 Label {
@@ -150,7 +200,7 @@ impl Meshes {
             if changed(&mut pipeline, draw.pipelines[purpose as usize]) {
                 pass.pipeline(draw.pipelines[purpose as usize]);
             }
-            let reads_material = purpose != Purpose::Shadow || draw.variant.masked;
+            let reads_material = !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive) || draw.variant.masked;
             if reads_material && changed(&mut material, (draw.model, part.material, draw.material)) {
                 let mut resources = model.materials.get(part.material).resources;
                 resources[0] = draw.material.map_or(resources[0], |index| materials.sent[index].into());
@@ -162,9 +212,10 @@ impl Meshes {
             if changed(&mut index_page, indices.page) {
                 pass.indices(indices.page, IndexFormat::U32);
             }
-            if draw.variant.skinned || draw.variant.morphed {
+            if changed(&mut own, (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6)) {
                 let (weights, shifts) = (draw.morph.map(|index| morphs.sent[index]), part.targets.as_ref());
-                pass.bind(2, &[draw.bones.into(), weights.into(), shifts.map(|targets| targets.texture).into()]);
+                let object = draw.object.map(|index| objects.sent[index]);
+                pass.bind(2, &[draw.bones.into(), weights.into(), shifts.map(|targets| targets.texture).into(), object.into(), draw.wetness.into()]);
             }
             let end = first + group.len() as u32;
             if purpose == Purpose::Shade && draw.variant.serves(Purpose::ShadeBack) {

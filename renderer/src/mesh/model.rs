@@ -19,6 +19,8 @@ pub struct Part {
     pub geometry: Placed,
     /// Made for the first wireframe.
     pub edges: Option<Span>,
+    /// Made for the first silhouette or small mirror image. A sketch with no triangle has no span.
+    pub sketch: Option<Option<Span>>,
     pub targets: Option<Targets>,
     pub material: usize,
     pub variant: Variant,
@@ -35,6 +37,7 @@ pub struct Showing {
     pub instance: Option<Affine3A>,
     pub skin: Option<usize>,
     pub casts_shadow: bool,
+    pub is_prop: bool,
 }
 
 #[derive(Default)]
@@ -51,6 +54,7 @@ impl GpuModel {
     pub fn upload(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, model: &Model, texture_size: u32) -> Result<()> {
         (self.skins, self.node_count) = (model.skins.clone(), model.nodes.len());
         self.materials.upload(gpu, model, texture_size)?;
+        let props = model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
         let mut uploaded = std::collections::HashMap::new();
         for (index, node) in model.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh.filter(|_| !node.hidden) else { continue };
@@ -76,6 +80,7 @@ impl GpuModel {
                     instance,
                     skin,
                     casts_shadow,
+                    is_prop: props[index],
                 }));
             }
         }
@@ -105,7 +110,7 @@ impl GpuModel {
         let bounds = primitive.bounds();
         let mut add = |gpu: &mut Gpu, geometry: Placed, palette, targets: &[MorphTarget]| {
             let uploaded = Targets::upload(gpu, targets, geometry.vertices.elements.len());
-            let part = Part { geometry, edges: None, targets: None, material: *material, variant, bounds, palette };
+            let part = Part { geometry, edges: None, sketch: None, targets: None, material: *material, variant, bounds, palette };
             let part = self.parts.push_mut(part);
             part.targets = uploaded?;
             part.variant.morphed = part.targets.is_some();
@@ -137,7 +142,7 @@ impl GpuModel {
     pub fn destroy(self, gpu: &mut Gpu, geometry: &mut Geometry) {
         for part in self.parts {
             geometry.remove(gpu, &part.geometry);
-            part.edges.iter().for_each(|edges| geometry.free(gpu, edges));
+            part.edges.iter().chain(part.sketch.iter().flatten()).for_each(|span| geometry.free(gpu, span));
             part.targets.iter().for_each(|targets| gpu.destroy_texture(targets.texture));
         }
         self.materials.destroy(gpu);

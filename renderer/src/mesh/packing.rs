@@ -100,8 +100,9 @@ fn merge(group: &Group) -> Image {
     Image { size, pixels }
 }
 
-/// The module `maps`: for each kind, a function from both sets of texture coordinates to its channels.
-pub fn module(places: &Places) -> ShaderFile {
+/// The module `maps`: for each kind, a function from both sets of texture coordinates to its channels. The simple
+/// model's vertices have placed those coordinates already.
+pub fn module(places: &Places, is_placed: bool) -> ShaderFile {
     let mut text = "import package::factors::{material, placed};\n".to_owned();
     for slot in 0..MAX_SLOTS {
         _ = writeln!(text, "@group(1) @binding({}) var map_{slot}: texture_2d<f32>;", 1 + 2 * slot);
@@ -112,7 +113,12 @@ pub fn module(places: &Places) -> ShaderFile {
         let ty = ["f32", "vec2f", "vec3f", "vec4f"][count - 1];
         let value = places[index].map_or(format!("{ty}(1.0)"), |(slot, first)| {
             let channels = &"rgba"[first.into()..][..count];
-            format!("textureSample(map_{slot}, sampler_{slot}, placed(uvs, material.placements[{index}])).{channels}")
+            let uv = match kind {
+                _ if !is_placed => format!("placed(uvs, material.placements[{index}])"),
+                MapKind::Occlusion => "uvs.zw".into(),
+                _ => "uvs.xy".into(),
+            };
+            format!("textureSample(map_{slot}, sampler_{slot}, {uv}).{channels}")
         });
         _ = writeln!(text, "fn {name}(uvs: vec4f) -> {ty} {{ return {value}; }}");
     }

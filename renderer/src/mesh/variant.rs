@@ -1,48 +1,19 @@
 //! The one key that names a mesh pipeline.
 
-use diptych_assets::{AlphaMode, MapKind};
-use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, Format, PipelineDesc, Shader, Topology, shader_file};
+use diptych_assets::{AlphaMode, MapKind, Shading};
+use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Topology, shader_file};
 
 use super::geometry::ATTRIBUTES;
 use super::material::Material;
 use super::morph::Morph;
+use super::object::Object;
 use super::packing::{self, Places};
+use super::Purpose;
 use crate::shaders::shader;
+use crate::shadow::Shadows;
 
-/// What a surface is drawn for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Purpose {
-    #[default]
-    Shade,
-    /// The back faces of what is blended, which go before its front ones.
-    ShadeBack,
-    /// The depth of what is blended, where it is opaque. Its own far parts then cannot cover its near ones.
-    Core,
-    Shadow,
-    Normals,
-    Count,
-    Edges,
-}
-
-impl Purpose {
-    pub const COUNT: usize = 7;
-
-    pub fn flag(self) -> &'static str {
-        ["SHADE", "SHADE", "CORE", "SHADOW", "NORMALS", "COUNT", "EDGES"][self as usize]
-    }
-
-    /// For opaque triangles, with no vertex streams yet.
-    pub fn pipeline(self) -> PipelineDesc {
-        let lit = PipelineDesc::new(&[Format::Rgba16f]);
-        match self {
-            Self::Shade | Self::ShadeBack | Self::Normals => lit.depth(Compare::GreaterEqual, true),
-            Self::Core => PipelineDesc { write_mask: [false; 4], ..lit.depth(Compare::GreaterEqual, true) },
-            Self::Shadow => PipelineDesc::new(&[]).depth(Compare::Less, true),
-            Self::Count => PipelineDesc { blend: Blend::Add, ..lit.depth(Compare::Always, false) },
-            Self::Edges => PipelineDesc { topology: Topology::Lines, ..lit.depth(Compare::GreaterEqual, false) },
-        }
-    }
-}
+/// From this roughness on, the simple model leaves the highlight out.
+const MATT: f32 = 0.8;
 
 /// When a surface is shaded, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +32,10 @@ pub struct Layers {
     iridescence: bool,
     transmission: bool,
     dispersion: bool,
+    backlight: bool,
+    /// Whether the simple model gives it any light of its own, and any highlight.
+    glow: bool,
+    gloss: bool,
 }
 
 impl Layers {
@@ -70,8 +45,11 @@ impl Layers {
             sheen: material.sheen_color.max_element() > 0.0,
             anisotropy: material.anisotropy > 0.0,
             iridescence: material.iridescence > 0.0,
-            transmission: material.transmission > 0.0,
+            transmission: if material.is_simple() { material.shading() == Some(Shading::Glass) } else { material.transmission > 0.0 },
             dispersion: material.transmission > 0.0 && material.thickness > 0.0 && material.dispersion > 0.0,
+            backlight: material.backlight > 0.0,
+            glow: material.is_simple() && material.emissive.max_element() * material.emissive_strength > 0.0,
+            gloss: material.is_simple() && (material.roughness < MATT || material.map(MapKind::MetallicRoughness).is_some()),
         };
         if material.unlit { Self::default() } else { layers }
     }
@@ -84,6 +62,9 @@ impl Layers {
             iridescence: self.iridescence || more.iridescence,
             transmission: self.transmission || more.transmission,
             dispersion: self.dispersion || more.dispersion,
+            backlight: self.backlight || more.backlight,
+            glow: self.glow || more.glow,
+            gloss: self.gloss || more.gloss,
         }
     }
 }
@@ -96,7 +77,12 @@ pub struct Variant {
     pub masked: bool,
     /// Whether it is blended, but may be opaque in places.
     pub has_core: bool,
-    pub receives_shadows: bool,
+    pub shadows: Shadows,
+    /// Never [`Shading::Simple`].
+    pub shading: Shading,
+    /// Whether its instance has a fill light, and a map of wetness.
+    pub filled: bool,
+    pub wet: bool,
     pub unlit: bool,
     /// Points and lines with no normals take no light, but still glow.
     pub bare: bool,
@@ -106,6 +92,8 @@ pub struct Variant {
     pub maps: Places,
     pub double_sided: bool,
     pub mirrored: bool,
+    /// Whether it is scaled more along one axis than another.
+    pub uneven: bool,
     pub topology: Topology,
 }
 
@@ -115,6 +103,7 @@ impl Variant {
             blended: material.alpha == AlphaMode::Blend,
             masked: matches!(material.alpha, AlphaMode::Mask(_)),
             unlit: material.unlit,
+            shading: material.shading().unwrap_or_default(),
             layers: Layers::of(material),
             maps,
             double_sided: material.double_sided,
@@ -130,42 +119,59 @@ impl Variant {
         }
     }
 
+    /// Whether the simple model lights it. Points and lines are too few pixels to matter.
+    pub fn is_simple(&self) -> bool {
+        self.shading != Shading::Physical && self.topology == Topology::Triangles
+    }
+
     /// Whether it is ever drawn for a purpose.
     pub fn serves(&self, purpose: Purpose) -> bool {
         match purpose {
             Purpose::ShadeBack => self.blended && self.double_sided && self.topology == Topology::Triangles,
             Purpose::Core => self.has_core,
+            Purpose::Sketch => self.topology == Topology::Triangles && self.stage() != Stage::Transmissive,
+            Purpose::Receive => self.topology == Topology::Triangles && self.stage() == Stage::Opaque,
             _ => true,
         }
     }
 
     /// The variant for a purpose, less all that it does not need: all opaque casters share one for each way to move.
-    pub fn serving(self, purpose: Purpose, receives_shadows: bool) -> Self {
-        let Self { masked, skinned, morphed, double_sided, mirrored, topology, .. } = self;
-        let is_read = |kind| {
-            kind == MapKind::BaseColor && (masked || purpose == Purpose::Core)
-                || kind == MapKind::Normal && purpose == Purpose::Normals
+    pub fn serving(self, purpose: Purpose, shadows: Shadows) -> Self {
+        let Self { blended, masked, unlit, skinned, morphed, double_sided, mirrored, uneven, topology, .. } = self;
+        let is_read = |kind| match kind {
+            MapKind::BaseColor => masked || matches!(purpose, Purpose::Core | Purpose::Sketch),
+            MapKind::Emissive => purpose == Purpose::Sketch,
+            _ => kind == MapKind::Normal && purpose == Purpose::Normals,
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
         let bare = Self { purpose, masked, skinned, morphed, maps, topology, double_sided: true, ..Self::default() };
+        let sided = Self { double_sided, mirrored, ..bare };
         match purpose {
             Purpose::Shade | Purpose::ShadeBack => {
                 let double_sided = double_sided && !self.serves(Purpose::ShadeBack);
-                Self { purpose, receives_shadows, double_sided, has_core: false, ..self }
+                let (is_simple, wet) = (self.is_simple(), self.wet && shadows != Shadows::Silhouettes);
+                let (filled, uneven) = (self.filled && !is_simple, uneven && is_simple);
+                Self { purpose, shadows, double_sided, has_core: false, filled, wet, uneven, ..self }
             }
-            Purpose::Shadow | Purpose::Edges => bare,
-            Purpose::Core | Purpose::Normals | Purpose::Count => Self { double_sided, mirrored, ..bare },
+            Purpose::Sketch => {
+                let layers = Layers { glow: true, ..Layers::default() };
+                Self { shading: Shading::Plain, shadows: shadows.min(Shadows::Map), layers, blended, unlit, uneven, ..sided }
+            }
+            Purpose::Shadow | Purpose::Silhouette | Purpose::Edges => bare,
+            Purpose::Core | Purpose::Receive | Purpose::Normals | Purpose::Count => sided,
         }
     }
 
     pub fn shader(self, capabilities: &Capabilities) -> Shader {
         let has = |kind: MapKind| self.maps[kind as usize].is_some();
-        let Layers { clearcoat, sheen, anisotropy, iridescence, transmission, dispersion } = self.layers;
+        let is = |shading| self.is_simple() && self.shading == shading;
+        let Layers { clearcoat, sheen, anisotropy, iridescence, transmission, dispersion, backlight, glow, gloss } = self.layers;
+        let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
         let flags = [
             (self.purpose.flag(), true),
+            ("SILHOUETTE", self.purpose == Purpose::Silhouette),
             ("BLENDED", self.blended),
             ("MASKED", self.masked),
-            ("SHADOWS", self.receives_shadows),
             ("UNLIT", self.unlit),
             ("BARE", self.bare && !self.unlit),
             (
@@ -175,28 +181,53 @@ impl Variant {
             ("RIBBON", self.topology == Topology::Lines),
             ("SKINNED", self.skinned),
             ("MORPHED", self.morphed),
+            ("BACKLIT", backlight),
+            ("NORMAL_MAP", has(MapKind::Normal)),
+            ("TANGENTS", has_tangents),
+        ];
+        let physical = [
+            ("FILLED", self.filled),
             ("CLEARCOAT", clearcoat),
             ("SHEEN", sheen),
             ("ANISOTROPY", anisotropy),
             ("IRIDESCENCE", iridescence),
             ("TRANSMISSION", transmission),
             ("DISPERSION", dispersion),
-            ("NORMAL_MAP", has(MapKind::Normal)),
             ("CLEARCOAT_NORMAL_MAP", has(MapKind::ClearcoatNormal)),
             ("ANISOTROPY_MAP", has(MapKind::Anisotropy)),
-            ("TANGENTS", has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy),
         ];
+        let simple = [
+            (&*self.shading.word().to_uppercase(), true),
+            ("MIRRORS", [Shading::Satin, Shading::Metal, Shading::Film, Shading::Glass].contains(&self.shading)),
+            ("GLOSSY", (gloss || self.wet) && !self.unlit && !is(Shading::Puddle)),
+            ("GLOWS", glow),
+            ("WET", self.wet),
+            ("MIRRORED", self.mirrored),
+            ("UNEVEN", self.uneven),
+            ("MAPPED", self.maps.iter().any(Option::is_some)),
+            ("OCCLUSION_MAP", has(MapKind::Occlusion)),
+            ("EMISSIVE_MAP", has(MapKind::Emissive)),
+            ("ROUGHNESS_MAP", has(MapKind::MetallicRoughness)),
+        ];
+        let (root, own) = match self.purpose {
+            Purpose::Receive => (shader_file!("receive.wesl"), &[][..]),
+            _ if self.is_simple() => (shader_file!("simple/simple.wesl"), &simple[..]),
+            _ => (shader_file!("mesh.wesl"), &physical[..]),
+        };
         let files = [
             shader_file!("factors.wesl"),
             shader_file!("morph.wesl"),
+            shader_file!("object.wesl"),
             shader_file!("surface.wesl"),
+            shader_file!("vertex.wesl"),
+            shader_file!("simple/pixel.wesl"),
+            shader_file!("simple/varyings.wesl"),
             shader_file!("../light/film.wesl"),
             shader_file!("../transmission/refraction.wesl"),
-            packing::module(&self.maps),
+            packing::module(&self.maps, self.is_simple()),
         ];
-        let shader =
-            shader(shader_file!("mesh.wesl"), capabilities).imports(files).block::<Material>().block::<Morph>();
-        flags.into_iter().fold(shader, |shader, (flag, on)| shader.flag(flag, on))
+        let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
+        flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
     }
 
     pub fn pipeline(self) -> PipelineDesc {

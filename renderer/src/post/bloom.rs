@@ -1,11 +1,13 @@
 //! Bloom as the mean of several blurred sizes of the picture.
 
 use diptych_hal::{Format, Frame, Gpu, GridKind, Kernel, Result, Shader, Texture, shader_file};
-use glam::UVec2;
 
 use crate::Bloom;
 
 const LIGHT: GridKind = GridKind::D2(Format::Rgba16f);
+
+/// A glow is too soft to need more than a quarter of the picture's size.
+const FIRST_LEVEL: u32 = 2;
 
 pub struct Blur {
     shrink: Kernel,
@@ -19,16 +21,18 @@ impl Blur {
         Ok(Self { shrink, enlarge: gpu.create_kernel(&shader.flag("ENLARGE", true).grid("detail", LIGHT), LIGHT)? })
     }
 
-    /// The spread light, at half the picture's size.
+    /// The spread light, at a quarter of the picture's size.
     pub fn spread(&self, frame: &mut Frame, light: Texture, bloom: &Bloom) -> Texture {
         let widest = frame.size_of(light).y as f32 * bloom.size;
-        self.blur_level(frame, light, 1, widest.max(2.0).log2().round() as u32)
+        self.blur_level(frame, light, FIRST_LEVEL, widest.max(4.0).log2().round() as u32)
     }
 
     fn blur_level(&self, frame: &mut Frame, larger: Texture, level: u32, last: u32) -> Texture {
-        let size = ((frame.size_of(larger) + 1) / 2).max(UVec2::ONE);
+        let size = frame.size_of(larger).map(|side| side.div_ceil(if level == FIRST_LEVEL { 4 } else { 2 }));
         let own = frame.transient(LIGHT.format(), size);
-        frame.kernel(format_args!("bloom.shrink.{level}"), &self.shrink).read(larger).write(own).run(&());
+        // From four times the size, the taps must lie closer for each to weigh four texels.
+        let radius = if level == FIRST_LEVEL { 0.25f32 } else { 0.5 };
+        frame.kernel(format_args!("bloom.shrink.{level}"), &self.shrink).read(larger).write(own).run(&radius);
         if level == last {
             return own;
         }

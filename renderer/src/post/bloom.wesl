@@ -1,9 +1,15 @@
-// Halves the picture again and again, then enlarges it step by step, mixing in each size on the way.
+// Shrinks the picture again and again, then enlarges it step by step, mixing in each size on the way.
 
 @if(ENLARGE)
 struct Params {
     // The share of the result that this size gives.
     share: f32,
+}
+
+@if(!ENLARGE)
+struct Params {
+    // From a texel's middle to its taps, in texels.
+    radius: f32,
 }
 
 // One glint would otherwise flash across the whole picture.
@@ -20,5 +26,5 @@ fn cell(at: vec2i) -> vec4f {
     @if(ENLARGE)
     return mix(ring(uv, texel), detail_load(at), params.share);
     @if(!ENLARGE)
-    return min(mix(ring(uv, 0.5 * texel), source_sample(uv), 0.2), vec4f(BRIGHTEST));
+    return min(mix(ring(uv, params.radius * texel), source_sample(uv), 0.8 * params.radius - 0.2), vec4f(BRIGHTEST));
 }

@@ -1,7 +1,16 @@
-import package::lighting::lighting;
+import package::lighting::{lighting, smooth_sampler};
 
 @group(0) @binding(5) var shadow_sampler: sampler_comparison;
 @group(0) @binding(6) var shadow_map: texture_depth_2d;
+// How much sun each pixel of fighters and props gets, and its depth.
+@group(0) @binding(8) var mask: texture_2d<f32>;
+// One fighter in red and the other in green.
+@group(0) @binding(9) var silhouettes: texture_2d<f32>;
+
+// The mask's depths are multiplied by this, to keep them among FP16's full-precision values.
+const DEPTH_SCALE: f32 = 1024.0;
+// Surfaces are taken to be apart if their distances differ by about one part in this.
+const DEPTH_SHARPNESS: f32 = 70.0;
 
 fn turned(direction: vec3f, start: vec3f) -> vec3f {
     let to_map = lighting.world_to_shadow;
@@ -58,4 +67,45 @@ fn roughly_sunlit(position: vec3f, normal: vec3f) -> f32 {
 @if(!SHADOWS)
 fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return 1.0;
+}
+
+// The same from a place in the map that a vertex has found. What lies outside reads the map's clear border.
+fn softly_sunlit(at: vec3f) -> f32 {
+    @if(!SHADOWS) return 1.0;
+    @if(SHADOWS) {
+        let uvs = at.xyxy + 0.5 * lighting.shadow_texel;
+        return dot(vec4f(tap(uvs.xy, at.z), tap(uvs.zy, at.z), tap(uvs.xw, at.z), tap(uvs.zw, at.z)), vec4f(0.25));
+    }
+}
+
+// A point's place in the silhouettes, with the level at which to read each.
+fn in_silhouettes(position: vec3f) -> vec4f {
+    return vec4f(position, 1.0) * lighting.silhouette_rows;
+}
+
+// The share of the sun that the fighters leave to scenery.
+fn outside_silhouettes(at: vec4f) -> f32 {
+    let covers = vec2f(textureSampleLevel(silhouettes, smooth_sampler, at.xy, at.z).x, textureSampleLevel(silhouettes, smooth_sampler, at.xy, at.w).y);
+    return 1.0 - saturate(dot(covers, saturate(at.zw * lighting.silhouette_fade.x + lighting.silhouette_fade.y)));
+}
+
+// 1 for a depth in the mask that is like a pixel's own, and 0 for one of another surface.
+fn likeness(depths: vec4f, own: f32) -> vec4f {
+    return saturate(1.25 - abs(depths * (DEPTH_SHARPNESS / own) - DEPTH_SHARPNESS));
+}
+
+fn mask_at(uv: vec2f) -> vec2f {
+    return textureSampleLevel(mask, smooth_sampler, uv, 0.0).xy;
+}
+
+// The share of the sun that the mask leaves to a pixel, from those of its four nearest texels that show its surface.
+fn unmasked(pixel: vec4f) -> f32 {
+    let at = pixel.xy * 0.5 - 0.5;
+    let past = fract(at);
+    let uvs = (at - past).xyxy * lighting.mask_texel.xyxy + lighting.mask_texel.xyxy * vec4f(0.5, 0.5, 1.5, 1.5);
+    let texels = mat4x2f(mask_at(uvs.xy), mask_at(uvs.zy), mask_at(uvs.xw), mask_at(uvs.zw));
+    let shares = past.xyxy * vec4f(-1.0, -1.0, 1.0, 1.0) + vec4f(1.0, 1.0, 0.0, 0.0);
+    let depths = vec4f(texels[0].y, texels[1].y, texels[2].y, texels[3].y);
+    let weights = shares.xzxz * shares.yyww * likeness(depths, pixel.z * DEPTH_SCALE) + 1e-4;
+    return dot(weights, vec4f(texels[0].x, texels[1].x, texels[2].x, texels[3].x)) / dot(weights, vec4f(1.0));
 }

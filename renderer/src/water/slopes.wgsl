@@ -1,37 +1,40 @@
-// What shading needs of the surface, in a format that filters: its slope along x and z, and its curvature.
+// What shading needs of the surface, in a format that filters: its slope along x and z, its curvature, and its cloudiness.
 
 struct Params {
-    cell_size: vec2f,
-    ripples: f32,
+    // 1 over a cell's size.
+    per_cell: vec2f,
     // The seconds to go back from the last step.
     lag: f32,
-    // Each one's direction, its radians per cell and its phase.
-    waves: array<vec4f, 12>,
+    ripples: f32,
+    // The share of light stopped per metre, for each of height, velocity, force and silt.
+    clouding: vec4f,
+    // Twelve waves, four at a time: their turns per cell along x and z, their phases, and their slopes along x and z and
+    // curvatures at a peak.
+    waves: array<array<vec4f, 6>, 3>,
 }
 
 const TAU: f32 = 6.2831853;
 
 fn breeze(at: vec2f) -> vec3f {
     var sum = vec3f(0.0);
-    for (var index = 0; index < 12; index++) {
-        let wave = params.waves[index];
+    for (var index = 0; index < 3; index++) {
+        let waves = params.waves[index];
         // Drivers' sines agree only near 0.
-        let angle = TAU * fract((dot(at, wave.xy) * wave.z + wave.w) / TAU);
-        sum += vec3f(wave.xy * cos(angle), -sin(angle) * wave.z);
+        let angles = TAU * fract(waves[0] * at.x + (waves[1] * at.y + waves[2]));
+        sum += vec3f(dot(cos(angles), waves[3]), dot(cos(angles), waves[4]), dot(sin(angles), waves[5]));
     }
-    return sum * 0.0065;
+    return sum;
 }
 
-fn height(at: vec2i) -> f32 {
-    let here = surface_load(at);
-    return here.x - here.y * params.lag;
+fn height(cell: vec4f) -> f32 {
+    return cell.x - cell.y * params.lag;
 }
 
 fn cell(at: vec2i) -> vec4f {
-    let after = vec2f(height(at + vec2i(1, 0)), height(at + vec2i(0, 1)));
-    let before = vec2f(height(at - vec2i(1, 0)), height(at - vec2i(0, 1)));
-    let slope = (after - before) / (2.0 * params.cell_size);
+    let here = surface_load(at);
+    let after = vec2f(height(surface_load(at + vec2i(1, 0))), height(surface_load(at + vec2i(0, 1))));
+    let before = vec2f(height(surface_load(at - vec2i(1, 0))), height(surface_load(at - vec2i(0, 1))));
     // Curvature is per cell, not per metre, so that FP16 holds it at any scale.
-    let bend = (after + before - 2.0 * height(at)) / params.cell_size;
-    return vec4f(vec3f(slope, bend.x + bend.y) + breeze(vec2f(at)) * params.ripples, 0.0);
+    let shape = vec3f((after - before) * params.per_cell * 0.5, dot(after + before - 2.0 * height(here), params.per_cell));
+    return vec4f(shape + breeze(vec2f(at)) * params.ripples, dot(abs(here), params.clouding));
 }

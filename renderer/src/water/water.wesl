@@ -2,34 +2,14 @@ import package::brdf::{PI, grazing};
 import package::hdr::{decode, luminance, storable};
 import package::lighting::{ambient_light, environment_light, lighting, smooth_sampler};
 import package::mark::{lifted, mark};
+import package::pool::{F0, UP, across_grid, behind_color, mirror, on_grid, pool, slopes_at};
 import package::shading::{Surface, direct_light};
 import package::shadow::roughly_sunlit;
 import package::view::{distance_of, on_screen, point_at, toward_eye, view};
 
-struct Pool {
-    center: vec3f,
-    quads: u32,
-    size: vec2f,
-    cell_size: f32,
-    is_round: u32,
-    // The share of light lost per metre.
-    absorption: vec3f,
-    refraction: f32,
-    scattered: vec3f,
-    caustics: f32,
-    // The seconds to go back from the last step.
-    lag: f32,
-}
-
-@group(1) @binding(0) var<uniform> pool: Pool;
-@group(1) @binding(1) var slopes: texture_2d<f32>;
-@group(1) @binding(2) var behind_color: texture_2d<f32>;
 @group(1) @binding(3) var behind_depth: texture_2d<f32>;
-@group(1) @binding(4) var mirror: texture_2d<f32>;
 
-const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 const INDEX: f32 = 1.333;
-const F0: f32 = 0.02;
 // In cells.
 const MIRROR_SHIFT: f32 = 25.0;
 
@@ -40,18 +20,8 @@ struct Varyings {
 
 @vertex
 fn place(@builtin(vertex_index) index: u32) -> Varyings {
-    let side = pool.quads + 1u;
-    var across = vec2f(f32(index % side), f32(index / side)) / f32(pool.quads) * 2.0 - 1.0;
-    if pool.is_round != 0u {
-        across *= sqrt(1.0 - 0.5 * across.yx * across.yx);
-    }
-    let offset = 0.5 * across * pool.size;
-    let position = pool.center + vec3f(offset.x, dot(surface_sample(0.5 + 0.5 * across).xy, vec2f(1.0, -pool.lag)), offset.y);
+    let position = on_grid(index);
     return Varyings(view.world_to_clip * vec4f(lifted(position), 1.0), position);
-}
-
-fn slopes_at(position: vec3f) -> vec3f {
-    return textureSampleLevel(slopes, smooth_sampler, (position.xz - pool.center.xz) / pool.size + 0.5, 0.0).xyz;
 }
 
 // How far along the view the opaque scene is.
@@ -65,7 +35,7 @@ fn caustics(bed: vec3f) -> f32 {
     let sun = lighting.lights[0];
     let depth = clamp(pool.center.y - bed.y, 0.0, 40.0 * pool.cell_size);
     let down = refract(-sun.toward, UP, 1.0 / INDEX);
-    let curvature = slopes_at(bed + down * (depth / min(down.y, -0.5))).z / pool.cell_size;
+    let curvature = slopes_at(across_grid(bed + down * (depth / min(down.y, -0.5)))).z / pool.cell_size;
     let spread = 1.0 + curvature * depth * pool.caustics;
     let gain = min(1.08 * inverseSqrt(spread * spread + 0.16), 2.2);
     let direct = luminance(sun.color) * saturate(sun.toward.y) / PI * roughly_sunlit(bed + UP * pool.cell_size, UP);
@@ -88,8 +58,9 @@ fn from_below(position: vec3f, ray: vec3f, normal: vec3f, level: vec3f, sunlit: 
     let path = select(distance(position, view.eye), sunk + min(distance(position, bed), 1.5 * sunk), level.y > 0.0);
     let kept = exp(-min(pool.absorption * path, vec3f(50.0)));
     let sun = lighting.lights[0];
-    let glow = pool.scattered * (ambient_light(UP) + sun.color * saturate(sun.toward.y) / PI * sunlit);
-    return mix(glow, textureSampleLevel(behind_color, smooth_sampler, uv, 0.0).rgb * caustics(bed), kept);
+    let daylight = ambient_light(UP) + sun.color * saturate(sun.toward.y) / PI * sunlit;
+    let clear = mix(pool.scattered * daylight, textureSampleLevel(behind_color, smooth_sampler, uv, 0.0).rgb * caustics(bed), kept);
+    return mix(pool.mud * daylight, clear, exp(-min(slopes_at(across_grid(position)).w * path, 50.0)));
 }
 
 @if(MIRROR)
@@ -107,7 +78,7 @@ fn from_above(position: vec3f, ray: vec3f, normal: vec3f) -> vec3f {
 }
 
 fn normal_at(position: vec3f) -> vec3f {
-    let slope = slopes_at(position).xy;
+    let slope = slopes_at(across_grid(position)).xy;
     return normalize(vec3f(-slope.x, 1.0, -slope.y));
 }
 

@@ -1,47 +1,40 @@
 //! A height field of water that bodies disturb.
 
 mod settings;
+mod spray;
 
 use bytemuck::Zeroable;
-use diptych_assets::{Field, choice};
-use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, shader_file};
-use glam::{Vec2, Vec3};
+use diptych_assets::{Capsule, Field, choice};
+use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Pipeline, block, shader_file};
+use glam::{Vec2, Vec3, Vec4};
 pub use settings::{Outline, WaterSettings};
+use spray::Spray;
 
-use crate::{Error, STEP};
+use crate::stamp::{self, Area, Stamp};
+use crate::state::Twins;
+use crate::{Body, Error, Particles, STEP, Simulation};
 
-/// More bodies than this take further runs of the kernel.
-const BODIES_PER_RUN: usize = 48;
 /// The share of a cell's velocity exchanged with each neighbour in a step. It calms waves only a few cells long,
 /// which the grid would carry at the wrong speed.
 const VISCOSITY: f32 = 0.012;
-
-block! {
-    struct Body {
-        start: Vec3,
-        radius: f32,
-        end: Vec3,
-        reach: f32,
-        start_velocity: Vec3,
-        _after_start: f32,
-        end_velocity: Vec3,
-        _after_end: f32,
-    }
-}
+/// The silt that a metre of height, a metre a second of velocity and a metre of force raise in a second.
+const STIRRING: Vec3 = Vec3::new(4.0, 3.0, 40.0);
+/// The share of silt that settles in a second.
+const SETTLING: f32 = 0.5;
+/// The dent that a drop makes for one step, and the distance over which it sinks in, in metres.
+const DROP: [f32; 2] = [0.035, 0.08];
 
 block! {
     struct Params {
         stiffness: Vec2,
-        cell_size: Vec2,
         seconds: f32,
         damping: f32,
+        stirring: Vec4,
+        wall_scales: Vec2,
+        wall: f32,
         viscosity: f32,
-        keep_force: f32,
-        wave_speed: f32,
-        disturbance: f32,
-        wall: i32,
-        _before_bodies: u32,
-        bodies: [Body; BODIES_PER_RUN],
+        force_unit: f32,
+        _padding: Vec3,
     }
 }
 
@@ -54,34 +47,41 @@ choice! {
         Velocity = "velocity",
         /// The height to which bodies are pushing the surface.
         Force = "force",
+        /// How much silt all three have stirred up, from 0 to 1.
+        Silt = "silt",
     }
 }
 
 /// One body of water on a device.
 pub struct Water {
+    /// How hard it rains on it, as in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
+    pub rainfall: f32,
     name: String,
+    path: String,
     settings: WaterSettings,
     kernel: Kernel,
-    /// The current state, then the one to write next.
-    states: [Grid; 2],
-    touching: Vec<Body>,
+    push: Pipeline,
+    states: Twins,
+    spray: Option<Spray>,
+    touching: Vec<Stamp>,
 }
 
 impl Water {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
+    /// Those of [`WaterField`].
+    pub const FIELDS: &[&str] = &["height", "velocity", "force", "silt"];
 
     /// Calm water. Its passes are named `water.<name>.*`.
     pub fn new(gpu: &mut Gpu, name: &str, settings: WaterSettings) -> Result<Self, Error> {
         settings.validate()?;
-        let desc = GridDesc::d2(Self::STATE.format(), settings.cell_counts());
-        let cure = format!("lower `water.{name}.cells`");
-        let mut state = || gpu.create_grid(&format!("water.{name}"), desc).map_err(|error| error.cured_by(&cure));
-        let states = [state()?, state()?];
-        let shader =
-            Shader::new(shader_file!("step.wgsl")).grid("surface", Self::STATE).block::<Params>().block::<Body>();
-        let kernel = gpu.create_kernel(&shader, Self::STATE)?;
-        Ok(Self { name: name.into(), settings, kernel, states, touching: Vec::new() })
+        let path = format!("water.{name}");
+        let states = Twins::new(gpu, &path, GridDesc::d2(Self::STATE.format(), settings.cell_counts()), "cells")?;
+        let shader = stamp::shader(shader_file!("step.wesl")).grid("surface", Self::STATE);
+        let kernel = gpu.create_kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
+        let push = gpu.create_pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
+        let spray = (settings.spray > 0).then(|| Spray::new(gpu, &path, settings.spray)).transpose()?;
+        Ok(Self { rainfall: 0.0, name: name.into(), path, settings, kernel, push, states, spray, touching: Vec::new() })
     }
 
     /// The name that it was made with.
@@ -89,10 +89,10 @@ impl Water {
         &self.name
     }
 
-    /// Changes its settings. Its waves stay, unless the number of its cells changes.
+    /// Changes its settings. Its waves stay, unless the number of its cells or drops changes.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: WaterSettings) -> Result<(), Error> {
         settings.validate()?;
-        if settings.cell_counts() == self.settings.cell_counts() {
+        if (settings.cell_counts(), settings.spray) == (self.settings.cell_counts(), self.settings.spray) {
             self.settings = settings;
         } else {
             let calm = Self::new(gpu, &self.name, settings)?;
@@ -108,65 +108,99 @@ impl Water {
 
     /// Its cells after the last step, with x along +x and y along +z. The channels are those of [`WaterField`].
     pub fn state(&self) -> Grid {
-        self.states[0]
+        self.states.current()
+    }
+
+    /// Its drops, if it has room for any.
+    pub fn spray(&self) -> Option<&Particles> {
+        self.spray.as_ref().map(|spray| &spray.drops)
+    }
+
+    /// The same, to throw more. Each starts a ripple where it lands.
+    pub fn spray_mut(&mut self) -> Option<&mut Particles> {
+        self.spray.as_mut().map(|spray| &mut spray.drops)
     }
 
     /// Records one step. Bodies that are still or away from the surface cost nothing.
-    pub fn step(&mut self, frame: &mut Frame, bodies: &[crate::Body]) {
-        let settings = &self.settings;
+    pub fn step(&mut self, frame: &mut Frame, bodies: &[Body]) {
+        let (settings, path) = (&self.settings, &self.path);
+        let (cells, force_unit) = (settings.cell_counts(), settings.cell_size().max_element());
+        let mut area = Area::new(settings.position(), settings.size(), cells);
+        let dent = DROP[0].min(1.5 * force_unit) / force_unit;
+        area.tuning = [settings.wave_speed(), settings.disturbance / force_unit, dent, DROP[1]];
         self.touching.clear();
-        self.touching.extend(bodies.iter().filter_map(|body| touching(body, settings)));
-        let substeps = settings.substeps() as usize;
-        let mut batches = self.touching.chunks(BODIES_PER_RUN);
-        for run in 0..substeps.max(batches.len()) {
-            let share = if run < substeps { 1.0 / substeps as f32 } else { 0.0 };
-            let batch = batches.next().unwrap_or_default();
-            let mut params = Params {
-                stiffness: (settings.wave_speed() / settings.cell_size()).powf(2.0) * STEP * share,
-                cell_size: settings.cell_size(),
-                seconds: STEP * share,
-                damping: (-settings.damping * STEP * share).exp(),
-                viscosity: VISCOSITY * share,
-                keep_force: f32::from(run > 0),
-                wave_speed: settings.wave_speed(),
-                disturbance: settings.disturbance,
-                wall: if settings.outline == Outline::Round { 16384 * 16384 } else { i32::MAX },
-                ..Params::zeroed()
-            };
-            params.bodies[..batch.len()].copy_from_slice(batch);
-            let [current, next] = self.states;
-            frame.kernel(format_args!("water.{}.step", self.name), &self.kernel).read(current).write(next).run(&params);
-            self.states = [next, current];
+        self.touching.extend(bodies.iter().filter_map(|body| touching(body, &area, settings)));
+        self.spray.iter_mut().for_each(|spray| spray.step(frame, settings, bodies, self.rainfall));
+        let (mut pass, forces) = stamp::sum(frame, format_args!("{path}.forces"), cells);
+        stamp::draw(&mut pass, self.push, &area, &self.touching);
+        self.spray.iter().for_each(|spray| spray.dent(&mut pass, &area, self.states.current().into()));
+
+        let seconds = STEP / settings.substeps() as f32;
+        let (wall_scales, wall) = settings.wall();
+        let params = Params {
+            stiffness: (settings.wave_speed() / settings.cell_size()).powf(2.0) * seconds,
+            seconds,
+            damping: (-settings.damping * seconds).exp(),
+            stirring: (STIRRING * seconds).extend((-SETTLING * seconds).exp()),
+            wall_scales,
+            wall,
+            viscosity: VISCOSITY * seconds / STEP,
+            force_unit,
+            ..Params::zeroed()
+        };
+        for _ in 0..settings.substeps() {
+            let [current, next] = self.states.turn();
+            frame.kernel(format_args!("{path}.step"), &self.kernel).read(current).read(forces).write(next).run(&params);
         }
     }
 
     /// One channel of the state as `[z, x, 1]`. Waits for the device.
     pub fn read(&self, gpu: &mut Gpu, field: WaterField) -> Result<Field, Error> {
-        let values = gpu.read_grid(self.state())?.into_iter().skip(field as usize).step_by(4).collect();
-        let size = self.state().size();
-        Ok(Field { shape: vec![size.y as usize, size.x as usize, 1], values })
+        self.states.channel(gpu, field as usize)
     }
 
     /// Frees what it holds on the device.
     pub fn destroy(self, gpu: &mut Gpu) {
         gpu.destroy_pipeline(self.kernel);
-        self.states.into_iter().for_each(|state| gpu.destroy_texture(state));
+        gpu.destroy_pipeline(self.push);
+        self.spray.into_iter().for_each(|spray| spray.destroy(gpu));
+        self.states.destroy(gpu);
     }
 }
 
-/// The body relative to the surface's middle, if it can push any cell.
-fn touching(body: &crate::Body, settings: &WaterSettings) -> Option<Body> {
-    let [start, end] = body.capsule.ends.map(|end| end - settings.position());
-    let [start_velocity, end_velocity] = body.velocities;
-    let radius = body.capsule.radius;
+impl Simulation for Water {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn grids(&self) -> Vec<(&'static str, Grid)> {
+        [("surface", self.state())].into_iter().chain(self.spray().into_iter().flat_map(Particles::grids)).collect()
+    }
+
+    fn counters(&self) -> Vec<u32> {
+        self.spray().map(Particles::counters).unwrap_or_default()
+    }
+
+    fn set_counters(&mut self, counters: &[u32]) {
+        self.spray_mut().into_iter().for_each(|drops| drops.set_counters(counters));
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        Self::FIELDS
+    }
+
+    fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
+        self.states.channel(gpu, index)
+    }
+}
+
+/// The body's stamp, if it can push any cell. Its reach is never less than the cells can show.
+fn touching(body: &Body, area: &Area, settings: &WaterSettings) -> Option<Stamp> {
+    let (Capsule { ends, radius }, velocities) = (body.capsule, body.velocities);
     let reach = 1.5 * radius + 2.0 * settings.cell_size().max_element();
     // One that is fast enough to jump over the surface is put back to where it was nearest.
-    let fall = (start_velocity.y + end_velocity.y) / 2.0 * STEP;
-    let back = if fall.abs() > reach { ((start.y + end.y) / 2.0 / fall).clamp(0.0, 1.0) * STEP } else { 0.0 };
-    let (start, end) = (start - start_velocity * back, end - end_velocity * back);
-    let extent = Vec3::new(settings.size().x, 0.0, settings.size().y) / 2.0 + reach;
-    let is_near = start.min(end).cmple(extent).all() && start.max(end).cmpge(-extent).all();
-    let speed = start_velocity.length() + end_velocity.length();
-    let is_moving = speed > 0.0 && (speed + radius + start.distance(end)).is_finite();
-    (is_near && is_moving).then_some(Body { start, radius, end, reach, start_velocity, end_velocity, ..Body::zeroed() })
+    let (height, fall) = ((ends[0].y + ends[1].y) / 2.0 - settings.position().y, (velocities[0].y + velocities[1].y) / 2.0 * STEP);
+    let back = if fall.abs() > reach { (height / fall).clamp(0.0, 1.0) * STEP } else { 0.0 };
+    let capsule = Capsule { ends: [0, 1].map(|end| ends[end] - velocities[end] * back), radius };
+    area.stamp(&Body { capsule, velocities }, reach, 0.0).filter(|_| body.speed() > 0.0)
 }

@@ -1,6 +1,6 @@
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Bounds, Color, choice};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,12 @@ pub struct WaterSettings {
     pub refraction: f32,
     /// Scales how much waves focus sunlight on what is below.
     pub caustics: f32,
+    /// The most drops in the air, which fast bodies throw up. Each starts a ripple where it lands.
+    pub spray: u32,
+    /// Scales how cloudy it turns where it is stirred.
+    pub mud: f32,
+    /// The colour of that cloud.
+    pub mud_color: Color,
 }
 
 impl Default for WaterSettings {
@@ -80,6 +86,9 @@ impl Default for WaterSettings {
             reflection: 0.5,
             refraction: 1.0,
             caustics: 1.0,
+            spray: 512,
+            mud: 1.0,
+            mud_color: Color::srgb(0x9c8d68),
         }
     }
 }
@@ -139,6 +148,20 @@ impl WaterSettings {
         MAX_SUBSTEPS as f32 * COURANT_LIMIT * self.cell_size().min_element() / STEP
     }
 
+    /// Whether a point lies over or under it.
+    pub fn covers(&self, point: Vec3) -> bool {
+        let across = (point - self.position()).xz() / self.size() * 2.0;
+        (if self.outline == Outline::Round { across.length() } else { across.abs().max_element() }) <= 1.0
+    }
+
+    /// As in `step.wesl`.
+    pub(super) fn wall(&self) -> (Vec2, f32) {
+        let squares = self.cell_counts().as_vec2().powf(2.0);
+        // As fine as leaves every sum a whole number below 2²⁴.
+        let wall = squares.max_element() * (2f32.powi(22) / squares.max_element()).floor();
+        ((wall / squares).round(), if self.outline == Outline::Round { wall } else { 0.0 })
+    }
+
     pub(super) fn substeps(&self) -> u32 {
         ((self.wave_speed() / self.fastest_wave() * MAX_SUBSTEPS as f32).ceil() as u32).clamp(1, MAX_SUBSTEPS)
     }
@@ -160,6 +183,9 @@ impl WaterSettings {
         setting::within("ripples", self.ripples, 0.0..=10.0)?;
         setting::within("reflection", self.reflection, 0.0..=1.0)?;
         setting::within("refraction", self.refraction, 0.0..=10.0)?;
+        setting::within("spray", self.spray, 0..=crate::Particles::MAX)?;
+        setting::within("mud", self.mud, 0.0..=10.0)?;
+        self.mud_color.validate("mud_color")?;
         setting::within("caustics", self.caustics, 0.0..=10.0)
     }
 }

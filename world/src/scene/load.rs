@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use diptych_assets::{Bounds, FileError, Model, SettingError};
-use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Sun};
+use diptych_assets::generate::Shape;
+use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
+use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Sun};
 use diptych_sims::WaterSettings;
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::{ConformSettings, ModelSettings, SceneSettings, Viewpoint};
 use crate::script::{Cues, Script, Stage, Timeline};
-use crate::{Actor, ActorId, Actors, Error, Mount, Result};
+use crate::{Actor, ActorId, Actors, EffectSettings, Error, Mount, Result};
 
 /// Once this many vertices are gathered, the rest of each model is framed by the corners of its box.
 const MAX_FRAMED_POINTS: usize = 2_000_000;
@@ -37,7 +38,8 @@ pub struct LoadedScene {
     pub post: Post,
     pub actors: Actors,
     pub lights: BTreeMap<String, Light>,
-    pub waters: BTreeMap<String, WaterSettings>,
+    pub shading: Option<Shading>,
+    pub effects: EffectSettings,
     pub budgets: BTreeMap<String, f64>,
     pub conform: ConformSettings,
     /// Each of `conform.cameras`.
@@ -78,7 +80,7 @@ impl SceneSettings {
         read: impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync,
     ) -> Result<LoadedScene> {
         let (environment, cast) =
-            rayon::join(|| Environment::new(&self.environment, self.sun.as_ref()), || self.cast(&read));
+            rayon::join(|| Environment::new(&self.environment, self.sun.as_ref()), || self.cast(&timeline, &read));
         let Cast { mut actors, subjects, unpainted, mut warnings } = cast?;
         let environment = environment.map_err(|error| error.under(&["environment"]))?;
 
@@ -98,19 +100,21 @@ impl SceneSettings {
             && self.models.values().any(|own| own.file.is_some())
             && !self.models.values().any(ModelSettings::is_ground);
         warnings.extend(shows_nothing.then(|| "no model of the scene shows any mesh".into()));
-        let mut waters = BTreeMap::new();
-        for (name, water) in &self.water {
-            let water = water.fitted_to(subject);
-            water.validate().map_err(|error| error.under(&["water", name]))?;
-            waters.insert(name.clone(), water);
-        }
-        let shores: Vec<_> = waters.values().flat_map(|water| surface(water).corners()).collect();
+        let effects = self.effects(subject);
+        effects.waters.iter().try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["water", name])))?;
+        let shows_puddles = |(_, actor): (_, &Actor)| actor.model().materials.iter().any(|own| own.shading == Some(Shading::Puddle));
+        let shores: Vec<_> = effects.waters.values().flat_map(|water| surface(water).corners()).collect();
         let reach = [subject, Bounds::around(shores.iter().copied())].into_iter().collect();
         if let Some(floor) = &self.floor {
             let mut floor = Actor::new(floor.build(subject, reach).map_err(|error| error.under(&["floor"]))?)?;
-            (floor.name, floor.casts_shadow) = ("floor".into(), false);
+            (floor.name, floor.casts_shadow, floor.role) = ("floor".into(), false, Role::Scenery);
             actors.spawn(floor);
         }
+        warnings.extend(match (self.puddles.is_some(), actors.iter().any(shows_puddles)) {
+            (true, false) => Some("`puddles` show on no material: give the ground's `puddles = 0.5`".into()),
+            (false, true) => Some("a material has puddles, but they mirror nothing without a `[puddles]` table".into()),
+            _ => None,
+        });
         let stage = Stage { points: if points.is_empty() { shores } else { points }, subject, reach, unpainted };
         let (mut cues, aspect) = (Cues::default(), self.size.x as f32 / self.size.y as f32);
         cues.update(self, &mut actors, &stage.points)?;
@@ -141,7 +145,8 @@ impl SceneSettings {
             post,
             actors,
             lights,
-            waters,
+            shading: self.shading,
+            effects,
             conform,
             viewpoints,
             warnings,
@@ -149,7 +154,7 @@ impl SceneSettings {
         })
     }
 
-    fn cast(&self, read: &(impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync)) -> Result<Cast> {
+    fn cast(&self, timeline: &Timeline, read: &(impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync)) -> Result<Cast> {
         let paths = self.models.values().flat_map(|model| model.file.iter().chain(&model.clips_from));
         let paths: BTreeSet<_> = paths.map(|path| path.as_path()).collect();
         let files: Files = paths.into_par_iter().map(|path| (path, read(path))).collect();
@@ -157,9 +162,10 @@ impl SceneSettings {
 
         let (mut cast, mut attachments) = (Cast::default(), Vec::new());
         for ((name, model), actors) in self.models.iter().zip(made) {
-            let actors = actors.map_err(|error| error.under(&["models", name]))?;
+            let mut actors = actors.map_err(|error| error.under(&["models", name]))?;
+            actors.iter_mut().for_each(|actor| actor.role = model.role(actor.model(), timeline.moves_model(name)));
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
-            cast.subjects.extend(ids.iter().filter(|_| !model.is_ground()));
+            cast.subjects.extend(ids.iter().filter(|_| !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. }))));
             let file = model.file.as_deref().filter(|_| model.has_pattern()).and_then(|path| files[path].clone().ok());
             cast.unpainted.extend(file.map(|file| (name.clone(), file)));
             attachments.extend(model.attach.as_ref().map(|attach| (name, ids, attach)));

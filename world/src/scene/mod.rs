@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 
 pub use camera::{CameraSettings, Viewpoint};
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
-use diptych_assets::limits;
+use diptych_assets::{Bounds, Shading, limits};
 use diptych_assets::setting::{self, SettingError};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
-use diptych_sims::WaterSettings;
+use diptych_sims::{FogSettings, ParticleSettings, PuddleSettings, SnowSettings, WaterSettings};
 pub use floor::Floor;
 use glam::UVec2;
 pub use load::LoadedScene;
@@ -28,9 +28,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
 
+use crate::EffectSettings;
 use crate::script::{Key, Shot};
 
 const MAX_WATERS: usize = 16;
+const MAX_SHOWERS: usize = 64;
 const MAX_ACTORS: u64 = 100_000;
 
 /// Everything that a scene file says. The default is an empty scene under the day sky.
@@ -48,6 +50,8 @@ pub struct SceneSettings {
     pub quality: Quality,
     /// The longest side of a model's texture; a larger one is halved until it fits.
     pub texture_size: Option<u32>,
+    /// That of water, and of materials that name none; absent, as the target says.
+    pub shading: Option<Shading>,
     pub camera: CameraSettings,
     /// Cameras that take over from it in turn.
     pub shots: BTreeMap<String, Shot>,
@@ -58,6 +62,10 @@ pub struct SceneSettings {
     pub models: BTreeMap<String, ModelSettings>,
     pub lights: BTreeMap<String, Light>,
     pub water: BTreeMap<String, WaterSettings>,
+    pub puddles: Option<PuddleSettings>,
+    pub snow: Option<SnowSettings>,
+    pub fog: Option<FogSettings>,
+    pub particles: BTreeMap<String, ParticleSettings>,
     /// The values that numeric settings go through, by their dotted names.
     #[schemars(with = "Dotted<Vec<Key>>")]
     pub keys: BTreeMap<String, Vec<Key>>,
@@ -84,7 +92,7 @@ enum OrDotted<T> {
 impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
-        let (quality, texture_size, shots, keys, budgets) = Default::default();
+        let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -101,6 +109,11 @@ impl Default for SceneSettings {
             models,
             lights,
             water,
+            puddles,
+            snow,
+            fog,
+            particles,
+            shading,
             conform,
         }
     }
@@ -155,9 +168,20 @@ impl SceneSettings {
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
+        under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
+        under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
+        under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
+        self.particles.iter().try_for_each(|(name, own)| under(&["particles", name], own.validate()))?;
+        at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
         at_most("models", self.models.values().map(|model| u64::from(model.copies.count)).sum(), MAX_ACTORS)?;
         at_most("lights", self.lights.len() as u64, MAX_LIGHTS as u64)?;
         at_most("water", self.water.len() as u64, MAX_WATERS as u64)
+    }
+
+    /// Its simulations, with water fitted to a subject.
+    pub(crate) fn effects(&self, subject: Bounds) -> EffectSettings {
+        let waters = self.water.iter().map(|(name, own)| (name.clone(), own.fitted_to(subject))).collect();
+        EffectSettings { waters, puddles: self.puddles, snow: self.snow, fog: self.fog, particles: self.particles.clone() }
     }
 
     /// Makes the paths that a file in `folder` gave usable from the working directory.

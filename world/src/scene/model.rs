@@ -5,11 +5,12 @@ use std::sync::Arc;
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::{MaterialSettings, Model, Node, Selection, Transform, choice};
+use diptych_renderer::Role;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Playback};
+use crate::{Actor, Fill, Playback};
 
 /// Past this many degrees, or degrees a second, an angle is a mistake.
 const MAX_ANGLE: f32 = 36_000.0;
@@ -36,7 +37,7 @@ pub struct ModelSettings {
     pub light_scale: Option<LightScale>,
     /// The nodes that are shown; absent, all.
     pub show: Option<Selection>,
-    /// The nodes that disturb water; absent, all.
+    /// The nodes that disturb simulations; absent, all.
     pub wake: Option<Selection>,
     /// Where its origin stands.
     #[schemars(with = "[f32; 3]")]
@@ -72,6 +73,10 @@ pub struct ModelSettings {
     pub root_bone: Option<String>,
     /// The bone that it follows.
     pub attach: Option<Attach>,
+    /// What it is on a stage; absent, a fighter if it moves or has a skin, and else scenery.
+    pub role: Option<Role>,
+    /// A light for its face alone.
+    pub fill: Option<Fill>,
     /// Repeats it.
     pub copies: Copies,
 }
@@ -212,6 +217,7 @@ impl ModelSettings {
         for (name, &weight) in &self.morphs {
             actor.animator.set_morph(name, weight).map_err(|error| error.under(&["morphs"]))?;
         }
+        actor.set_fill(self.fill.clone())?;
         let scale = self.scale_for(actor.model())?;
         let copy = |index: u32| {
             let mut copy = actor.clone();
@@ -219,6 +225,12 @@ impl ModelSettings {
             copy
         };
         Ok((0..self.copies.count).map(copy).collect())
+    }
+
+    pub(super) fn role(&self, model: &Model, is_keyed: bool) -> Role {
+        let is_animated = self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty();
+        let moves = is_keyed || is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0;
+        self.role.unwrap_or(if moves { Role::Fighter } else { Role::Scenery })
     }
 
     pub(crate) fn first_playback(&self) -> Playback {
@@ -247,9 +259,9 @@ impl ModelSettings {
         (Transform { translation, rotation, scale }, turn * self.velocity)
     }
 
-    /// Whether it paints generated maps, which cannot be undone.
+    /// Whether it paints generated maps or frays edges, which cannot be undone.
     pub(crate) fn has_pattern(&self) -> bool {
-        self.material.iter().chain(self.materials.values()).any(|own| own.pattern.is_some())
+        self.material.iter().chain(self.materials.values()).any(MaterialSettings::is_lasting)
     }
 
     fn scale(&self) -> Vec3 {

@@ -30,8 +30,21 @@ impl BuiltIn {
     }
 }
 
+macro_rules! stage {
+    ($name:literal) => {
+        BuiltIn { name: $name, text: concat!(include_str!(concat!("../../scenes/", $name, ".toml")), include_str!("../../scenes/bout.toml")) }
+    };
+}
+
 /// Every built-in scene.
-pub const BUILT_IN: &[BuiltIn] = &[BuiltIn { name: "pool", text: include_str!("../../scenes/pool.toml") }];
+pub const BUILT_IN: &[BuiltIn] = &[
+    stage!("dojo"),
+    stage!("pool"),
+    stage!("rain"),
+    stage!("snowfield"),
+    stage!("mist"),
+    BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
+];
 
 /// The keys that hold paths.
 const PATHS: [&[&str]; 3] = [&["environment", "map"], &["models", "*", "file"], &["models", "*", "clips_from"]];

@@ -52,6 +52,9 @@ pub fn retune(
         if (old.turn, old.light_scale) != (new.turn, new.light_scale) {
             (actor.turn, actor.light_scale) = (new.turn, new.light_scale(&model));
         }
+        if old.fill != new.fill {
+            actor.set_fill(new.fill.clone())?;
+        }
         let animator = &mut actor.animator;
         restyling.model.iter().for_each(|model| animator.set_model(model.clone()));
         restyling.dials.iter().for_each(|&(dial, value)| animator.set_dial(dial, value));

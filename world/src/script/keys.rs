@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::SceneSettings;
 
 /// Tables of named things, of which a frame looks only at those that are keyed.
-const COLLECTIONS: [&str; 3] = ["models", "lights", "water"];
+const COLLECTIONS: [&str; 4] = ["models", "lights", "water", "particles"];
 /// Tables in which a key may name what the scene does not.
 const OPEN: [&str; 2] = ["morphs", "materials"];
 
@@ -148,6 +148,12 @@ impl Timeline {
     /// Whether any setting in a top table is keyed; with an empty name, any at all.
     pub fn moves(&self, table: &str) -> bool {
         self.tracks.iter().any(|track| track.pointer[1..].starts_with(table))
+    }
+
+    /// Whether keys change more of a model than its materials and lights.
+    pub fn moves_model(&self, name: &str) -> bool {
+        let own = self.tracks.iter().filter_map(|track| track.pointer.strip_prefix(&format!("/models/{}/", escaped(name))));
+        own.into_iter().any(|key| !["material", "light_scale", "fill"].iter().any(|still| key.starts_with(still)))
     }
 
     /// The time of the last key.

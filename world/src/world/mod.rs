@@ -5,17 +5,18 @@ mod saving;
 
 use std::collections::BTreeMap;
 
-use diptych_assets::{Field, Image, SettingError};
+use diptych_assets::{Field, Image, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Sun,
+    Camera, Diagnostic, Environment, EnvironmentSettings, Instance, Light, Output, Post, Quality, Renderer, Scene, Sun,
 };
-use diptych_sims::{STEP, STEPS_PER_SECOND, Water, WaterSettings};
+use diptych_sims::{STEP, STEPS_PER_SECOND};
 use glam::UVec2;
 
 use crate::script::Script;
-use crate::uploads::Uploads;
-use crate::{Actors, Error, LoadedScene, Mount, Result, find};
+use crate::uploads::{Style, Uploads};
+use crate::wet::Wardrobe;
+use crate::{Actor, ActorId, Actors, Effects, Error, LoadedScene, Mount, Result};
 
 /// A seek meters the exposure on every frame that is a multiple of this.
 const METERING_INTERVAL: u32 = 6;
@@ -38,6 +39,8 @@ pub struct World {
     pub quality: Quality,
     /// The longest side of a model's texture.
     pub texture_size: Option<u32>,
+    /// That of water, and of materials that name none; absent, as the target says.
+    pub shading: Option<Shading>,
     /// Its models.
     pub actors: Actors,
     /// Its lights, by name.
@@ -46,7 +49,9 @@ pub struct World {
     pub sun: Option<Sun>,
     /// How light becomes a picture.
     pub post: Post,
-    waters: Vec<Water>,
+    /// Its simulations.
+    pub effects: Effects,
+    wardrobe: Wardrobe,
     renderer: Renderer,
     uploads: Uploads,
     script: Script,
@@ -74,7 +79,9 @@ impl World {
             lights: scene.lights.clone(),
             sun: scene.sun,
             post: scene.post,
-            waters: Vec::new(),
+            shading: scene.shading,
+            effects: Effects::default(),
+            wardrobe: Wardrobe::default(),
             renderer: Renderer::new(gpu, &scene.environment)?,
             uploads: Uploads::default(),
             script: scene.script.clone(),
@@ -83,7 +90,7 @@ impl World {
             remainder: None,
             is_sought: false,
         };
-        let filled = scene.waters.iter().try_for_each(|(name, water)| world.add_water(gpu, name, water.clone()));
+        let filled = world.effects.fill(gpu, &scene.effects);
         match filled.and_then(|()| world.with_scene(gpu, Renderer::prepare)) {
             Ok(()) => {
                 world.actors.settle();
@@ -106,40 +113,18 @@ impl World {
         Ok(self.renderer.set_environment(gpu, environment)?)
     }
 
-    /// Its water.
-    pub fn waters(&self) -> &[Water] {
-        &self.waters
-    }
-
-    /// Adds calm water.
-    pub fn add_water(&mut self, gpu: &mut Gpu, name: &str, settings: WaterSettings) -> Result<()> {
-        if self.waters.iter().any(|water| water.name() == name) {
-            return Err(SettingError::new(name, "already exists").under(&["water"]).into());
-        }
-        self.waters.push(Water::new(gpu, name, settings)?);
-        Ok(())
-    }
-
-    /// Removes and frees a water.
-    pub fn remove_water(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
-        let index = find("name", "water", name, self.waters.iter().map(Water::name))?;
-        self.waters.remove(index).destroy(gpu);
-        Ok(())
-    }
-
-    /// Moves animation and simulations on by 1/60 s. Whatever has moved since the last step disturbs the water.
+    /// Moves animation and simulations on by 1/60 s. Whatever has moved since the last step disturbs them.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.actors.step();
         self.follow_keys(gpu, self.frame + 1)?;
         self.actors.place();
         self.upload(gpu)?;
-        if !self.waters.is_empty() {
-            let mut bodies = Vec::new();
+        let mut bodies = Vec::new();
+        if self.effects.is_tangible() {
             self.actors.iter().for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
-            let mut frame = gpu.frame();
-            self.waters.iter_mut().for_each(|water| water.step(&mut frame, &bodies));
-            frame.submit()?;
         }
+        self.effects.step(gpu, &bodies)?;
+        self.wardrobe.step(gpu, &self.actors, &self.effects)?;
         self.actors.settle();
         (self.frame, self.is_sought) = (self.frame + 1, false);
         self.remainder = None;
@@ -212,13 +197,20 @@ impl World {
 
     /// Frees all that it holds on the device. Dropping the device does so too.
     pub fn destroy(self, gpu: &mut Gpu) {
-        self.waters.into_iter().for_each(|water| water.destroy(gpu));
+        self.effects.destroy(gpu);
+        self.wardrobe.destroy(gpu);
         self.renderer.destroy(gpu);
     }
 
     fn upload(&mut self, gpu: &mut Gpu) -> Result<()> {
         let texture_size = self.texture_size.unwrap_or(u32::MAX).min(self.quality.longest_side());
-        self.uploads.update(gpu, &mut self.renderer, &self.actors, texture_size)
+        let style = Style { texture_size, shading: self.shading(gpu) };
+        self.uploads.update(gpu, &mut self.renderer, &self.actors, style)?;
+        self.wardrobe.update(gpu, &self.actors, &self.uploads, &self.effects)
+    }
+
+    fn shading(&self, gpu: &Gpu) -> Shading {
+        self.shading.unwrap_or(if gpu.target().simple_shading { Shading::Simple } else { Shading::Physical })
     }
 
     fn with_scene<T>(
@@ -234,7 +226,6 @@ impl World {
             self.actors.go_back(back as f32);
         }
         let time = (f64::from(self.frame) - back) / f64::from(STEPS_PER_SECOND);
-        let instances: Vec<_> = self.actors.iter().map(|(_, actor)| self.uploads.instance(actor)).collect();
         let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
         let lights: Vec<_> = self.lights.values().copied().chain(carried).collect();
         self.camera = match self.mount {
@@ -242,12 +233,18 @@ impl World {
             Some(mount) => mount.camera(&self.actors)?,
             None => self.camera,
         };
+        let instances = instances(&self.actors, &self.uploads, &self.wardrobe, &self.camera);
         let scene = Scene {
             camera: &self.camera,
             instances: &instances,
             sun: self.sun.as_ref(),
             lights: &lights,
-            waters: &self.waters,
+            waters: &self.effects.waters,
+            puddles: self.effects.puddles.as_ref(),
+            snow: self.effects.snow.as_ref(),
+            fog: self.effects.fog.as_ref(),
+            showers: &self.effects.showers,
+            shading: self.shading(gpu),
             post: &self.post,
             render_scale: self.render_scale,
             quality: self.quality,
@@ -257,4 +254,24 @@ impl World {
         };
         Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
     }
+}
+
+fn instances<'a>(actors: &'a Actors, uploads: &Uploads, wardrobe: &'a Wardrobe, camera: &Camera) -> Vec<Instance<'a>> {
+    let indices: slotmap::SecondaryMap<_, _> = actors.iter().zip(0..).map(|((id, _), index)| (id, index)).collect();
+    let instance = |(id, actor): (ActorId, &'a Actor)| {
+        let chain = || actors.chain(id).filter_map(|link| actors.get(link).ok());
+        let fill = |own: &Actor| own.fill.as_ref().and_then(|(fill, node)| Some(fill.light(own.nodes.get(*node)?.translation.into(), camera)));
+        Instance {
+            name: if actor.family.is_empty() { &actor.name } else { &actor.family },
+            model: uploads.id(actor),
+            nodes: &actor.nodes,
+            dials: &actor.pose.dials,
+            casts_shadow: actor.casts_shadow,
+            role: chain().map(|own| own.role).max().unwrap_or(actor.role),
+            holder: actors.chain(id).skip(1).last().map(|holder| indices[holder]),
+            fill: chain().find_map(fill),
+            wetness: wardrobe.get(id),
+        }
+    };
+    actors.iter().map(instance).collect()
 }

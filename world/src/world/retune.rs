@@ -11,7 +11,7 @@ use crate::{Error, Result, SceneSettings};
 
 impl World {
     /// Takes over the numbers, keys and shots of a changed copy of its scene's settings, and runs on. Models, lights
-    /// and water are matched by name; none is added or removed.
+    /// and simulations are matched by name; none is added or removed.
     pub fn retune(&mut self, gpu: &mut Gpu, settings: &SceneSettings) -> Result<()> {
         let (timeline, time) = (Timeline::of(settings)?, f64::from(self.frame) / f64::from(STEPS_PER_SECOND));
         self.carry_over(gpu, &self.script.timeline.at(time, true)?, &timeline.at(time, true)?)?;
@@ -41,18 +41,15 @@ impl World {
         macro_rules! carry {
             ($($field:ident),+) => { $(if old.$field != new.$field { self.$field = new.$field; })+ };
         }
-        carry!(size, render_scale, quality, texture_size, sun, post);
+        carry!(size, render_scale, quality, texture_size, shading, sun, post);
         if old.camera != new.camera && !self.script.timeline.moves("camera") {
             self.camera = self.script.cues.first().camera;
         }
         for (name, &light) in new.lights.iter().filter(|&(name, light)| old.lights.get(name) != Some(light)) {
             self.lights.entry(name.clone()).and_modify(|own| *own = light);
         }
-        for water in &mut self.waters {
-            if let Some(own) = new.water.get(water.name()).filter(|&own| old.water.get(water.name()) != Some(own)) {
-                water.set_settings(gpu, own.fitted_to(self.script.stage.subject))?;
-            }
-        }
+        let subject = self.script.stage.subject;
+        self.effects.retune(gpu, &old.effects(subject), &new.effects(subject))?;
         if filtered(old) != filtered(new) || self.unfiltered.is_some() {
             self.unfiltered = Some((new.environment.clone(), new.sun));
         } else if old.environment != new.environment {
@@ -74,7 +71,7 @@ impl World {
 /// The settings that the environment's textures are made from.
 fn filtered(settings: &SceneSettings) -> (EnvironmentSettings, Option<Sun>) {
     let environment =
-        EnvironmentSettings { intensity: 1.0, background: Default::default(), ..settings.environment.clone() };
+        EnvironmentSettings { intensity: 1.0, background: Default::default(), haze: None, ..settings.environment.clone() };
     let sun = settings.sun.filter(|_| environment.map.is_none());
-    (environment, sun.map(|sun| Sun { shadows: true, shadow_size: 0, shadow_distance: None, ..sun }))
+    (environment, sun.map(|sun| Sun { shadows: true, shadow_size: 0, shadow_distance: None, stage: None, ..sun }))
 }

@@ -16,7 +16,12 @@ impl World {
             grids.insert(name, Field { shape: shape(grid), values: gpu.read_grid(grid)? });
         }
         let adaptation = self.renderer.adaptation(gpu)?;
-        Ok(SavedState { frame: self.frame, camera: self.camera, adaptation, actors: self.actors.save(), grids })
+        let counters = self.effects.iter().map(|own| (own.path().into(), own.counters())).collect();
+        let mut actors = self.actors.save();
+        for ((id, _), saved) in self.actors.iter().zip(&mut actors) {
+            saved.wetness = self.wardrobe.get(id).map(|own| own.values().to_vec()).unwrap_or_default();
+        }
+        Ok(SavedState { frame: self.frame, camera: self.camera, adaptation, actors, grids, counters })
     }
 
     /// Goes to a saved state, which may come from any backend. One that does not fit changes nothing.
@@ -49,11 +54,19 @@ impl World {
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
         (self.frame, self.camera, self.actors, self.is_sought) = (saved.frame, saved.camera, actors, true);
         self.remainder = None;
+        for own in self.effects.iter_mut() {
+            own.set_counters(saved.counters.get(own.path()).map_or(&[], Vec::as_slice));
+        }
+        self.upload(gpu)?;
+        for ((id, _), saved) in self.actors.iter().zip(&saved.actors) {
+            self.wardrobe.get_mut(id).map(|own| own.set_values(gpu, &saved.wetness)).transpose()?;
+        }
         Ok(())
     }
 
     fn grids(&self) -> Vec<(String, Grid)> {
-        self.waters.iter().map(|water| (format!("water.{}", water.name()), water.state())).collect()
+        let named = self.effects.iter().flat_map(|own| own.grids().into_iter().map(|(name, grid)| (format!("{}.{name}", own.path()), grid)));
+        named.collect()
     }
 }
 

@@ -1,0 +1,40 @@
+//! What differs between draws of one material: the lamps that reach them, and where they are wet.
+
+use bytemuck::Zeroable;
+use diptych_assets::Bounds;
+use diptych_hal::block;
+use glam::Vec3;
+
+use crate::Instance;
+use crate::light::{Lighting, PackedLight};
+
+/// The most lights that a simply shaded part takes besides the sun: the strongest on it.
+pub const MAX_LAMPS: usize = 6;
+
+block! {
+    pub struct Object {
+        wet_scale: Vec3,
+        _after_scale: f32,
+        wet_offset: Vec3,
+        _after_offset: f32,
+        lamps: [PackedLight; MAX_LAMPS],
+    }
+}
+
+impl Object {
+    pub fn of(instance: &Instance, bounds: &Bounds, lighting: &Lighting) -> Self {
+        let mut object = Self { lamps: [PackedLight::END; MAX_LAMPS], ..Self::zeroed() };
+        if let Some(wetness) = instance.wetness {
+            (_, object.wet_scale, object.wet_offset) = wetness.map();
+        }
+        let fill = instance.fill.map(|light| PackedLight::of(&light, lighting.pre_exposure));
+        let strength = |lamp: &PackedLight| lamp.strength_on(bounds);
+        let room = MAX_LAMPS - fill.iter().len();
+        let is_among_strongest = |lamp: &&PackedLight| {
+            strength(lamp) > 0.0 && lighting.lamps().filter(|other| strength(other) > strength(lamp)).count() < room
+        };
+        let lamps = fill.iter().chain(lighting.lamps().filter(is_among_strongest));
+        object.lamps.iter_mut().zip(lamps).for_each(|(own, lamp)| *own = *lamp);
+        object
+    }
+}

@@ -1,0 +1,49 @@
+use diptych_hal::{Blend, Compare, Format, PipelineDesc, Topology};
+
+/// What a surface is drawn for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Purpose {
+    #[default]
+    Shade,
+    /// The back faces of what is blended, which go before its front ones.
+    ShadeBack,
+    /// The depth of what is blended, where it is opaque. Its own far parts then cannot cover its near ones.
+    Core,
+    /// Few triangles in the plainest shading, for a small mirror image.
+    Sketch,
+    Shadow,
+    /// Few triangles, for the shadow that scenery takes.
+    Silhouette,
+    /// Depth and normals, for the shadow mask.
+    Receive,
+    Normals,
+    Count,
+    Edges,
+}
+
+impl Purpose {
+    pub const COUNT: usize = 10;
+
+    pub fn flag(self) -> &'static str {
+        ["SHADE", "SHADE", "CORE", "SHADE", "SHADOW", "SHADOW", "RECEIVE", "NORMALS", "COUNT", "EDGES"][self as usize]
+    }
+
+    /// Whether it draws a part's [`sketch`](diptych_assets::sketch).
+    pub fn is_sketchy(self) -> bool {
+        matches!(self, Self::Sketch | Self::Silhouette)
+    }
+
+    /// For opaque triangles, with no vertex streams yet.
+    pub fn pipeline(self) -> PipelineDesc {
+        let lit = PipelineDesc::new(&[Format::Rgba16f]);
+        match self {
+            Self::Shade | Self::ShadeBack | Self::Sketch | Self::Normals => lit.depth(Compare::GreaterEqual, true),
+            Self::Core => PipelineDesc { write_mask: [false; 4], ..lit.depth(Compare::GreaterEqual, true) },
+            Self::Shadow => PipelineDesc::new(&[]).depth(Compare::Less, true),
+            Self::Silhouette => PipelineDesc { blend: Blend::Max, ..PipelineDesc::new(&[Format::Rg8]) },
+            Self::Receive => PipelineDesc::new(&[Format::Rgba8]).depth(Compare::GreaterEqual, true),
+            Self::Count => PipelineDesc { blend: Blend::Add, ..lit.depth(Compare::Always, false) },
+            Self::Edges => PipelineDesc { topology: Topology::Lines, ..lit.depth(Compare::GreaterEqual, false) },
+        }
+    }
+}

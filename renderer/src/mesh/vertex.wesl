@@ -1,0 +1,68 @@
+// A stored vertex, and where its morph targets and bones put it.
+
+import package::morph::{morph, shift};
+import package::view::{normalize_or, view};
+
+// Three rows of a matrix for each bone.
+@group(2) @binding(0) var<uniform> bones: array<vec4f, 384>;
+
+struct Vertex {
+    @if(MORPHED) @builtin(vertex_index) index: u32,
+    @location(0) position: vec3f,
+    @location(1) normal: vec4f,
+    @location(2) tangent: vec4f,
+    @location(3) uvs: vec4f,
+    @location(4) color: vec4f,
+    @if(SKINNED) @location(5) joints: vec4u,
+    @if(SKINNED) @location(6) weights: vec4f,
+    @if(!SKINNED) @location(5) row_x: vec4f,
+    @if(!SKINNED) @location(6) row_y: vec4f,
+    @if(!SKINNED) @location(7) row_z: vec4f,
+}
+
+fn bone(joint: u32, weight: f32) -> mat3x4f {
+    return mat3x4f(bones[3u * joint], bones[3u * joint + 1u], bones[3u * joint + 2u]) * weight;
+}
+
+@if(SKINNED)
+fn rows_of(in: Vertex) -> mat3x4f {
+    // Rounded weights no longer sum to 1, which far from the origin would tear the mesh.
+    let weights = in.weights / dot(in.weights, vec4f(1.0));
+    return bone(in.joints.x, weights.x) + bone(in.joints.y, weights.y) + bone(in.joints.z, weights.z) + bone(in.joints.w, weights.w);
+}
+
+@if(!SKINNED)
+fn rows_of(in: Vertex) -> mat3x4f {
+    return mat3x4f(in.row_x, in.row_y, in.row_z);
+}
+
+fn morphed(stored: Vertex) -> Vertex {
+    var vertex = stored;
+    @if(MORPHED) vertex.position += shift(stored.index, morph.offsets[0].x).xyz;
+    @if(MORPHED && !SHADOW) vertex.normal += shift(stored.index, morph.offsets[0].y);
+    @if(MORPHED && (TANGENTS || RIBBON)) vertex.tangent += vec4f(shift(stored.index, morph.offsets[0].z).xyz, 0.0);
+    @if(MORPHED && (!SHADOW && !RECEIVE || MASKED)) {
+        vertex.uvs += shift(stored.index, morph.offsets[0].w);
+        vertex.color += shift(stored.index, morph.offsets[1].x);
+    }
+    return vertex;
+}
+
+// An end that is behind the eye is brought before it, since a ribbon through the eye's plane would twist.
+fn before_eye(position: vec3f, along: vec3f) -> vec3f {
+    let lack = (0.5 * view.near - dot(position - view.eye, view.forward)) * view.perspective;
+    let rise = dot(along, view.forward);
+    return select(position, position + along * (lack / rise), lack > 0.0 && abs(rise) > 1e-6 * length(along));
+}
+
+// Half a pixel to one side of a line, measured along the axis that the line crosses.
+fn sideways(clip: vec4f, along: vec3f) -> vec2f {
+    let onward = view.world_to_clip * vec4f(along, 0.0);
+    let heading = normalize_or(vec3f((onward.xy * clip.w - clip.xy * onward.w) * view.size, 0.0), vec3f(0.0)).xy;
+    return vec2f(-heading.y, heading.x) * (max(abs(heading.x), abs(heading.y)) * clip.w) / view.size;
+}
+
+// Keeps normals upright under uneven scale, with no inverse. A mirroring transform turns them inside out.
+fn cofactors_of(rows: mat3x4f) -> mat3x3f {
+    return mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+}

@@ -1,0 +1,75 @@
+//! Draws particles, each of which fetches its own state in the vertex shader.
+
+use diptych_hal::{Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file};
+use diptych_sims::{Effect, ParticleSettings, Particles, Simulation, WaterSettings};
+use glam::{Vec3, Vec4};
+
+use crate::Scene;
+use crate::canvas::Canvas;
+use crate::shaders::{Variants, shader};
+
+block! {
+    struct Look {
+        color: Vec4,
+        radius: f32,
+        shutter: f32,
+        flutter: f32,
+        tumble: f32,
+        hardness: f32,
+        specks: f32,
+        lag: f32,
+        _padding: f32,
+    }
+}
+
+impl Look {
+    const PLAIN: Self = Self { color: Vec4::ONE, radius: 0.01, shutter: 0.0, flutter: 0.0, tumble: 0.0, hardness: 1.0, specks: 0.0, lag: 0.0, _padding: 0.0 };
+
+    fn of_shower(settings: &ParticleSettings) -> Self {
+        let own = match settings.effect {
+            Effect::Rain => Self { color: Vec4::new(2.2, 2.3, 2.5, 0.5), radius: 0.003, shutter: 0.035, ..Self::PLAIN },
+            Effect::Snowfall => Self { radius: 0.011, flutter: 0.12, hardness: 1.3, ..Self::PLAIN },
+            Effect::Leaves => Self { color: Vec4::new(0.55, 0.07, 0.02, 1.0), radius: 0.025, shutter: 0.02, flutter: 0.25, tumble: 0.8, hardness: 4.0, ..Self::PLAIN },
+        };
+        let color = settings.color.map_or(own.color, |color| color.0.extend(own.color.w));
+        Self { color, radius: own.radius * settings.scale, ..own }
+    }
+
+    /// Each stands for a drop with a cloud of finer ones around it.
+    fn of_spray(water: &WaterSettings) -> Self {
+        Self { color: Vec3::ONE.lerp(water.color.0, 0.2).extend(0.9), radius: 0.055, shutter: 0.03, specks: 2.5, ..Self::PLAIN }
+    }
+}
+
+fn sets<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (&'a Particles, Look)> {
+    let sprays = scene.waters.iter().filter_map(|water| Some((water.spray()?, Look::of_spray(water.settings()))));
+    sprays.chain(scene.showers.iter().map(|shower| (shower.particles(), Look::of_shower(shower.settings()))))
+}
+
+#[derive(Default)]
+pub(crate) struct Sprites(Variants<(), Pipeline>);
+
+impl Sprites {
+    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene) -> Result<()> {
+        let compile = || {
+            let shader = shader(shader_file!("sprite.wesl"), gpu.capabilities()).imports([Particles::SHADER]);
+            let desc = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
+            gpu.create_pipeline(&shader.grid("particles", Particles::STATE).block::<Look>(), &desc.depth(Compare::GreaterEqual, false))
+        };
+        sets(scene).next().map(|_| self.0.require((), compile)).transpose().map(drop)
+    }
+
+    /// They are not sorted: within a set, all are much the same colour.
+    pub fn draw(&self, frame: &mut Frame, scene: &Scene, canvas: &Canvas) {
+        for (particles, look) in sets(scene) {
+            let (pipeline, look) = (*self.0.get(&()), frame.uniforms(&Look { lag: scene.lag, ..look }));
+            let mut pass = canvas.pass(frame, format_args!("{}.draw", particles.path()), Load::Keep);
+            pass.label(|| Label { model: particles.path().into(), material: "particles".into() });
+            pass.pipeline(pipeline).bind(1, &[look.into()]).grids(pipeline, &[particles.state().into()]).draw(0..3, 0..particles.capacity());
+        }
+    }
+
+    pub fn destroy(self, gpu: &mut Gpu) {
+        self.0.destroy(gpu);
+    }
+}

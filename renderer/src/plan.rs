@@ -1,0 +1,92 @@
+//! What is decided, compiled and baked before a frame is recorded.
+
+use diptych_assets::setting;
+use diptych_hal::Gpu;
+use glam::{UVec2, Vec3};
+
+use crate::fog::FogPainter;
+use crate::light::Lighting;
+use crate::mesh::Purpose;
+use crate::mirror::Mirror;
+use crate::shadow::ShadowPlan;
+use crate::view::{self, Sight, View};
+use crate::{Output, Renderer, Result, Role, Scene, Sun, puddles, snow, water};
+
+const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
+
+pub(crate) struct Plan {
+    pub size: UVec2,
+    pub view: View,
+    /// The view's own, then those of its mirrors.
+    pub sights: Vec<Sight>,
+    pub water_mirrors: Vec<Option<Mirror>>,
+    pub puddle_mirror: Option<Mirror>,
+    pub toward_sun: Vec3,
+    pub shadows: Option<ShadowPlan>,
+    pub lighting: Lighting,
+}
+
+impl Plan {
+    fn mirrors(&self) -> impl Iterator<Item = &Mirror> {
+        self.water_mirrors.iter().flatten().chain(&self.puddle_mirror)
+    }
+}
+
+impl Renderer {
+    /// Lists the draws, and returns the view with the least and greatest distance of anything in it.
+    pub(crate) fn gather(&mut self, gpu: &Gpu, scene: &Scene, size: UVec2) -> Result<(View, [f32; 2])> {
+        scene.validate()?;
+        setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
+        self.meshes.gather(scene.instances, scene.camera.position, gpu.is_surveying())?;
+        let waters = scene.waters.iter().map(|water| water::reach(water.settings()));
+        let boxes = self.meshes.draws().map(|draw| draw.bounds).chain(waters).chain(scene.snow.map(|own| snow::reach(own.settings())));
+        let distances = view::distances(scene.camera.position, boxes);
+        Ok((View::of(scene.camera, size, distances), distances))
+    }
+
+    pub(crate) fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, largest_shadow: u32, output: Output) -> Result<Plan> {
+        let (view, _) = self.gather(gpu, scene, size)?;
+        let water_mirrors: Vec<_> = scene.waters.iter().map(|own| water::mirror(scene, own, &view, size)).collect();
+        let puddle_mirror = scene.puddles.map(|own| puddles::mirror(own.settings(), scene.quality, &view, size));
+        let mirrored = water_mirrors.iter().flatten().chain(&puddle_mirror).filter_map(Mirror::sight);
+        let sights: Vec<_> = [view.sight()].into_iter().chain(mirrored).collect();
+
+        let (ambience, changes) = (&self.surroundings.ambience, scene.sun.copied().unwrap_or_default());
+        let (sun, longest) = (ambience.sun(scene.sun), scene.quality.longest_side());
+        let changes = Sun { shadow_size: changes.shadow_size.min(longest), ..changes };
+        let shadows = sun.filter(|_| changes.shadows).and_then(|sun| ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes));
+        let mut lighting = Lighting::new(scene, ambience, sun, shadows.as_ref(), &sights);
+        lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
+        let toward_sun = sun.map_or(Vec3::Y, |sun| -sun.direction);
+        let plan = Plan { size, view, sights, water_mirrors, puddle_mirror, toward_sun, shadows, lighting };
+        self.equip(gpu, scene, &plan, output)?;
+        Ok(plan)
+    }
+
+    /// Makes whatever each feature lacks for a frame.
+    fn equip(&mut self, gpu: &mut Gpu, scene: &Scene, plan: &Plan, output: Output) -> Result<()> {
+        let (shadows, is_sketched) = (plan.shadows.as_ref(), plan.mirrors().any(|mirror| mirror.is_sketch));
+        self.meshes.light(scene.instances, &plan.lighting, is_sketched);
+        let shadowing = shadows.map(|own| self.shadower.prepare(gpu, &mut self.meshes, own));
+        shadowing.transpose().map_err(|error| error.cured_by("set `sun.shadows = false`"))?;
+        for purpose in [Purpose::Shade, Purpose::ShadeBack, Purpose::Core].into_iter().chain(is_sketched.then_some(Purpose::Sketch)) {
+            let prepared = self.meshes.prepare(gpu, purpose, |draw| Some(ShadowPlan::taken_by(shadows, draw.role)));
+            prepared.map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
+        }
+        plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
+
+        let on_ground = ShadowPlan::taken_by(shadows, Role::Scenery);
+        self.waters.prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground).map_err(|error| error.cured_by("remove `water`"))?;
+        scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
+        if scene.fog.is_some() && self.fog.is_none() {
+            self.fog = Some(FogPainter::new(gpu)?);
+        }
+        self.fog.iter_mut().zip(scene.fog).try_for_each(|(painter, fog)| painter.prepare(gpu, fog))?;
+        self.sprites.prepare(gpu, scene)?;
+        self.backdrops.prepare(gpu, &self.meshes)?;
+
+        let (post, background) = (scene.quality.post(scene.post), self.surroundings.ambience.background);
+        let finishing = self.finisher.prepare(gpu, &post, background, output, scene.render_scale != 1.0);
+        Ok(finishing.map_err(|error| error.cured_by("give `post.exposure` a number, and remove `post.bloom`"))?)
+    }
+}

@@ -1,0 +1,71 @@
+use diptych_assets::Bounds;
+use diptych_hal::{Frame, Load, Rect, Texture};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
+
+use crate::Camera;
+use crate::mesh::{Draw, Meshes, Purpose};
+use crate::view::View;
+
+/// The box of the world that a map covers.
+pub(crate) struct ShadowFit {
+    pub world_to_clip: Mat4,
+    pub direction: Vec3,
+    /// In texels.
+    pub size: u32,
+    /// In metres.
+    pub side: f32,
+    pub depth: f32,
+}
+
+impl ShadowFit {
+    /// Covers those casters whose shadows can fall within a radius of a point, and `margin` more texels on each side.
+    /// `None` if there are none.
+    pub fn around(direction: Vec3, size: u32, margin: u32, casters: impl Iterator<Item = Bounds>, within: Option<(Vec3, f32)>) -> Option<Self> {
+        let casters: Bounds = casters.map(|bounds| bounds.transformed(&turn(direction))).collect();
+        let (middle, reach) = within.map_or((Vec2::ZERO, f32::INFINITY), |(middle, reach)| (turn(direction).transform_point3(middle).xy(), reach));
+        let (min, max) = (casters.min.xy().max(middle - reach), casters.max.xy().min(middle + reach));
+        Self::of(direction, size, margin, Bounds { min: min.extend(casters.min.z), max: max.extend(casters.max.z) })
+    }
+
+    /// Covers some casters, with the depth to hold whichever of the others lie in line with them.
+    pub fn in_line(direction: Vec3, size: u32, casters: impl Iterator<Item = Bounds>, others: impl Iterator<Item = Bounds>) -> Option<Self> {
+        let turned = |bounds: Bounds| bounds.transformed(&turn(direction));
+        let own: Bounds = casters.map(turned).collect();
+        let overlaps = |other: &Bounds| other.min.xy().cmple(own.max.xy()).all() && other.max.xy().cmpge(own.min.xy()).all();
+        let all: Bounds = others.map(turned).filter(overlaps).chain([own]).collect();
+        Self::of(direction, size, 4, Bounds { min: own.min.with_z(all.min.z), max: own.max.with_z(all.max.z) })
+    }
+
+    /// The box is in the sun's axes.
+    fn of(direction: Vec3, size: u32, margin: u32, covered: Bounds) -> Option<Self> {
+        covered.min.xy().cmplt(covered.max.xy()).all().then_some(())?;
+        // The side changes in steps and the centre moves by whole texels, so that edges do not crawl as things move.
+        let needed = covered.size().xy().max_element() * size as f32 / (size - 2 * margin) as f32;
+        let side = ((needed.log2() * 4.0).ceil() / 4.0).exp2();
+        let texel = side / size as f32;
+        let Vec2 { x, y } = (covered.center().xy() / texel).round() * texel - side / 2.0;
+        let (near, depth) = (-covered.max.z - side / 100.0, covered.size().z + side / 50.0);
+        let projection = glam::camera::rh::proj::directx::orthographic(x, x + side, y, y + side, near, near + depth);
+        Some(Self { world_to_clip: projection * turn(direction), direction, size, side, depth })
+    }
+
+    /// To texture coordinates and depth.
+    pub fn world_to_map(&self) -> Mat4 {
+        Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0))
+            * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0))
+            * self.world_to_clip
+    }
+
+    /// Draws the wanted casters. The border stays clear, for what lies outside to read.
+    pub fn draw(&self, frame: &mut Frame, name: &str, map: Texture, meshes: &mut Meshes, wanted: impl Fn(&Draw) -> bool) {
+        let view = View::through(self.world_to_clip);
+        let mut pass = frame.pass(name).depth(map, Load::Clear([1.0; 4]));
+        let (uniforms, covered) = (pass.uniforms(&view), view.sight());
+        pass.scissor(Rect { x: 1, y: 1, width: self.size - 2, height: self.size - 2 }).bind(0, &[uniforms.into()]);
+        meshes.draw(&mut pass, Purpose::Shadow, |draw| draw.casts_shadow && covered.sees(&draw.bounds) && wanted(draw));
+    }
+}
+
+fn turn(direction: Vec3) -> Affine3A {
+    Affine3A::from_mat4(Camera { position: Vec3::ZERO, look_at: direction, ..Camera::default() }.view())
+}
