@@ -5,6 +5,7 @@
 mod clip;
 mod color;
 mod error;
+mod fray;
 pub mod generate;
 mod gltf;
 mod image;

@@ -1,6 +1,7 @@
 //! Models and textures made from a few numbers, so that a scene needs no files.
 
 mod bush;
+mod fabric;
 mod fighter;
 mod figure;
 mod noise;
@@ -8,8 +9,8 @@ mod pattern;
 mod set;
 mod solids;
 
-use glam::{Vec2, Vec3};
 pub use fighter::Build;
+use glam::{Vec2, Vec3};
 pub use noise::{fractal, hash};
 pub use pattern::Pattern;
 use schemars::JsonSchema;

@@ -8,6 +8,7 @@ mod skeleton;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use skeleton::Bone;
+pub use skeleton::Side;
 
 use crate::{Color, Material, Mesh, Model, Node, Primitive, Skin, Transform, Vertex};
 

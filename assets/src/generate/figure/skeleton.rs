@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::body::Limb;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
     Left,
     Right,

@@ -1,0 +1,163 @@
+//! Hair: a cap that is combed toward one point, and locks on top of it. Its v runs along the strands.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Quat, Vec3, vec3};
+
+use super::super::Build;
+use super::super::rig::{Bone, Rig, Tail};
+use super::super::sculpt::{Clay, Strand, Surface, graph, jitter, ramp, spline, srgb};
+use super::super::wardrobe::Parts;
+use super::skull;
+
+const LOCK: &[[f32; 2]] = &[[0.0, 0.75], [0.25, 1.0], [0.55, 0.85], [0.8, 0.48], [1.0, 0.0]];
+
+/// Positive in the hair. It takes a point in the head's frame.
+pub fn past_hairline(build: Build, at: Vec3) -> f32 {
+    let burn = build.pick(-2.6, -0.8);
+    let by_degrees = [
+        [0.0, 6.6],
+        [32.0, 6.4],
+        [52.0, 4.2],
+        [66.0, 1.6],
+        [73.0, burn],
+        [79.0, burn],
+        [85.0, 1.7],
+        [103.0, 1.6],
+        [122.0, -3.6],
+        [150.0, -5.8],
+    ];
+    0.7 * (at.y - graph(&by_degrees, at.x.abs().atan2(at.z).to_degrees()))
+}
+
+struct Scalp {
+    build: Build,
+    clay: Clay,
+    frame: Affine3A,
+}
+
+impl Scalp {
+    const MIDDLE: Vec3 = vec3(0.0, 2.0, -0.5);
+
+    fn new(rig: &Rig, neck: Clay) -> Self {
+        Self { build: rig.build, clay: skull(rig, neck), frame: rig.head() }
+    }
+
+    /// In the head's frame.
+    fn point(&self, way: Vec3, height: f32) -> Vec3 {
+        let on_skull = self.clay.exit(self.frame.transform_point3(Self::MIDDLE), way);
+        self.frame.inverse().transform_point3(on_skull) + way * height
+    }
+
+    /// The same by degrees from the front toward the left, and above level.
+    fn at(&self, [around, up, height]: [f32; 3]) -> Vec3 {
+        self.point(
+            Quat::from_rotation_y(around.to_radians()) * Quat::from_rotation_x(-up.to_radians()) * Vec3::Z,
+            height,
+        )
+    }
+
+    /// Ridges that run from a pole to the hairline, each four columns wide.
+    fn cap(&self, pole: Vec3, ridges: usize, rows: usize, volume: f32) -> Surface {
+        let (columns, upright) = (4 * ridges, Quat::from_rotation_arc(Vec3::Y, pole));
+        let grid = Surface::grid(columns, rows, |column, row| {
+            let (column, polar) = (column % columns, 2.15 * row as f32 / rows as f32);
+            let around = TAU * (column as f32 + 1.2 * jitter(column / 4, 1) * (column % 4 == 0) as u8 as f32 * 0.5)
+                / columns as f32;
+            let way = upright * Quat::from_rotation_y(around) * Quat::from_rotation_x(-polar) * Vec3::Y;
+            let ridge =
+                (PI * (column % 4) as f32 / 4.0).sin() * (0.3 + 0.12 * jitter(column / 4, 2)) * ramp(0.0, 0.6, polar);
+            let depth = past_hairline(self.build, self.point(way, 0.0));
+            self.point(way, 0.06 + (volume + ridge) * (1.0 - (1.0 - (depth / 2.2).clamp(0.0, 1.0)).powi(2)))
+        });
+        grid.keep(|at| -past_hairline(self.build, at))
+    }
+}
+
+/// Each lock takes its own part of the map and its own shade, and is darker at the root.
+fn varied(lock: Surface, index: usize) -> Surface {
+    lock.each(|vertex| {
+        let shade = (0.85 + 0.15 * jitter(index, 7)) * (0.6 + 0.4 * ramp(0.0, 4.0, vertex.uvs[0].y));
+        vertex.color *= Vec3::splat(shade).extend(1.0);
+        vertex.uvs[0] += 9.0 * jitter(index, 8);
+    })
+}
+
+/// Short spikes, swept up and back from a headband.
+pub fn crop(rig: &Rig, neck: Clay, parts: &mut Parts) {
+    let scalp = Scalp::new(rig, neck);
+    let rows = [(13, 35.0, 1.0), (13, 48.0, 1.0), (10, 62.0, 0.95), (6, 76.0, 0.9), (1, 89.0, 0.9)];
+    let roots = rows.iter().flat_map(|&(count, up, size)| {
+        (0..count).map(move |index| (360.0 * (index as f32 + up / 26.0) / count as f32, up, size))
+    });
+    let spikes = roots.enumerate().map(|(index, (around, up, size))| {
+        let behind = 0.5 - 0.5 * f32::to_radians(around).cos();
+        let root = scalp.at([around + 5.0 * jitter(index, 1), up - 24.0 * behind * ramp(90.0, 35.0, up), 0.0]);
+        let (out, stray) = ((root - Scalp::MIDDLE).normalize(), Vec3::from([2, 3, 4].map(|seed| jitter(index, seed))));
+        let sweep = vec3(0.0, 0.75 - 0.7 * behind, -0.85) + 0.25 * stray;
+        let length = size * (6.2 + 1.2 * jitter(index, 5));
+        let path = [root, root + (0.36 * out + 0.22 * sweep) * length, root + (0.52 * out + 0.75 * sweep) * length];
+        varied(Strand { size: [2.0, 1.05], taper: LOCK, sides: 6, rows: 5 }.along(&path, out - 0.6 * sweep), index)
+    });
+    let forelocks =
+        [(-26.0, -9.0), (-6.0, -7.0), (17.0, 9.0)].into_iter().enumerate().map(|(index, (around, drift))| {
+            let path = [[around, 44.0, 0.3], [around + 0.3 * drift, 34.0, 2.0], [around + drift, 14.0, 1.7]];
+            let lock = Strand { size: [1.25, 0.55], taper: LOCK, sides: 6, rows: 6 };
+            varied(lock.along(&path.map(|at| scalp.at(at)), Vec3::Y), index)
+        });
+    let cap = scalp.cap(vec3(0.0, 0.9, -0.43).normalize(), 14, 17, 0.5);
+    parts.hair.push(spikes.chain(forelocks).chain([cap]).collect::<Surface>().placed(rig.head()).fixed_to(Bone::Head));
+}
+
+/// A high ponytail, a parted fringe, and a lock before each ear.
+pub fn ponytail(rig: &Rig, neck: Clay, parts: &mut Parts) {
+    let (scalp, frame) = (Scalp::new(rig, neck), rig.head());
+    let pole = vec3(0.0, 0.72, -0.69).normalize();
+    // By degrees around the head at the root and at the tip, the tip's degrees above level, and the width.
+    let fringe = [
+        (14.0, -4.0, 9.0, 1.3),
+        (10.0, -19.0, 4.0, 1.6),
+        (3.0, -34.0, 3.0, 1.7),
+        (-6.0, -48.0, -2.0, 1.7),
+        (-18.0, -60.0, -10.0, 1.6),
+        (22.0, 33.0, 8.0, 1.3),
+        (27.0, 47.0, 0.0, 1.6),
+        (36.0, 59.0, -9.0, 1.6),
+    ];
+    let fringe = fringe.map(|(root, tip, end, width): (f32, f32, f32, f32)| {
+        let around = |share: f32| root + (tip - root) * share;
+        let path =
+            [[root, 58.0, 0.5], [around(0.35), 43.0, 1.45], [around(0.75), 24.0 + 0.4 * end, 1.2], [tip, end, 0.55]];
+        Strand { size: [width, 0.4], taper: LOCK, sides: 6, rows: 10 }.along(&path.map(|at| scalp.at(at)), Vec3::Y)
+    });
+    let side = [scalp.at([52.0, 36.0, 0.5]), scalp.at([64.0, 10.0, 1.0]), vec3(7.3, -3.5, 3.4), vec3(6.2, -10.0, 4.2)];
+    let side = Strand { size: [1.1, 0.45], taper: LOCK, sides: 6, rows: 12 }.along(&side, Vec3::X).doubled();
+    let locks = fringe.into_iter().chain([side]).enumerate().map(|(index, lock)| varied(lock, index));
+    parts
+        .hair
+        .push(locks.chain([scalp.cap(pole, 24, 22, 0.55)]).collect::<Surface>().placed(frame).fixed_to(Bone::Head));
+
+    let root = scalp.point(pole, 0.0);
+    let spine =
+        [[0.0; 3], [0.0, 3.8, -5.5], [0.0, -2.0, -10.5], [0.0, -13.0, -11.5], [0.0, -25.0, -11.0], [0.0, -37.0, -12.0]]
+            .map(|offset| root + Vec3::from(offset));
+    let locks = (0..11).map(|index| {
+        let (around, reach) = (TAU * index as f32 / 11.0, 0.87 + 0.13 * jitter(index, 3));
+        let point = |step: usize| {
+            let t = reach * step as f32 / 9.0;
+            let ahead = (spline(&spine, t + 0.02) - spline(&spine, t - 0.02)).normalize();
+            let spread = graph(&[[0.0, 0.6], [0.08, 0.6], [0.3, 2.2], [0.55, 2.3], [1.0, 1.4 + jitter(index, 4)]], t);
+            spline(&spine, t) + Quat::from_axis_angle(ahead, around + 0.9 * t) * Vec3::X * spread
+        };
+        let taper = &[[0.0, 0.45], [0.1, 0.5], [0.35, 1.0], [0.7, 0.85], [1.0, 0.0]];
+        let path: [Vec3; 10] = std::array::from_fn(point);
+        varied(Strand { size: [1.7, 1.0], taper, sides: 6, rows: 18 }.along(&path, path[0] - root), index)
+    });
+    let points = spine[1..].iter().map(|&point| frame.transform_point3(point)).collect();
+    let tail = Tail { name: "ponytail", parent: Bone::Head, points, stiffness: 25.0 };
+    parts.hair.push(locks.collect::<Surface>().placed(frame).swinging(tail, &mut parts.tails));
+
+    let taper = &[[0.0, 1.2], [0.25, 1.2], [0.38, 0.95], [0.62, 0.95], [0.75, 1.15], [0.88, 1.15], [1.0, 0.6]];
+    let clasp = Strand { size: [1.75; 2], taper, sides: 14, rows: 8 }.along(&[root, spline(&spine, 0.12)], Vec3::Y);
+    parts.trim.push(clasp.tinted(srgb(0xd9a441)).placed(frame).fixed_to(Bone::Head));
+}

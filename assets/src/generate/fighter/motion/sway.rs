@@ -1,0 +1,56 @@
+//! Follow-through: a tail as a chain of weights that fall, lag, keep their shape a little, and stay out of the body.
+
+use glam::{Quat, Vec3};
+
+use super::super::rig::Bone::*;
+use super::super::rig::Tail;
+use super::RATE;
+use super::solve::Body;
+use crate::generate::figure::Side::{Left, Right};
+
+const GRAVITY: Vec3 = Vec3::new(0.0, -980.0, 0.0);
+/// The share of its speed that a weight keeps from one frame to the next.
+const GLIDE: f32 = 0.93;
+
+/// For each frame of a loop, the rotation in the ring of each of a tail's bones.
+pub fn swing(tail: &Tail, frames: &[Body]) -> Vec<Vec<Quat>> {
+    let anchored = |body: &Body, point: Vec3| body.joint(tail.parent).point(point - body.rig.position(tail.parent));
+    let mut weights: Vec<_> = tail.points[1..].iter().map(|&point| [anchored(&frames[0], point); 2]).collect();
+    let mut advance = |body: &Body| {
+        let (mut start, mut rotation) = (anchored(body, tail.points[0]), body.joint(tail.parent).rotation);
+        let links = tail.points.windows(2).zip(&mut weights).enumerate().map(|(link, (ends, [now, before]))| {
+            let rest = rotation * (ends[1] - ends[0]);
+            // It is stiffest at its root.
+            let spring = (start + rest - *now) * tail.stiffness * if link == 0 { 8.0 } else { 1.0 };
+            let free = *now + (*now - *before) * GLIDE + (GRAVITY + spring) / (RATE * RATE);
+            let held = |point: Vec3| start + (point - start).normalize_or(Vec3::NEG_Y) * rest.length();
+            let end = (0..4).fold(held(free), |end, _| held(clear_of(body, end)));
+            rotation = (Quat::from_rotation_arc(rest.normalize(), (end - start).normalize()) * rotation).normalize();
+            (*before, *now, start) = (*now, end, end);
+            rotation
+        });
+        links.collect::<Vec<_>>()
+    };
+    // Earlier laps leave it swinging as it will be at the end of this one.
+    let lap = &frames[..frames.len() - 1];
+    lap.iter().cycle().take(lap.len() * 240usize.div_ceil(lap.len())).for_each(|body| _ = advance(body));
+    let mut swung: Vec<_> = lap.iter().map(advance).collect();
+    swung.push(swung[0].clone());
+    swung
+}
+
+fn clear_of(body: &Body, point: Vec3) -> Vec3 {
+    let flesh = [
+        (Head, Head, 12.0),
+        (Chest, Neck, 15.0),
+        (Hips, Chest, 15.0),
+        (Thigh(Left), Shin(Left), 13.0),
+        (Thigh(Right), Shin(Right), 13.0),
+    ];
+    let clear = flesh.into_iter().fold(point, |point, (from, to, radius)| {
+        let (start, axis) = (body.joint(from).position, body.joint(to).position - body.joint(from).position);
+        let nearest = start + axis * ((point - start).dot(axis) / axis.length_squared().max(1.0)).clamp(0.0, 1.0);
+        nearest + (point - nearest).normalize_or(Vec3::Y) * point.distance(nearest).max(radius * body.rig.size)
+    });
+    clear.with_y(clear.y.max(4.0))
+}

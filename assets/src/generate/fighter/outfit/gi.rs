@@ -1,0 +1,157 @@
+//! The grappler: a gi with its sleeves torn off, a black belt, a headband and taped wrists.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Quat, Vec3, vec2, vec3};
+
+use super::super::body;
+use super::super::rig::{Bone, Rig};
+use super::super::sculpt::{Clay, Drape, Surface, bell, hoop, left, ramp, srgb};
+use super::super::wardrobe::Parts;
+use super::ties::{Knot, band, wraps};
+use super::{lining, trousers};
+use crate::generate::fractal;
+
+const WAIST: f32 = 104.0;
+const LAPEL: f32 = 5.0;
+/// The colour of the inside of the gi.
+const INSIDE: Vec3 = vec3(0.36, 0.33, 0.28);
+
+fn ragged(point: Vec3) -> f32 {
+    fractal(vec2(point.x + point.z, point.y - point.z) / 64.0, 4, 2, 5) - 0.5
+}
+
+fn in_armhole(point: Vec3) -> f32 {
+    17.6 - left(point).distance(vec3(31.0, 140.0, -1.5))
+}
+
+fn past_cuff(rig: &Rig, point: Vec3) -> f32 {
+    trousers::down_leg(rig, point) - 70.0
+}
+
+pub fn is_torn(rig: &Rig, point: Vec3) -> bool {
+    in_armhole(point) > -2.5 || past_cuff(rig, point) > -5.0
+}
+
+/// Half the width of the neck's opening at a height. It is negative where the lapels have crossed.
+fn gape(y: f32) -> f32 {
+    ((y - 120.0) * 0.28).min(8.2)
+}
+
+fn from_neckline(point: Vec3) -> f32 {
+    point.x.hypot((point.z + 1.5).min(0.0)) - gape(point.y)
+}
+
+fn below_hem(point: Vec3) -> f32 {
+    84.5 + 5.0 * ramp(14.0, 21.0, point.x.abs()) - point.y
+}
+
+fn jacket_clay() -> Clay {
+    Clay::default()
+        .egg([0.0, 133.0, 0.0], [17.8, 21.0, 13.2], 0.0)
+        .egg([7.5, 138.0, 6.5], [10.5, 9.0, 7.4], 2.0)
+        .egg([8.0, 139.5, -6.0], [11.0, 12.5, 7.8], 2.0)
+        .muscle([9.5, 112.0, -2.5], [16.5, 148.0, -3.5], [6.4, 8.0], 2.0)
+        .limb(&[[1.5, 156.0, -4.0, 4.6], [15.5, 149.0, -2.0, 4.6]], 2.5)
+        .egg([20.5, 145.5, -1.5], [8.0, 8.6, 8.7], 2.0)
+        .egg([0.0, 114.0, 0.3], [16.4, 10.0, 12.6], 2.5)
+        .egg([0.0, 102.0, 0.0], [15.2, 12.0, 11.4], 1.0)
+        .limb(&[[5.0, 97.0, -0.5, 10.6], [9.0, 82.0, -0.4, 12.9]], 1.5)
+        .egg([0.0, 86.0, -0.4], [12.0, 14.0, 13.3], 1.5)
+}
+
+fn drape(point: Vec3) -> Drape {
+    // The belt gathers the cloth, which fans out from it toward the shoulders and the hem.
+    let fan = point.x * 0.035 * (point.y - WAIST).signum();
+    let gathered = bell((point.y - WAIST) / 24.0);
+    let along = vec3(fan, 1.0, 0.0);
+    Drape {
+        along,
+        scatter: 0.3,
+        length: 15.0 - 4.0 * gathered,
+        width: 1.9 - 0.4 * gathered,
+        height: 0.6 + 0.6 * gathered,
+    }
+}
+
+fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
+    let clay = jacket_clay();
+    let slack =
+        |p: Vec3| ramp(1.5, 4.5, (p.y - WAIST).abs()) * (0.15 + 0.85 * ramp(LAPEL, LAPEL + 3.0, from_neckline(p)));
+    let whole = clay.half(0.62, |p| below_hem(p).max(-from_neckline(p)).max(in_armhole(p) - 2.0)).doubled();
+    let torn = whole.keep(|p| in_armhole(p) + 2.6 * ragged(p)).keep(|p| 1.2 - (p.y - WAIST).abs());
+    let worn = |p| Vec3::ONE.lerp(vec3(0.84, 0.79, 0.7), ramp(-4.0, 0.5, in_armhole(p)));
+    let jacket = torn.folded(4.6, drape, slack).simplified(6200).painted(worn);
+    parts.trim.push(
+        lining(&jacket, flesh, |p| in_armhole(p) > -2.5 || (from_neckline(p) < 0.5 && p.y > 119.0)).tinted(INSIDE),
+    );
+    parts.trim.push(lining(&jacket, &trousers::gi_clay(rig), |p| below_hem(p) > -0.8).tinted(INSIDE));
+
+    let in_front = |p: Vec3| p.z > 0.0;
+    let over = |p: Vec3| match in_front(p) {
+        true => (p.x - gape(p.y.max(96.0)) - LAPEL).max(gape(p.y.max(96.0)).min(0.0) - p.x),
+        false => (from_neckline(p) - LAPEL).max(-p.x),
+    };
+    let [over, rest] = jacket.in_panels(Affine3A::from_translation(vec3(0.0, 0.0, -1.5)), 17.0).split(over);
+    let [under, rest] = rest.split(|p| (from_neckline(p) - LAPEL).max(p.x - 1.0));
+    let [hem, rest] = rest.split(|p| -below_hem(p) - 2.2);
+    parts.cloth.extend([over.raised(0.85), under.raised(0.55), hem.raised(0.25), rest]);
+
+    let (black, waist) = (srgb(0x1b1a1c), Affine3A::from_translation(Vec3::Y * WAIST));
+    parts.trim.push(hoop(&clay, waist, 40, &band(2.4, -2.4, 1.1)).tinted(black));
+    let ends = [
+        [[0.8, -0.3, 0.8], [5.0, -4.5, 2.2], [7.0, -13.0, 3.2], [7.6, -23.0, 3.4]],
+        [[-0.8, -0.3, 0.8], [-4.6, -5.0, 2.2], [-6.0, -14.5, 3.2], [-6.2, -26.0, 3.4]],
+    ];
+    let frame = Affine3A::from_translation(clay.exit(Vec3::Y * WAIST, Vec3::Z) + Vec3::Z);
+    Knot { names: ["belt_left", "belt_right"], parent: Bone::Hips, frame, size: [2.1, 0.45], ends, color: black }
+        .tie(parts);
+}
+
+fn legs(rig: &Rig, parts: &mut Parts) {
+    let (shins, feet) = body::bare_feet(rig, 29.0, 3000);
+    let half = trousers::gi_clay(rig).half(0.7, |p| (-below_hem(p) - 4.0).max(past_cuff(rig, p) - 3.0));
+    let half = half.keep(|p| past_cuff(rig, p) + 4.5 * ragged(p));
+    let worn = |p| Vec3::ONE.lerp(vec3(0.8, 0.74, 0.64), ramp(-14.0, 2.0, past_cuff(rig, p)));
+    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5600).painted(worn);
+    let inward = |vertex: &crate::Vertex| shins.settle(vertex.position.with_y(27.5), -0.3);
+    parts.trim.push(legs.rim(|vertex| (past_cuff(rig, vertex.position) > -5.0).then(|| inward(vertex))).tinted(INSIDE));
+    parts.cloth.push(trousers::unwrapped(rig, legs));
+    parts.skin.push(feet);
+}
+
+fn headband(rig: &Rig, parts: &mut Parts) {
+    let (skull, red) = (body::skull(rig, Clay::default()), srgb(0xb3161b));
+    let frame = rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.9);
+    let profile = [[1.6, -0.2], [1.6, 0.4], [1.1, 0.5], [0.4, 0.38], [-0.3, 0.52], [-1.4, 0.42], [-1.5, -0.2]];
+    let local = frame.inverse();
+    let over_hair = |vertex: &mut crate::Vertex| {
+        let at = local.transform_point3(vertex.position).with_y(0.0);
+        vertex.position += frame.transform_vector3(at.normalize()) * 0.55 * ramp(7.0, 2.0, at.z);
+    };
+    parts.trim.push(hoop(&skull, frame, 36, &profile).each(over_hair).tinted(red).fixed_to(Bone::Head));
+    let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
+    let ends = [
+        [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
+        [[0.5, 0.0, 0.6], [2.6, -4.0, 4.0], [4.0, -11.5, 6.0], [4.4, -20.0, 7.6]],
+    ];
+    let frame = Affine3A::from_rotation_translation(Quat::from_rotation_y(PI), back);
+    let names = ["headband_left", "headband_right"];
+    Knot { names, parent: Bone::Head, frame, size: [1.45, 0.18], ends, color: red }.tie(parts);
+}
+
+pub fn grappler(rig: &Rig, parts: &mut Parts) {
+    let (trunk, local) = (body::muscular_trunk(), rig.arm().inverse());
+    let covered = |p: Vec3| (from_neckline(p) - 1.8).min(156.5 - p.y).max(117.0 - p.y).max(p.x - 12.0);
+    body::add_head(rig, trunk.clone(), covered, 7400, parts);
+    body::crop(rig, trunk.clone(), parts);
+    headband(rig, parts);
+
+    let flesh = body::muscular_arm(rig, trunk);
+    let down_arm = |p: Vec3| -local.transform_point3(p).y;
+    let arm: Surface = flesh.half(0.5, |p| (-in_armhole(p) - 3.0).min(31.0 - p.x).max(down_arm(p) - 47.0));
+    parts.skin.extend([arm.simplified(1900).doubled(), body::fists(rig, 3000)]);
+    parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xa3201f)).doubled());
+    jacket(rig, &flesh, parts);
+    legs(rig, parts);
+}

@@ -1,0 +1,52 @@
+//! Loose trousers.
+
+use glam::{Vec3, vec3};
+
+use super::super::rig::Rig;
+use super::super::sculpt::{Clay, Drape, Surface, left, ramp};
+
+/// How far down the leg a point lies.
+pub fn down_leg(rig: &Rig, point: Vec3) -> f32 {
+    let leg = rig.leg();
+    (Vec3::from(leg.translation) - left(point)).dot(leg.y_axis.into())
+}
+
+fn drape(rig: &Rig, point: Vec3) -> Drape {
+    let (down, outward) = (down_leg(rig, point), point.x.signum());
+    let at_knee = ramp(13.0, 6.0, (down - rig.leg_bone).abs()) * ramp(5.0, 0.0, point.z);
+    let at_cuff = rig.build.pick(0.0, ramp(58.0, 68.0, down));
+    if at_knee.max(at_cuff) > 0.5 {
+        return Drape { along: vec3(1.0, 0.0, 0.3), scatter: 0.6, length: 8.0, width: 1.5, height: 0.85 };
+    }
+    // From the crotch and the hip they sweep across the thigh, and below the knee they hang.
+    let slant = 0.25 + 1.1 * ramp(34.0, 8.0, down);
+    Drape { along: vec3(-slant * outward, -1.0, 0.2), scatter: 0.28, length: 17.0, width: 2.1, height: 1.05 }
+}
+
+/// Both legs, from a left half.
+pub fn tailor(rig: &Rig, half: Surface, slack: impl Fn(Vec3) -> f32 + Sync, triangles: usize) -> Surface {
+    half.doubled().folded(5.6, |point| drape(rig, point), slack).simplified(triangles)
+}
+
+/// In four panels, with seams down the middle and the sides of each leg.
+pub fn unwrapped(rig: &Rig, trousers: Surface) -> Surface {
+    let mirror = glam::Affine3A::from_rotation_y(std::f32::consts::PI);
+    let [right, left] = trousers.split(|point| point.x);
+    right.in_panels(mirror * rig.leg(), 9.0).and(left.in_panels(rig.leg(), 9.0))
+}
+
+pub fn gi_clay(rig: &Rig) -> Clay {
+    Clay::default()
+        .egg([0.0, 94.0, -0.8], [16.0, 14.0, 11.4], 0.0)
+        .within(rig.leg())
+        .limb(&[[-1.2, -3.0, -0.3, 9.2], [0.0, -20.0, 0.4, 10.0], [0.0, -43.0, 0.3, 8.4], [0.0, -76.0, -0.6, 7.9]], 1.2)
+}
+
+/// They billow over the calf and are gathered at the ankle.
+pub fn gathered_clay(rig: &Rig) -> Clay {
+    Clay::default()
+        .egg([0.0, 91.0, -1.2], [14.6, 12.5, 10.0], 0.0)
+        .within(rig.leg())
+        .limb(&[[-0.8, -3.0, -0.5, 8.0], [0.2, -18.0, 0.2, 8.4], [0.2, -42.0, 0.2, 7.0], [0.2, -63.0, -0.6, 7.2]], 1.0)
+        .limb(&[[0.0, -64.0, -0.4, 4.5], [0.0, -80.0, 0.0, 2.9]], 3.0)
+}

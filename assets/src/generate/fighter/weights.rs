@@ -1,0 +1,107 @@
+//! Which bones move a point. It is one function for skin and clothes, so that their layers move together.
+
+use glam::{Vec3, Vec4};
+
+use super::rig::Bone::{self, *};
+use super::rig::{Rig, Tail};
+use super::sculpt::{Surface, left, ramp};
+use crate::generate::figure::Side;
+
+type Influences = ([u16; 4], Vec4);
+
+/// Shares among bones, where each hands on the given part of what it gets to the next.
+fn chain(shares: &mut [f32], mut whole: f32, links: &[(Bone, f32)]) {
+    for &(bone, onward) in links.iter() {
+        if whole > 0.0 && onward < 1.0 {
+            shares[bone.index()] += whole * (1.0 - onward);
+        }
+        whole *= onward;
+    }
+}
+
+/// The parts handed on to a joint's half-turning bone, and from that to the next.
+fn halves(past: f32) -> [f32; 2] {
+    [(2.0 * past).min(1.0), (2.0 * past - 1.0).max(0.0)]
+}
+
+pub fn influences(rig: &Rig, point: Vec3) -> Influences {
+    let (mut shares, at, size) = ([0.0; Bone::COUNT], left(point), rig.size);
+    let [arm, leg, head, foot] =
+        [rig.arm(), rig.leg(), rig.head(), rig.foot()].map(|f| f.inverse().transform_point3(at));
+    let past = |start: f32, width: f32, at: f32| ramp(start - width * size, start + width * size, at);
+    let side = if point.x < 0.0 { Side::Right } else { Side::Left };
+
+    let in_legs = past(2.0, 11.0, rig.hip.y - at.y + 0.5 * (at.x - rig.hip.x).min(5.0) + 0.15 * at.z);
+    let beside_ribs = ramp(-15.5 * size, -7.0 * size, arm.x);
+    let in_arm = past(1.0, 8.0, -arm.y) * beside_ribs;
+    let in_neck = past(rig.position(Neck).y + 2.0, 4.0, at.y + 0.35 * at.z - 0.6 * (at.x - 6.0).max(0.0));
+    let in_head = ramp(-12.0, -8.2, head.y + 0.55 * head.z);
+    let in_shoulder = past(10.0 * size, 8.0, at.x) * past(rig.shoulder.y - 13.0, 9.0, at.y) * (1.0 - in_neck);
+    let in_shoulder = in_shoulder.max(in_arm) * (1.0 - in_head);
+    let in_legs = in_legs * (1.0 - beside_ribs);
+
+    let [spine, chest] = [Spine, Chest].map(|bone| past(rig.position(bone).y, 10.0, at.y));
+    let trunk = [(Hips, spine), (Spine, chest), (Chest, in_neck.max(in_head)), (Neck, in_head), (Head, 0.0)];
+    chain(&mut shares, (1.0 - in_legs) * (1.0 - in_shoulder), &trunk);
+
+    let wrist = rig.upper_arm + rig.forearm;
+    let [shoulder, upper] = halves(in_arm / in_shoulder.max(1e-6));
+    let [elbow, fore] = halves(past(rig.upper_arm, 6.0, -arm.y));
+    let [twist, hand] = halves(ramp(rig.upper_arm + 3.0, wrist, -arm.y));
+    let bones = [Clavicle, Shoulder, Arm, Elbow, Forearm, Wrist, Hand].map(|bone| bone(side));
+    let onward = [shoulder, upper, elbow, fore, twist, hand, 0.0];
+    chain(&mut shares, (1.0 - in_legs) * in_shoulder, &std::array::from_fn::<_, 7, _>(|i| (bones[i], onward[i])));
+
+    // Cloth that spans the legs follows both.
+    let span = 0.1 + 6.0 * ramp(rig.hip.y - 24.0, rig.hip.y - 10.0, at.y);
+    let ([hip, thigh], [knee, shin]) = (halves(in_legs), halves(past(rig.leg_bone, 9.0, -leg.y)));
+    let (ankle, toe) = (past(2.0 * rig.leg_bone - 0.5, 3.5, -leg.y + 0.35 * leg.z.max(0.0)), ramp(11.0, 15.0, foot.z));
+    for side in Side::BOTH {
+        let links = [(Hips, hip), (Hip(side), thigh), (Thigh(side), knee), (Knee(side), shin), (Shin(side), ankle)];
+        let mut own = [0.0; Bone::COUNT];
+        chain(
+            &mut own,
+            ramp(-span, span, point.x * side.sign()),
+            &[&links[..], &[(Foot(side), toe), (Toe(side), 0.0)]].concat(),
+        );
+        own[Hips.index()] = 0.0;
+        shares.iter_mut().zip(own).for_each(|(share, own)| *share += own);
+    }
+    // The legs' half-turning bones took their share from the hips.
+    shares[Hips.index()] = (shares[Hips.index()] - (hip - in_legs)).max(0.0);
+    strongest(shares)
+}
+
+fn strongest(shares: [f32; Bone::COUNT]) -> Influences {
+    let mut ranked: [usize; Bone::COUNT] = std::array::from_fn(|bone| bone);
+    ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+    // Less the first that is left out, so that a weight reaches zero before its bone is dropped.
+    let weights = Vec4::from(std::array::from_fn(|rank| shares[ranked[rank]] - shares[ranked[4]])) + Vec4::X * 1e-6;
+    (std::array::from_fn(|rank| ranked[rank] as u16), weights / weights.element_sum())
+}
+
+impl Surface {
+    pub fn fixed_to(self, bone: Bone) -> Self {
+        let joints = [bone.index() as u16, 0, 0, 0];
+        self.each(|vertex| (vertex.joints, vertex.weights) = (joints, Vec4::X))
+    }
+
+    /// Makes it follow a new tail, whose bones come after all others.
+    pub fn swinging(self, tail: Tail, tails: &mut Vec<Tail>) -> Self {
+        let first = Bone::COUNT + tails.iter().map(|tail| tail.points.len() - 1).sum::<usize>();
+        let bones = tail.points.len() - 1;
+        let joint = |link: usize| if link == 0 { tail.parent.index() } else { first + link.min(bones) - 1 } as u16;
+        let bound = self.each(|vertex| {
+            let progress = |ends: &[Vec3]| {
+                let axis = ends[1] - ends[0];
+                ((vertex.position - ends[0]).dot(axis) / axis.length_squared()).clamp(0.0, 1.0)
+            };
+            let along: f32 = tail.points.windows(2).map(progress).sum();
+            let link = (2.0 * along).min(along + 0.5);
+            vertex.joints = [joint(link as usize), joint(link as usize + 1), 0, 0];
+            vertex.weights = Vec4::new(1.0 - link.fract(), link.fract(), 0.0, 0.0);
+        });
+        tails.push(tail);
+        bound
+    }
+}
