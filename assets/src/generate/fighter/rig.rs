@@ -96,14 +96,14 @@ impl Rig {
     pub fn of(build: Build) -> Self {
         let (size, shoulder, upper_arm, forearm, hip, leg_bone) = match build {
             Build::Grappler => (1.0, vec3(21.0, 146.5, -1.5), 30.0, 27.0, vec3(10.0, 94.0, 0.0), 43.3),
-            Build::Striker => (0.86, vec3(15.5, 136.5, -1.5), 27.0, 24.0, vec3(8.5, 90.0, 0.0), 41.8),
+            Build::Striker => (0.86, vec3(15.2, 135.5, -1.5), 27.0, 24.0, vec3(8.5, 90.0, 0.0), 41.8),
         };
         Self { build, size, shoulder, upper_arm, forearm, hip, leg_bone }
     }
 
     /// Its origin is in the middle of the skull, level with the eyes.
     pub fn head(&self) -> Affine3A {
-        let (scale, at) = self.build.pick((1.03, vec3(0.0, 168.0, 1.8)), (0.95, vec3(0.0, 156.5, 0.6)));
+        let (scale, at) = self.build.pick((1.03, vec3(0.0, 167.2, 1.8)), (0.98, vec3(0.0, 155.4, 0.6)));
         Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::IDENTITY, at)
     }
 
@@ -136,7 +136,7 @@ impl Rig {
             Hips => return vec3(0.0, self.hip.y + 4.0, 0.0),
             Spine => return vec3(0.0, self.hip.y + 16.0 * self.size, -1.5),
             Chest => return vec3(0.0, self.hip.y + 31.0 * self.size, -2.0),
-            Neck => return vec3(0.0, self.shoulder.y + 5.5, -2.5),
+            Neck => return vec3(0.0, self.shoulder.y + 6.0, -2.5),
             Head => return self.head().transform_point3(vec3(0.0, -5.0, -1.8)),
             Clavicle(side) => (side, vec3(3.0, self.shoulder.y, 0.0)),
             Shoulder(side) | Arm(side) => (side, self.shoulder),

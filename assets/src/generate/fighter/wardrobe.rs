@@ -55,7 +55,7 @@ fn materials(rig: &Rig) -> Vec<Material> {
     let plain = |name: &str, roughness| Material { name: name.into(), roughness, ..Material::default() };
     let [skin, hair, shine, cloth, thread] = rig
         .build
-        .pick([0xc8916b, 0x1d1410, 0x46301f, 0xe9e3d3, 0xcdc4ae], [0xe8b896, 0x0f0d12, 0x2e2833, 0x272a36, 0x1b1d27])
+        .pick([0xc28f6f, 0x1d1410, 0x46301f, 0xe9e3d3, 0xcdc4ae], [0xe8b896, 0x151114, 0x352c2e, 0x35363f, 0x26272f])
         .map(srgb);
     let mut skin = Material { base_color: skin.extend(1.0), specular: 0.7, ..plain("skin", 0.52) };
     skin.maps[MapKind::BaseColor as usize] = Some(body::complexion(rig.build));
@@ -68,7 +68,7 @@ fn materials(rig: &Rig) -> Vec<Material> {
         Material { specular: 0.5, ..plain("trim", 0.65) },
     ];
     if rig.build == super::Build::Striker {
-        materials.push(mapped(plain("satin", 0.38), fabric::brocade(srgb(0x9c0f22), srgb(0xe2b04a)), 0.2));
+        materials.push(mapped(plain("satin", 0.38), fabric::brocade(srgb(0x920f24), srgb(0xd6a850)), 0.17));
     }
     materials
 }

@@ -15,7 +15,7 @@ pub fn half_width(build: Build) -> f32 {
 
 /// The heights of the lower and the upper lid, from -1 at the inner corner to 1 at the outer.
 pub fn lids(build: Build, across: f32) -> [f32; 2] {
-    let (slant, below, above) = build.pick((0.15, 0.4, 0.45), (0.2, 0.46, 0.64));
+    let (slant, below, above) = build.pick((0.15, 0.4, 0.45), (0.2, 0.5, 0.68));
     let (line, arch) = (slant * across, 1.0 - across * across);
     [line - below * arch * (1.0 + 0.3 * across), line + above * arch * (1.0 - 0.25 * across)]
 }
@@ -29,7 +29,7 @@ pub fn outside_lids(build: Build, at: Vec2) -> f32 {
 /// `front` gives the point of the face at an x and a y.
 pub fn eyeball(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
     const SPOKES: usize = 20;
-    let (iris, radius) = build.pick((srgb(0x6b4522), 0.58), (srgb(0x6a3d1e), 0.67));
+    let (iris, radius) = build.pick((srgb(0x6b4522), 0.58), (srgb(0x6a3d1e), 0.73));
     let (pupil, white, corner) = (Vec3::splat(0.004), srgb(0xeee8e0), srgb(0xd9a79c));
     let radii = [0.0, 0.38, 0.46, 0.8, 0.96, 1.05, 1.6, 2.2, 3.0];
     let colors = [pupil, pupil, iris * 0.7, iris, iris * 0.12, white, white, white.lerp(corner, 0.4), corner];

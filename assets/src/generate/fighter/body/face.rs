@@ -24,7 +24,7 @@ struct Lips {
 
 fn lips(build: Build, at: Vec2) -> Lips {
     let (level, width, upper, lower, smile) =
-        build.pick((-6.65, 2.5, 0.58, 0.78, -0.16), (-6.0, 2.15, 0.66, 0.88, 0.06));
+        build.pick((-6.55, 2.6, 0.52, 0.74, -0.14), (-5.55, 2.1, 0.6, 0.84, 0.02));
     let across = at.x / width;
     let line = level + smile * across * across - 0.07 * bell(across / 0.3) + 0.04 * bell((across - 0.4) / 0.3);
     let bow = graph(&[[0.0, 0.9], [0.22, 1.0], [0.6, 0.62], [1.0, 0.0]], across);
@@ -60,12 +60,12 @@ pub fn relief(build: Build, point: Vec3) -> f32 {
         return 0.0;
     }
     let Lips { above, upper, lower, across } = lips(build, at);
-    let pout = 0.5 * upper * bell((above - 0.55 * upper) / (0.45 + 0.5 * upper))
-        + 0.42 * lower * bell((above + 0.5 * lower) / (0.3 + 0.55 * lower));
+    let pout = 0.4 * upper * bell((above - 0.55 * upper) / (0.45 + 0.5 * upper))
+        + 0.36 * lower * bell((above + 0.5 * lower) / (0.3 + 0.55 * lower));
     let parting = 0.2 * bell(above / 0.24) * ramp(1.15, 0.9, across);
     let corner = 0.13 * spot(vec2(across, above), [1.0, 0.0], [0.3, 0.7]);
     let hollows = 0.09 * spot(vec2(at.x, above), [0.0, 1.1], [0.45, 0.8])
-        + 0.16 * spot(vec2(at.x, above), [0.0, -1.4], [2.0, 0.7]);
+        + 0.1 * spot(vec2(at.x, above), [0.0, -1.4], [2.0, 0.7]);
     pout - parting - corner - hollows - 0.09 * furrows(build, at)
 }
 
@@ -77,7 +77,7 @@ pub fn uv(point: Vec3) -> Vec2 {
 fn brow(build: Build, at: Vec2) -> f32 {
     let (line, thickness): (&[[f32; 2]], _) = build.pick(
         (&[[0.9, 1.05], [2.4, 1.45], [4.3, 2.05], [5.7, 1.6]], 0.5),
-        (&[[1.2, 1.5], [2.8, 1.9], [4.0, 2.2], [4.6, 2.2], [5.7, 1.75]], 0.26),
+        (&[[1.2, 1.35], [2.8, 1.7], [4.0, 1.95], [4.6, 1.95], [5.7, 1.55]], 0.25),
     );
     let along = (at.x - line[0][0]) / (5.7 - line[0][0]);
     let thickness = thickness * graph(&[[0.0, 0.7], [0.15, 1.0], [0.65, 0.9], [1.0, 0.15]], along);
@@ -94,7 +94,7 @@ fn paint(build: Build, at: Vec2, grain: f32) -> Vec3 {
     let in_lips = ramp(0.06, -0.08, (above - upper).max(-above - lower)) * ramp(1.02, 0.92, across);
     let beard_line = graph(&[[0.0, -4.9], [2.0, -5.0], [3.4, -6.0], [5.2, -5.0], [6.6, -2.0]], at.x);
     let beard = ramp(0.5, -0.9, at.y - beard_line) * ramp(-13.8, -11.5, at.y) * ramp(9.5, 7.0, at.x) * (1.0 - in_lips);
-    let (lids, nostril) = (eyes::outside_lids(build, at), build.pick([0.88, -4.62], [0.66, -4.15]));
+    let (lids, nostril) = (eyes::outside_lids(build, at), build.pick([0.88, -4.62], [0.62, -3.9]));
     let layers = [
         (vec3(1.0, 0.74, 0.74), spot(at, [4.2, -3.0], [2.8, 2.2]) * build.pick(0.5, 0.65)),
         (vec3(1.0, 0.78, 0.76), spot(at, [0.0, -3.5], [1.8, 1.6]) * 0.6),
@@ -104,7 +104,7 @@ fn paint(build: Build, at: Vec2, grain: f32) -> Vec3 {
         (vec3(0.3, 0.2, 0.18), ramp(0.16, 0.03, lids) * (0.4 + 0.6 * ramp(2.0, 4.2, at.x))),
         (vec3(0.75, 0.64, 0.6), furrows(build, at) * 0.6),
         (vec3(0.25, 0.13, 0.11), spot(at, nostril, build.pick([0.55, 0.27], [0.42, 0.2]))),
-        (build.pick(vec3(0.84, 0.58, 0.6), vec3(0.78, 0.25, 0.3)) * (0.92 - 0.12 * above.signum()), in_lips),
+        (build.pick(vec3(0.8, 0.62, 0.66), vec3(0.76, 0.28, 0.36)) * (0.92 - 0.12 * above.signum()), in_lips),
         (vec3(0.22, 0.13, 0.13), bell(above / 0.12) * ramp(1.12, 0.98, across)),
         (build.pick(vec3(0.04, 0.05, 0.06), vec3(0.045, 0.05, 0.07)), brow(build, at)),
     ];

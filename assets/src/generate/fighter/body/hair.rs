@@ -8,39 +8,40 @@ use super::super::Build;
 use super::super::rig::{Bone, Rig, Tail};
 use super::super::sculpt::{Clay, Strand, Surface, graph, jitter, ramp, spline, srgb};
 use super::super::wardrobe::Parts;
-use super::skull;
 
 const LOCK: &[[f32; 2]] = &[[0.0, 0.75], [0.25, 1.0], [0.55, 0.85], [0.8, 0.48], [1.0, 0.0]];
+
+const SPIKE: &[[f32; 2]] = &[[0.0, 1.0], [0.25, 1.0], [0.5, 0.75], [0.75, 0.4], [1.0, 0.0]];
 
 /// Positive in the hair. It takes a point in the head's frame.
 pub fn past_hairline(build: Build, at: Vec3) -> f32 {
     let burn = build.pick(-2.6, -0.8);
     let by_degrees = [
-        [0.0, 6.6],
-        [32.0, 6.4],
+        [0.0, 7.0],
+        [32.0, 6.6],
         [52.0, 4.2],
         [66.0, 1.6],
         [73.0, burn],
         [79.0, burn],
-        [85.0, 1.7],
-        [103.0, 1.6],
-        [122.0, -3.6],
+        [85.0, 1.4],
+        [101.0, 1.2],
+        [116.0, -3.2],
         [150.0, -5.8],
     ];
     0.7 * (at.y - graph(&by_degrees, at.x.abs().atan2(at.z).to_degrees()))
 }
 
-struct Scalp {
+struct Scalp<'a> {
     build: Build,
-    clay: Clay,
+    clay: &'a Clay,
     frame: Affine3A,
 }
 
-impl Scalp {
+impl<'a> Scalp<'a> {
     const MIDDLE: Vec3 = vec3(0.0, 2.0, -0.5);
 
-    fn new(rig: &Rig, neck: Clay) -> Self {
-        Self { build: rig.build, clay: skull(rig, neck), frame: rig.head() }
+    fn new(rig: &Rig, head: &'a Clay) -> Self {
+        Self { build: rig.build, clay: head, frame: rig.head() }
     }
 
     /// In the head's frame.
@@ -62,8 +63,7 @@ impl Scalp {
         let (columns, upright) = (4 * ridges, Quat::from_rotation_arc(Vec3::Y, pole));
         let grid = Surface::grid(columns, rows, |column, row| {
             let (column, polar) = (column % columns, 2.15 * row as f32 / rows as f32);
-            let around = TAU * (column as f32 + 1.2 * jitter(column / 4, 1) * (column % 4 == 0) as u8 as f32 * 0.5)
-                / columns as f32;
+            let around = TAU * (column as f32 + 0.35 * jitter(column, 1)) / columns as f32;
             let way = upright * Quat::from_rotation_y(around) * Quat::from_rotation_x(-polar) * Vec3::Y;
             let ridge =
                 (PI * (column % 4) as f32 / 4.0).sin() * (0.3 + 0.12 * jitter(column / 4, 2)) * ramp(0.0, 0.6, polar);
@@ -83,35 +83,45 @@ fn varied(lock: Surface, index: usize) -> Surface {
     })
 }
 
-/// Short spikes, swept up and back from a headband.
-pub fn crop(rig: &Rig, neck: Clay, parts: &mut Parts) {
-    let scalp = Scalp::new(rig, neck);
-    let rows = [(13, 35.0, 1.0), (13, 48.0, 1.0), (10, 62.0, 0.95), (6, 76.0, 0.9), (1, 89.0, 0.9)];
-    let roots = rows.iter().flat_map(|&(count, up, size)| {
-        (0..count).map(move |index| (360.0 * (index as f32 + up / 26.0) / count as f32, up, size))
-    });
-    let spikes = roots.enumerate().map(|(index, (around, up, size))| {
-        let behind = 0.5 - 0.5 * f32::to_radians(around).cos();
-        let root = scalp.at([around + 5.0 * jitter(index, 1), up - 24.0 * behind * ramp(90.0, 35.0, up), 0.0]);
-        let (out, stray) = ((root - Scalp::MIDDLE).normalize(), Vec3::from([2, 3, 4].map(|seed| jitter(index, seed))));
-        let sweep = vec3(0.0, 0.75 - 0.7 * behind, -0.85) + 0.25 * stray;
-        let length = size * (6.2 + 1.2 * jitter(index, 5));
-        let path = [root, root + (0.36 * out + 0.22 * sweep) * length, root + (0.52 * out + 0.75 * sweep) * length];
-        varied(Strand { size: [2.0, 1.05], taper: LOCK, sides: 6, rows: 5 }.along(&path, out - 0.6 * sweep), index)
+/// Short spikes, swept up and back from a headband, outside which `past_band` is positive.
+pub fn crop(rig: &Rig, head: &Clay, past_band: impl Fn(Vec3) -> f32, parts: &mut Parts) {
+    const SPIKES: usize = 78;
+    let (scalp, crown) = (Scalp::new(rig, head), Quat::from_rotation_x(-0.16));
+    let spikes = (0..SPIKES).map(|index| {
+        // A sunflower's spiral covers the top of the head evenly.
+        let up = 0.5 + 0.5 * index as f32 / SPIKES as f32;
+        let out = crown * Quat::from_rotation_y(2.4 * index as f32) * vec3(0.0, up, (1.0 - up * up).sqrt());
+        let (root, stray) = (scalp.point(out, 0.1), Vec3::from([2, 3, 4].map(|seed| jitter(index, seed))));
+        let sweep = (vec3(0.0, 0.3 + 0.6 * out.z, -0.8) + 0.22 * stray).reject_from_normalized(out).normalize();
+        let length = (5.6 + 1.1 * jitter(index, 5)) * (1.0 + 0.2 * out.z);
+        let rise = 0.42 + 0.16 * out.z + 0.12 * jitter(index, 6);
+        let path =
+            [root, root + (0.6 * rise * out + 0.35 * sweep) * length, root + (rise * out + 0.9 * sweep) * length];
+        let spike = Strand { size: [1.65, 0.75], taper: SPIKE, sides: 5, rows: 4 }.along(&path, out - sweep);
+        varied(massed(spike), index)
     });
     let forelocks =
-        [(-26.0, -9.0), (-6.0, -7.0), (17.0, 9.0)].into_iter().enumerate().map(|(index, (around, drift))| {
-            let path = [[around, 44.0, 0.3], [around + 0.3 * drift, 34.0, 2.0], [around + drift, 14.0, 1.7]];
-            let lock = Strand { size: [1.25, 0.55], taper: LOCK, sides: 6, rows: 6 };
-            varied(lock.along(&path.map(|at| scalp.at(at)), Vec3::Y), index)
-        });
-    let cap = scalp.cap(vec3(0.0, 0.9, -0.43).normalize(), 14, 17, 0.5);
-    parts.hair.push(spikes.chain(forelocks).chain([cap]).collect::<Surface>().placed(rig.head()).fixed_to(Bone::Head));
+        [(-30.0, -12.0, 22.0), (-16.0, -9.0, 15.0), (-3.0, -7.0, 20.0), (15.0, 9.0, 17.0), (30.0, 10.0, 24.0)];
+    let forelocks = forelocks.into_iter().enumerate().map(|(index, (around, drift, end))| {
+        let path = [[around, 46.0, 0.3], [around + 0.3 * drift, 36.0, 1.7], [around + drift, end, 1.5]];
+        let lock = Strand { size: [1.25, 0.45], taper: LOCK, sides: 5, rows: 6 };
+        varied(lock.along(&path.map(|at| scalp.at(at)), Vec3::Y), index)
+    });
+    let cap = scalp.cap(vec3(0.0, 0.9, -0.43).normalize(), 14, 18, 0.35).tinted(Vec3::splat(0.7));
+    let cap = cap.placed(rig.head()).keep(|point| -past_band(point));
+    parts.hair.push(spikes.chain(forelocks).collect::<Surface>().placed(rig.head()).and(cap).fixed_to(Bone::Head));
+}
+
+/// Shaded partly as the whole head of hair is, so that locks do not look like separate tubes.
+fn massed(lock: Surface) -> Surface {
+    lock.each(|vertex| {
+        vertex.normal = (vertex.normal + 0.8 * (vertex.position - Scalp::MIDDLE).normalize()).normalize()
+    })
 }
 
 /// A high ponytail, a parted fringe, and a lock before each ear.
-pub fn ponytail(rig: &Rig, neck: Clay, parts: &mut Parts) {
-    let (scalp, frame) = (Scalp::new(rig, neck), rig.head());
+pub fn ponytail(rig: &Rig, head: &Clay, parts: &mut Parts) {
+    let (scalp, frame) = (Scalp::new(rig, head), rig.head());
     let pole = vec3(0.0, 0.72, -0.69).normalize();
     // By degrees around the head at the root and at the tip, the tip's degrees above level, and the width.
     let fringe = [
@@ -130,9 +140,9 @@ pub fn ponytail(rig: &Rig, neck: Clay, parts: &mut Parts) {
             [[root, 58.0, 0.5], [around(0.35), 43.0, 1.45], [around(0.75), 24.0 + 0.4 * end, 1.2], [tip, end, 0.55]];
         Strand { size: [width, 0.4], taper: LOCK, sides: 6, rows: 10 }.along(&path.map(|at| scalp.at(at)), Vec3::Y)
     });
-    let side = [scalp.at([52.0, 36.0, 0.5]), scalp.at([64.0, 10.0, 1.0]), vec3(7.3, -3.5, 3.4), vec3(6.2, -10.0, 4.2)];
+    let side = [scalp.at([52.0, 36.0, 0.5]), scalp.at([64.0, 10.0, 1.0]), vec3(7.3, -3.5, 3.4), vec3(6.0, -9.0, 4.2)];
     let side = Strand { size: [1.1, 0.45], taper: LOCK, sides: 6, rows: 12 }.along(&side, Vec3::X).doubled();
-    let locks = fringe.into_iter().chain([side]).enumerate().map(|(index, lock)| varied(lock, index));
+    let locks = fringe.into_iter().chain([side]).enumerate().map(|(index, lock)| varied(massed(lock), index));
     parts
         .hair
         .push(locks.chain([scalp.cap(pole, 24, 22, 0.55)]).collect::<Surface>().placed(frame).fixed_to(Bone::Head));
@@ -146,12 +156,13 @@ pub fn ponytail(rig: &Rig, neck: Clay, parts: &mut Parts) {
         let point = |step: usize| {
             let t = reach * step as f32 / 9.0;
             let ahead = (spline(&spine, t + 0.02) - spline(&spine, t - 0.02)).normalize();
-            let spread = graph(&[[0.0, 0.6], [0.08, 0.6], [0.3, 2.2], [0.55, 2.3], [1.0, 1.4 + jitter(index, 4)]], t);
+            let spread =
+                graph(&[[0.0, 0.6], [0.08, 0.6], [0.3, 2.4], [0.55, 2.8], [1.0, 2.2 + 1.4 * jitter(index, 4)]], t);
             spline(&spine, t) + Quat::from_axis_angle(ahead, around + 0.9 * t) * Vec3::X * spread
         };
         let taper = &[[0.0, 0.45], [0.1, 0.5], [0.35, 1.0], [0.7, 0.85], [1.0, 0.0]];
         let path: [Vec3; 10] = std::array::from_fn(point);
-        varied(Strand { size: [1.7, 1.0], taper, sides: 6, rows: 18 }.along(&path, path[0] - root), index)
+        varied(Strand { size: [1.9, 1.1], taper, sides: 6, rows: 18 }.along(&path, path[0] - root), index)
     });
     let points = spine[1..].iter().map(|&point| frame.transform_point3(point)).collect();
     let tail = Tail { name: "ponytail", parent: Bone::Head, points, stiffness: 25.0 };
@@ -159,5 +170,5 @@ pub fn ponytail(rig: &Rig, neck: Clay, parts: &mut Parts) {
 
     let taper = &[[0.0, 1.2], [0.25, 1.2], [0.38, 0.95], [0.62, 0.95], [0.75, 1.15], [0.88, 1.15], [1.0, 0.6]];
     let clasp = Strand { size: [1.75; 2], taper, sides: 14, rows: 8 }.along(&[root, spline(&spine, 0.12)], Vec3::Y);
-    parts.trim.push(clasp.tinted(srgb(0xd9a441)).placed(frame).fixed_to(Bone::Head));
+    parts.trim.push(clasp.tinted(srgb(0xc99a45)).placed(frame).fixed_to(Bone::Head));
 }

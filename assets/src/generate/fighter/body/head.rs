@@ -6,19 +6,24 @@ use super::super::Build;
 use super::super::rig::Rig;
 use super::super::sculpt::{Clay, bell, ramp};
 use super::super::wardrobe::Parts;
-use super::{eyes, face, hair};
+use super::{defined, eyes, face, hair};
 
-/// Adds the cranium, which hair and bands lie on.
-pub fn skull(rig: &Rig, neck: Clay) -> Clay {
-    neck.within(rig.head()).egg([0.0, 2.8, -0.8], [7.4, 8.3, 9.7], 1.5).egg([0.0, 4.2, 3.2], [6.1, 5.4, 5.6], 1.0)
+/// Adds all of the head but its ears, so that hair and bands can lie on it.
+pub fn head(rig: &Rig, neck: Clay) -> Clay {
+    let skull =
+        neck.within(rig.head()).egg([0.0, 2.8, -0.8], [7.4, 8.3, 9.7], 1.5).egg([0.0, 4.0, 3.2], [6.0, 5.4, 5.4], 1.0);
+    match rig.build {
+        Build::Grappler => rugged(skull),
+        Build::Striker => delicate(skull),
+    }
 }
 
 fn rugged(skull: Clay) -> Clay {
     skull
         .egg([0.0, -3.0, 2.2], [6.5, 7.8, 6.6], 1.0)
-        .limb(&[[5.5, -2.0, 0.6, 1.1], [5.0, -7.6, 1.0, 1.2], [1.6, -10.3, 6.9, 1.3]], 1.4)
-        .egg([0.0, -8.6, 3.2], [4.4, 2.9, 4.4], 1.0)
-        .egg([0.7, -10.1, 7.7], [1.8, 1.6, 1.6], 0.9)
+        .limb(&[[5.2, -2.0, 0.6, 1.1], [4.6, -7.2, 1.2, 1.1], [1.4, -10.1, 6.7, 1.25]], 1.5)
+        .egg([0.0, -8.2, 3.2], [4.0, 2.9, 4.4], 1.0)
+        .egg([0.6, -9.9, 7.6], [1.7, 1.55, 1.6], 0.9)
         .muscle([3.0, -2.7, 7.8], [6.9, -1.0, 1.5], [1.3, 1.3], 1.3)
         .egg([0.0, -6.5, 6.7], [3.0, 2.8, 2.7], 1.0)
         .egg([3.2, 0.1, 8.9], [2.2, 1.2, 1.9], 1.1)
@@ -28,25 +33,25 @@ fn rugged(skull: Clay) -> Clay {
         .egg([0.0, -2.9, 8.4], [1.5, 2.0, 1.4], 0.8)
         .limb(&[[0.0, 0.4, 8.3, 0.6], [0.0, -3.3, 10.2, 0.72]], 0.6)
         .egg([0.0, -3.75, 10.15], [0.95, 0.8, 0.95], 0.3)
-        .egg([1.25, -4.05, 9.15], [0.7, 0.62, 0.85], 0.3)
+        .egg([1.15, -4.05, 9.2], [0.72, 0.58, 0.9], 0.45)
         .egg([0.88, -4.68, 9.6], [0.4, 0.28, 0.5], 0.2)
         .carved()
 }
 
 fn delicate(skull: Clay) -> Clay {
     skull
-        .egg([0.0, -2.2, 2.2], [6.4, 7.2, 6.4], 1.0)
-        .limb(&[[4.3, -5.8, 1.4, 1.0], [0.5, -9.4, 6.9, 1.05]], 2.0)
-        .egg([0.0, -9.3, 7.3], [1.4, 1.25, 1.3], 0.9)
-        .egg([3.7, -3.0, 5.5], [2.3, 2.2, 2.3], 1.4)
-        .egg([0.0, -6.0, 6.6], [2.6, 2.4, 2.4], 1.2)
-        .egg([3.2, 0.2, 9.2], [2.3, 1.3, 1.9], 1.4)
+        .egg([0.0, -1.4, 2.4], [6.5, 6.6, 6.1], 1.0)
+        .limb(&[[1.3, -3.2, 3.0, 4.5], [0.2, -8.2, 6.6, 1.55]], 1.2)
+        .limb(&[[3.7, -4.8, 1.2, 1.5], [0.6, -8.2, 5.6, 1.3]], 1.4)
+        .egg([3.0, -2.9, 5.4], [2.4, 2.3, 2.3], 1.2)
+        .egg([0.0, -5.5, 6.6], [2.6, 2.6, 2.3], 1.2)
+        .egg([3.2, 0.3, 9.3], [2.3, 1.3, 1.9], 1.5)
         .carved()
-        .egg([3.25, 0.0, 6.35], [2.1, 1.6, 1.5], 0.6)
-        .limb(&[[0.0, 0.0, 7.9, 0.5], [0.0, -3.1, 9.35, 0.55]], 0.9)
-        .egg([0.0, -3.45, 9.5], [0.72, 0.65, 0.75], 0.35)
-        .egg([0.92, -3.72, 8.8], [0.55, 0.48, 0.62], 0.35)
-        .egg([0.66, -4.2, 9.15], [0.3, 0.2, 0.36], 0.15)
+        .egg([3.2, 0.0, 6.3], [2.1, 1.6, 1.5], 0.6)
+        .limb(&[[0.0, 0.0, 7.8, 0.5], [0.0, -2.9, 9.2, 0.55]], 1.0)
+        .egg([0.0, -3.2, 9.45], [0.7, 0.62, 0.75], 0.45)
+        .egg([0.8, -3.45, 8.8], [0.55, 0.44, 0.62], 0.55)
+        .egg([0.62, -3.98, 9.2], [0.28, 0.16, 0.32], 0.2)
         .carved()
 }
 
@@ -64,17 +69,18 @@ fn with_ears(rig: &Rig, head: Clay) -> Clay {
 }
 
 /// Adds the head, and as much of the neck and chest as is not `covered`.
-pub fn add_head(rig: &Rig, neck: Clay, covered: impl Fn(Vec3) -> f32 + Sync, triangles: usize, parts: &mut Parts) {
+pub fn add_head(rig: &Rig, head: &Clay, covered: impl Fn(Vec3) -> f32 + Sync, triangles: usize, parts: &mut Parts) {
     let (build, frame, local) = (rig.build, rig.head(), rig.head().inverse());
-    let clay = with_ears(rig, build.pick(rugged as fn(Clay) -> Clay, delicate)(skull(rig, neck)));
-    let under_hair = |at: Vec3| (hair::past_hairline(build, at) - 0.7).min(7.6 - at.x);
+    let clay = with_ears(rig, head.clone());
+    let under_hair = |at: Vec3| hair::past_hairline(build, at) - 1.1;
     let hidden = |point| covered(point).max(under_hair(local.transform_point3(point)));
-    let whole = clay.half(0.19, hidden).placed(local).embossed(|at| face::relief(build, at));
+    let whole = clay.half(0.17, hidden).placed(local).embossed(|at| face::relief(build, at));
     let half = whole.keep(|at| (-eyes::outside_lids(build, at.truncate())).min(at.z - 4.0)).simplified(triangles / 2);
     let is_lid = |at: Vec3| at.z > 4.0 && eyes::outside_lids(build, at.truncate()) < 0.1;
     let lids = half.rim(|vertex| is_lid(vertex.position).then(|| vertex.position - Vec3::Z * 0.3));
     let skin = half.and(lids.tinted(vec3(0.8, 0.5, 0.48))).each(|vertex| vertex.uvs[0] = face::uv(vertex.position));
-    parts.skin.push(skin.painted(|at| tone(build, at)).doubled().placed(frame));
+    let skin = skin.painted(|at| tone(build, at)).doubled().placed(frame);
+    parts.skin.push(if build == Build::Grappler { defined(skin, &clay, 0.8) } else { skin });
 
     let front = |x: f32, y: f32| local.transform_point3(clay.exit(frame.transform_point3(vec3(x, y, 6.0)), Vec3::Z));
     parts.eyes.push(eyes::eyeball(build, front).doubled().placed(frame));

@@ -5,6 +5,11 @@ use glam::{Affine3A, Vec3, vec3};
 use super::super::rig::Rig;
 use super::super::sculpt::{Clay, Surface, bell, ramp};
 
+/// Darkens and warms the creases between the forms of some flesh.
+pub fn defined(skin: Surface, flesh: &Clay, reach: f32) -> Surface {
+    skin.painted(|point| Vec3::ONE.lerp(vec3(0.62, 0.48, 0.44), flesh.hollow(point, reach)))
+}
+
 /// The grappler from the waist to the jaw.
 pub fn muscular_trunk() -> Clay {
     Clay::default()
@@ -16,8 +21,9 @@ pub fn muscular_trunk() -> Clay {
         .egg([3.4, 119.5, 8.4], [3.6, 3.4, 2.6], 0.8)
         .muscle([-0.8, 135.5, 8.6], [21.0, 143.0, 4.0], [7.6, 5.2], 1.2)
         .egg([6.2, 137.5, 8.2], [6.6, 7.2, 5.0], 1.0)
+        .egg([10.0, 144.5, 0.5], [9.5, 6.5, 6.5], 1.5)
         .limb(&[[0.0, 149.0, -2.2, 6.6], [0.0, 164.0, -0.6, 5.7]], 2.0)
-        .limb(&[[1.5, 156.5, -4.2, 3.4], [15.5, 149.0, -2.5, 3.4]], 2.5)
+        .limb(&[[1.5, 155.5, -4.0, 3.4], [17.5, 148.5, -2.5, 3.2]], 2.5)
         .limb(&[[4.9, 163.5, -0.4, 1.4], [1.5, 149.5, 4.9, 1.0]], 1.2)
         .limb(&[[2.4, 148.0, 5.9, 1.0], [16.5, 150.0, 1.2, 1.1]], 1.4)
         .egg([0.0, 154.6, 4.4], [1.1, 1.5, 1.2], 1.0)
@@ -27,18 +33,18 @@ pub fn muscular_trunk() -> Clay {
 pub fn muscular_arm(rig: &Rig, trunk: Clay) -> Clay {
     trunk
         .within(rig.arm())
-        .limb(&[[0.0, -1.0, 0.0, 5.4], [0.0, -30.0, 0.0, 3.9]], 2.0)
-        .muscle([-0.6, -7.0, 2.0], [-0.4, -29.0, 2.4], [4.3, 4.5], 0.8)
+        .limb(&[[0.0, -1.0, 0.0, 5.4], [0.0, -30.0, 0.0, 4.2]], 2.0)
+        .muscle([-0.6, -7.0, 2.0], [-0.4, -29.0, 2.4], [4.6, 4.9], 0.8)
         .muscle([-1.2, -3.0, -2.4], [-0.8, -27.0, -2.6], [4.4, 4.3], 0.8)
         .muscle([2.4, -7.0, -2.4], [2.0, -23.0, -2.4], [3.2, 3.2], 0.7)
         .muscle([3.0, -14.0, 0.6], [2.4, -29.0, 0.8], [2.2, 2.2], 0.6)
-        .muscle([1.0, 6.5, 0.0], [4.2, -15.5, 0.2], [5.0, 4.9], 0.8)
-        .muscle([-1.0, 5.5, 3.2], [3.2, -13.5, 2.4], [4.0, 3.7], 0.7)
-        .muscle([-1.0, 5.5, -3.4], [3.2, -13.0, -2.4], [4.0, 3.7], 0.7)
+        .muscle([1.2, 4.0, 0.0], [4.2, -15.5, 0.2], [5.0, 4.9], 0.8)
+        .muscle([-1.0, 4.5, 3.4], [3.2, -13.5, 2.4], [4.0, 3.7], 0.7)
+        .muscle([-1.0, 4.5, -3.6], [3.2, -13.0, -2.4], [4.0, 3.7], 0.7)
         .limb(&[[0.0, -30.0, 0.0, 3.8], [0.0, -58.0, 0.0, 2.7]], 0.6)
         .egg([0.0, -30.0, -2.9], [1.9, 2.2, 1.7], 1.0)
-        .muscle([2.0, -23.5, 1.8], [0.4, -48.0, 1.8], [3.0, 3.1], 0.9)
-        .muscle([-1.6, -28.0, -0.2], [-0.4, -52.0, 0.0], [3.5, 4.0], 0.9)
+        .muscle([2.0, -23.5, 1.8], [0.4, -48.0, 1.8], [3.3, 3.5], 0.9)
+        .muscle([-1.6, -28.0, -0.2], [-0.4, -52.0, 0.0], [3.9, 4.5], 0.9)
         .muscle([2.2, -29.0, -1.4], [0.8, -51.0, -0.8], [2.5, 2.7], 0.7)
 }
 
@@ -63,7 +69,8 @@ pub fn fists(rig: &Rig, triangles: usize) -> Surface {
     let local = rig.hand().inverse();
     let past_wrist = |point: Vec3| local.transform_point3(point).y;
     let knuckles = |point| Vec3::ONE.lerp(vec3(1.0, 0.84, 0.8), bell((past_wrist(point) + 9.8) / 2.5));
-    hand.half(0.26 * rig.size, |point| past_wrist(point) - 0.5).simplified(triangles / 2).painted(knuckles).doubled()
+    let fist = hand.half(0.24 * rig.size, |point| past_wrist(point) - 0.5).simplified(triangles / 2);
+    defined(fist, &hand, 0.4).painted(knuckles).doubled()
 }
 
 /// The grappler's, with his shins up to a height.
@@ -74,13 +81,13 @@ pub fn bare_feet(rig: &Rig, top: f32, triangles: usize) -> (Clay, Surface) {
         .muscle([0.0, 9.0, -1.2], [0.0, 42.0, -2.5], [5.6, 5.4], 1.5);
     let foot = shin
         .within(rig.foot())
-        .egg([0.0, 3.0, -2.6], [3.3, 3.6, 4.0], 2.0)
-        .limb(&[[0.0, 4.0, -4.4, 1.2], [-1.5, 17.0, -3.2, 1.0]], 1.5)
+        .egg([0.0, 2.8, -2.0], [3.2, 3.6, 4.0], 2.5)
+        .limb(&[[0.0, 4.0, -3.8, 1.4], [-1.8, 20.0, -2.4, 1.4]], 1.5)
         .limb(&[[-0.3, 6.2, 1.0, 3.0], [-1.8, 2.0, 12.8, 2.3]], 1.8)
         .limb(&[[1.2, 2.0, 0.0, 2.3], [3.2, 1.3, 11.4, 1.7]], 1.8)
         .egg([0.5, 1.7, 12.0], [4.6, 2.0, 3.4], 1.2)
-        .egg([-2.7, 8.4, 0.4], [1.1, 1.5, 1.4], 0.9)
-        .egg([2.6, 7.5, -0.5], [1.1, 1.5, 1.3], 0.9);
+        .egg([-2.7, 8.4, 0.4], [0.9, 1.5, 1.3], 1.2)
+        .egg([2.2, 7.5, -0.5], [0.9, 1.5, 1.2], 1.2);
     // By x, the z of the tip, and the radius.
     let toes = [(-2.7, 18.8, 1.4), (-0.2, 19.2, 0.95), (1.6, 18.5, 0.9), (3.2, 17.4, 0.85), (4.6, 15.9, 0.8)];
     let foot = toes.into_iter().fold(foot, |foot, (x, tip, radius)| {
@@ -95,6 +102,7 @@ pub fn bare_feet(rig: &Rig, top: f32, triangles: usize) -> (Clay, Surface) {
     });
     let clay = foot.grounded(0.6);
     let sole = |point: Vec3| Vec3::ONE.lerp(vec3(1.0, 0.88, 0.8), ramp(2.5, 0.5, point.y));
-    let surface = clay.half(0.4, |point| point.y - top).simplified(triangles / 2).painted(sole).doubled();
+    let surface =
+        defined(clay.half(0.36, |point| point.y - top).simplified(triangles / 2), &clay, 0.4).painted(sole).doubled();
     (clay, surface)
 }

@@ -8,5 +8,5 @@ mod limbs;
 
 pub use face::complexion;
 pub use hair::{crop, ponytail};
-pub use head::{add_head, skull};
-pub use limbs::{bare_feet, fists, muscular_arm, muscular_trunk};
+pub use head::{add_head, head};
+pub use limbs::{bare_feet, defined, fists, muscular_arm, muscular_trunk};

@@ -143,7 +143,7 @@ impl<'a> Body<'a> {
         let lengths = [rig.upper_arm, rig.forearm + FIST * rig.size];
         // The shoulder follows the hand up and forward.
         let pull = chest.inverse() * (fist - shoulder) / (lengths[0] + lengths[1]);
-        let shrug = vec3(-0.3 * pull.z.clamp(-0.6, 1.0), 0.0, 0.4 * (pull.y + 0.1).clamp(-0.1, 1.0));
+        let shrug = vec3(-0.3 * pull.z.clamp(-0.6, 1.0), 0.0, 0.4 * (pull.y - 0.1).clamp(-0.25, 1.0));
         self.turn(Clavicle(side), chest * euler(shrug * side.sign()));
 
         let reach = fist - self.start(Arm(side));

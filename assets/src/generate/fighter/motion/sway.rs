@@ -17,19 +17,25 @@ pub fn swing(tail: &Tail, frames: &[Body]) -> Vec<Vec<Quat>> {
     let anchored = |body: &Body, point: Vec3| body.joint(tail.parent).point(point - body.rig.position(tail.parent));
     let mut weights: Vec<_> = tail.points[1..].iter().map(|&point| [anchored(&frames[0], point); 2]).collect();
     let mut advance = |body: &Body| {
-        let (mut start, mut rotation) = (anchored(body, tail.points[0]), body.joint(tail.parent).rotation);
-        let links = tail.points.windows(2).zip(&mut weights).enumerate().map(|(link, (ends, [now, before]))| {
-            let rest = rotation * (ends[1] - ends[0]);
+        let (mut start, parent) = (anchored(body, tail.points[0]), body.joint(tail.parent).rotation);
+        let (mut rotation, mut links) = (parent, Vec::new());
+        for (link, ends) in tail.points.windows(2).enumerate() {
+            let ([now, before], rest) = (weights[link], ends[1] - ends[0]);
             // It is stiffest at its root.
-            let spring = (start + rest - *now) * tail.stiffness * if link == 0 { 8.0 } else { 1.0 };
-            let free = *now + (*now - *before) * GLIDE + (GRAVITY + spring) / (RATE * RATE);
+            let spring = (start + parent * rest - now) * tail.stiffness * if link == 0 { 10.0 } else { 1.0 };
+            let free = now + (now - before) * GLIDE + (GRAVITY + spring) / (RATE * RATE);
             let held = |point: Vec3| start + (point - start).normalize_or(Vec3::NEG_Y) * rest.length();
             let end = (0..4).fold(held(free), |end, _| held(clear_of(body, end)));
-            rotation = (Quat::from_rotation_arc(rest.normalize(), (end - start).normalize()) * rotation).normalize();
-            (*before, *now, start) = (*now, end, end);
-            rotation
-        });
-        links.collect::<Vec<_>>()
+            weights[link] = [end, now];
+            if link > 0 {
+                // What pulls a weight along also holds back the one above, or else the tail would crack like a whip.
+                weights[link - 1][1] += 0.85 * (held(free) - free);
+            }
+            rotation = Quat::from_rotation_arc((rotation * rest).normalize(), (end - start).normalize()) * rotation;
+            links.push(rotation.normalize());
+            start = end;
+        }
+        links
     };
     // Earlier laps leave it swinging as it will be at the end of this one.
     let lap = &frames[..frames.len() - 1];

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3, vec2, vec3};
 
 use super::super::body;
 use super::super::rig::{Bone, Rig};
-use super::super::sculpt::{Clay, Drape, Surface, bell, hoop, left, ramp, srgb};
+use super::super::sculpt::{Clay, Drape, bell, hoop, left, ramp, srgb};
 use super::super::wardrobe::Parts;
 use super::ties::{Knot, band, wraps};
 use super::{lining, trousers};
@@ -22,7 +22,7 @@ fn ragged(point: Vec3) -> f32 {
 }
 
 fn in_armhole(point: Vec3) -> f32 {
-    17.6 - left(point).distance(vec3(31.0, 140.0, -1.5))
+    21.3 - left(point).distance(vec3(37.0, 138.0, -1.5))
 }
 
 fn past_cuff(rig: &Rig, point: Vec3) -> f32 {
@@ -35,25 +35,24 @@ pub fn is_torn(rig: &Rig, point: Vec3) -> bool {
 
 /// Half the width of the neck's opening at a height. It is negative where the lapels have crossed.
 fn gape(y: f32) -> f32 {
-    ((y - 120.0) * 0.28).min(8.2)
+    ((y - 120.0) * 0.28).min(7.9)
 }
 
 fn from_neckline(point: Vec3) -> f32 {
-    point.x.hypot((point.z + 1.5).min(0.0)) - gape(point.y)
+    // Behind, the collar stands upright, so its width is measured downward.
+    let down_back = 0.75 * (156.0 - point.y).max(0.0) * ramp(-3.0, -8.0, point.z);
+    point.x.hypot(1.05 * (point.z + 1.5).min(0.0)) - gape(point.y) + down_back
 }
 
 fn below_hem(point: Vec3) -> f32 {
     84.5 + 5.0 * ramp(14.0, 21.0, point.x.abs()) - point.y
 }
 
-fn jacket_clay() -> Clay {
-    Clay::default()
-        .egg([0.0, 133.0, 0.0], [17.8, 21.0, 13.2], 0.0)
-        .egg([7.5, 138.0, 6.5], [10.5, 9.0, 7.4], 2.0)
-        .egg([8.0, 139.5, -6.0], [11.0, 12.5, 7.8], 2.0)
-        .muscle([9.5, 112.0, -2.5], [16.5, 148.0, -3.5], [6.4, 8.0], 2.0)
-        .limb(&[[1.5, 156.0, -4.0, 4.6], [15.5, 149.0, -2.0, 4.6]], 2.5)
-        .egg([20.5, 145.5, -1.5], [8.0, 8.6, 8.7], 2.0)
+fn jacket_clay(flesh: &Clay) -> Clay {
+    flesh
+        .clone()
+        .padded(0.75, 1.8)
+        .egg([0.0, 128.0, 3.0], [14.0, 19.0, 10.4], 2.0)
         .egg([0.0, 114.0, 0.3], [16.4, 10.0, 12.6], 2.5)
         .egg([0.0, 102.0, 0.0], [15.2, 12.0, 11.4], 1.0)
         .limb(&[[5.0, 97.0, -0.5, 10.6], [9.0, 82.0, -0.4, 12.9]], 1.5)
@@ -67,23 +66,29 @@ fn drape(point: Vec3) -> Drape {
     let along = vec3(fan, 1.0, 0.0);
     Drape {
         along,
-        scatter: 0.3,
-        length: 15.0 - 4.0 * gathered,
-        width: 1.9 - 0.4 * gathered,
-        height: 0.6 + 0.6 * gathered,
+        scatter: 0.25,
+        length: 18.0 - 5.0 * gathered,
+        width: 2.2 - 0.6 * gathered,
+        height: 0.8 + 0.5 * gathered,
     }
 }
 
 fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
-    let clay = jacket_clay();
-    let slack =
-        |p: Vec3| ramp(1.5, 4.5, (p.y - WAIST).abs()) * (0.15 + 0.85 * ramp(LAPEL, LAPEL + 3.0, from_neckline(p)));
-    let whole = clay.half(0.62, |p| below_hem(p).max(-from_neckline(p)).max(in_armhole(p) - 2.0)).doubled();
+    let clay = jacket_clay(flesh);
+    let slack = |p: Vec3| {
+        ramp(1.5, 4.5, (p.y - WAIST).abs())
+            * (0.15 + 0.85 * ramp(LAPEL, LAPEL + 3.0, from_neckline(p)))
+            * (0.4 + 0.6 * ramp(-2.0, -6.0, in_armhole(p)))
+    };
+    let whole = clay
+        .half(0.62, |p| below_hem(p).max(-from_neckline(p)).max(p.y - 158.0).max(in_armhole(p) - 2.0).max(p.x - 30.0))
+        .doubled();
     let torn = whole.keep(|p| in_armhole(p) + 2.6 * ragged(p)).keep(|p| 1.2 - (p.y - WAIST).abs());
     let worn = |p| Vec3::ONE.lerp(vec3(0.84, 0.79, 0.7), ramp(-4.0, 0.5, in_armhole(p)));
-    let jacket = torn.folded(4.6, drape, slack).simplified(6200).painted(worn);
+    let jacket = torn.folded(5.2, drape, slack).simplified(5800).painted(worn);
     parts.trim.push(
-        lining(&jacket, flesh, |p| in_armhole(p) > -2.5 || (from_neckline(p) < 0.5 && p.y > 119.0)).tinted(INSIDE),
+        lining(&jacket, flesh, |p| in_armhole(p) > -2.5 || (from_neckline(p) < 0.5 && p.y > 119.0) || p.y > 157.5)
+            .tinted(INSIDE),
     );
     parts.trim.push(lining(&jacket, &trousers::gi_clay(rig), |p| below_hem(p) > -0.8).tinted(INSIDE));
 
@@ -109,27 +114,30 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
 }
 
 fn legs(rig: &Rig, parts: &mut Parts) {
-    let (shins, feet) = body::bare_feet(rig, 29.0, 3000);
+    let (shins, feet) = body::bare_feet(rig, 29.0, 2600);
     let half = trousers::gi_clay(rig).half(0.7, |p| (-below_hem(p) - 4.0).max(past_cuff(rig, p) - 3.0));
     let half = half.keep(|p| past_cuff(rig, p) + 4.5 * ragged(p));
     let worn = |p| Vec3::ONE.lerp(vec3(0.8, 0.74, 0.64), ramp(-14.0, 2.0, past_cuff(rig, p)));
-    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5600).painted(worn);
+    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5300).painted(worn);
     let inward = |vertex: &crate::Vertex| shins.settle(vertex.position.with_y(27.5), -0.3);
     parts.trim.push(legs.rim(|vertex| (past_cuff(rig, vertex.position) > -5.0).then(|| inward(vertex))).tinted(INSIDE));
     parts.cloth.push(trousers::unwrapped(rig, legs));
     parts.skin.push(feet);
 }
 
-fn headband(rig: &Rig, parts: &mut Parts) {
-    let (skull, red) = (body::skull(rig, Clay::default()), srgb(0xb3161b));
-    let frame = rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.9);
+fn headband_frame(rig: &Rig) -> Affine3A {
+    rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.7)
+}
+
+fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
+    let (frame, red) = (headband_frame(rig), srgb(0xa5181c));
     let profile = [[1.6, -0.2], [1.6, 0.4], [1.1, 0.5], [0.4, 0.38], [-0.3, 0.52], [-1.4, 0.42], [-1.5, -0.2]];
     let local = frame.inverse();
     let over_hair = |vertex: &mut crate::Vertex| {
         let at = local.transform_point3(vertex.position).with_y(0.0);
         vertex.position += frame.transform_vector3(at.normalize()) * 0.55 * ramp(7.0, 2.0, at.z);
     };
-    parts.trim.push(hoop(&skull, frame, 36, &profile).each(over_hair).tinted(red).fixed_to(Bone::Head));
+    parts.trim.push(hoop(skull, frame, 36, &profile).each(over_hair).tinted(red).fixed_to(Bone::Head));
     let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
     let ends = [
         [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
@@ -141,17 +149,20 @@ fn headband(rig: &Rig, parts: &mut Parts) {
 }
 
 pub fn grappler(rig: &Rig, parts: &mut Parts) {
-    let (trunk, local) = (body::muscular_trunk(), rig.arm().inverse());
-    let covered = |p: Vec3| (from_neckline(p) - 1.8).min(156.5 - p.y).max(117.0 - p.y).max(p.x - 12.0);
-    body::add_head(rig, trunk.clone(), covered, 7400, parts);
-    body::crop(rig, trunk.clone(), parts);
-    headband(rig, parts);
+    let trunk = body::muscular_trunk();
+    let (head, [band, arm]) =
+        (body::head(rig, trunk.clone()), [headband_frame(rig), rig.arm()].map(|frame| frame.inverse()));
+    let under_gi = |p: Vec3| (from_neckline(p) - 1.8).min(155.0 - p.y).max(117.0 - p.y).max(p.x - 11.0);
+    let past_band = |p: Vec3| band.transform_point3(p).y.abs() - 1.0;
+    body::add_head(rig, &head, |p| under_gi(p).max(-past_band(p)), 7200, parts);
+    body::crop(rig, &head, past_band, parts);
+    headband(rig, &head, parts);
 
     let flesh = body::muscular_arm(rig, trunk);
-    let down_arm = |p: Vec3| -local.transform_point3(p).y;
-    let arm: Surface = flesh.half(0.5, |p| (-in_armhole(p) - 3.0).min(31.0 - p.x).max(down_arm(p) - 47.0));
-    parts.skin.extend([arm.simplified(1900).doubled(), body::fists(rig, 3000)]);
-    parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xa3201f)).doubled());
+    let down_arm = |p: Vec3| -arm.transform_point3(p).y;
+    let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0)).simplified(2000);
+    parts.skin.extend([body::defined(arm, &flesh, 1.2).doubled(), body::fists(rig, 3000)]);
+    parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xd6ccb6)).doubled());
     jacket(rig, &flesh, parts);
     legs(rig, parts);
 }

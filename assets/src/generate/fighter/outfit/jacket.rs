@@ -12,7 +12,7 @@ use super::ties::{Knot, band};
 use super::{lining, trousers};
 
 const WAIST: f32 = 105.5;
-const GOLD: u32 = 0xd9a441;
+const GOLD: u32 = 0xc99a45;
 const BLACK: u32 = 0x17161b;
 /// How far down the arm the sleeve enters the bracer.
 const CUFF: f32 = 37.0;
@@ -26,13 +26,15 @@ fn jacket_clay(rig: &Rig) -> Clay {
         .egg([0.0, 125.0, -0.6], [13.2, 17.0, 9.4], 0.0)
         .egg([5.2, 125.0, 5.6], [6.0, 6.0, 6.0], 3.0)
         .egg([0.0, 125.0, 6.0], [6.0, 5.6, 5.4], 1.5)
-        .limb(&[[2.0, 139.6, -2.6, 3.6], [13.5, 136.8, -1.6, 3.7]], 3.0)
+        .limb(&[[0.0, 136.0, -2.4, 5.6], [0.0, 150.0, -1.2, 5.0]], 1.0)
+        .limb(&[[3.0, 138.2, -2.6, 3.6], [13.5, 135.6, -1.6, 4.2]], 1.5)
+        .egg([7.5, 131.5, -1.5], [8.0, 7.0, 6.6], 2.0)
         .egg([0.0, 106.0, 0.0], [10.8, 14.0, 8.2], 2.5)
         .egg([0.0, 91.0, -1.2], [15.8, 14.5, 11.4], 3.0)
         .limb(&[[6.5, 91.0, -0.8, 9.4], [8.6, 76.0, -0.2, 10.6]], 1.5)
         .egg([0.0, 81.0, -0.5], [10.0, 14.0, 11.2], 1.5)
         .within(rig.arm())
-        .limb(&[[0.2, -1.0, 0.0, 5.0], [0.0, -14.0, 0.0, 4.7], [0.0, -31.0, -0.3, 4.9]], 1.0)
+        .limb(&[[0.0, -2.0, 0.0, 4.5], [0.0, -31.0, -0.3, 4.7]], 1.5)
         .limb(&[[0.0, -31.0, 0.0, 3.6], [0.0, -41.0, 0.0, 3.0]], 1.5)
 }
 
@@ -52,7 +54,12 @@ fn below_hem(point: Vec3) -> f32 {
 }
 
 fn collar_frame() -> Affine3A {
-    Affine3A::from_rotation_translation(Quat::from_rotation_x(0.3), vec3(0.0, 142.2, -1.9))
+    Affine3A::from_rotation_translation(Quat::from_rotation_x(0.3), vec3(0.0, 141.8, -1.9))
+}
+
+fn above_collar(point: Vec3) -> f32 {
+    let frame = collar_frame();
+    (point - Vec3::from(frame.translation)).dot(frame.y_axis.into())
 }
 
 fn drape(rig: &Rig, point: Vec3) -> Drape {
@@ -68,12 +75,15 @@ fn drape(rig: &Rig, point: Vec3) -> Drape {
 
 fn jacket(rig: &Rig, parts: &mut Parts) {
     let clay = jacket_clay(rig);
-    let in_collar = |p: Vec3| (5.2 - p.x.hypot(p.z + 2.0)).min(p.y - 135.0);
+    let in_collar = |p: Vec3| above_collar(p) - 3.5;
     let in_bracer = |p: Vec3| (down_arm(rig, p) - CUFF - 1.0).min(past_armhole(p));
     let half = clay.half(0.55, |p| below_hem(p).max(in_collar(p)).max(in_bracer(p)));
     let slack = |p: Vec3| {
         let held = (p.y - WAIST).abs().max(p.x.abs() - 15.0);
-        ramp(3.0, 6.0, held) * ramp(0.0, -3.0, in_bracer(p)) * ramp(1.0, 4.0, p.x.abs().max(-p.z))
+        ramp(3.0, 6.0, held)
+            * ramp(0.0, -3.0, in_bracer(p))
+            * ramp(1.0, 4.0, p.x.abs().max(-p.z))
+            * ramp(-1.0, -5.0, above_collar(p))
     };
     let cut = half.keep(|p| (2.6 - (p.y - WAIST).abs()).min(20.0 - p.x)).doubled();
     let jacket = cut.folded(3.9, |p| drape(rig, p), slack).simplified(7600);
@@ -94,25 +104,23 @@ fn jacket(rig: &Rig, parts: &mut Parts) {
 
 /// Piping down the front, and knotted cords across it.
 fn fastenings(clay: &Clay, parts: &mut Parts) {
-    let front = |x: f32, y: f32| clay.exit(vec3(x, y, 0.0), Vec3::Z) + Vec3::Z * 0.1;
+    let front = |x: f32, y: f32| clay.exit(vec3(x, y, -1.0), Vec3::Z) + Vec3::Z * 0.1;
     let (even, round) = (&[[0.0, 1.0], [1.0, 1.0]], &[[0.0, 0.0], [0.2, 0.8], [0.5, 1.0], [0.8, 0.8], [1.0, 0.0]]);
-    let piping = [(140.0, WAIST + 3.0), (WAIST - 3.0, 80.5)].map(|(top, bottom)| {
-        let path: [Vec3; 12] = std::array::from_fn(|step| front(0.0, top + (bottom - top) * step as f32 / 11.0));
-        Strand { size: [0.7, 0.25], taper: even, sides: 6, rows: 16 }.along(&path, Vec3::Z)
+    let piping = [(143.6, WAIST + 3.0), (WAIST - 3.0, 80.5)].map(|(top, bottom)| {
+        let path: [Vec3; 20] = std::array::from_fn(|step| front(0.0, top + (bottom - top) * step as f32 / 19.0));
+        Strand { size: [0.55, 0.22], taper: even, sides: 4, rows: 24 }.along(&path, Vec3::Z)
     });
     let frogs = [136.5, 131.0, 125.0, 119.0, 113.0].map(|y| {
         let taper = &[[0.0, 0.7], [0.5, 0.7], [0.75, 1.5], [0.9, 1.3], [1.0, 0.0]];
-        let cord = Strand { size: [0.42, 0.3], taper, sides: 6, rows: 7 };
+        let cord = Strand { size: [0.36, 0.26], taper, sides: 6, rows: 7 };
         let button = [-0.7, 0.7].map(|x| front(0.0, y) + vec3(x, 0.0, 0.4));
         let button = Strand { size: [0.65; 2], taper: round, sides: 6, rows: 4 }.along(&button, Vec3::Z);
-        cord.along(&[0.3, 2.2, 4.2].map(|x| front(x, y)), Vec3::Z).doubled().and(button)
+        cord.along(&[0.3, 1.9, 3.5].map(|x| front(x, y)), Vec3::Z).doubled().and(button)
     });
     parts.trim.push(piping.into_iter().chain(frogs).collect::<Surface>().tinted(srgb(GOLD)));
 
-    let wall = [[3.3, 0.75], [1.5, 0.8], [0.0, 1.0], [-2.2, 1.6]];
-    let edge = [[3.0, -0.3], [4.0, 0.45], [4.0, 0.85], [3.3, 0.95], [3.2, 0.7]];
-    parts.satin.push(hoop(&neck(), collar_frame(), 28, &wall));
-    parts.trim.push(hoop(&neck(), collar_frame(), 28, &edge).tinted(srgb(GOLD)));
+    let edge = [[3.2, -1.3], [3.9, -0.3], [3.85, 0.1], [3.3, 0.2], [3.1, -0.1]];
+    parts.trim.push(hoop(clay, collar_frame(), 28, &edge).tinted(srgb(GOLD)));
 }
 
 fn sash(clay: &Clay, parts: &mut Parts) {
@@ -145,11 +153,11 @@ fn bracers(rig: &Rig) -> Surface {
 
 fn legs(rig: &Rig, parts: &mut Parts) {
     let clay = trousers::gathered_clay(rig);
-    let past_cuff = |p| trousers::down_leg(rig, p) - 74.5;
+    let past_cuff = |p| trousers::down_leg(rig, p) - 77.0;
     let half = clay.half(0.62, |p| (-below_hem(p) - 4.0).max(past_cuff(p)));
     let slack = |p| ramp(-2.0, 6.0, below_hem(p)) * ramp(0.0, -4.0, past_cuff(p));
     parts.cloth.push(trousers::unwrapped(rig, trousers::tailor(rig, half, slack, 5400)));
-    parts.trim.push(hoop(&clay, rig.leg(), 16, &band(-73.5, -76.0, 0.35)).tinted(srgb(GOLD)).doubled());
+    parts.trim.push(hoop(&clay, rig.leg(), 16, &band(-76.2, -78.2, 0.35)).tinted(srgb(GOLD)).doubled());
 
     let foot = Clay::default()
         .within(rig.foot())
@@ -160,22 +168,16 @@ fn legs(rig: &Rig, parts: &mut Parts) {
         .egg([0.3, 1.0, 3.0], [3.6, 2.6, 8.0], 1.0)
         .grounded(0.4);
     let above_shoe = |p: Vec3| p.y - 5.2 + 2.2 * ramp(-2.0, 5.0, p.z) - 5.0 * ramp(6.5, 11.0, p.z);
-    let [shoe, sock] = foot.half(0.45, |p| p.y - 15.6).simplified(620).split(above_shoe);
+    let [shoe, sock] = foot.half(0.45, |p| p.y - 14.0).simplified(620).split(above_shoe);
     let [sole, upper] = shoe.split(|p| p.y - 0.9);
     let foot = [(sock, 0xe6e0d4), (upper.raised(0.2), BLACK), (sole, 0xcfc5b0)];
     parts.trim.push(foot.into_iter().map(|(part, color)| part.tinted(srgb(color))).collect::<Surface>().doubled());
 }
 
 pub fn striker(rig: &Rig, parts: &mut Parts) {
-    let collar = collar_frame().inverse();
-    body::add_head(
-        rig,
-        neck(),
-        |p| (2.0 - collar.transform_point3(p).y).min(6.5 - p.x.hypot(p.z + 1.5)).max(142.0 - p.y),
-        6400,
-        parts,
-    );
-    body::ponytail(rig, neck(), parts);
+    let head = body::head(rig, neck());
+    body::add_head(rig, &head, |p| 2.0 - above_collar(p), 6600, parts);
+    body::ponytail(rig, &head, parts);
     parts.skin.push(body::fists(rig, 2600));
     parts.trim.push(bracers(rig));
     jacket(rig, parts);

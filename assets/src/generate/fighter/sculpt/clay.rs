@@ -38,9 +38,14 @@ struct Stroke {
     blend: f32,
     /// 1 adds and -1 carves.
     sign: f32,
+    padding: f32,
 }
 
 impl Stroke {
+    fn distance(&self, point: Vec3A) -> f32 {
+        self.form.distance(point) - self.padding
+    }
+
     fn apply(&self, solid: f32, form: f32) -> f32 {
         let solid = solid * self.sign;
         let overlap = (self.blend - (solid - form).abs()).max(0.0);
@@ -65,7 +70,7 @@ impl Clay {
     }
 
     fn add(mut self, form: Form, blend: f32) -> Self {
-        self.strokes.push(Stroke { form, blend: (blend * self.scale()).max(1e-3), sign: 1.0 });
+        self.strokes.push(Stroke { form, blend: (blend * self.scale()).max(1e-3), sign: 1.0, padding: 0.0 });
         self
     }
 
@@ -103,6 +108,12 @@ impl Clay {
         self
     }
 
+    /// Grown, and with its hollows bridged, as cloth over it would be.
+    pub fn padded(mut self, padding: f32, blend: f32) -> Self {
+        self.strokes.iter_mut().for_each(|stroke| (stroke.padding, stroke.blend) = (padding, stroke.blend.max(blend)));
+        self.within(Affine3A::IDENTITY)
+    }
+
     /// Takes away what is below the ground.
     pub fn grounded(self, blend: f32) -> Self {
         self.add(Form::Below { height: 0.0 }, blend).carved()
@@ -115,13 +126,22 @@ impl Clay {
 
     pub fn distance(&self, point: Vec3) -> f32 {
         let point = Self::folded(point);
-        self.strokes.iter().fold(1e3, |solid, stroke| stroke.apply(solid, stroke.form.distance(point)))
+        self.strokes.iter().fold(1e3, |solid, stroke| stroke.apply(solid, stroke.distance(point)))
     }
 
     pub fn gradient(&self, point: Vec3) -> Vec3 {
         const STEP: f32 = 0.04;
         let corners = [[1.0, -1.0, -1.0], [-1.0, -1.0, 1.0], [-1.0, 1.0, -1.0], [1.0; 3]].map(Vec3::from);
         corners.iter().map(|&corner| corner * self.distance(point + corner * STEP)).sum::<Vec3>() / (4.0 * STEP)
+    }
+
+    /// How concave its surface is at a point, over about `reach`: 0 where it is flat or round, and 1 in a crease.
+    pub fn hollow(&self, point: Vec3, reach: f32) -> f32 {
+        let around: f32 = Vec3::AXES
+            .iter()
+            .map(|&axis| self.distance(point + axis * reach) + self.distance(point - axis * reach))
+            .sum();
+        (0.15 - 1.6 * (around - 6.0 * self.distance(point)) / reach).clamp(0.0, 1.0)
     }
 
     /// The point near by that is `height` above its surface.
@@ -138,7 +158,7 @@ impl Clay {
     pub fn near(&self, center: Vec3, radius: f32) -> Self {
         let (point, mut solid, mut strokes) = (Self::folded(center), 1e3, Vec::new());
         for stroke in &self.strokes {
-            let form = stroke.form.distance(point);
+            let form = stroke.distance(point);
             if form - solid * stroke.sign < 2.0 * SLACK * radius + stroke.blend {
                 strokes.push(*stroke);
             }

@@ -28,9 +28,10 @@ impl Fold {
     fn height(&self, point: Vec3) -> f32 {
         let [along, across, out] = self.axes.map(|axis| axis.dot(point - self.center));
         let across = across + self.bow * along * along;
-        // A crest that narrows toward its ends, and is steeper on the side of its trough.
+        // A crest that slopes gently on its upper side, and drops into a trough below.
         let fade = bell(along);
-        let crest = bell(across / (0.55 + 0.45 * fade)) - 0.55 * bell((across - 1.0) / 1.1);
+        let crest = bell((across + 0.4) / 1.7) / (1.0 + 3.5 * across.max(-0.5 * across).powi(2))
+            - 0.5 * bell((across - 0.8) / 1.1);
         self.height * fade * bell(out) * crest
     }
 }
@@ -52,7 +53,7 @@ impl Surface {
             let size = 1.0 + 0.3 * jitter(attempt, 3);
             let axes = [along / (length * size), across / (width * size), normal / 7.0];
             let reach = length * size + width;
-            folds.push(Fold { center, axes, bow: 1.3 * jitter(attempt, 4), height: height * size, reach });
+            folds.push(Fold { center, axes, bow: 1.1 * jitter(attempt, 4), height: height * size, reach });
         }
         self.each(|vertex| {
             const STEP: f32 = 0.15;

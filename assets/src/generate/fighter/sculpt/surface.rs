@@ -146,29 +146,44 @@ impl Surface {
 
     /// A strip from its open edges to where `far` sends their ends. It leaves out those that go nowhere.
     pub fn rim(&self, far: impl Fn(&Vertex) -> Option<Vec3>) -> Self {
-        let mut edges: Vec<_> = self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        self.strip(|_, vertex| far(vertex))
+    }
+
+    fn open_edges(&self) -> Vec<[u32; 2]> {
+        let mut edges: Vec<_> = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
         edges.sort_unstable();
-        let (mut rim, mut posts) = (Self::default(), BTreeMap::new());
-        for &(a, b) in edges.iter().filter(|&&(a, b)| edges.binary_search(&(b, a)).is_err()) {
-            let ends = [a, b].map(|index| {
+        edges.iter().copied().filter(|&[a, b]| edges.binary_search(&[b, a]).is_err()).collect()
+    }
+
+    fn strip(&self, far: impl Fn(usize, &Vertex) -> Option<Vec3>) -> Self {
+        let (mut strip, mut posts) = (Self::default(), BTreeMap::new());
+        for ends in self.open_edges() {
+            let ends = ends.map(|index| {
                 *posts.entry(index).or_insert_with(|| {
                     let near = self.vertices[index as usize];
-                    rim.vertices.extend([near, Vertex { position: far(&near)?, ..near }]);
-                    Some(rim.vertices.len() as u32 - 2)
+                    strip.vertices.extend([near, Vertex { position: far(index as usize, &near)?, ..near }]);
+                    Some(strip.vertices.len() as u32 - 2)
                 })
             });
             if let [Some(a), Some(b)] = ends {
-                rim.triangles.extend([[b, a, a + 1], [b, a + 1, b + 1]]);
+                strip.triangles.extend([[b, a, a + 1], [b, a + 1, b + 1]]);
             }
         }
-        Self::gathered(&rim.vertices, rim.triangles).smoothed()
+        Self::gathered(&strip.vertices, strip.triangles).smoothed()
     }
 
     /// Lifted off where it lay, with a bevelled wall around it.
     pub fn raised(self, height: f32) -> Self {
         let top = self.each(|vertex| vertex.position += vertex.normal * height);
-        let wall = top.rim(|vertex| Some(vertex.position - vertex.normal * (height + 0.1)));
-        top.and(wall.tinted(Vec3::splat(0.7)))
+        let mut outward = vec![Vec3::ZERO; top.vertices.len()];
+        for [a, b] in top.open_edges().into_iter().map(|ends| ends.map(|index| index as usize)) {
+            let along = top.vertices[b].position - top.vertices[a].position;
+            [a, b].into_iter().for_each(|end| outward[end] += along.cross(top.vertices[end].normal));
+        }
+        let wall = top.strip(|index, vertex| {
+            Some(vertex.position + outward[index].normalize_or_zero() * 0.6 * height - vertex.normal * (height + 0.1))
+        });
+        top.and(wall.tinted(Vec3::splat(0.8)))
     }
 
     /// With normals from its triangles. Vertices in one place share theirs.
