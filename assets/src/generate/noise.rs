@@ -27,3 +27,24 @@ pub fn fractal(at: Vec2, first: u32, octaves: u32, seed: u32) -> f32 {
     }
     sum / total
 }
+
+/// Value noise, from 0 to 1, that repeats with a period of 1 and has this many cells along each axis.
+pub(super) fn streaks(at: Vec2, cells: IVec2, seed: u32) -> f32 {
+    let scaled = at * cells.as_vec2();
+    let (cell, t) = (scaled.floor().as_ivec2(), scaled.fract_gl());
+    let t = t * t * (3.0 - 2.0 * t);
+    let corner = |x, y| hash((cell + IVec2::new(x, y)).rem_euclid(cells), seed);
+    let row = |y| corner(0, y) * (1.0 - t.x) + corner(1, y) * t.x;
+    row(0) * (1.0 - t.y) + row(1) * t.y
+}
+
+/// Noise from 0 to 1 over open country, whose largest features are about `size` across.
+pub(super) fn patches(at: Vec2, size: f32, seed: u32) -> f32 {
+    fractal(at / (256.0 * size), 8, 3, seed)
+}
+
+/// Eases from 0 at `from` to 1 at `to`, which may be the lesser.
+pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

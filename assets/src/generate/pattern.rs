@@ -30,11 +30,17 @@ struct Paint {
 }
 
 #[derive(Clone, Copy)]
-struct Texel {
-    color: Vec3,
-    roughness: f32,
+pub(super) struct Texel {
+    pub color: Vec3,
+    pub roughness: f32,
     /// As a share of one repeat.
-    height: f32,
+    pub height: f32,
+}
+
+/// One repeat of a surface, from which its maps are made.
+pub(super) struct Swatch {
+    side: u32,
+    texels: Vec<Texel>,
 }
 
 impl Pattern {
@@ -46,31 +52,47 @@ impl Pattern {
         let (color, roughness) = (material.base_color.truncate(), material.roughness);
         let paint = Paint { pattern: self, color, accent: accent.map_or(color * 0.7, |accent| accent.0), roughness };
         (material.base_color, material.roughness) = (Vec3::ONE.extend(material.base_color.w), 1.0);
-        let transform = UvTransform { scale: Vec2::splat(repeat.recip()), ..UvTransform::default() };
-        for (kind, image) in paint.images() {
-            material.maps[kind as usize] = Some(Map { transform, ..Map::new(image) });
-        }
+        let swatch = Swatch::new(TEXTURE_SIDE, |uv| paint.texel(uv));
+        lay(material, MapKind::BaseColor, swatch.colors(|_| 1.0), repeat);
+        lay(material, MapKind::MetallicRoughness, swatch.roughnesses(), repeat);
+        lay(material, MapKind::Normal, swatch.normals(), repeat);
+    }
+}
+
+/// Gives a material a map that repeats at this distance.
+pub(super) fn lay(material: &mut Material, kind: MapKind, image: Image, repeat: f32) {
+    let transform = UvTransform { scale: Vec2::splat(repeat.recip()), ..UvTransform::default() };
+    material.maps[kind as usize] = Some(Map { transform, ..Map::new(image) });
+}
+
+impl Swatch {
+    pub fn new(side: u32, texel: impl Fn(Vec2) -> Texel + Sync) -> Self {
+        let center = |index: u32| (UVec2::new(index % side, index / side).as_vec2() + 0.5) / side as f32;
+        Self { side, texels: (0..side * side).into_par_iter().map(|index| texel(center(index))).collect() }
+    }
+
+    fn at(&self, at: UVec2) -> Texel {
+        self.texels[((at.y % self.side) * self.side + at.x % self.side) as usize]
+    }
+
+    pub fn colors(&self, alpha: impl Fn(Texel) -> f32 + Sync) -> Image {
+        Image::from_fn(UVec2::splat(self.side), |at| self.at(at).color.map(linear_to_srgb).extend(alpha(self.at(at))))
+    }
+
+    pub fn roughnesses(&self) -> Image {
+        Image::from_fn(UVec2::splat(self.side), |at| Vec3::new(1.0, self.at(at).roughness, 1.0).extend(1.0))
+    }
+
+    pub fn normals(&self) -> Image {
+        let size = UVec2::splat(self.side);
+        let rise = |at: UVec2, axis: UVec2| self.at(at + axis).height - self.at(at + size - axis).height;
+        let slope = |at, axis| rise(at, axis) * self.side as f32 / 2.0;
+        let normal = |at| Vec3::new(-slope(at, UVec2::X), slope(at, UVec2::Y), 1.0).normalize();
+        Image::from_fn(size, |at| (normal(at) * 0.5 + 0.5).extend(1.0))
     }
 }
 
 impl Paint {
-    fn images(&self) -> [(MapKind, Image); 3] {
-        let (size, side) = (UVec2::splat(TEXTURE_SIDE), TEXTURE_SIDE as f32);
-        let center = |index: u32| (UVec2::new(index % size.x, index / size.x).as_vec2() + 0.5) / side;
-        let texels: Vec<_> = (0..size.x * size.y).into_par_iter().map(|index| self.texel(center(index))).collect();
-        let texel = |at: UVec2| texels[((at.y % size.y) * size.x + at.x % size.x) as usize];
-        let slope = |at: UVec2, axis: UVec2| (texel(at + axis).height - texel(at + size - axis).height) * side / 2.0;
-        let normal = |at| Vec3::new(-slope(at, UVec2::X), slope(at, UVec2::Y), 1.0).normalize();
-        [
-            (MapKind::BaseColor, Image::from_fn(size, |at| texel(at).color.map(linear_to_srgb).extend(1.0))),
-            (
-                MapKind::MetallicRoughness,
-                Image::from_fn(size, |at| Vec3::new(1.0, texel(at).roughness, 1.0).extend(1.0)),
-            ),
-            (MapKind::Normal, Image::from_fn(size, |at| (normal(at) * 0.5 + 0.5).extend(1.0))),
-        ]
-    }
-
     fn texel(&self, uv: Vec2) -> Texel {
         let Self { color, accent, .. } = *self;
         let (mottle, grain) = (fractal(uv, 2, 4, 1), fractal(uv, 6, 2, 2));
@@ -99,14 +121,14 @@ impl Paint {
 }
 
 /// A random value for the tile at `uv`, and the distance to its edge. Odd rows shift by `stagger` of a tile.
-fn tile(uv: Vec2, counts: IVec2, stagger: f32) -> (f32, f32) {
+pub(super) fn tile(uv: Vec2, counts: IVec2, stagger: f32) -> (f32, f32) {
     let mut at = uv * counts.as_vec2();
     at.x += stagger * (at.y.floor() % 2.0);
     let inset = (0.5 - (at.fract() - 0.5).abs()) / counts.as_vec2();
     (hash(at.as_ivec2() % counts, 7), inset.min_element())
 }
 
-fn set_in(face: Texel, joint: Texel, inside: f32) -> Texel {
+pub(super) fn set_in(face: Texel, joint: Texel, inside: f32) -> Texel {
     let t = inside.clamp(0.0, 1.0);
     let t = t * t * (3.0 - 2.0 * t);
     let mix = |joint: f32, face: f32| joint + (face - joint) * t;

@@ -1,3 +1,18 @@
+//! The five stages. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` makes into a model.
+
+mod bake;
+mod chunks;
+mod kit;
+mod places;
+mod shapes;
+mod stage;
+mod stuff;
+mod textures;
+mod voxels;
+
+use glam::Vec3;
+use stage::{Stage, polar};
+
 use crate::{Model, choice};
 
 choice! {
@@ -18,6 +33,26 @@ choice! {
     }
 }
 
-pub fn set(_: Place) -> Model {
-    super::bush::bush(glam::Vec3::ONE)
+impl Place {
+    /// The azimuth and the elevation of the sun for which its far shadows are baked, in degrees.
+    pub fn sun(self) -> [f32; 2] {
+        match self {
+            Self::Dojo => [-68.0, 26.0],
+            Self::Bath => [-52.0, 42.0],
+            Self::Street => [25.0, 55.0],
+            Self::Shrine => [62.0, 27.0],
+            Self::Grove => [-78.0, 30.0],
+        }
+    }
+}
+
+pub fn set(place: Place) -> Model {
+    let [azimuth, elevation] = place.sun();
+    let (rise, run) = elevation.to_radians().sin_cos();
+    let mut stage = Stage::under(polar(180.0 - azimuth, run) + Vec3::Y * rise);
+    match place {
+        Place::Dojo => places::dojo::build(&mut stage),
+        _ => places::dojo::build(&mut stage),
+    }
+    chunks::model(stage, place)
 }

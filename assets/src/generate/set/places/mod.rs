@@ -1,0 +1,3 @@
+//! The compositions. Each spends most of its triangles where the main camera looks.
+
+pub mod dojo;
