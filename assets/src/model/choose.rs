@@ -80,8 +80,11 @@ impl Model {
             BTreeSet::from_iter(self.materials.iter().map(|own| own.name.clone())).into_iter().collect();
         let found = name.map(|name| find_name("material", name, names.iter().map(String::as_str))).transpose();
         let wanted = found.map_err(|problem| SettingError { key: Vec::new(), problem })?.map(|index| &names[index]);
-        for material in self.materials.iter_mut().filter(|own| wanted.is_none_or(|wanted| own.name == *wanted)) {
-            changes.apply(material)?;
+        for index in 0..self.materials.len() {
+            if wanted.is_none_or(|wanted| self.materials[index].name == *wanted) {
+                changes.apply(&mut self.materials[index])?;
+                changes.fray.into_iter().for_each(|width| self.fray(index, width));
+            }
         }
         self.fill_tangents();
         Ok(())

@@ -40,8 +40,9 @@ struct Lighting {
     mask_texel: vec2f,
     // 1 over the length of the ripples' grid, the shift of a slope of 1, nothing, and whether there is a mirror image.
     puddles: vec4f,
-    // The first is the sun.
-    lights: array<PackedLight, 35>,
+    // The first is the sun. Simple meshes have lamps of their own, and need the room for bones.
+    @if(!SIMPLE) lights: array<PackedLight, 35>,
+    @if(SIMPLE) lights: array<PackedLight, 1>,
 }
 
 @group(0) @binding(1) var<uniform> lighting: Lighting;

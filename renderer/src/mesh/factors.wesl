@@ -41,7 +41,8 @@ struct Material {
     shared_offsets: vec4f,
     shared_rows: array<vec4f, 2>,
     occlusion_rows: array<vec4f, 2>,
-    placements: array<Placement, 17>,
+    @if(!SIMPLE) placements: array<Placement, 17>,
+    @if(SIMPLE) placements: array<Placement, 1>,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;

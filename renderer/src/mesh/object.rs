@@ -9,7 +9,7 @@ use crate::Instance;
 use crate::light::{Lighting, PackedLight};
 
 /// The most lights that a simply shaded part takes besides the sun: the strongest on it.
-pub const MAX_LAMPS: usize = 6;
+pub const MAX_LAMPS: usize = 5;
 
 block! {
     pub struct Object {

@@ -7,7 +7,7 @@ struct Object {
     wet_scale: vec3f,
     wet_offset: vec3f,
     // Its fill light if it has one, then the lamps that reach it.
-    lamps: array<PackedLight, 6>,
+    lamps: array<PackedLight, 5>,
 }
 
 @group(2) @binding(3) var<uniform> object: Object;

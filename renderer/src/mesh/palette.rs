@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use diptych_assets::{Bounds, Primitive, Vertex};
 
 pub const PALETTE_SIZE: usize = 128;
+/// Morph weights take uniforms too.
+const MORPHED_PALETTE_SIZE: usize = 96;
 
 /// Part of a skinned primitive, whose vertices' joints are indices into `palette`.
 #[derive(Default)]
@@ -35,6 +37,7 @@ impl Piece {
 
 pub fn split(primitive: &Primitive) -> Vec<Piece> {
     let (mut pieces, mut piece) = (Vec::new(), Piece::default());
+    let room = if primitive.targets.is_empty() { PALETTE_SIZE } else { MORPHED_PALETTE_SIZE };
     let mut copies = HashMap::new();
     for element in primitive.indices.chunks(primitive.topology.corners()) {
         let joints = element.iter().flat_map(|&index| primitive.vertices[index as usize].influences());
@@ -42,7 +45,7 @@ pub fn split(primitive: &Primitive) -> Vec<Piece> {
             joints.map(|(joint, _)| joint).filter(|joint| !piece.palette.contains(joint)).collect();
         unseen.sort_unstable();
         unseen.dedup();
-        if piece.palette.len() + unseen.len() > PALETTE_SIZE {
+        if piece.palette.len() + unseen.len() > room {
             pieces.push(std::mem::take(&mut piece));
             copies.clear();
         }

@@ -198,6 +198,7 @@ impl Variant {
         ];
         let simple = [
             (&*self.shading.word().to_uppercase(), true),
+            ("SIMPLE", true),
             ("MIRRORS", [Shading::Satin, Shading::Metal, Shading::Film, Shading::Glass].contains(&self.shading)),
             ("GLOSSY", (gloss || self.wet) && !self.unlit && !is(Shading::Puddle)),
             ("GLOWS", glow),

@@ -4,7 +4,8 @@ import package::morph::{morph, shift};
 import package::view::{normalize_or, view};
 
 // Three rows of a matrix for each bone.
-@group(2) @binding(0) var<uniform> bones: array<vec4f, 384>;
+@if(!MORPHED) @group(2) @binding(0) var<uniform> bones: array<vec4f, 384>;
+@if(MORPHED) @group(2) @binding(0) var<uniform> bones: array<vec4f, 288>;
 
 struct Vertex {
     @if(MORPHED) @builtin(vertex_index) index: u32,
@@ -41,7 +42,7 @@ fn morphed(stored: Vertex) -> Vertex {
     @if(MORPHED) vertex.position += shift(stored.index, morph.offsets[0].x).xyz;
     @if(MORPHED && !SHADOW) vertex.normal += shift(stored.index, morph.offsets[0].y);
     @if(MORPHED && (TANGENTS || RIBBON)) vertex.tangent += vec4f(shift(stored.index, morph.offsets[0].z).xyz, 0.0);
-    @if(MORPHED && (!SHADOW && !RECEIVE || MASKED)) {
+    @if(MORPHED && (!SHADOW || MASKED)) {
         vertex.uvs += shift(stored.index, morph.offsets[0].w);
         vertex.color += shift(stored.index, morph.offsets[1].x);
     }

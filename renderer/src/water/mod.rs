@@ -114,7 +114,7 @@ impl Variant {
     }
 
     fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
-        let root = if self.is_simple { shader_file!("simple.wesl") } else { shader_file!("water.wesl") };
+        let root = if self.is_simple { shader_file!("simple_water.wesl") } else { shader_file!("water.wesl") };
         let shader = shader(root, gpu.capabilities()).imports([shader_file!("pool.wesl")]).grid("surface", Water::STATE);
         let shader = self.shadows.flag(shader).block::<Pool>().flag(self.purpose.flag(), true).flag("MIRROR", self.mirror);
         gpu.create_pipeline(&shader, &self.purpose.pipeline())

@@ -1,5 +1,17 @@
 // What shading needs of the surface, in a format that filters: its slope along x and z, its curvature, and its cloudiness.
 
+// Four of them.
+struct Waves {
+    // Their turns per cell, and their phases.
+    along_x: vec4f,
+    along_z: vec4f,
+    phases: vec4f,
+    // At their peaks.
+    slopes_x: vec4f,
+    slopes_z: vec4f,
+    curvatures: vec4f,
+}
+
 struct Params {
     // 1 over a cell's size.
     per_cell: vec2f,
@@ -8,9 +20,7 @@ struct Params {
     ripples: f32,
     // The share of light stopped per metre, for each of height, velocity, force and silt.
     clouding: vec4f,
-    // Twelve waves, four at a time: their turns per cell along x and z, their phases, and their slopes along x and z and
-    // curvatures at a peak.
-    waves: array<array<vec4f, 6>, 3>,
+    waves: array<Waves, 3>,
 }
 
 const TAU: f32 = 6.2831853;
@@ -20,8 +30,8 @@ fn breeze(at: vec2f) -> vec3f {
     for (var index = 0; index < 3; index++) {
         let waves = params.waves[index];
         // Drivers' sines agree only near 0.
-        let angles = TAU * fract(waves[0] * at.x + (waves[1] * at.y + waves[2]));
-        sum += vec3f(dot(cos(angles), waves[3]), dot(cos(angles), waves[4]), dot(sin(angles), waves[5]));
+        let angles = TAU * fract(waves.along_x * at.x + (waves.along_z * at.y + waves.phases));
+        sum += vec3f(dot(cos(angles), waves.slopes_x), dot(cos(angles), waves.slopes_z), dot(sin(angles), waves.curvatures));
     }
     return sum;
 }

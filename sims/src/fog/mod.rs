@@ -51,7 +51,7 @@ impl Fog {
         settings.validate()?;
         let states = Twins::new(gpu, "fog", GridDesc::d2(Self::STATE.format(), [settings.cells; 2]), "cells")?;
         let sums = GridKind::D2(stamp::SUMS);
-        let shader = stamp::shader(shader_file!("step.wesl")).grid("density", Self::STATE).block::<Params>();
+        let shader = stamp::shader(shader_file!("drift.wesl")).grid("density", Self::STATE).block::<Params>();
         let kernel = gpu.create_kernel(&shader.grid("banks", sums).grid("gusts", sums), Self::STATE)?;
         let shader = stamp::shader(shader_file!("puff.wesl")).grid("particles", Particles::STATE);
         let puff = gpu.create_pipeline(&shader, &stamp::summing())?;

@@ -96,7 +96,7 @@ impl Particles {
         setting::within("count", capacity, 1..=Self::MAX)?;
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW, capacity.div_ceil(PER_ROW)]);
         let states = Twins::new(gpu, path, desc, "count")?;
-        let shader = stamp::shader(shader_file!("step.wesl")).grid("particles", Self::STATE);
+        let shader = stamp::shader(shader_file!("flight.wesl")).grid("particles", Self::STATE);
         let kernel = gpu.create_kernel(&shader.block::<Params>().block::<Launch>(), Self::STATE)?;
         Ok(Self { path: path.into(), capacity, kernel, states, cursor: 0, steps: 0, waiting: Vec::new() })
     }

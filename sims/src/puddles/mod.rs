@@ -82,7 +82,7 @@ impl Puddles {
         settings.validate()?;
         let states = Twins::new(gpu, "puddles", GridDesc::d2(Format::Rgba8, [settings.cells; 2]), "cells")?;
         gpu.write_texture(states.current().into(), 0, &vec![CALM as u8; 4 * settings.cells.pow(2) as usize])?;
-        let shader = Shader::new(shader_file!("step.wgsl")).block::<Params>();
+        let shader = Shader::new(shader_file!("ripple.wgsl")).block::<Params>();
         let kernel = gpu.create_kernel(&shader, GridKind::D2(Format::Rgba8))?;
         let desc = PipelineDesc { write_mask: [true, true, false, false], ..PipelineDesc::new(&[Format::Rgba8]) };
         let press = gpu.create_pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;

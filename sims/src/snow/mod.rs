@@ -129,7 +129,7 @@ impl Snow {
         let across = |at: u32| (UVec2::new(at % cells.x, at / cells.x).as_vec2() + 0.5) / cells.as_vec2();
         let fresh: Vec<_> = (0..cells.element_product()).flat_map(|at| [settings.fresh_height(across(at)); 2]).collect();
         gpu.write_grid(states.current(), &fresh)?;
-        let shader = Shader::new(shader_file!("step.wgsl")).grid("snow", Self::STATE).block::<Params>();
+        let shader = Shader::new(shader_file!("pack.wgsl")).grid("snow", Self::STATE).block::<Params>();
         let kernel = gpu.create_kernel(&shader.grid("pressed", GridKind::D2(Format::Depth32f)), Self::STATE)?;
         let desc = stamp::of_bodies(PipelineDesc::new(&[]).depth(Compare::Less, true));
         let press = gpu.create_pipeline(&stamp::shader(shader_file!("press.wesl")), &desc)?;

@@ -77,7 +77,7 @@ impl Water {
         settings.validate()?;
         let path = format!("water.{name}");
         let states = Twins::new(gpu, &path, GridDesc::d2(Self::STATE.format(), settings.cell_counts()), "cells")?;
-        let shader = stamp::shader(shader_file!("step.wesl")).grid("surface", Self::STATE);
+        let shader = stamp::shader(shader_file!("waves.wesl")).grid("surface", Self::STATE);
         let kernel = gpu.create_kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
         let push = gpu.create_pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
         let spray = (settings.spray > 0).then(|| Spray::new(gpu, &path, settings.spray)).transpose()?;

@@ -154,7 +154,7 @@ impl WaterSettings {
         (if self.outline == Outline::Round { across.length() } else { across.abs().max_element() }) <= 1.0
     }
 
-    /// As in `step.wesl`.
+    /// As in `waves.wesl`.
     pub(super) fn wall(&self) -> (Vec2, f32) {
         let squares = self.cell_counts().as_vec2().powf(2.0);
         // As fine as leaves every sum a whole number below 2²⁴.

@@ -21,7 +21,9 @@ const WET_GLOSS: vec2f = vec2f(30.0, 0.16);
 const WAVELENGTHS: vec3f = vec3f(630.0, 532.0, 465.0);
 
 fn texel_of(in: Varyings) -> vec4f {
-    return maps::base_color(in.uvs) * in.tint;
+    @if(GLOSSY || MIRRORS || UNLIT || PUDDLE) return maps::base_color(in.uvs) * in.tint;
+    // A highlight this broad is as good as diffuse.
+    @if(!(GLOSSY || MIRRORS || UNLIT || PUDDLE)) return maps::base_color(in.uvs) * in.tint + vec4f(vec3f(in.added.w), 0.0);
 }
 
 fn bitangent(in: Varyings) -> vec3f {

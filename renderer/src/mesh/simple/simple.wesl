@@ -52,7 +52,7 @@ fn place(stored: Vertex) -> Varyings {
     let sky = rough_ambient(outward);
     var ambient = sky;
     var outline = vec3f(0.0);
-    for (var index = 0; index < 6; index++) {
+    for (var index = 0; index < 5; index++) {
         if object.lamps[index].inverse_range < 0.0 {
             break;
         }
@@ -70,6 +70,7 @@ fn place(stored: Vertex) -> Varyings {
     // The environment's highlight has no shape here, only a rise toward the outline.
     @if(GLOSSY && !MIRRORS) added += ambient * (mix(material.f0.g, material.rim_gloss, grazing(abs(facing))) * material.specular * in.color.g * clear);
     @if(GLOWS && !EMISSIVE_MAP) added += material.emissive * (lighting.pre_exposure * clear);
+    @if(!GLOSSY) highlight = 0.6 * material.f0.g * material.specular * in.color.g * clear;
     @if(MIRRORS) highlight = clear;
     @if(PUDDLE) highlight = mix(PUDDLE_F0, 1.0, grazing(to_eye.y)) * clear * lighting.puddles.w;
 
