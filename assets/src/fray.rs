@@ -178,3 +178,101 @@ fn threads() -> Image {
             .extend(f32::from(u8::from(is_thread)))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Mesh, MorphTarget};
+
+    const AWKWARD: &[f32] = &[0.0, -0.0, 1.0, 2.0, 1e-30, 3e38];
+
+    /// A unit square about the origin, whose two triangles share no vertex.
+    fn square() -> Model {
+        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        let vertex = |[x, y]: [f32; 2]| Vertex {
+            color: Vec4::new(0.5, 1.0, 1.0, 1.0),
+            joints: [u16::from(x > 0.0), 0, 0, 0],
+            weights: Vec4::X,
+            ..Vertex::new(vec3(x, y, 0.0) / 2.0, Vec3::Z, vec2(1.5 + x / 4.0, 0.5))
+        };
+        let lift = MorphTarget { positions: corners.map(|[_, y]| Vec4::Z * y).into(), ..MorphTarget::default() };
+        let (vertices, indices) = (corners.map(vertex).into(), (0..6).collect());
+        let mut cloth =
+            Material { name: "flag".into(), base_color: Vec4::new(1.0, 0.25, 1.0, 1.0), ..Material::default() };
+        let image = Image { size: UVec2::new(2, 1), pixels: vec![[255; 4], [255, 255, 0, 255]] };
+        cloth.maps[MapKind::BaseColor as usize] = Some(Map::new(image));
+        Model::single(Primitive { vertices, indices, targets: vec![lift], ..Primitive::default() }, cloth)
+    }
+
+    #[test]
+    fn a_square_gains_a_frame_that_keeps_what_its_corners_had() {
+        let mut model = square();
+        model.fray(0, 0.1);
+        model.validate().unwrap();
+        let (fringe, material) = (&model.meshes[0].primitives[1], &model.materials[1]);
+        assert_eq!(
+            (&*material.name, material.alpha, material.double_sided),
+            ("flag fringe", AlphaMode::Mask(0.5), true)
+        );
+        assert_eq!((fringe.material, fringe.indices.len()), (1, 4 * 6));
+
+        let outer = 0.5 + 0.1 / 2f32.sqrt();
+        let corners =
+            fringe.indices.as_chunks::<3>().0.iter().map(|at| at.map(|i| fringe.vertices[i as usize].position));
+        let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).sum();
+        assert!((area - (4.0 * outer * outer - 1.0)).abs() < 1e-5, "{area}");
+        for (vertex, shift) in fringe.vertices.iter().zip(&fringe.targets[0].positions) {
+            let (is_right, reach) = (vertex.position.x > 0.0, if vertex.uvs[0].y == 0.0 { 0.5 } else { outer });
+            assert!(vertex.position.abs().abs_diff_eq(vec3(reach, reach, 0.0), 1e-6));
+            assert_eq!((vertex.normal, vertex.joints[0], vertex.weights), (Vec3::Z, is_right.into(), Vec4::X));
+            assert_eq!(vertex.color, Vec4::new(0.5, 0.25, if is_right { 0.0 } else { 1.0 }, 1.0));
+            assert_eq!(*shift, Vec4::Z * vertex.position.y.signum());
+        }
+        // The hem is 40 widths long, and the map 4.
+        assert_eq!(fringe.vertices.last().unwrap().uvs[0].x, 10.0);
+    }
+
+    #[test]
+    fn nothing_changes_without_an_open_edge_a_material_or_a_width() {
+        let mut closed = square();
+        let Mesh { primitives, .. } = &mut closed.meshes[0];
+        primitives.push(Primitive { indices: vec![0, 2, 1, 3, 5, 4], ..primitives[0].clone() });
+        for (before, material, width) in
+            [(closed, 0, 0.1), (square(), 1, 0.1), (square(), 0, 0.0), (square(), 0, f32::NAN)]
+        {
+            let mut after = before.clone();
+            after.fray(material, width);
+            assert!(after.meshes == before.meshes && after.materials.len() == 1);
+        }
+    }
+
+    #[test]
+    fn the_threads_stay_ragged_when_shrunken() {
+        let mut image = threads();
+        while image.size.y >= 8 {
+            let length =
+                |x| (0..image.size.y).filter(|&y| image.pixel(x, y)[3] >= 128).count() as f32 / image.size.y as f32;
+            let (least, most) = (0..image.size.x).map(length).fold((1.0, 0.0), |(a, b), own| (own.min(a), own.max(b)));
+            assert!(least > 0.0 && most - least > 0.3, "{least} to {most} at {}", image.size);
+            image = image.halved(true);
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn a_degenerate_mesh_stays_valid(
+            points in prop::collection::vec(prop::array::uniform3(prop::sample::select(AWKWARD)), 6),
+            triangles in prop::collection::vec(prop::array::uniform3(0..6u32), 0..8),
+        ) {
+            let mut model = square();
+            let cloth = &mut model.meshes[0].primitives[0];
+            cloth.vertices.iter_mut().zip(points).for_each(|(vertex, point)| vertex.position = point.into());
+            cloth.indices = triangles.into_flattened();
+            model.fray(0, 0.1);
+            prop_assert_eq!(model.validate(), Ok(()));
+        }
+    }
+}

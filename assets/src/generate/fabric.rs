@@ -105,3 +105,38 @@ pub fn strands(color: Vec3, accent: Vec3) -> Vec<(MapKind, Image)> {
     });
     vec![color, normal]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The mean difference between a line of texels and the next, which may be across the edge.
+    fn step(image: &Image, axis: usize, line: u32) -> f32 {
+        let side = image.size.x;
+        let texel = |line: u32, along| {
+            if axis == 0 { image.pixel(line % side, along) } else { image.pixel(along, line % side) }
+        };
+        let channels = (0..side).flat_map(|along| texel(line, along).into_iter().zip(texel(line + 1, along)));
+        channels.map(|(a, b)| f32::from(a.abs_diff(b))).sum::<f32>() / side as f32
+    }
+
+    #[test]
+    fn the_edges_of_each_map_meet_as_well_as_its_inside_does() {
+        for (kind, image) in [weave, brocade, strands].into_iter().flat_map(|set| set(Vec3::X * 0.3, Vec3::ONE)) {
+            for axis in 0..2 {
+                let last = image.size.x - 1;
+                let inside = (0..last).map(|line| step(&image, axis, line)).fold(0.0, f32::max);
+                assert!(step(&image, axis, last) <= 1.1 * inside, "{kind:?} along {axis}");
+            }
+        }
+    }
+
+    #[test]
+    fn brocade_reflects_most_on_its_threads() {
+        let [(_, color), _, (MapKind::Specular, mask)] = &brocade(Vec3::X, Vec3::Y)[..] else { panic!("no mask") };
+        let shines = |is_wanted: fn(&[u8; 4]) -> bool| {
+            color.pixels.iter().zip(&mask.pixels).filter(move |(color, _)| is_wanted(color)).map(|(_, mask)| mask[3])
+        };
+        assert!(shines(|color| color[0] == 0).min().unwrap() > 2 * shines(|color| color[1] == 0).max().unwrap());
+    }
+}

@@ -62,7 +62,7 @@ pub fn fighter(build: Build) -> Model {
         ..Model::default()
     };
     if build == Build::Grappler {
-        model.fray_where(wardrobe::CLOTH, 0.028, |point| outfit::is_torn(&rig, point / METRES));
+        model.fray_where(wardrobe::CLOTH, 0.036, |point| outfit::is_torn(&rig, point / METRES));
     }
     model
 }

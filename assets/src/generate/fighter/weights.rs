@@ -9,10 +9,12 @@ use crate::generate::figure::Side;
 
 type Influences = ([u16; 4], Vec4);
 
-/// Shares among bones, where each hands on the given part of what it gets to the next.
-fn chain(shares: &mut [f32], mut whole: f32, links: &[(Bone, f32)]) {
-    for &(bone, onward) in links.iter() {
-        if whole > 0.0 && onward < 1.0 {
+type Shares = [f32; Bone::COUNT];
+
+/// Shares out `whole` along bones. Each but the last hands on a part of what it gets.
+fn chain(shares: &mut Shares, mut whole: f32, bones: &[Bone], onward: &[f32]) {
+    for (bone, onward) in bones.iter().zip(onward.iter().chain(&[0.0])) {
+        if whole > 0.0 && *onward < 1.0 {
             shares[bone.index()] += whole * (1.0 - onward);
         }
         whole *= onward;
@@ -26,53 +28,43 @@ fn halves(past: f32) -> [f32; 2] {
 
 pub fn influences(rig: &Rig, point: Vec3) -> Influences {
     let (mut shares, at, size) = ([0.0; Bone::COUNT], left(point), rig.size);
-    let [arm, leg, head, foot] =
-        [rig.arm(), rig.leg(), rig.head(), rig.foot()].map(|f| f.inverse().transform_point3(at));
+    let frames = [rig.arm(), rig.leg(), rig.head(), rig.foot()];
+    let [arm, leg, head, foot] = frames.map(|frame| frame.inverse().transform_point3(at));
     let past = |start: f32, width: f32, at: f32| ramp(start - width * size, start + width * size, at);
-    let side = if point.x < 0.0 { Side::Right } else { Side::Left };
 
-    let in_legs = past(2.0, 11.0, rig.hip.y - at.y + 0.5 * (at.x - rig.hip.x).min(5.0) + 0.15 * at.z);
-    let beside_ribs = ramp(-15.5 * size, -7.0 * size, arm.x);
-    let in_arm = past(1.0, 8.0, -arm.y) * beside_ribs;
+    let clear_of_ribs = ramp(-15.5 * size, -7.0 * size, arm.x);
+    let in_arm = past(1.0, 8.0, -arm.y) * clear_of_ribs;
     let in_neck = past(rig.position(Neck).y + 2.0, 4.0, at.y + 0.35 * at.z - 0.6 * (at.x - 6.0).max(0.0));
     let in_head = ramp(-12.0, -8.2, head.y + 0.55 * head.z);
     let in_shoulder = past(10.0 * size, 8.0, at.x) * past(rig.shoulder.y - 13.0, 9.0, at.y) * (1.0 - in_neck);
     let in_shoulder = in_shoulder.max(in_arm) * (1.0 - in_head);
-    let in_legs = in_legs * (1.0 - beside_ribs);
+    // Cloth that spans the legs follows both, but mostly hangs from the hips.
+    let spanning = ramp(rig.hip.y - 27.0, rig.hip.y - 14.0, at.y);
+    let below_groin = rig.hip.y - at.y + 0.45 * (at.x - rig.hip.x).min(4.0) + 0.1 * at.z;
+    let in_legs = past(3.0, 12.0, below_groin) * (1.0 - 0.4 * spanning * ramp(9.0, 0.0, at.x)) * (1.0 - clear_of_ribs);
+    let [hip, thigh] = halves(in_legs);
 
     let [spine, chest] = [Spine, Chest].map(|bone| past(rig.position(bone).y, 10.0, at.y));
-    let trunk = [(Hips, spine), (Spine, chest), (Chest, in_neck.max(in_head)), (Neck, in_head), (Head, 0.0)];
-    chain(&mut shares, (1.0 - in_legs) * (1.0 - in_shoulder), &trunk);
+    let onward = [spine, chest, in_neck.max(in_head), in_head];
+    chain(&mut shares, (1.0 - hip) * (1.0 - in_shoulder), &[Hips, Spine, Chest, Neck, Head], &onward);
 
-    let wrist = rig.upper_arm + rig.forearm;
-    let [shoulder, upper] = halves(in_arm / in_shoulder.max(1e-6));
-    let [elbow, fore] = halves(past(rig.upper_arm, 6.0, -arm.y));
-    let [twist, hand] = halves(ramp(rig.upper_arm + 3.0, wrist, -arm.y));
+    let side = if point.x < 0.0 { Side::Right } else { Side::Left };
     let bones = [Clavicle, Shoulder, Arm, Elbow, Forearm, Wrist, Hand].map(|bone| bone(side));
-    let onward = [shoulder, upper, elbow, fore, twist, hand, 0.0];
-    chain(&mut shares, (1.0 - in_legs) * in_shoulder, &std::array::from_fn::<_, 7, _>(|i| (bones[i], onward[i])));
+    let twist = ramp(rig.upper_arm + 3.0, rig.upper_arm + rig.forearm, -arm.y);
+    let onward = [in_arm / in_shoulder.max(1e-6), past(rig.upper_arm, 6.0, -arm.y), twist].map(halves);
+    chain(&mut shares, (1.0 - hip) * in_shoulder, &bones, onward.as_flattened());
 
-    // Cloth that spans the legs follows both.
-    let span = 0.1 + 6.0 * ramp(rig.hip.y - 24.0, rig.hip.y - 10.0, at.y);
-    let ([hip, thigh], [knee, shin]) = (halves(in_legs), halves(past(rig.leg_bone, 9.0, -leg.y)));
-    let (ankle, toe) = (past(2.0 * rig.leg_bone - 0.5, 3.5, -leg.y + 0.35 * leg.z.max(0.0)), ramp(11.0, 15.0, foot.z));
+    let [knee, shin] = halves(past(rig.leg_bone, 9.0, -leg.y));
+    let ankle = past(2.0 * rig.leg_bone - 0.5, 3.5, -leg.y + 0.35 * leg.z.max(0.0));
+    let (onward, span) = ([thigh, knee, shin, ankle, ramp(11.0, 15.0, foot.z)], 0.1 + 6.0 * spanning);
     for side in Side::BOTH {
-        let links = [(Hips, hip), (Hip(side), thigh), (Thigh(side), knee), (Knee(side), shin), (Shin(side), ankle)];
-        let mut own = [0.0; Bone::COUNT];
-        chain(
-            &mut own,
-            ramp(-span, span, point.x * side.sign()),
-            &[&links[..], &[(Foot(side), toe), (Toe(side), 0.0)]].concat(),
-        );
-        own[Hips.index()] = 0.0;
-        shares.iter_mut().zip(own).for_each(|(share, own)| *share += own);
+        let bones = [Hip, Thigh, Knee, Shin, Foot, Toe].map(|bone| bone(side));
+        chain(&mut shares, hip * ramp(-span, span, point.x * side.sign()), &bones, &onward);
     }
-    // The legs' half-turning bones took their share from the hips.
-    shares[Hips.index()] = (shares[Hips.index()] - (hip - in_legs)).max(0.0);
     strongest(shares)
 }
 
-fn strongest(shares: [f32; Bone::COUNT]) -> Influences {
+fn strongest(shares: Shares) -> Influences {
     let mut ranked: [usize; Bone::COUNT] = std::array::from_fn(|bone| bone);
     ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     // Less the first that is left out, so that a weight reaches zero before its bone is dropped.

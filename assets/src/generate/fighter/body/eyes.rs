@@ -1,4 +1,4 @@
-//! The left eye, in the head's frame. It lies just behind the surface that its opening is cut from.
+//! The eyes, in the head's frame. Each lies just behind the surface that its opening is cut from.
 
 use std::f32::consts::TAU;
 
@@ -27,10 +27,10 @@ pub fn outside_lids(build: Build, at: Vec2) -> f32 {
 }
 
 /// `front` gives the point of the face at an x and a y.
-pub fn eyeball(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
+pub fn eyeballs(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
     const SPOKES: usize = 20;
-    let (iris, radius) = build.pick((srgb(0x6b4522), 0.58), (srgb(0x6a3d1e), 0.73));
-    let (pupil, white, corner) = (Vec3::splat(0.004), srgb(0xeee8e0), srgb(0xd9a79c));
+    let (iris, radius) = build.pick((srgb(0x5e3c20), 0.61), (srgb(0x6a3d1e), 0.73));
+    let (pupil, white, corner) = (Vec3::splat(0.004), srgb(0xe4ddd4), srgb(0xd9a79c));
     let radii = [0.0, 0.38, 0.46, 0.8, 0.96, 1.05, 1.6, 2.2, 3.0];
     let colors = [pupil, pupil, iris * 0.7, iris, iris * 0.12, white, white, white.lerp(corner, 0.4), corner];
     let middle = CENTER + vec2(-0.04, 0.13);
@@ -44,9 +44,20 @@ pub fn eyeball(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
         let fibre = if ring == 3 { 1.0 + 0.3 * jitter((offset.to_angle() * 9.0 + 30.0) as usize, 5) } else { 1.0 };
         vertex.color = (colors[ring] * fibre).extend(1.0);
     });
+    // Painted, so that the eyes are alive in shade too.
+    let glint = |side: f32| {
+        Surface::grid(6, 1, |spoke, ring| {
+            let at = vec2(side * middle.x - 0.2, middle.y + 0.13)
+                + Vec2::from_angle(TAU * spoke as f32 / 6.0) * 0.085 * ring as f32;
+            front(at.x, at.y) - Vec3::Z * 0.11
+        })
+    };
+    let glints = glint(1.0).and(glint(-1.0));
     let under_lid = |at: Vec3| lids(build, (at.x - CENTER.x) / half_width(build))[1] - at.y;
     disc.keep(|at| outside_lids(build, at.truncate()) - 0.3)
-        .painted(|at| Vec3::splat(0.45 + 0.55 * ramp(0.0, 0.5, under_lid(at))))
+        .painted(|at| Vec3::splat(0.4 + 0.6 * ramp(0.0, 0.55, under_lid(at))))
+        .doubled()
+        .and(glints)
 }
 
 pub fn lashes(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {

@@ -15,10 +15,10 @@ const SPIKE: &[[f32; 2]] = &[[0.0, 1.0], [0.25, 1.0], [0.5, 0.75], [0.75, 0.4], 
 
 /// Positive in the hair. It takes a point in the head's frame.
 pub fn past_hairline(build: Build, at: Vec3) -> f32 {
-    let burn = build.pick(-2.6, -0.8);
+    let (brow, burn) = build.pick((5.8, -2.6), (7.6, -0.8));
     let by_degrees = [
-        [0.0, 7.0],
-        [32.0, 6.6],
+        [0.0, brow],
+        [32.0, brow - 0.4],
         [52.0, 4.2],
         [66.0, 1.6],
         [73.0, burn],
@@ -85,7 +85,7 @@ fn varied(lock: Surface, index: usize) -> Surface {
 
 /// Short spikes, swept up and back from a headband, outside which `past_band` is positive.
 pub fn crop(rig: &Rig, head: &Clay, past_band: impl Fn(Vec3) -> f32, parts: &mut Parts) {
-    const SPIKES: usize = 78;
+    const SPIKES: usize = 72;
     let (scalp, crown) = (Scalp::new(rig, head), Quat::from_rotation_x(-0.16));
     let spikes = (0..SPIKES).map(|index| {
         // A sunflower's spiral covers the top of the head evenly.
@@ -93,8 +93,8 @@ pub fn crop(rig: &Rig, head: &Clay, past_band: impl Fn(Vec3) -> f32, parts: &mut
         let out = crown * Quat::from_rotation_y(2.4 * index as f32) * vec3(0.0, up, (1.0 - up * up).sqrt());
         let (root, stray) = (scalp.point(out, 0.1), Vec3::from([2, 3, 4].map(|seed| jitter(index, seed))));
         let sweep = (vec3(0.0, 0.3 + 0.6 * out.z, -0.8) + 0.22 * stray).reject_from_normalized(out).normalize();
-        let length = (5.6 + 1.1 * jitter(index, 5)) * (1.0 + 0.2 * out.z);
-        let rise = 0.42 + 0.16 * out.z + 0.12 * jitter(index, 6);
+        let length = (5.6 + 1.1 * jitter(index, 5)) * (0.96 + 0.05 * out.z);
+        let rise = 0.42 + 0.08 * out.z + 0.12 * jitter(index, 6);
         let path =
             [root, root + (0.6 * rise * out + 0.35 * sweep) * length, root + (rise * out + 0.9 * sweep) * length];
         let spike = Strand { size: [1.65, 0.75], taper: SPIKE, sides: 5, rows: 4 }.along(&path, out - sweep);
@@ -107,9 +107,27 @@ pub fn crop(rig: &Rig, head: &Clay, past_band: impl Fn(Vec3) -> f32, parts: &mut
         let lock = Strand { size: [1.25, 0.45], taper: LOCK, sides: 5, rows: 6 };
         varied(lock.along(&path.map(|at| scalp.at(at)), Vec3::Y), index)
     });
-    let cap = scalp.cap(vec3(0.0, 0.9, -0.43).normalize(), 14, 18, 0.35).tinted(Vec3::splat(0.7));
+    // By degrees around the head, and above level at the root and at the tip.
+    let nape = [
+        (74.0, 6.0, -36.0),
+        (92.0, 10.0, -8.0),
+        (108.0, 6.0, -22.0),
+        (122.0, -2.0, -40.0),
+        (137.0, -8.0, -50.0),
+        (154.0, -10.0, -55.0),
+        (171.0, -12.0, -57.0),
+    ];
+    let nape = nape.into_iter().enumerate().map(|(index, (around, root, tip))| {
+        let path = [[around, root, 0.3], [around + 2.0, f32::midpoint(root, tip), 0.55], [around + 1.0, tip, 0.3]]
+            .map(|at| scalp.at(at));
+        let lock = Strand { size: [1.3, 0.4], taper: LOCK, sides: 4, rows: 5 };
+        varied(massed(lock.along(&path, path[0])), index).doubled()
+    });
+    let cap = scalp.cap(vec3(0.0, 0.9, -0.43).normalize(), 12, 18, 0.3).tinted(Vec3::splat(0.7));
     let cap = cap.placed(rig.head()).keep(|point| -past_band(point));
-    parts.hair.push(spikes.chain(forelocks).collect::<Surface>().placed(rig.head()).and(cap).fixed_to(Bone::Head));
+    parts.hair.push(
+        spikes.chain(forelocks).chain(nape).collect::<Surface>().placed(rig.head()).and(cap).fixed_to(Bone::Head),
+    );
 }
 
 /// Shaded partly as the whole head of hair is, so that locks do not look like separate tubes.
@@ -125,22 +143,25 @@ pub fn ponytail(rig: &Rig, head: &Clay, parts: &mut Parts) {
     let pole = vec3(0.0, 0.72, -0.69).normalize();
     // By degrees around the head at the root and at the tip, the tip's degrees above level, and the width.
     let fringe = [
-        (14.0, -4.0, 9.0, 1.3),
-        (10.0, -19.0, 4.0, 1.6),
-        (3.0, -34.0, 3.0, 1.7),
+        (16.0, 5.0, 14.0, 0.8),
+        (14.0, -7.0, 3.0, 1.2),
+        (10.0, -20.0, 5.0, 1.5),
+        (8.0, -28.0, -1.0, 0.7),
+        (3.0, -36.0, 3.0, 1.6),
         (-6.0, -48.0, -2.0, 1.7),
         (-18.0, -60.0, -10.0, 1.6),
-        (22.0, 33.0, 8.0, 1.3),
+        (20.0, 24.0, 6.0, 0.7),
+        (22.0, 36.0, 5.0, 1.3),
         (27.0, 47.0, 0.0, 1.6),
         (36.0, 59.0, -9.0, 1.6),
     ];
     let fringe = fringe.map(|(root, tip, end, width): (f32, f32, f32, f32)| {
         let around = |share: f32| root + (tip - root) * share;
         let path =
-            [[root, 58.0, 0.5], [around(0.35), 43.0, 1.45], [around(0.75), 24.0 + 0.4 * end, 1.2], [tip, end, 0.55]];
+            [[root, 62.0, 0.2], [around(0.35), 44.0, 1.25], [around(0.75), 24.0 + 0.4 * end, 1.2], [tip, end, 0.55]];
         Strand { size: [width, 0.4], taper: LOCK, sides: 6, rows: 10 }.along(&path.map(|at| scalp.at(at)), Vec3::Y)
     });
-    let side = [scalp.at([52.0, 36.0, 0.5]), scalp.at([64.0, 10.0, 1.0]), vec3(7.3, -3.5, 3.4), vec3(6.0, -9.0, 4.2)];
+    let side = [scalp.at([48.0, 42.0, 0.1]), scalp.at([64.0, 10.0, 1.0]), vec3(7.3, -3.5, 3.4), vec3(6.0, -9.0, 4.2)];
     let side = Strand { size: [1.1, 0.45], taper: LOCK, sides: 6, rows: 12 }.along(&side, Vec3::X).doubled();
     let locks = fringe.into_iter().chain([side]).enumerate().map(|(index, lock)| varied(massed(lock), index));
     parts

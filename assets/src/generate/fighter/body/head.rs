@@ -83,7 +83,7 @@ pub fn add_head(rig: &Rig, head: &Clay, covered: impl Fn(Vec3) -> f32 + Sync, tr
     parts.skin.push(if build == Build::Grappler { defined(skin, &clay, 0.8) } else { skin });
 
     let front = |x: f32, y: f32| local.transform_point3(clay.exit(frame.transform_point3(vec3(x, y, 6.0)), Vec3::Z));
-    parts.eyes.push(eyes::eyeball(build, front).doubled().placed(frame));
+    parts.eyes.push(eyes::eyeballs(build, front).placed(frame));
     parts.trim.push(eyes::lashes(build, front).doubled().placed(frame));
 }
 

@@ -1,6 +1,7 @@
 //! The fighters' clips. Both fighters are solved together, since each looks at, strikes and grips the other.
 
 mod bout;
+mod limb;
 mod script;
 mod solve;
 mod sway;

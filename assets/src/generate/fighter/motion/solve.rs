@@ -2,11 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Mat3, Quat, Vec3, vec3};
+use glam::{Quat, Vec3, vec3};
 
 use super::super::rig::Bone::{self, *};
 use super::super::rig::Rig;
 use super::super::sculpt::ramp;
+use super::limb::{Limb, carry};
 use super::script::{Anchor, Key, Moment, euler};
 use crate::generate::figure::Side;
 
@@ -105,7 +106,7 @@ impl<'a> Body<'a> {
             (_, at) => at,
         });
         let loose = now.number(|key| f32::from(u8::from(key.feet[own].0 != Anchor::Ground)));
-        Step { side, ankle, flat, sole, loose }
+        Step { side, ankle: ankle.with_y(ankle.y.max(loose * 10.0)), flat, sole, loose }
     }
 
     /// How far the hips must sink for a foot to reach the ground.
@@ -115,20 +116,26 @@ impl<'a> Body<'a> {
         (reach.y - highest).max(0.0) * ramp(0.3, 0.0, step.loose)
     }
 
-    fn leg(&mut self, &Step { side, ankle, flat, sole, loose }: &Step) {
-        let (hips, reach) = (self.joint(Hips).rotation, ankle - self.start(Thigh(side)));
+    fn leg(&mut self, step: &Step) {
+        self.reach_with_leg(step, step.ankle);
+        // A loose foot drags its toes over the ground, and not through it.
+        let tip = self.joint(Toe(step.side)).point(Vec3::Z * 7.0 * self.rig.size);
+        self.reach_with_leg(step, step.ankle + Vec3::Y * (1.5 * self.rig.size - tip.y).max(0.0));
+    }
+
+    fn reach_with_leg(&mut self, &Step { side, flat, sole, loose, .. }: &Step, ankle: Vec3) {
+        let (hips, start) = (self.joint(Hips).rotation, self.start(Thigh(side)));
         // Swung from between down and ahead, so that it has no singularity within a high kick's reach.
-        let carried = |frame: Quat| carry(frame, vec3(0.0, -0.8, 0.6), vec3(0.0, 0.6, 0.8), reach);
+        let carried = |frame: Quat| carry(frame, vec3(0.0, -0.8, 0.6), vec3(0.0, 0.6, 0.8), ankle - start);
         let knee = carried(hips).lerp(carried(flat), 0.65 * (1.0 - loose));
         let rest = (self.rig.position(Shin(side)) - self.rig.position(Thigh(side))).normalize();
-        let [thigh, shin] = two_bones(reach, [self.rig.leg_bone; 2], knee, rest, Vec3::Z);
+        let limb = Limb { lengths: [self.rig.leg_bone; 2], rest, rest_pole: Vec3::Z };
+        let [thigh, shin] = limb.span(ankle - start, knee, 9.5 * self.rig.size - start.y);
         self.bend(Hip(side), Thigh(side), thigh);
         self.bend(Knee(side), Shin(side), shin);
-        // Toes point only once they have room to.
-        let freedom = loose * ramp(9.0, 30.0, self.start(Foot(side)).y).max(ramp(0.5, 0.9, (shin * Vec3::Z).y));
-        let foot = sole.slerp(shin * Quat::from_rotation_x(0.75), freedom);
+        let foot = sole.slerp(shin * Quat::from_rotation_x(0.75), loose);
         self.turn(Foot(side), foot);
-        self.turn(Toe(side), flat.slerp(foot, freedom));
+        self.turn(Toe(side), flat.slerp(foot, loose));
     }
 
     fn arm(&mut self, now: &Moment, side: Side, lag: Vec3, rival: &Body) {
@@ -150,7 +157,8 @@ impl<'a> Body<'a> {
         let elbow = carry(chest, side.point(0.3, -0.3, 0.9), side.point(0.3, -0.87, -0.39), reach);
         let elbow = Quat::from_axis_angle(reach.normalize(), now.number(|key| key.flares[own]) * side.sign()) * elbow;
         let rest = (rig.position(Forearm(side)) - rig.position(Arm(side))).normalize();
-        let [upper, fore] = two_bones(reach, lengths, elbow, rest, Vec3::NEG_Z);
+        let limb = Limb { lengths, rest, rest_pole: Vec3::NEG_Z };
+        let [upper, fore] = limb.span(reach, elbow, 6.5 * rig.size - self.start(Arm(side)).y);
         self.bend(Shoulder(side), Arm(side), upper);
         self.bend(Elbow(side), Forearm(side), fore);
         // A fist turns palm down as it goes out.
@@ -167,20 +175,4 @@ struct Step {
     sole: Quat,
     /// 0 on the ground, and 1 in the air.
     loose: f32,
-}
-
-/// Where a joint points once its limb has swung the shortest way from a neutral direction to `reach`.
-fn carry(frame: Quat, neutral: Vec3, joint: Vec3, reach: Vec3) -> Vec3 {
-    Quat::from_rotation_arc(frame * neutral.normalize(), reach.normalize()) * frame * joint
-}
-
-/// The rotations of two bones that span `reach` with their joint toward `pole`. At rest both lie along `rest`.
-fn two_bones(reach: Vec3, [near, far]: [f32; 2], pole: Vec3, rest: Vec3, rest_pole: Vec3) -> [Quat; 2] {
-    let (span, along) = (reach.length().clamp(0.27 * (near + far), 0.999 * (near + far)), reach.normalize());
-    let hinge = along.cross(pole).normalize();
-    let opening = ((near * near + span * span - far * far) / (2.0 * near * span)).clamp(-1.0, 1.0).acos();
-    let first = Quat::from_axis_angle(hinge, opening) * along;
-    let basis = |along: Vec3, hinge: Vec3| Quat::from_mat3(&Mat3::from_cols(along, hinge, along.cross(hinge)));
-    let from_rest = basis(rest, rest.cross(rest_pole)).inverse();
-    [first, (along * span - first * near).normalize()].map(|bone| (basis(bone, hinge) * from_rest).normalize())
 }

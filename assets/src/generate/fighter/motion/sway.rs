@@ -50,8 +50,9 @@ fn clear_of(body: &Body, point: Vec3) -> Vec3 {
         (Head, Head, 12.0),
         (Chest, Neck, 15.0),
         (Hips, Chest, 15.0),
-        (Thigh(Left), Shin(Left), 13.0),
-        (Thigh(Right), Shin(Right), 13.0),
+        (Thigh(Left), Thigh(Right), 17.5),
+        (Thigh(Left), Shin(Left), 14.5),
+        (Thigh(Right), Shin(Right), 14.5),
     ];
     let clear = flesh.into_iter().fold(point, |point, (from, to, radius)| {
         let (start, axis) = (body.joint(from).position, body.joint(to).position - body.joint(from).position);

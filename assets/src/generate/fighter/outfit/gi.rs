@@ -45,7 +45,7 @@ fn from_neckline(point: Vec3) -> f32 {
 }
 
 fn below_hem(point: Vec3) -> f32 {
-    84.5 + 5.0 * ramp(14.0, 21.0, point.x.abs()) - point.y
+    80.5 + 5.0 * ramp(15.0, 22.0, point.x.abs()) - point.y
 }
 
 fn jacket_clay(flesh: &Clay) -> Clay {
@@ -55,8 +55,8 @@ fn jacket_clay(flesh: &Clay) -> Clay {
         .egg([0.0, 128.0, 3.0], [14.0, 19.0, 10.4], 2.0)
         .egg([0.0, 114.0, 0.3], [16.4, 10.0, 12.6], 2.5)
         .egg([0.0, 102.0, 0.0], [15.2, 12.0, 11.4], 1.0)
-        .limb(&[[5.0, 97.0, -0.5, 10.6], [9.0, 82.0, -0.4, 12.9]], 1.5)
-        .egg([0.0, 86.0, -0.4], [12.0, 14.0, 13.3], 1.5)
+        .limb(&[[5.5, 97.0, -0.5, 10.2], [11.4, 79.0, -0.1, 11.7]], 1.0)
+        .egg([0.0, 84.0, -0.4], [14.0, 18.0, 11.8], 1.2)
 }
 
 fn drape(point: Vec3) -> Drape {
@@ -69,7 +69,7 @@ fn drape(point: Vec3) -> Drape {
         scatter: 0.25,
         length: 18.0 - 5.0 * gathered,
         width: 2.2 - 0.6 * gathered,
-        height: 0.8 + 0.5 * gathered,
+        height: 1.1 + 0.2 * gathered,
     }
 }
 
@@ -78,7 +78,7 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
     let slack = |p: Vec3| {
         ramp(1.5, 4.5, (p.y - WAIST).abs())
             * (0.15 + 0.85 * ramp(LAPEL, LAPEL + 3.0, from_neckline(p)))
-            * (0.4 + 0.6 * ramp(-2.0, -6.0, in_armhole(p)))
+            * (0.35 + 0.65 * ramp(-2.0, -7.0, in_armhole(p).max(below_hem(p) * 0.5)))
     };
     let whole = clay
         .half(0.62, |p| below_hem(p).max(-from_neckline(p)).max(p.y - 158.0).max(in_armhole(p) - 2.0).max(p.x - 30.0))
@@ -94,7 +94,7 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
 
     let in_front = |p: Vec3| p.z > 0.0;
     let over = |p: Vec3| match in_front(p) {
-        true => (p.x - gape(p.y.max(96.0)) - LAPEL).max(gape(p.y.max(96.0)).min(0.0) - p.x),
+        true => (p.x - gape(p.y.max(92.0)) - LAPEL).max(gape(p.y.max(92.0)).min(0.0) - p.x),
         false => (from_neckline(p) - LAPEL).max(-p.x),
     };
     let [over, rest] = jacket.in_panels(Affine3A::from_translation(vec3(0.0, 0.0, -1.5)), 17.0).split(over);
@@ -114,11 +114,11 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
 }
 
 fn legs(rig: &Rig, parts: &mut Parts) {
-    let (shins, feet) = body::bare_feet(rig, 29.0, 2600);
+    let (shins, feet) = body::bare_feet(rig, 29.0, 2400);
     let half = trousers::gi_clay(rig).half(0.7, |p| (-below_hem(p) - 4.0).max(past_cuff(rig, p) - 3.0));
     let half = half.keep(|p| past_cuff(rig, p) + 4.5 * ragged(p));
     let worn = |p| Vec3::ONE.lerp(vec3(0.8, 0.74, 0.64), ramp(-14.0, 2.0, past_cuff(rig, p)));
-    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5300).painted(worn);
+    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5200).painted(worn);
     let inward = |vertex: &crate::Vertex| shins.settle(vertex.position.with_y(27.5), -0.3);
     parts.trim.push(legs.rim(|vertex| (past_cuff(rig, vertex.position) > -5.0).then(|| inward(vertex))).tinted(INSIDE));
     parts.cloth.push(trousers::unwrapped(rig, legs));
@@ -161,7 +161,7 @@ pub fn grappler(rig: &Rig, parts: &mut Parts) {
     let flesh = body::muscular_arm(rig, trunk);
     let down_arm = |p: Vec3| -arm.transform_point3(p).y;
     let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0)).simplified(2000);
-    parts.skin.extend([body::defined(arm, &flesh, 1.2).doubled(), body::fists(rig, 3000)]);
+    parts.skin.extend([body::defined(arm, &flesh, 1.2).doubled(), body::fists(rig, 2800)]);
     parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xd6ccb6)).doubled());
     jacket(rig, &flesh, parts);
     legs(rig, parts);

@@ -31,8 +31,8 @@ fn jacket_clay(rig: &Rig) -> Clay {
         .egg([7.5, 131.5, -1.5], [8.0, 7.0, 6.6], 2.0)
         .egg([0.0, 106.0, 0.0], [10.8, 14.0, 8.2], 2.5)
         .egg([0.0, 91.0, -1.2], [15.8, 14.5, 11.4], 3.0)
-        .limb(&[[6.5, 91.0, -0.8, 9.4], [8.6, 76.0, -0.2, 10.6]], 1.5)
-        .egg([0.0, 81.0, -0.5], [10.0, 14.0, 11.2], 1.5)
+        .limb(&[[6.5, 91.0, -0.8, 9.4], [10.0, 75.0, -0.2, 9.8]], 1.2)
+        .egg([0.0, 81.0, -0.5], [12.0, 17.0, 10.2], 1.2)
         .within(rig.arm())
         .limb(&[[0.0, -2.0, 0.0, 4.5], [0.0, -31.0, -0.3, 4.7]], 1.5)
         .limb(&[[0.0, -31.0, 0.0, 3.6], [0.0, -41.0, 0.0, 3.0]], 1.5)
@@ -50,7 +50,7 @@ fn past_armhole(point: Vec3) -> f32 {
 
 /// The hem rises into a slit at each hip.
 fn below_hem(point: Vec3) -> f32 {
-    79.5 + 15.0 * ramp(8.0, 19.0, point.x.abs()).powi(2) - point.y
+    78.5 + 12.0 * ramp(9.0, 20.0, point.x.abs()).powi(2) - point.y
 }
 
 fn collar_frame() -> Affine3A {
@@ -65,12 +65,12 @@ fn above_collar(point: Vec3) -> f32 {
 fn drape(rig: &Rig, point: Vec3) -> Drape {
     let outward = point.x.signum();
     if past_armhole(point) > 0.0 {
-        let height = 0.35 + 0.4 * ramp(8.0, 26.0, down_arm(rig, point));
-        return Drape { along: vec3(0.9 * outward, 0.3, 0.7), scatter: 0.55, length: 7.0, width: 1.3, height };
+        let height = 0.45 + 0.5 * ramp(8.0, 26.0, down_arm(rig, point));
+        return Drape { along: vec3(0.9 * outward, 0.3, 0.7), scatter: 0.35, length: 9.0, width: 1.4, height };
     }
     let gathered = bell((point.y - WAIST) / 17.0);
     let along = vec3(point.x * 0.06 * (point.y - WAIST).signum(), 1.0, 0.0);
-    Drape { along, scatter: 0.3, length: 10.0, width: 1.4, height: 0.14 + 0.5 * gathered }
+    Drape { along, scatter: 0.3, length: 10.0, width: 1.4, height: 0.22 + 0.5 * gathered }
 }
 
 fn jacket(rig: &Rig, parts: &mut Parts) {
@@ -170,7 +170,7 @@ fn legs(rig: &Rig, parts: &mut Parts) {
     let above_shoe = |p: Vec3| p.y - 5.2 + 2.2 * ramp(-2.0, 5.0, p.z) - 5.0 * ramp(6.5, 11.0, p.z);
     let [shoe, sock] = foot.half(0.45, |p| p.y - 14.0).simplified(620).split(above_shoe);
     let [sole, upper] = shoe.split(|p| p.y - 0.9);
-    let foot = [(sock, 0xe6e0d4), (upper.raised(0.2), BLACK), (sole, 0xcfc5b0)];
+    let foot = [(sock, 0xcfc9bd), (upper.raised(0.2), BLACK), (sole, 0xcfc5b0)];
     parts.trim.push(foot.into_iter().map(|(part, color)| part.tinted(srgb(color))).collect::<Surface>().doubled());
 }
 

@@ -39,7 +39,7 @@ pub fn gi_clay(rig: &Rig) -> Clay {
     Clay::default()
         .egg([0.0, 94.0, -0.8], [16.0, 14.0, 11.4], 0.0)
         .within(rig.leg())
-        .limb(&[[-1.2, -3.0, -0.3, 9.2], [0.3, -20.0, 0.4, 10.4], [0.0, -76.0, -0.6, 8.2]], 0.6)
+        .limb(&[[-1.2, -3.0, -0.3, 9.2], [0.3, -20.0, 0.4, 10.4], [0.0, -82.0, -0.6, 8.5]], 0.6)
 }
 
 /// They billow over the calf and are gathered at the ankle.

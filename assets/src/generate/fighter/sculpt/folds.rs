@@ -69,7 +69,7 @@ impl Surface {
             let [here, along_u, along_v] = (sum / (1.0 + 0.35 * sum.abs()) * Vec3::from(points.map(&slack))).into();
             vertex.position += vertex.normal * here;
             vertex.normal = (vertex.normal - (u * (along_u - here) + v * (along_v - here)) / STEP).normalize();
-            vertex.color *= Vec3::splat((0.92 + 0.3 * here).clamp(0.6, 1.0)).extend(1.0);
+            vertex.color *= Vec3::splat((0.9 + 0.36 * here).clamp(0.58, 1.0)).extend(1.0);
         })
     }
 }
