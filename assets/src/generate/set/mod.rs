@@ -52,7 +52,10 @@ pub fn set(place: Place) -> Model {
     let mut stage = Stage::under(polar(180.0 - azimuth, run) + Vec3::Y * rise);
     match place {
         Place::Dojo => places::dojo::build(&mut stage),
-        _ => places::dojo::build(&mut stage),
+        Place::Bath => places::bath::build(&mut stage),
+        Place::Street => places::street::build(&mut stage),
+        Place::Shrine => places::shrine::build(&mut stage),
+        Place::Grove => places::grove::build(&mut stage),
     }
     chunks::model(stage, place)
 }

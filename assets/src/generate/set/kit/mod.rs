@@ -1,10 +1,14 @@
 //! The pieces that sets share. Each stands at the origin of the stage's present place, and faces +z.
 
+pub mod classical;
+pub mod gates;
 pub mod joinery;
 pub mod land;
 pub mod lanterns;
+pub mod paving;
 pub mod plants;
 pub mod roof;
+pub mod statues;
 pub mod trees;
 pub mod wares;
 pub mod writing;
