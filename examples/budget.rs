@@ -8,7 +8,7 @@ use diptych::world::{SceneSource, World};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = Target::find("arcade")?;
-    let scene = SceneSource::find("pool")?.for_target(&target).set("render_scale=0.6")?.set("quality=low")?.load()?;
+    let scene = SceneSource::find("pool")?.for_target(&target).load()?;
     let mut gpu = DeviceOptions::default().open(target)?;
     let (mut world, mut profiler) = (World::new(&mut gpu, &scene)?, Profiler::default());
     for frame in 1..=30 {

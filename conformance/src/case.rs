@@ -4,7 +4,7 @@ use diptych_hal::{Gpu, Texture};
 use diptych_world::{Allowance, SceneSource, Viewpoint, World};
 use glam::UVec2;
 
-use crate::{Result, Subject};
+use crate::{Limit, Result, Subject};
 
 /// Puts a case's subject on a device, at frame 0.
 pub(crate) type Maker = Rc<dyn Fn(&mut Gpu) -> Result<Box<dyn Subject>>>;
@@ -36,6 +36,8 @@ pub struct Case {
     /// The size of a new snapshot, if not that of its pictures.
     pub(crate) snapshot_size: Option<UVec2>,
     pub(crate) ablations: Vec<(String, Origin)>,
+    /// What each ablation must break.
+    pub(crate) ablation_limit: Limit,
 }
 
 struct Passes<F>(Rc<F>);
@@ -86,6 +88,7 @@ impl Case {
             origin,
             snapshot_size: None,
             ablations: Vec::new(),
+            ablation_limit: Limit::STRICT,
         }
     }
 

@@ -214,7 +214,7 @@ impl Lineup {
             let ablated = with_subject(&maker, &mut other.gpus[PORTABLE], |subject, gpu| {
                 subject.advance(gpu, whole.frame).and_then(|()| play::picture(subject, gpu))
             })?;
-            let difference = PictureDifference::between(&whole.picture, &ablated, Limit::STRICT);
+            let difference = PictureDifference::between(&whole.picture, &ablated, trial.case.ablation_limit);
             trial.findings.add(
                 &other.name,
                 Comparison::Ablation,

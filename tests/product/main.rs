@@ -16,6 +16,7 @@ mod overlay;
 mod post;
 mod shaders;
 mod snapshots;
+mod stage;
 mod support;
 mod targets;
 mod water;

@@ -1,7 +1,7 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{fractal, hash};
+use super::{fabric, fractal, hash};
 use crate::{Color, Image, Map, MapKind, Material, UvTransform, choice, linear_to_srgb};
 
 const TEXTURE_SIDE: u32 = 512;
@@ -19,6 +19,12 @@ choice! {
         Blocks = "blocks",
         /// Mottled, pitted stone.
         Stone = "stone",
+        /// Heavy woven cotton.
+        Weave = "weave",
+        /// Satin with a motif in the accent's thread, which its specular map picks out.
+        Brocade = "brocade",
+        /// Hair, which runs along v.
+        Strands = "strands",
     }
 }
 
@@ -51,7 +57,17 @@ impl Pattern {
         }
         let (color, roughness) = (material.base_color.truncate(), material.roughness);
         let paint = Paint { pattern: self, color, accent: accent.map_or(color * 0.7, |accent| accent.0), roughness };
-        (material.base_color, material.roughness) = (Vec3::ONE.extend(material.base_color.w), 1.0);
+        material.base_color = Vec3::ONE.extend(material.base_color.w);
+        let fabric = match self {
+            Self::Weave => fabric::weave(color, paint.accent),
+            Self::Brocade => fabric::brocade(color, paint.accent),
+            Self::Strands => fabric::strands(color, paint.accent),
+            _ => Vec::new(),
+        };
+        if !fabric.is_empty() {
+            return fabric.into_iter().for_each(|(kind, image)| lay(material, kind, image, repeat));
+        }
+        material.roughness = 1.0;
         let swatch = Swatch::new(TEXTURE_SIDE, |uv| paint.texel(uv));
         lay(material, MapKind::BaseColor, swatch.colors(|_| 1.0), repeat);
         lay(material, MapKind::MetallicRoughness, swatch.roughnesses(), repeat);
@@ -102,7 +118,7 @@ impl Paint {
             height: 0.006 * mottle + 0.0011 * grain,
         };
         match self.pattern {
-            Pattern::Plain | Pattern::Stone => stone(1.1 * mottle + 0.9 * fractal(uv, 4, 4, 3) - 0.6),
+            Pattern::Plain | Pattern::Weave | Pattern::Brocade | Pattern::Strands | Pattern::Stone => stone(1.1 * mottle + 0.9 * fractal(uv, 4, 4, 3) - 0.6),
             Pattern::Blocks => {
                 let (chance, inset) = tile(uv, IVec2::new(4, 8), 0.5);
                 let face = stone(0.75 * chance + 1.4 * mottle - 0.6);

@@ -3,12 +3,14 @@
 mod chaos;
 mod rig;
 
+use std::iter::repeat;
+
 pub use chaos::Chaos;
 use diptych_world::{BUILT_IN, SceneSource};
 use glam::UVec2;
 
 use crate::case::Origin;
-use crate::{Case, Result};
+use crate::{Case, Limit, Result};
 
 macro_rules! scenes {
     ($($name:literal without $ablations:expr;)+) => {
@@ -79,14 +81,59 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
     "restored" without ["models.wader.wake=false"];
 };
 
+/// The techniques of the stages. Each is framed so that it changes a twentieth of the picture.
+const TECHNIQUES: &[(&str, &str, &[&str])] = scenes! {
+    "mask" without ["models.rail.shadow=false", "sun.stage.blur=0"];
+    "silhouettes" without ["models.figure.shadow=false", "sun.stage.softness=0.01", "models.column.shadow=false"];
+    "fabrics" without [
+        "models.plain.material.shading=physical",
+        "models.cloth.material.shading",
+        "models.hair.material.shading",
+        "models.satin.material.shading=plain",
+    ];
+    "minerals" without [
+        "models.metal.material.shading=plain",
+        "models.film.material.iridescence",
+        "models.glass.material.thickness",
+        "models.stone.material.shading",
+    ];
+    "portrait" without ["models.figure.fill", "models.figure.material.backlight", "models.hat.attach"];
+    "soaked" without ["water.pond.position=[0, -1, 0]", "models.skirt.material.drying=0.5", "models.skirt.material.fray"];
+    "puddles" without [
+        "models.ground.material.puddles=0",
+        "puddles.reflection=0",
+        "particles.rain",
+        "models.figure.wake=false",
+    ];
+    "spray" without ["water.pond.spray=0", "water.pond.mud=0", "water.pond.caustics=0", "water.pond.reflection=0"];
+    "snow" without [
+        "models.ball.wake=false",
+        "snow.translucency=0",
+        "snow.sparkle=0",
+        "snow.slush_color=[0.88, 0.9, 0.93]",
+        "particles.flakes",
+    ];
+    "fog" without [
+        "fog",
+        "fog.patchiness=0",
+        "fog.wind=[0, 0]",
+        "fog.clearing=0",
+        "fog.refill=0.2",
+        "environment.haze",
+    ];
+};
+const TWENTIETH: Limit = Limit { agreeing: 0.95, flip: 1.0, ..Limit::STRICT };
+
 impl Case {
     /// The HAL's checks, a small case for each feature, then every built-in scene at 640×384. `adjust` may change each
     /// scene first.
     pub fn suite(adjust: impl Fn(SceneSource) -> Result<SceneSource>) -> Result<Vec<Self>> {
         let (mut cases, rig) = (vec![Self::new("hal", Origin::Checks)], std::sync::Arc::new(rig::model()));
-        for &(name, text, ablations) in SCENES {
+        let limits = [(SCENES, Limit::STRICT), (TECHNIQUES, TWENTIETH)];
+        for (&(name, text, ablations), limit) in limits.iter().flat_map(|(all, limit)| all.iter().zip(repeat(*limit))) {
             let source = adjust(SceneSource::new(name, text, "").provide("rig", rig.clone()))?;
             let mut own = Self::of_scene(source.clone())?;
+            own[0].ablation_limit = limit;
             for change in ablations {
                 let ablated =
                     if change.contains('=') { source.clone().set(change) } else { source.clone().unset(change) };
@@ -98,7 +145,7 @@ impl Case {
         cases.push(chaos("chaos", Chaos::COUPLING).at([5, 200]).chaotic().unlike(chaos("coupling=0", 0.0)));
         for scene in BUILT_IN {
             let source = SceneSource::new(scene.name, scene.text, "").set("size=[640, 384]")?;
-            let own = Self::of_scene(adjust(source.set("conform.frames=[0, 10, 20]")?)?)?;
+            let own = Self::of_scene(adjust(source)?)?;
             cases.extend(own.into_iter().map(|case| Self { snapshot_size: Some(UVec2::new(320, 192)), ..case }));
         }
         Ok(cases)

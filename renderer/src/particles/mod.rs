@@ -27,7 +27,7 @@ impl Look {
 
     fn of_shower(settings: &ParticleSettings) -> Self {
         let own = match settings.effect {
-            Effect::Rain => Self { color: Vec4::new(2.2, 2.3, 2.5, 0.5), radius: 0.003, shutter: 0.035, ..Self::PLAIN },
+            Effect::Rain => Self { color: Vec4::new(1.5, 1.7, 2.0, 0.32), radius: 0.0022, shutter: 0.035, ..Self::PLAIN },
             Effect::Snowfall => Self { radius: 0.011, flutter: 0.12, hardness: 1.3, ..Self::PLAIN },
             Effect::Leaves => Self { color: Vec4::new(0.55, 0.07, 0.02, 1.0), radius: 0.025, shutter: 0.02, flutter: 0.25, tumble: 0.8, hardness: 4.0, ..Self::PLAIN },
         };

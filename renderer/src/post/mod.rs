@@ -64,7 +64,7 @@ pub(crate) struct Finisher {
     meter: Option<exposure::Meter>,
     blur: Option<bloom::Blur>,
     /// By whether the picture is opaque.
-    antialiasers: Variants<bool, Kernel>,
+    antialiasers: Variants<bool>,
     tonemaps: Variants<Variant>,
     resizers: Variants<Output, Kernel>,
 }
@@ -92,10 +92,11 @@ impl Finisher {
             self.blur = Some(bloom::Blur::new(gpu)?);
         }
         if post.antialias {
-            let picture = GridKind::D2(Format::Rgba8);
-            let shader =
-                Shader::new(shader_file!("antialias.wesl")).grid("source", picture).flag("OPAQUE", variant.is_opaque);
-            self.antialiasers.require(variant.is_opaque, || gpu.create_kernel(&shader, picture))?;
+            let compile = || {
+                let shader = shader(shader_file!("antialias.wesl"), gpu.capabilities()).flag("OPAQUE", variant.is_opaque);
+                gpu.create_pipeline(&shader, &PipelineDesc::new(&[Format::Rgba8]))
+            };
+            self.antialiasers.require(variant.is_opaque, compile)?;
         }
         Ok(())
     }
@@ -148,7 +149,9 @@ impl Finisher {
         }
         let (smooth, texel) = (frame.transient_like(picture), size.as_vec2().recip());
         let antialias = self.antialiasers.get(&(background == Background::Map));
-        frame.kernel("post.antialias", antialias).read(picture).write(smooth).run(&[texel, -texel]);
+        let texel = frame.uniforms(&[texel, -texel]);
+        let mut pass = frame.pass("post.antialias").color(smooth, Load::Keep);
+        pass.pipeline(*antialias).bind(0, &[texel.into(), picture.into(), Sampler::LINEAR.into()]).draw(0..3, 0..1);
         smooth
     }
 

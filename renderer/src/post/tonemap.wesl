@@ -16,7 +16,8 @@ struct Finish {
 
 struct Varyings {
     @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat, either) exposure: f32,
+    // What the scene and its glow are multiplied by.
+    @location(0) @interpolate(flat, either) gains: vec2f,
     @location(1) uv: vec2f,
 }
 
@@ -25,7 +26,7 @@ fn place(@builtin(vertex_index) corner: u32) -> Varyings {
     var exposure = 1.0;
     @if(AUTO_EXPOSURE)
     exposure = exp2(min(textureLoad(metered, vec2i(0), 0).x + finish.stops, 40.0));
-    return Varyings(vec4f(cover(corner), 0.0, 1.0), exposure, cover(corner) * vec2f(0.5, -0.5) + 0.5);
+    return Varyings(vec4f(cover(corner), 0.0, 1.0), exposure * vec2f(1.0 - finish.bloom_strength, finish.bloom_strength), cover(corner) * vec2f(0.5, -0.5) + 0.5);
 }
 
 // Khronos PBR Neutral.
@@ -78,15 +79,12 @@ fn develop(in: Varyings) -> @location(0) vec4f {
     var scene = textureLoad(light, vec2i(in.pixel.xy), 0);
     @if(OPAQUE) scene.a = 1.0;
     var glow = vec3f(0.0);
-    @if(BLOOM) {
-        glow = textureSampleLevel(bloom, bloom_sampler, in.uv, 0.0).rgb * (finish.bloom_strength * in.exposure);
-        scene = vec4f(scene.rgb * (1.0 - finish.bloom_strength), scene.a);
-    }
+    @if(BLOOM) glow = textureSampleLevel(bloom, bloom_sampler, in.uv, 0.0).rgb * in.gains.y;
     let uncovered = finish.background * (1.0 - scene.a);
     @if(LINEAR)
-    return vec4f(scene.rgb * in.exposure + glow, scene.a) + uncovered;
+    return vec4f(scene.rgb * in.gains.x + glow, scene.a) + uncovered;
     @if(!LINEAR) {
-        let covered = tone_map(scene.rgb * in.exposure / max(scene.a, 1e-4) + glow) * scene.a;
+        let covered = tone_map(scene.rgb * in.gains.x / max(scene.a, 1e-4) + glow) * scene.a;
         let alpha = scene.a + uncovered.a;
         let color = (covered + uncovered.rgb + glow * uncovered.a) / max(alpha, 1e-4);
         var shown = vec4f(to_srgb(saturate(color)), saturate(alpha) * 255.0 + 0.5);

@@ -44,7 +44,7 @@ fn place(@builtin(vertex_index) index: u32) -> Varyings {
     return Varyings(
         view.world_to_clip * vec4f(lifted(position), 1.0),
         vec4f(uv, position.xz * sheet.grain_scale),
-        vec4f(ambient * clear, log2(texels + 1e-9) + 0.4),
+        vec4f(ambient * clear, log2(texels + 1e-9) + 0.2),
         vec4f(lighting.sun_on_white * clear, dot(to_eye, vec3f(5.0, 7.0, 3.0))),
         lighting.haze.rgb * (1.0 - clear),
         -half.xz / max(half.y, 0.05),
@@ -64,7 +64,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let diffuse = mix(sheet.color, sheet.slush_color, trodden) * (sun + in.ambient.rgb * (1.0 - 0.3 * around.y + 0.15 * detail.x));
 
     // Each crystal flashes as the eye passes its own angle. Slush has none, but a broad wet sheen.
-    let flash = saturate(abs(fract(detail.a + in.sun.w) - 0.5) * 6.0 - 2.0) * detail.b * sheet.sparkle * 7.0;
+    let flash = saturate(abs(fract(detail.a + in.sun.w) - 0.5) * 14.0 - 6.0) * detail.b * sheet.sparkle * 9.0;
     let off = own.zw + detail.xy - in.mirroring;
     let sheen = 0.25 / (1.0 + 5.0 * dot(off, off));
     return vec4f(min(diffuse + in.haze + in.sun.rgb * (mix(flash, sheen, trodden) * own.x), vec3f(30000.0)), 1.0);

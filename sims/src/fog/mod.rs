@@ -21,7 +21,7 @@ const LARGEST: f32 = 0.12;
 /// The mean of a bank's two radii multiplied, as a share of the largest squared: see `puff.wesl`.
 const MEAN_AREA: f32 = 0.3 * 0.65;
 /// The share of fog that a metre of a body's travel blows away.
-const CLEARING: f32 = 2.2;
+const CLEARING: f32 = 1.6;
 /// The most bodies that blow in one step: the fastest.
 const MOST_GUSTS: usize = 48;
 
@@ -91,7 +91,7 @@ impl Fog {
             // The air that it pushes runs on ahead of it.
             let Capsule { ends: [start, end], radius } = body.capsule;
             let ends = [start, end + body.velocities[1].clamp_length_max(5.0) * 0.08];
-            let reach = radius + height * (0.45 + 0.1 * body.speed().min(5.0));
+            let reach = radius + height * (0.3 + 0.08 * body.speed().min(5.0));
             area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, reach, height / 2.0)
         };
         self.gusts.clear();

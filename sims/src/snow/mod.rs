@@ -2,7 +2,7 @@
 
 use diptych_assets::generate::fractal;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Color, Field};
+use diptych_assets::{Capsule, Color, Field};
 use diptych_hal::{
     Compare, Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Load, Pipeline, PipelineDesc, Shader, block,
     shader_file,
@@ -163,10 +163,14 @@ impl Snow {
         let mut area = Area::new(settings.position, settings.size, settings.cell_counts());
         area.tuning[0] = ceiling.recip();
         self.touching.clear();
-        self.touching.extend(bodies.iter().filter_map(|body| {
-            let radius = body.capsule.radius;
-            area.stamp(body, 1.15 * (radius + 0.5 * ceiling), ceiling).filter(|_| radius > 0.0)
-        }));
+        for body in bodies.iter().filter(|body| body.capsule.radius > 0.0) {
+            let Capsule { ends, radius } = body.capsule;
+            // The ways that its ends have come are pressed too, so that a fast one leaves a furrow and not a row of dents.
+            let ways = [0, 1].map(|end| [ends[end] - body.velocities[end] * STEP, ends[end]]);
+            let ways = ways.into_iter().filter(|[from, to]| from.distance(*to) > 0.25 * radius);
+            let stamp = |ends| area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, 1.15 * (radius + 0.5 * ceiling), ceiling);
+            self.touching.extend(ways.chain([ends]).filter_map(stamp));
+        }
         let pressed = frame.transient(Format::Depth32f, settings.cell_counts());
         let mut pass = frame.pass("snow.press").depth(pressed, Load::Clear([1.0; 4]));
         stamp::draw(&mut pass, self.press, &area, &self.touching);

@@ -113,7 +113,7 @@ fn devices_lists_both_backends() {
 #[test]
 fn a_printed_built_in_scene_is_a_valid_file() {
     let folder = Folder::new();
-    assert!(folder.stdout("scenes").starts_with("pool "));
+    assert!(folder.stdout("scenes").starts_with("dojo "));
     folder.write("mine.toml", folder.stdout("scenes pool"));
     assert_eq!(folder.stdout("dump mine.toml --list").lines().next(), Some("water.pool.height"));
 }
