@@ -64,7 +64,7 @@ fn materials(rig: &Rig) -> Vec<Material> {
         skin,
         plain("eyes", 0.15),
         mapped(hair_base, fabric::strands(hair, shine), 0.09),
-        mapped(Material { specular: 0.4, ..plain("cloth", 0.9) }, fabric::weave(cloth, thread), 0.1),
+        mapped(Material { specular: 0.4, ..plain("cloth", 0.9) }, fabric::weave(cloth, thread), 0.08),
         Material { specular: 0.5, ..plain("trim", 0.65) },
     ];
     if rig.build == super::Build::Striker {

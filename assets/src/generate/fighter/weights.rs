@@ -32,7 +32,7 @@ pub fn influences(rig: &Rig, point: Vec3) -> Influences {
     let [arm, leg, head, foot] = frames.map(|frame| frame.inverse().transform_point3(at));
     let past = |start: f32, width: f32, at: f32| ramp(start - width * size, start + width * size, at);
 
-    let clear_of_ribs = ramp(-15.5 * size, -7.0 * size, arm.x);
+    let clear_of_ribs = ramp(-13.0 * size, -6.5 * size, arm.x);
     let in_arm = past(1.0, 8.0, -arm.y) * clear_of_ribs;
     let in_neck = past(rig.position(Neck).y + 2.0, 4.0, at.y + 0.35 * at.z - 0.6 * (at.x - 6.0).max(0.0));
     let in_head = ramp(-12.0, -8.2, head.y + 0.55 * head.z);

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::super::Build;
-use super::super::sculpt::{Strand, Surface, jitter, ramp, srgb};
+use crate::generate::fighter::Build;
+use crate::generate::fighter::sculpt::{Strand, Surface, jitter, ramp, srgb};
 
 pub const CENTER: Vec2 = vec2(3.2, 0.0);
 
@@ -47,8 +47,8 @@ pub fn eyeballs(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
     // Painted, so that the eyes are alive in shade too.
     let glint = |side: f32| {
         Surface::grid(6, 1, |spoke, ring| {
-            let at = vec2(side * middle.x - 0.2, middle.y + 0.13)
-                + Vec2::from_angle(TAU * spoke as f32 / 6.0) * 0.085 * ring as f32;
+            let at = vec2(side * middle.x - 0.24, middle.y + 0.08)
+                + Vec2::from_angle(TAU * spoke as f32 / 6.0) * 0.11 * ring as f32;
             front(at.x, at.y) - Vec3::Z * 0.11
         })
     };
@@ -66,5 +66,5 @@ pub fn lashes(build: Build, front: impl Fn(f32, f32) -> Vec3) -> Surface {
     path.push(front(CENTER.x + half_width(build) + build.pick(0.1, 0.35), build.pick(0.15, 0.42)));
     let taper = &[[0.0, 0.2], [0.3, 0.8], [0.75, 1.0], [1.0, 0.0]];
     let strand = Strand { size: build.pick([0.065, 0.09], [0.11, 0.15]), taper, sides: 4, rows: 14 };
-    strand.along(&path, Vec3::Z).tinted(srgb(0x140c0a))
+    strand.along(&path, Vec3::Z).placed(glam::Affine3A::from_translation(Vec3::Z * 0.04)).tinted(srgb(0x140c0a))
 }

@@ -2,9 +2,9 @@
 
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 
-use super::super::sculpt::{bell, graph, ramp};
-use super::super::{Build, METRES};
 use super::eyes;
+use crate::generate::fighter::sculpt::{bell, graph, ramp};
+use crate::generate::fighter::{Build, METRES};
 use crate::generate::{fractal, hash};
 use crate::{Image, Map, Sampling, UvTransform, Wrap, linear_to_srgb};
 

@@ -4,10 +4,10 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::super::Build;
-use super::super::rig::{Bone, Rig, Tail};
-use super::super::sculpt::{Clay, Strand, Surface, graph, jitter, ramp, spline, srgb};
-use super::super::wardrobe::Parts;
+use crate::generate::fighter::Build;
+use crate::generate::fighter::rig::{Bone, Rig, Tail};
+use crate::generate::fighter::sculpt::{Clay, Strand, Surface, graph, jitter, ramp, spline, srgb};
+use crate::generate::fighter::wardrobe::Parts;
 
 const LOCK: &[[f32; 2]] = &[[0.0, 0.75], [0.25, 1.0], [0.55, 0.85], [0.8, 0.48], [1.0, 0.0]];
 

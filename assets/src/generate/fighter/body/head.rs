@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 
-use super::super::Build;
-use super::super::rig::Rig;
-use super::super::sculpt::{Clay, bell, ramp};
-use super::super::wardrobe::Parts;
 use super::{defined, eyes, face, hair};
+use crate::generate::fighter::Build;
+use crate::generate::fighter::rig::Rig;
+use crate::generate::fighter::sculpt::{Clay, bell, ramp};
+use crate::generate::fighter::wardrobe::Parts;
 
 /// Adds all of the head but its ears, so that hair and bands can lie on it.
 pub fn head(rig: &Rig, neck: Clay) -> Clay {
@@ -80,7 +80,7 @@ pub fn add_head(rig: &Rig, head: &Clay, covered: impl Fn(Vec3) -> f32 + Sync, tr
     let lids = half.rim(|vertex| is_lid(vertex.position).then(|| vertex.position - Vec3::Z * 0.3));
     let skin = half.and(lids.tinted(vec3(0.8, 0.5, 0.48))).each(|vertex| vertex.uvs[0] = face::uv(vertex.position));
     let skin = skin.painted(|at| tone(build, at)).doubled().placed(frame);
-    parts.skin.push(if build == Build::Grappler { defined(skin, &clay, 0.8) } else { skin });
+    parts.skin.push(if build == Build::Grappler { defined(skin, &clay, 1.1) } else { skin });
 
     let front = |x: f32, y: f32| local.transform_point3(clay.exit(frame.transform_point3(vec3(x, y, 6.0)), Vec3::Z));
     parts.eyes.push(eyes::eyeballs(build, front).placed(frame));

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3, vec3};
 
-use super::super::rig::Rig;
-use super::super::sculpt::{Clay, Surface, bell, ramp};
+use crate::generate::fighter::rig::Rig;
+use crate::generate::fighter::sculpt::{Clay, Surface, bell, ramp};
 
 /// Darkens and warms the creases between the forms of some flesh.
 pub fn defined(skin: Surface, flesh: &Clay, reach: f32) -> Surface {
@@ -13,10 +13,10 @@ pub fn defined(skin: Surface, flesh: &Clay, reach: f32) -> Surface {
 /// The grappler from the waist to the jaw.
 pub fn muscular_trunk() -> Clay {
     Clay::default()
-        .egg([0.0, 132.0, -0.5], [16.5, 21.0, 11.8], 0.0)
-        .egg([0.0, 112.0, 0.5], [13.5, 17.0, 9.6], 3.0)
-        .muscle([9.0, 114.0, -3.0], [16.0, 147.0, -4.0], [5.5, 6.5], 2.5)
-        .egg([8.5, 140.0, -6.0], [9.0, 11.0, 6.5], 2.5)
+        .egg([0.0, 132.0, -0.5], [17.3, 21.0, 12.0], 0.0)
+        .egg([0.0, 112.0, 0.5], [14.4, 17.0, 10.2], 3.0)
+        .muscle([10.0, 112.0, -3.0], [16.0, 147.0, -4.5], [6.0, 7.5], 2.5)
+        .egg([8.5, 139.0, -6.5], [9.5, 12.0, 7.2], 2.5)
         .egg([3.6, 126.0, 9.0], [3.8, 3.4, 2.6], 0.8)
         .egg([3.4, 119.5, 8.4], [3.6, 3.4, 2.6], 0.8)
         .muscle([-0.8, 135.5, 8.6], [21.0, 143.0, 4.0], [7.6, 5.2], 1.2)

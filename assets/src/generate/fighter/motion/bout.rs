@@ -1,13 +1,13 @@
 //! The choreography. Her spinning kick makes the two change sides, and his throw puts them back.
 
-use super::super::rig::Bone::{Chest, Forearm, Head};
 use super::script::Cue::{self, *};
 use super::script::Script;
+use crate::generate::fighter::rig::Bone::{Chest, Forearm, Head};
 use crate::generate::figure::Side::{Left as L, Right as R};
 
 const HIS_GUARD: Cue =
-    Do(&[Fist(L, 8, -3, 42), Fist(R, -9, -5, 29), Flare(L, 5), Flare(R, 5), Nod(-15, 5, 0), Gaze(100)]);
-const HIS_POISE: Cue = Do(&[Face(48, 6, 0), Bend(6, 8, 0), Heel(L, 0), Heel(R, 14), HIS_GUARD]);
+    Do(&[Fist(L, 14, -1, 40), Fist(R, -7, -4, 30), Flare(L, 8), Flare(R, 8), Nod(-15, 5, 0), Gaze(100)]);
+const HIS_POISE: Cue = Do(&[Face(44, 7, 0), Bend(0, 9, 0), Heel(L, 0), Heel(R, 14), HIS_GUARD]);
 const HIS_CORNER: Cue = Do(&[At(-100, 86, 0), Plant(L, -62, -14, 78), Plant(R, -126, 27, 25), HIS_POISE, Bounce(3)]);
 
 const HER_GUARD: Cue =
@@ -32,7 +32,7 @@ pub const GRAPPLER: Script = &[
     (1.98, &[At(-46, 83, 0), Face(40, 5, 0), Bend(-12, 6, 0), HIS_GUARD, Fist(R, 0, -6, 20)]),
     (2.14, &[At(-27, 82, 0), Face(92, 12, 0), Bend(28, 10, 0), Plant(R, -80, 26, 70), Heel(R, 42), Snap,
              Touch(R, Forearm(R), -10, -10, -9), Flare(R, 40), Fist(L, -4, -4, 22)]),
-    (2.22, &[At(-24, 81, 0), Reach(R, 52, 128, 0)]),
+    (2.22, &[At(-24, 81, 0), Reach(R, 46, 130, 2)]),
     (2.52, &[At(-42, 85, 0), Plant(R, -80, 26, 28), HIS_POISE]),
     // He takes one in the ribs and one on the jaw, and staggers.
     (2.76, &[Fist(L, 16, 8, 32), Fist(R, 0, 2, 26)]),
@@ -70,8 +70,8 @@ pub const GRAPPLER: Script = &[
              Heel(R, 12), Gaze(0), Nod(-10, 0, -10), Touch(R, Forearm(R), 2, -9, -2), Flare(R, 15)]),
     // The throw.
     (6.90, &[At(-42, 84, -6), Face(92, 48, 0), Bend(10, 20, 0), Heel(L, 4), Heel(R, 4), Nod(10, -14, 0)]),
-    (7.15, &[At(-42, 90, -8), Face(98, 60, 0), Bend(26, 24, -6), Heel(L, 16), Heel(R, 20)]),
-    (7.35, &[At(-38, 82, -8), Face(92, 52, 0), Bend(16, 24, 0), Heel(L, 0), Heel(R, 8), Nod(0, -10, 0),
+    (7.15, &[At(-42, 90, -8), Face(98, 60, 0), Bend(12, 24, -6), Heel(L, 16), Heel(R, 20), Flare(R, -55)]),
+    (7.35, &[At(-38, 82, -8), Face(92, 52, 0), Bend(8, 24, 0), Flare(R, 5), Heel(L, 0), Heel(R, 8), Nod(0, -10, 0),
              Touch(R, Forearm(R), -3, -4, -8)]),
     (7.50, &[At(-36, 68, -6), Face(80, 42, 0), Bend(0, 24, 0), Heel(R, 0), Gaze(70), Nod(-14, 0, 0), Snap,
              Touch(R, Forearm(R), -11, -2, 0), Flare(L, 15)]),
@@ -108,27 +108,27 @@ pub const STRIKER: Script = &[
     (1.24, &[At(62, 79, 0), Plant(L, 92, 24, -18), Plant(R, 34, -8, -82), HER_POISE]),
     (1.52, &[At(66, 83, 0)]),
     // She blocks twice, and is driven back.
-    (1.70, &[At(66, 80, 0), Fist(R, 4, 14, 26), Fist(L, -10, 4, 22), Bend(-10, 6, 0)]),
+    (1.70, &[At(66, 80, 0), Fist(R, 4, 24, 27), Fist(L, -10, 4, 22), Bend(-10, 6, 0)]),
     (1.75, &[]),
-    (1.84, &[At(71, 79, 0), Bend(-10, -4, 0), Fist(R, 2, 14, 22)]),
-    (2.06, &[At(67, 79, 0), Bend(-22, 8, 0), Fist(R, -2, 15, 26), Fist(L, -12, 12, 24), Nod(10, 12, 0)]),
+    (1.84, &[At(71, 79, 0), Bend(-10, -4, 0), Fist(R, 2, 23, 24)]),
+    (2.06, &[At(67, 79, 0), Bend(-22, 8, 0), Fist(R, -2, 23, 26), Fist(L, -12, 12, 24), Nod(10, 12, 0)]),
     (2.14, &[]),
-    (2.28, &[At(84, 77, 0), Face(-42, -6, 0), Bend(-18, -8, 0), Plant(L, 114, 24, -18), Fist(R, -2, 14, 21)]),
+    (2.28, &[At(84, 77, 0), Face(-42, -6, 0), Bend(-18, -8, 0), Plant(L, 114, 24, -18), Fist(R, -2, 22, 22)]),
     (2.52, &[At(80, 76, 0), HER_POISE, Bend(-22, 8, 0), Fist(R, 2, -16, 18)]),
     // She lunges under his guard, and follows with the rear hand.
     (2.76, &[At(42, 72, 4), Face(-32, 8, 6), Bend(12, 8, 6), Plant(R, 2, 12, -85), Heel(R, 0), Heel(L, 30), Snap,
              Touch(R, Chest, 2, 0, 18), Fist(L, 4, -22, 4)]),
     (2.82, &[]),
-    (2.95, &[At(38, 76, 4), Face(-48, 6, 0), Bend(8, 6, 0), Plant(L, 72, 26, -45), Fist(R, 4, -4, 26),
+    (2.95, &[At(46, 76, 4), Face(-48, 6, 0), Bend(8, 6, 0), Plant(L, 84, 26, -45), Fist(R, 4, -4, 26),
              Fist(L, 2, -8, 16)]),
-    (3.06, &[At(22, 84, 6), Face(-96, 10, 0), Bend(-26, 4, 0), Heel(L, 45), Touch(L, Head, 0, -3, 15), Flare(L, 40),
+    (3.06, &[At(37, 84, 6), Face(-96, 10, 0), Bend(-26, 4, 0), Heel(L, 45), Touch(L, Head, 2, -3, 14), Flare(L, 40),
              Fist(R, 0, -10, 18), Snap]),
-    (3.09, &[At(21, 84, 6), Reach(L, -28, 145, 10)]),
-    (3.18, &[At(19, 84, 6), Reach(L, -46, 148, 8)]),
-    (3.38, &[At(30, 80, 6), HER_POISE, Bend(16, 8, 0)]),
+    (3.09, &[At(35, 84, 6), Reach(L, -28, 145, 10)]),
+    (3.18, &[At(27, 84, 6), Reach(L, -42, 148, 8)]),
+    (3.38, &[At(36, 80, 6), HER_POISE, Bend(16, 8, 0)]),
     // A low sweep, all the way round.
     (3.58, &[At(22, 46, 10), Face(-35, 26, 0), Bend(10, 22, 0), Heel(R, 30), Kick(L, 88, 11, 44), Fist(L, 4, -24, 34),
-             Fist(R, 30, -4, 26), Gaze(60)]),
+             Fist(R, 12, -8, 30), Gaze(60)]),
     (3.73, &[At(14, 38, 16), Face(-100, 30, -10), Bend(-14, 26, 14), Plant(R, 2, 12, -130), Kick(L, 0, 11, 96),
              Fist(R, 16, -32, 32), Fist(L, 20, -10, 26)]),
     (3.87, &[At(2, 37, 20), Face(-185, 30, -10), Plant(R, 2, 12, 150), Kick(L, -78, 11, 10)]),
@@ -136,7 +136,7 @@ pub const STRIKER: Script = &[
     (4.15, &[At(10, 44, 2), Face(5, 26, -4), Plant(R, 2, 12, -20), Kick(L, 82, 12, 4)]),
     (4.28, &[At(30, 62, 8), Face(-36, 14, 0), Bend(-6, 12, 0), Plant(R, 2, 12, -75), Plant(L, 70, 32, -18), Heel(R, 8),
              HER_GUARD]),
-    (4.46, &[At(42, 82, 12), HER_POISE]),
+    (4.46, &[At(46, 82, 14), HER_POISE, Fist(R, 8, -6, 30)]),
     // She winds up, leaps, and spins into a kick that carries her past him.
     (4.66, &[At(32, 70, 16), Face(-15, 12, 0), Bend(30, 10, 0), Plant(R, 2, 12, -20), Fist(R, -14, -10, 26),
              Fist(L, 26, -14, -4)]),

@@ -5,7 +5,7 @@
 
 use glam::{EulerRot, Quat, Vec3, Vec4, vec3};
 
-use super::super::rig::Bone;
+use crate::generate::fighter::rig::Bone;
 use crate::generate::figure::Side;
 
 #[derive(Clone, Copy)]

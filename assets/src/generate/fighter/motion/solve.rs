@@ -4,11 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3, vec3};
 
-use super::super::rig::Bone::{self, *};
-use super::super::rig::Rig;
-use super::super::sculpt::ramp;
 use super::limb::{Limb, carry};
 use super::script::{Anchor, Key, Moment, euler};
+use crate::generate::fighter::rig::Bone::{self, *};
+use crate::generate::fighter::rig::Rig;
+use crate::generate::fighter::sculpt::ramp;
 use crate::generate::figure::Side;
 
 /// From the wrist to the middle of the fist, on the grappler.

@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3};
 
-use super::super::rig::Bone::*;
-use super::super::rig::Tail;
 use super::RATE;
 use super::solve::Body;
+use crate::generate::fighter::rig::Bone::*;
+use crate::generate::fighter::rig::Tail;
 use crate::generate::figure::Side::{Left, Right};
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -980.0, 0.0);
@@ -46,17 +46,18 @@ pub fn swing(tail: &Tail, frames: &[Body]) -> Vec<Vec<Quat>> {
 }
 
 fn clear_of(body: &Body, point: Vec3) -> Vec3 {
+    let at = |bone| body.joint(bone).position;
+    let crown = body.joint(Head).point(Vec3::new(0.0, 7.0, 2.0));
     let flesh = [
-        (Head, Head, 12.0),
-        (Chest, Neck, 15.0),
-        (Hips, Chest, 15.0),
-        (Thigh(Left), Thigh(Right), 17.5),
-        (Thigh(Left), Shin(Left), 14.5),
-        (Thigh(Right), Shin(Right), 14.5),
+        (at(Neck), crown, 11.0),
+        (at(Chest), at(Neck), 16.0),
+        (at(Hips), at(Chest), 15.0),
+        (at(Thigh(Left)), at(Thigh(Right)), 18.5),
+        (at(Thigh(Left)), at(Shin(Left)), 15.0),
+        (at(Thigh(Right)), at(Shin(Right)), 15.0),
     ];
-    let clear = flesh.into_iter().fold(point, |point, (from, to, radius)| {
-        let (start, axis) = (body.joint(from).position, body.joint(to).position - body.joint(from).position);
-        let nearest = start + axis * ((point - start).dot(axis) / axis.length_squared().max(1.0)).clamp(0.0, 1.0);
+    let clear = flesh.into_iter().fold(point, |point, (start, end, radius)| {
+        let nearest = start.lerp(end, ((point - start).dot(end - start) / start.distance_squared(end)).clamp(0.0, 1.0));
         nearest + (point - nearest).normalize_or(Vec3::Y) * point.distance(nearest).max(radius * body.rig.size)
     });
     clear.with_y(clear.y.max(4.0))

@@ -4,12 +4,13 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3, vec2, vec3};
 
-use super::super::body;
-use super::super::rig::{Bone, Rig};
-use super::super::sculpt::{Clay, Drape, bell, hoop, left, ramp, srgb};
-use super::super::wardrobe::Parts;
 use super::ties::{Knot, band, wraps};
 use super::{lining, trousers};
+use crate::Vertex;
+use crate::generate::fighter::body;
+use crate::generate::fighter::rig::{Bone, Rig};
+use crate::generate::fighter::sculpt::{Clay, Drape, bell, hoop, left, ramp, srgb};
+use crate::generate::fighter::wardrobe::Parts;
 use crate::generate::fractal;
 
 const WAIST: f32 = 104.0;
@@ -22,7 +23,7 @@ fn ragged(point: Vec3) -> f32 {
 }
 
 fn in_armhole(point: Vec3) -> f32 {
-    21.3 - left(point).distance(vec3(37.0, 138.0, -1.5))
+    20.2 - left(point).distance(vec3(37.0, 139.5, -1.5))
 }
 
 fn past_cuff(rig: &Rig, point: Vec3) -> f32 {
@@ -44,6 +45,16 @@ fn from_neckline(point: Vec3) -> f32 {
     point.x.hypot(1.05 * (point.z + 1.5).min(0.0)) - gape(point.y) + down_back
 }
 
+/// The left lapel lies on top, and runs on across the belly to the hem.
+fn off_upper_lapel(point: Vec3) -> f32 {
+    let edge = gape(point.y.max(92.0));
+    if point.z > 0.0 {
+        (point.x - edge - LAPEL).max(edge.min(0.0) - point.x)
+    } else {
+        (from_neckline(point) - LAPEL).max(-point.x)
+    }
+}
+
 fn below_hem(point: Vec3) -> f32 {
     80.5 + 5.0 * ramp(15.0, 22.0, point.x.abs()) - point.y
 }
@@ -53,8 +64,8 @@ fn jacket_clay(flesh: &Clay) -> Clay {
         .clone()
         .padded(0.75, 1.8)
         .egg([0.0, 128.0, 3.0], [14.0, 19.0, 10.4], 2.0)
-        .egg([0.0, 114.0, 0.3], [16.4, 10.0, 12.6], 2.5)
-        .egg([0.0, 102.0, 0.0], [15.2, 12.0, 11.4], 1.0)
+        .egg([0.0, 115.0, 0.3], [18.0, 11.0, 13.4], 2.5)
+        .egg([0.0, 102.0, 0.0], [15.8, 12.0, 11.8], 1.0)
         .limb(&[[5.5, 97.0, -0.5, 10.2], [11.4, 79.0, -0.1, 11.7]], 1.0)
         .egg([0.0, 84.0, -0.4], [14.0, 18.0, 11.8], 1.2)
 }
@@ -87,23 +98,27 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
     let worn = |p| Vec3::ONE.lerp(vec3(0.84, 0.79, 0.7), ramp(-4.0, 0.5, in_armhole(p)));
     let jacket = torn.folded(5.2, drape, slack).simplified(5800).painted(worn);
     parts.trim.push(
-        lining(&jacket, flesh, |p| in_armhole(p) > -2.5 || (from_neckline(p) < 0.5 && p.y > 119.0) || p.y > 157.5)
-            .tinted(INSIDE),
+        lining(
+            &jacket,
+            flesh,
+            |_| 0.0,
+            |p| in_armhole(p) > -2.5 || (from_neckline(p) < 0.5 && p.y > 119.0) || p.y > 157.5,
+        )
+        .tinted(INSIDE),
     );
-    parts.trim.push(lining(&jacket, &trousers::gi_clay(rig), |p| below_hem(p) > -0.8).tinted(INSIDE));
+    parts
+        .trim
+        .push(lining(&jacket, &trousers::gi_clay(rig), trousers::lining_rise, |p| below_hem(p) > -0.8).tinted(INSIDE));
 
-    let in_front = |p: Vec3| p.z > 0.0;
-    let over = |p: Vec3| match in_front(p) {
-        true => (p.x - gape(p.y.max(92.0)) - LAPEL).max(gape(p.y.max(92.0)).min(0.0) - p.x),
-        false => (from_neckline(p) - LAPEL).max(-p.x),
-    };
-    let [over, rest] = jacket.in_panels(Affine3A::from_translation(vec3(0.0, 0.0, -1.5)), 17.0).split(over);
+    let beside_lapel =
+        |p: Vec3| Vec3::splat(0.8 + 0.2 * ramp(0.0, 1.5, off_upper_lapel(p).min(from_neckline(p) - LAPEL)));
+    let [over, rest] = jacket.in_panels(Affine3A::from_translation(vec3(0.0, 0.0, -1.5)), 17.0).split(off_upper_lapel);
     let [under, rest] = rest.split(|p| (from_neckline(p) - LAPEL).max(p.x - 1.0));
     let [hem, rest] = rest.split(|p| -below_hem(p) - 2.2);
-    parts.cloth.extend([over.raised(0.85), under.raised(0.55), hem.raised(0.25), rest]);
+    parts.cloth.extend([over.raised(0.7), under.raised(0.45), hem.raised(0.25), rest.painted(beside_lapel)]);
 
-    let (black, waist) = (srgb(0x1b1a1c), Affine3A::from_translation(Vec3::Y * WAIST));
-    parts.trim.push(hoop(&clay, waist, 40, &band(2.4, -2.4, 1.1)).tinted(black));
+    let (black, waist) = (srgb(0x232124), Affine3A::from_translation(Vec3::Y * WAIST));
+    parts.trim.push(hoop(&clay, waist, 40, &band(2.4, -2.4, 1.2)).tinted(black));
     let ends = [
         [[0.8, -0.3, 0.8], [5.0, -4.5, 2.2], [7.0, -13.0, 3.2], [7.6, -23.0, 3.4]],
         [[-0.8, -0.3, 0.8], [-4.6, -5.0, 2.2], [-6.0, -14.5, 3.2], [-6.2, -26.0, 3.4]],
@@ -115,11 +130,12 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
 
 fn legs(rig: &Rig, parts: &mut Parts) {
     let (shins, feet) = body::bare_feet(rig, 29.0, 2400);
-    let half = trousers::gi_clay(rig).half(0.7, |p| (-below_hem(p) - 4.0).max(past_cuff(rig, p) - 3.0));
+    let half = trousers::gi_clay(rig)
+        .half(0.7, |p| (-below_hem(p) - 3.0 - trousers::lining_rise(p)).max(past_cuff(rig, p) - 3.0));
     let half = half.keep(|p| past_cuff(rig, p) + 4.5 * ragged(p));
     let worn = |p| Vec3::ONE.lerp(vec3(0.8, 0.74, 0.64), ramp(-14.0, 2.0, past_cuff(rig, p)));
-    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5200).painted(worn);
-    let inward = |vertex: &crate::Vertex| shins.settle(vertex.position.with_y(27.5), -0.3);
+    let legs = trousers::tailor(rig, half, |p| ramp(-2.0, 6.0, below_hem(p)), 5120).painted(worn);
+    let inward = |vertex: &Vertex| shins.settle(vertex.position.with_y(27.5), -0.3);
     parts.trim.push(legs.rim(|vertex| (past_cuff(rig, vertex.position) > -5.0).then(|| inward(vertex))).tinted(INSIDE));
     parts.cloth.push(trousers::unwrapped(rig, legs));
     parts.skin.push(feet);
@@ -131,13 +147,17 @@ fn headband_frame(rig: &Rig) -> Affine3A {
 
 fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
     let (frame, red) = (headband_frame(rig), srgb(0xa5181c));
-    let profile = [[1.6, -0.2], [1.6, 0.4], [1.1, 0.5], [0.4, 0.38], [-0.3, 0.52], [-1.4, 0.42], [-1.5, -0.2]];
+    let face = [1.55, 1.05, 0.55, 0.05, -0.45, -0.95, -1.45].map(|y| [y, 0.42]);
+    let profile = [&[[1.6, -0.2]], &face[..], &[[-1.5, -0.2]]].concat();
     let local = frame.inverse();
-    let over_hair = |vertex: &mut crate::Vertex| {
-        let at = local.transform_point3(vertex.position).with_y(0.0);
-        vertex.position += frame.transform_vector3(at.normalize()) * 0.55 * ramp(7.0, 2.0, at.z);
+    let wrinkle = |vertex: &mut Vertex| {
+        let at = local.transform_point3(vertex.position);
+        let (over_hair, crease) =
+            (0.5 * ramp(7.0, 2.0, at.z), (4.2 * at.y + 2.0 * (0.4 * at.x + 0.3 * at.z).sin()).sin());
+        vertex.position += frame.transform_vector3(at.with_y(0.0).normalize()) * (over_hair + 0.09 * crease);
+        vertex.color *= Vec3::splat(0.85 + 0.15 * crease).extend(1.0);
     };
-    parts.trim.push(hoop(skull, frame, 36, &profile).each(over_hair).tinted(red).fixed_to(Bone::Head));
+    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(red).fixed_to(Bone::Head));
     let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
     let ends = [
         [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],

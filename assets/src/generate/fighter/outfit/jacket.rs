@@ -4,16 +4,16 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::super::body;
-use super::super::rig::{Bone, Rig};
-use super::super::sculpt::{Clay, Drape, Strand, Surface, bell, hoop, left, ramp, srgb};
-use super::super::wardrobe::Parts;
 use super::ties::{Knot, band};
 use super::{lining, trousers};
+use crate::generate::fighter::body;
+use crate::generate::fighter::rig::{Bone, Rig};
+use crate::generate::fighter::sculpt::{Clay, Drape, Strand, Surface, bell, hoop, left, ramp, srgb};
+use crate::generate::fighter::wardrobe::Parts;
 
 const WAIST: f32 = 105.5;
 const GOLD: u32 = 0xc99a45;
-const BLACK: u32 = 0x17161b;
+const BLACK: u32 = 0x201e24;
 /// How far down the arm the sleeve enters the bracer.
 const CUFF: f32 = 37.0;
 
@@ -27,14 +27,14 @@ fn jacket_clay(rig: &Rig) -> Clay {
         .egg([5.2, 125.0, 5.6], [6.0, 6.0, 6.0], 3.0)
         .egg([0.0, 125.0, 6.0], [6.0, 5.6, 5.4], 1.5)
         .limb(&[[0.0, 136.0, -2.4, 5.6], [0.0, 150.0, -1.2, 5.0]], 1.0)
-        .limb(&[[3.0, 138.2, -2.6, 3.6], [13.5, 135.6, -1.6, 4.2]], 1.5)
-        .egg([7.5, 131.5, -1.5], [8.0, 7.0, 6.6], 2.0)
+        .limb(&[[3.0, 138.2, -2.6, 3.6], [13.0, 135.6, -1.6, 3.8]], 1.5)
+        .egg([7.5, 131.5, -1.5], [7.4, 6.6, 6.2], 2.0)
         .egg([0.0, 106.0, 0.0], [10.8, 14.0, 8.2], 2.5)
         .egg([0.0, 91.0, -1.2], [15.8, 14.5, 11.4], 3.0)
         .limb(&[[6.5, 91.0, -0.8, 9.4], [10.0, 75.0, -0.2, 9.8]], 1.2)
         .egg([0.0, 81.0, -0.5], [12.0, 17.0, 10.2], 1.2)
         .within(rig.arm())
-        .limb(&[[0.0, -2.0, 0.0, 4.5], [0.0, -31.0, -0.3, 4.7]], 1.5)
+        .limb(&[[-0.2, -2.0, 0.0, 4.1], [0.0, -31.0, -0.3, 4.7]], 1.5)
         .limb(&[[0.0, -31.0, 0.0, 3.6], [0.0, -41.0, 0.0, 3.0]], 1.5)
 }
 
@@ -87,7 +87,10 @@ fn jacket(rig: &Rig, parts: &mut Parts) {
     };
     let cut = half.keep(|p| (2.6 - (p.y - WAIST).abs()).min(20.0 - p.x)).doubled();
     let jacket = cut.folded(3.9, |p| drape(rig, p), slack).simplified(7600);
-    parts.trim.push(lining(&jacket, &trousers::gathered_clay(rig), |p| below_hem(p) > -1.0).tinted(srgb(0x40070f)));
+    parts.trim.push(
+        lining(&jacket, &trousers::gathered_clay(rig), trousers::lining_rise, |p| below_hem(p) > -1.0)
+            .tinted(srgb(0x40070f)),
+    );
 
     let [border, rest] = jacket.split(|p| -below_hem(p) - 2.0);
     let [body, sleeves] = rest.split(past_armhole);
@@ -154,7 +157,7 @@ fn bracers(rig: &Rig) -> Surface {
 fn legs(rig: &Rig, parts: &mut Parts) {
     let clay = trousers::gathered_clay(rig);
     let past_cuff = |p| trousers::down_leg(rig, p) - 77.0;
-    let half = clay.half(0.62, |p| (-below_hem(p) - 4.0).max(past_cuff(p)));
+    let half = clay.half(0.62, |p| (-below_hem(p) - 3.0 - trousers::lining_rise(p)).max(past_cuff(p)));
     let slack = |p| ramp(-2.0, 6.0, below_hem(p)) * ramp(0.0, -4.0, past_cuff(p));
     parts.cloth.push(trousers::unwrapped(rig, trousers::tailor(rig, half, slack, 5400)));
     parts.trim.push(hoop(&clay, rig.leg(), 16, &band(-76.2, -78.2, 0.35)).tinted(srgb(GOLD)).doubled());

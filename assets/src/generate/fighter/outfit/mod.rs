@@ -11,7 +11,9 @@ pub use jacket::striker;
 
 use super::sculpt::{Clay, Surface};
 
-/// A strip from the open edges that `is_hem` picks, down into what is worn under them.
-fn lining(cloth: &Surface, under: &Clay, is_hem: impl Fn(Vec3) -> bool) -> Surface {
-    cloth.rim(|vertex| is_hem(vertex.position).then(|| under.settle(vertex.position, -0.7)))
+/// A strip from the open edges that `is_hem` picks, into what is worn under them, which it meets `rise` higher.
+fn lining(cloth: &Surface, under: &Clay, rise: fn(Vec3) -> f32, is_hem: impl Fn(Vec3) -> bool) -> Surface {
+    cloth.rim(|vertex| {
+        is_hem(vertex.position).then(|| under.settle(vertex.position + Vec3::Y * rise(vertex.position), -0.7))
+    })
 }

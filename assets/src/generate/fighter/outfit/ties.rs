@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::super::rig::{Bone, Rig, Tail};
-use super::super::sculpt::{Clay, Strand, Surface, hoop, jitter};
-use super::super::wardrobe::Parts;
+use crate::generate::fighter::rig::{Bone, Rig, Tail};
+use crate::generate::fighter::sculpt::{Clay, Strand, Surface, hoop, jitter};
+use crate::generate::fighter::wardrobe::Parts;
 
 /// A knot with two ends.
 pub struct Knot {
@@ -23,10 +23,15 @@ impl Knot {
     pub fn tie(&self, parts: &mut Parts) {
         let [width, thickness] = self.size;
         let turn = |path: [[f32; 3]; 5], size| {
-            let strand = Strand { size, taper: &[[0.0, 0.8], [0.5, 1.0], [1.0, 0.8]], sides: 8, rows: 8 };
+            let strand = Strand {
+                size,
+                taper: &[[0.0, 0.0], [0.12, 0.8], [0.5, 1.0], [0.88, 0.8], [1.0, 0.0]],
+                sides: 8,
+                rows: 8,
+            };
             strand.along(&path.map(|point| Vec3::from(point) * width), vec3(path[0][0], path[0][1], 0.0))
         };
-        let across = [[-1.7, 0.3, -0.3], [-1.2, 0.2, 0.4], [0.0, 0.0, 0.6], [1.2, -0.2, 0.4], [1.7, -0.3, -0.3]];
+        let across = [[-1.6, 0.3, -0.6], [-1.2, 0.2, 0.4], [0.0, 0.0, 0.6], [1.2, -0.2, 0.4], [1.6, -0.3, -0.6]];
         let over = [[0.4, 1.1, -0.3], [0.3, 1.0, 0.7], [0.0, 0.0, 1.15], [-0.3, -1.0, 0.7], [-0.4, -1.1, -0.3]];
         let knot = turn(across, [width * 0.9, width * 0.3]).and(turn(over, [width * 0.85, width * 0.3]));
         parts.trim.push(knot.placed(self.frame).tinted(self.color).fixed_to(self.parent));

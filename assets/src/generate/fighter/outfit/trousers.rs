@@ -2,8 +2,8 @@
 
 use glam::{Vec3, vec3};
 
-use super::super::rig::Rig;
-use super::super::sculpt::{Clay, Drape, Surface, left, ramp};
+use crate::generate::fighter::rig::Rig;
+use crate::generate::fighter::sculpt::{Clay, Drape, Surface, left, ramp};
 
 /// How far down the leg a point lies.
 pub fn down_leg(rig: &Rig, point: Vec3) -> f32 {
@@ -49,4 +49,9 @@ pub fn gathered_clay(rig: &Rig) -> Clay {
         .within(rig.leg())
         .limb(&[[-0.8, -3.0, -0.5, 8.0], [0.2, -18.0, 0.2, 8.4], [0.2, -66.0, -0.4, 7.0]], 0.6)
         .limb(&[[0.0, -68.0, -0.4, 4.2], [0.0, -81.0, 0.0, 2.9]], 3.0)
+}
+
+/// How far above a jacket's hem its lining meets them. Between the legs it must go up past the crotch.
+pub fn lining_rise(point: Vec3) -> f32 {
+    7.0 * ramp(11.0, 2.0, point.x.abs())
 }

@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec3A};
 
+use super::ramp;
+
 /// How much faster than true distance a form's estimate may change.
 pub const SLACK: f32 = 1.25;
 
@@ -141,7 +143,7 @@ impl Clay {
             .iter()
             .map(|&axis| self.distance(point + axis * reach) + self.distance(point - axis * reach))
             .sum();
-        (0.15 - 1.6 * (around - 6.0 * self.distance(point)) / reach).clamp(0.0, 1.0)
+        ramp(0.35, -0.75, (around - 6.0 * self.distance(point)) / reach)
     }
 
     /// The point near by that is `height` above its surface.

@@ -183,7 +183,7 @@ impl Surface {
         let wall = top.strip(|index, vertex| {
             Some(vertex.position + outward[index].normalize_or_zero() * 0.6 * height - vertex.normal * (height + 0.1))
         });
-        top.and(wall.tinted(Vec3::splat(0.8)))
+        top.and(wall.tinted(Vec3::splat(0.88)))
     }
 
     /// With normals from its triangles. Vertices in one place share theirs.
