@@ -15,7 +15,7 @@ pub const SHADOW_RADIUS: f32 = 16.0;
 const DARKEST: f32 = 0.3;
 const FAR_SHADOW: Vec3 = vec3(0.5, 0.56, 0.68);
 /// The share of its colour that a surface keeps away from every lamp.
-const NIGHT: Vec3 = vec3(0.3, 0.35, 0.46);
+const NIGHT: Vec3 = vec3(0.36, 0.42, 0.55);
 
 /// Shades the vertices of `seen`. Every face of the stage blocks light.
 pub fn bake(stage: &mut Stage, seen: &[Face]) {

@@ -29,6 +29,8 @@ impl Area {
         match band {
             _ if face.is_prop => Self::Props,
             0 => Self::Ring,
+            // So little lies this far out that its wings are not worth draws of their own.
+            _ if band == BANDS.len() => Self::Around(band, sector.clamp(1, 3)),
             _ => Self::Around(band, sector),
         }
     }

@@ -7,6 +7,8 @@ mod places;
 mod shapes;
 mod stage;
 mod stuff;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod voxels;
 
@@ -39,7 +41,7 @@ impl Place {
         match self {
             Self::Dojo => [-68.0, 26.0],
             Self::Bath => [-52.0, 42.0],
-            Self::Street => [25.0, 55.0],
+            Self::Street => [5.0, 40.0],
             Self::Shrine => [62.0, 27.0],
             Self::Grove => [-78.0, 30.0],
         }

@@ -47,6 +47,7 @@ impl Stage {
             for u in spread(0.0, 1.0, columns + 1) {
                 let point = corner + right * u + up * v;
                 let uv = vec2(point.dot(right.normalize()), -point.dot(up.normalize()));
+                let uv = if paint.stuff.glows() { vec2(u, 1.0 - v) / self.scale() } else { uv };
                 self.vertex(point, right.cross(up), uv, paint.tint);
             }
         }
@@ -75,10 +76,13 @@ impl Stage {
             ring.extend(stations.map(|share| (middle + half * share, normal)));
         }
         ring.push(ring[0]);
-        let body = spread(bevel, length - bevel, self.cuts(from, to) + 1).map(|distance| (distance, None));
+        // The ends of a slender bar are too small to deserve vertices of their own.
+        let is_slender = width.max(depth) * self.scale() < 0.21;
+        let margin = if is_slender { 0.0 } else { bevel };
+        let body = spread(margin, length - margin, self.cuts(from, to) + 1).map(|distance| (distance, None));
         let rows = [(0.0, Some(-along))].into_iter().chain(body).chain([(length, Some(along))]);
         let (first, start) = (self.vertices.len() as u32, vec2(self.random(), self.random()) * 4.0);
-        for (distance, end) in rows.filter(|(_, end)| is_bevelled || end.is_none()) {
+        for (distance, end) in rows.filter(|(_, end)| is_bevelled && !is_slender || end.is_none()) {
             let (mut around, mut last) = (0.0, ring[0].0);
             for &(core, normal) in &ring {
                 around += std::mem::replace(&mut last, core + normal * bevel).distance(core + normal * bevel);
@@ -87,6 +91,14 @@ impl Stage {
             }
         }
         self.stitch(paint.stuff, first, ring.len());
+        if is_slender {
+            let last = (self.vertices.len() - ring.len()) as u32;
+            for corner in 1..ring.len() as u32 - 2 {
+                self.face(paint.stuff, [first, first + corner + 1, first + corner]);
+                self.face(paint.stuff, [last, last + corner, last + corner + 1]);
+            }
+            return;
+        }
         self.panel(paint, from - half_right - half_front, half_right * 2.0, half_front * 2.0);
         self.panel(paint, to - half_right + half_front, half_right * 2.0, half_front * -2.0);
     }

@@ -137,6 +137,12 @@ impl Stage {
         self.place.matrix3.x_axis.length()
     }
 
+    /// Whether a point is beside the main camera's picture, where less detail will do.
+    pub fn is_in_wings(&self, point: Vec3) -> bool {
+        let seen = self.to_set(point) - EYE;
+        seen.x.abs() > -0.68 * seen.z
+    }
+
     /// Into how many pieces to cut a line, for light that is baked at vertices to show on it.
     pub fn cuts(&self, from: Vec3, to: Vec3) -> usize {
         let distance = [from, from.midpoint(to), to].map(|point| self.to_set(point).xz().length());

@@ -70,13 +70,12 @@ impl Stuff {
         let plain = Material { name, double_sided: self.is_double_sided(), ..Material::default() };
         let is_night = place == Place::Street;
         let rough = |dry: f32| Material { roughness: if is_night { 0.6 * dry } else { dry }, ..plain.clone() };
-        let glowing = |emissive, emissive_strength| Material { emissive, emissive_strength, ..plain.clone() };
         match (self, place) {
             (Self::Leaves | Self::Cloth | Self::Matt, _) | (Self::Ground, Place::Shrine) => plain,
             (Self::Gloss, _) => rough(0.42),
-            (Self::Lantern, _) => glowing(vec3(1.0, 0.085, 0.02), if is_night { 2.4 } else { 0.5 }),
-            (Self::Paper, _) => glowing(vec3(1.0, 0.52, 0.18), if is_night { 2.0 } else { 0.3 }),
-            (Self::Sign, _) => glowing(vec3(0.06, 1.0, 0.7), 2.2),
+            (Self::Lantern, _) => backlit(plain, 2.4, textures::red_paper),
+            (Self::Paper, _) => backlit(plain, if is_night { 2.4 } else { 0.5 }, textures::pale_paper),
+            (Self::Sign, _) => Material { emissive: vec3(0.06, 1.0, 0.7), emissive_strength: 2.0, ..plain },
             (Self::Bamboo, _) => colored(rough(0.45), 256, 1.6, textures::bamboo),
             (Self::Wood, _) => colored(rough(0.7), 256, 1.0, textures::wood),
             (Self::Tiles, _) => colored(rough(0.6), 256, 2.0, textures::tiles),
@@ -95,6 +94,12 @@ impl Stuff {
 fn colored(mut material: Material, side: u32, repeat: f32, texel: fn(Vec2) -> Texel) -> Material {
     lay(&mut material, MapKind::BaseColor, Swatch::new(side, texel).colors(|_| 1.0), repeat);
     material
+}
+
+/// Its map spans one pane or one lantern, whatever their size.
+fn backlit(mut material: Material, nits: f32, texel: fn(Vec2) -> Texel) -> Material {
+    lay(&mut material, MapKind::Emissive, Swatch::new(64, texel).colors(|_| 1.0), 1.0);
+    Material { emissive: Vec3::ONE, emissive_strength: nits, ..material }
 }
 
 fn embossed(mut material: Material, repeat: f32, texel: fn(Vec2) -> Texel, alpha: fn(Texel) -> f32) -> Material {

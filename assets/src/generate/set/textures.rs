@@ -83,6 +83,20 @@ pub fn foliage(uv: Vec2) -> Texel {
     flat(Vec3::splat(leaves.fold(0.25, f32::max) * (0.6 + 0.8 * fractal(uv, 2, 2, 3))))
 }
 
+/// How much of a flame behind its middle shows through paper.
+fn flame(uv: Vec2) -> f32 {
+    ramp(0.68, 0.0, uv.distance(vec2(0.5, 0.54))) * (0.88 + 0.12 * fractal(uv, 3, 2, 1))
+}
+
+pub fn pale_paper(uv: Vec2) -> Texel {
+    flat(vec3(0.2, 0.065, 0.01).lerp(vec3(1.0, 0.56, 0.17), flame(uv).powf(1.5)))
+}
+
+pub fn red_paper(uv: Vec2) -> Texel {
+    let flame = flame(uv);
+    flat(vec3(0.16 + 0.84 * flame.powi(3), 0.006 + 0.3 * flame.powi(6), 0.002 + 0.02 * flame.powi(6)))
+}
+
 pub fn mosaic(uv: Vec2) -> Texel {
     let ((chance, inset), mottle) = (tile(uv, IVec2::splat(32), 0.0), fractal(uv, 2, 3, 1));
     let glaze = vec3(0.55, 0.68, 0.75).lerp(Vec3::ONE, chance.sqrt()) * (0.85 + 0.25 * mottle);

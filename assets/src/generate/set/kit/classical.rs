@@ -20,7 +20,8 @@ pub fn column(s: &mut Stage, stone: Paint, base: Vec3, height: f32) {
     s.lathe(stone, base, 14, &[[0.25, 0.12], [0.27, 0.16], [0.25, 0.2], [0.22, 0.21], [0.235, 0.26], [0.19, 0.3]]);
     s.revolve(stone, base, &grooved(14, 0.13), &[[0.205, 0.28], [0.2, 0.4 * neck], [0.17, neck]]);
     s.lathe(stone, base + Vec3::Y * neck, 12, &[[0.16, -0.03], [0.2, 0.0], [0.16, 0.03], [0.17, 0.2], [0.24, 0.33]]);
-    for (index, out) in circle(12).skip(1).enumerate() {
+    let is_close = s.to_set(base).length() < 15.0 && !s.is_in_wings(base);
+    for (index, out) in circle(12).skip(1).enumerate().filter(|(index, _)| is_close || index % 2 == 1) {
         let (tall, across) = ([0.17, 0.3][index % 2], Vec3::Y.cross(out));
         s.sheet(stone, [2, 3], |u, v| {
             let (curl, width) = (0.17 + 0.42 * tall * v.powi(3) + 0.08 * u * (1.0 - u), 0.13 * (1.0 - 0.6 * v * v));
@@ -32,14 +33,16 @@ pub fn column(s: &mut Stage, stone: Paint, base: Vec3, height: f32) {
 
 /// A round arch of wedges that springs from y = 0, in a wall 0.4 m thick that is `top` high.
 pub fn arch(s: &mut Stage, [stone, wall]: [Paint; 2], half_span: f32, top: f32) {
-    const WEDGES: usize = 13;
     let radius = half_span - 0.11;
     let curve = |t: f32| Vec2::from_angle(PI * (1.0 - t)).extend(0.0);
-    for wedge in 0..WEDGES {
-        let (out, is_key) = (curve((wedge as f32 + 0.5) / WEDGES as f32), wedge == WEDGES / 2);
+    let wedges = if s.is_in_wings(Vec3::ZERO) { 9 } else { 13 };
+    for wedge in 0..wedges {
+        let (out, is_key) = (curve((wedge as f32 + 0.5) / wedges as f32), wedge == wedges / 2);
         let (reach, depth) = if is_key { (0.2, 0.56) } else { (0.11, 0.47) };
-        let arc = PI * (radius + 0.05) / WEDGES as f32;
-        s.leaning(Vec3::ZERO, out, |s| s.beam(stone, Vec3::Y * (radius - 0.11), Vec3::Y * (radius + reach), [arc, depth]));
+        let arc = PI * (radius + 0.05) / wedges as f32;
+        s.leaning(Vec3::ZERO, out, |s| {
+            s.beam(stone, Vec3::Y * (radius - 0.11), Vec3::Y * (radius + reach), [arc, depth])
+        });
     }
     for turn in [0.0, 180.0] {
         s.at(Vec3::ZERO, turn, 1.0, |s| {
@@ -59,7 +62,7 @@ pub fn arch(s: &mut Stage, [stone, wall]: [Paint; 2], half_span: f32, top: f32) 
 pub fn cornice(s: &mut Stage, stone: Paint, half: f32, y: f32) {
     s.block(stone, Vec3::Y * y, [2.0 * half + 0.04, 0.16, 0.48]);
     s.block(stone, Vec3::Y * (y + 0.16), [2.0 * half + 0.12, 0.1, 0.74]);
-    for x in spread(0.09 - half, half - 0.09, (half * 10.0) as usize) {
+    for x in spread(0.09 - half, half - 0.09, (half * 8.0) as usize) {
         s.block(stone, vec3(x, y + 0.07, 0.27), [0.09, 0.09, 0.085]);
     }
 }
@@ -70,7 +73,7 @@ pub fn balustrade(s: &mut Stage, stone: Paint, half: f32) {
     s.block(stone, Vec3::Y * 0.74, [2.0 * half, 0.11, 0.28]);
     let profile = [[0.07, 0.12], [0.045, 0.18], [0.085, 0.27], [0.08, 0.36], [0.04, 0.55], [0.04, 0.64], [0.07, 0.74]];
     for x in spread(0.14 - half, half - 0.14, (half * 8.0) as usize) {
-        s.lathe(stone, Vec3::X * x, 8, &profile);
+        s.lathe(stone, Vec3::X * x, if s.is_in_wings(Vec3::X * x) { 7 } else { 11 }, &profile);
     }
 }
 

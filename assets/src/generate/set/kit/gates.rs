@@ -44,7 +44,8 @@ pub fn torii(s: &mut Stage) {
 /// Three roofed bays, 7.6 m wide, whose name board glows in `ink`.
 pub fn market_gate(s: &mut Stage, ink: Paint) {
     let (jade, red) = (Stuff::Wood.hex(0x3c8c80), VERMILION.on(Stuff::Wood).times(1.4));
-    let roof = Roof { rise: 0.7, hip: 0.6, flare: 0.4, pitch: 0.24, tiles: Stuff::Tiles.hex(0x6c9c88), timber: red, ..TEMPLE };
+    let roof =
+        Roof { rise: 0.7, hip: 0.6, flare: 0.4, pitch: 0.24, tiles: Stuff::Tiles.hex(0x6c9c88), timber: red, ..TEMPLE };
     for (x, half, height) in [(0.0, 1.9, 4.1), (-2.75, 0.85, 3.2), (2.75, 0.85, 3.2)] {
         s.at(Vec3::X * x, 0.0, 1.0, |s| {
             for post in [-half, half].into_iter().filter(|post| post * x >= 0.0) {

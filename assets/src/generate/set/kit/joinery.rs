@@ -84,10 +84,10 @@ pub fn storey(s: &mut Stage, wood: Paint, half: [f32; 2], height: f32, window: P
             for y in [0.0, head * 0.76, head - 0.15] {
                 s.block(wood, vec3(0.0, y, short), [2.0 * long + 0.4, 0.14, 0.15]);
             }
-            s.wall(LIME, [-long, long], [head * 0.78, height + 0.3], short - 0.02);
-            s.wall(window, [-long, long], [head * 0.3, head * 0.78], short - 0.06);
+            s.wall(LIME.times(0.7), [-long, long], [head * 0.78, height + 0.3], short - 0.02);
             boarding(s, wood.on(Stuff::Wood).times(0.7), [-long, long], [0.0, head * 0.3], short - 0.03);
             for x in spread(-long, long - bay, bays) {
+                s.wall(window, [x, x + bay], [head * 0.3, head * 0.78], short - 0.06);
                 lattice(s, wood, [x + 0.12, x + bay - 0.12], [head * 0.3, head * 0.76], short, [6, 3]);
             }
         });
@@ -111,7 +111,7 @@ pub fn garden_wall(s: &mut Stage, length: f32, height: f32) {
 pub fn pagoda(s: &mut Stage, wood: Paint, storeys: usize, roof: Roof) {
     let mut floor = 0.0;
     for level in 0..storeys {
-        let (half, height) = (1.7 - 0.2 * level as f32, if level == 0 { 2.3 } else { 1.45 });
+        let (half, height) = (1.7 - 0.2 * level as f32, if level == 0 { 2.3 } else { 1.55 });
         let rise = if level + 1 == storeys { 1.5 } else { 1.2 };
         s.at(Vec3::Y * floor, 0.0, 1.0, |s| storey(s, wood, [half; 2], height, Stuff::Wood.hex(0x241c16)));
         let roof = Roof { half: [half + 1.35; 2], rise, hip: 1.0, flare: 0.5, ..roof };

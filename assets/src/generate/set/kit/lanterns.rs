@@ -1,10 +1,10 @@
 //! Lanterns of stone and of paper.
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, vec2, vec3};
 
 use super::{BLACK, PAPER};
 use crate::generate::set::shapes::circle;
-use crate::generate::set::stage::{Stage, spread};
+use crate::generate::set::stage::{EYE, Stage, spread};
 use crate::generate::set::stuff::Paint;
 
 /// A six-sided pedestal lantern 1.9 m tall, with `cap` heaped on its roof.
@@ -19,7 +19,8 @@ pub fn stone_lantern(s: &mut Stage, stone: Paint, cap: Option<Paint>) {
         6,
         &[[0.15, 0.88], [0.3, 0.95], [0.36, 1.0], [0.36, 1.08], [0.24, 1.08], [0.24, 1.13], [0.0, 1.13]],
     );
-    s.lathe(PAPER.times(0.5), Vec3::ZERO, 6, &[[0.17, 1.13], [0.17, 1.4]]);
+    s.lathe(BLACK, Vec3::ZERO, 6, &[[0.17, 1.13], [0.17, 1.4]]);
+    s.wall(PAPER.times(0.5), [-0.08, 0.08], [1.15, 1.35], 0.15);
     for out in circle(6).skip(1) {
         s.beam(stone, out * 0.19 + Vec3::Y * 1.12, out * 0.19 + Vec3::Y * 1.4, [0.075, 0.075]);
         s.lump(stone, out * 0.49 + Vec3::Y * 1.5, vec3(0.05, 0.06, 0.05), 6, 0.0);
@@ -43,15 +44,23 @@ pub fn stone_lantern(s: &mut Stage, stone: Paint, cap: Option<Paint>) {
     }
 }
 
-/// Hangs with its middle at `middle`. Its ribs show only near the ring.
+/// Hangs with its middle at `middle`. Only large ones near the ring show ribs.
 pub fn paper_lantern(s: &mut Stage, paper: Paint, middle: Vec3, [radius, half_height]: [f32; 2]) {
-    let is_near = s.to_set(middle).length() < 10.0;
-    let (sides, rings) = if is_near { (12, 9) } else { (8, 6) };
+    let is_near = s.to_set(middle).length() < 12.0 && radius > 0.15;
+    let (sides, rings) = if is_near { (12, 9) } else { (10, 6) };
     let girth = |t: f32| radius * (1.0 - 0.78 * t.abs().powf(2.6)).sqrt();
     let profile: Vec<_> = spread(-1.0, 1.0, rings).map(|t| [girth(t), t * half_height]).collect();
-    s.lathe(paper, middle, sides, &profile);
+    let (flame, size) = (s.to_set(middle), vec2(radius, half_height) * 2.1 * s.scale());
+    let right = Vec3::Y.cross(EYE - flame).normalize();
+    s.retouch(
+        |s| s.lathe(paper, middle, sides, &profile),
+        |vertex| {
+            let offset = vertex.position - flame;
+            vertex.uvs = [0.5 + vec2(offset.dot(right), -offset.y) / size; 2];
+        },
+    );
     for t in spread(-0.75, 0.75, 7).filter(|_| is_near) {
-        let hoop = |y: f32| [girth(t) + 0.003, t * half_height + y];
+        let hoop = |y: f32| [girth(t) * 1.02, t * half_height + y];
         s.lathe(BLACK.toward(paper, 0.3), middle, sides, &[hoop(-0.004), hoop(0.004)]);
     }
     let (neck, band) = (girth(1.0) + 0.01, 0.22 * radius);

@@ -26,6 +26,6 @@ pub const LIME: Paint = Stuff::Plaster.hex(0xefe6d2);
 pub const STRAW: Paint = Stuff::Wood.hex(0xdcc080);
 pub const LINEN: Paint = Stuff::Cloth.hex(0xe8dfc8);
 pub const INK: Paint = Stuff::Cloth.hex(0x14110f);
-pub const PAPER: Paint = Stuff::Paper.hex(0xc0bab0);
+pub const PAPER: Paint = Stuff::Paper.hex(0xc8b88c);
 pub const MOSS: Paint = Stuff::Foliage.hex(0x66803a);
 pub const SNOW: Paint = Stuff::Matt.hex(0xf2f5fa);

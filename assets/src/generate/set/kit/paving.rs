@@ -21,7 +21,9 @@ pub fn slab(s: &mut Stage, [stone, joint]: [Paint; 2], corners: [Vec3; 4], wear:
     let first = s.vertices.len() as u32;
     let uv = |at: Vec3| -> Vec2 { at.xz() + shift };
     // From the joint up to the face: how far in, how far down, how far the normal leans, and the share of joint.
-    for (inset, drop, lean, grime) in [(None, 0.04, 0.8, 1.0), (Some(0.006), 0.012, 0.7, 0.5), (Some(0.035), 0.0, 0.0, 0.0)] {
+    for (inset, drop, lean, grime) in
+        [(None, 0.04, 0.8, 1.0), (Some(0.006), 0.012, 0.7, 0.5), (Some(0.035), 0.0, 0.0, 0.0)]
+    {
         for &(corner, chipped, margin) in &outline {
             let out = (corner - middle).normalize();
             let at = inset.map_or(corner + out * 0.012, |inset| chipped - out * (inset + margin));

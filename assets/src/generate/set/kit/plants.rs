@@ -45,11 +45,16 @@ impl Sprig {
     /// Sprigs over the top and the near side of an ellipsoid, from the first colour below to the second above.
     pub fn cloud(self, s: &mut Stage, [shaded, lit]: [Paint; 2], middle: Vec3, radii: Vec3, count: usize) {
         let to_eye = s.local_direction(EYE - s.to_set(middle));
+        let (sprig, count) = if s.is_in_wings(middle) {
+            (Self { length: self.length * 1.35, ..self }, count * 2 / 5)
+        } else {
+            (self, count)
+        };
         for _ in 0..count {
             let out = (s.jitter().normalize_or(Vec3::Y) + 0.35 * to_eye + 0.2 * Vec3::Y).normalize_or(Vec3::Y);
             let paint = shaded.toward(lit, (0.4 + 0.5 * out.y + s.between(-0.25, 0.25)).clamp(0.0, 1.0));
             let heading = out + 0.8 * s.jitter() - 0.4 * Vec3::Y;
-            self.grow(s, paint, middle + out * radii * s.between(0.8, 1.05), heading, out);
+            sprig.grow(s, paint, middle + out * radii * s.between(0.8, 1.05), heading, out);
         }
     }
 
@@ -62,15 +67,15 @@ impl Sprig {
 
 /// Blades of grass that arch from one root.
 pub fn tuft(s: &mut Stage, paint: Paint, root: Vec3, height: f32, blades: usize) {
+    let hub = s.vertex(root, Vec3::Y, Vec2::ZERO, paint.tint * 0.5);
     for _ in 0..blades {
         let out = polar(s.between(0.0, 360.0), height * s.between(0.2, 0.8));
         let (across, tall) = (s.local_direction(Vec3::X) * (0.006 + 0.02 * height), height * s.between(0.6, 1.0));
         let (knee, color) = (root + out * 0.4 + Vec3::Y * tall * 0.7, s.vary(paint, 0.3).tint);
-        let points =
-            [(root + out * 0.1, 0.5), (knee + across, 0.9), (knee - across, 0.9), (root + out + Vec3::Y * tall, 1.2)];
-        let [a, b, c, d] =
+        let points = [(knee + across, 0.9), (knee - across, 0.9), (root + out + Vec3::Y * tall, 1.2)];
+        let [b, c, d] =
             points.map(|(point, gain)| s.vertex(point, vec3(0.0, 1.0, 0.3) + out, Vec2::ZERO, color * gain));
-        s.face(Stuff::Leaves, [a, b, c]);
+        s.face(Stuff::Leaves, [hub, b, c]);
         s.face(Stuff::Leaves, [c, b, d]);
     }
 }

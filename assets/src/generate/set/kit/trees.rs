@@ -1,5 +1,7 @@
 //! Trees, each with its root at the origin.
 
+use std::f32::consts::PI;
+
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::SNOW;
@@ -52,7 +54,13 @@ pub fn cypress(s: &mut Stage, [shaded, lit]: [Paint; 2], sprigs: usize) {
     for _ in 0..sprigs {
         let (at, paint) = (point(s.between(0.15, 0.85), s.between(0.03, 0.97)), shaded.toward(lit, s.random()));
         let out = at.with_y(0.0).normalize_or(Vec3::Z);
-        Sprig { lobes: 3, fan: 1.5, notch: 0.6, length: 0.34 }.grow(s, paint, at + out * 0.04, Vec3::Y + out * 0.4, out);
+        Sprig { lobes: 3, fan: 1.5, notch: 0.6, length: 0.34 }.grow(
+            s,
+            paint,
+            at + out * 0.04,
+            Vec3::Y + out * 0.4,
+            out,
+        );
     }
 }
 
@@ -85,7 +93,7 @@ fn bough(s: &mut Stage, needles: Paint, root: Vec3, reach: Vec3, breadth: f32) {
     for tooth in 0..=TEETH {
         let (sin, cos) = (4.6 * (tooth as f32 / TEETH as f32 - 0.5)).sin_cos();
         let out = if tooth % 2 == 0 { s.between(1.1, 1.35) } else { 0.85 };
-        let at = spine(0.6 + 0.38 * cos * out) + across * sin * out - Vec3::Y * length * 0.13 * out * out;
+        let at = spine(0.6 + 0.38 * cos * out) + across * sin * out - Vec3::Y * across.length() * 0.45 * out * out;
         let corner = s.vertex(at, normal, Vec2::ZERO, needles.tint * out * out);
         if tooth > 0 {
             s.face(Stuff::Leaves, [hub, corner - 1, corner]);
@@ -93,10 +101,11 @@ fn bough(s: &mut Stage, needles: Paint, root: Vec3, reach: Vec3, breadth: f32) {
     }
     let load = s.between(0.7, 1.0);
     s.sheet(SNOW, [4, 4], |u, v| {
-        let (side, t) = (2.0 * u - 1.0, 0.97 - 0.8 * v * v);
-        let width = (v * 3.2).min(1.0).sqrt() * (1.15 - 0.75 * v);
-        let pillow = width * load * (0.14 * (1.0 - side * side).sqrt() - 0.06);
-        spine(t) + across * side * width * load + Vec3::Y * length * pillow
+        let side = (PI * (u - 0.5)).sin();
+        let width = (v * 3.2).min(1.0).sqrt() * (1.1 - 0.7 * v) * load;
+        let t = 0.98 - 0.8 * v * (0.3 + 0.7 * v) - 0.1 * side * side * width;
+        let pillow = width * (0.5 * (1.0 - side * side).max(0.0).sqrt() - 0.17);
+        spine(t) + across * side * width + Vec3::Y * across.length() * pillow
     });
 }
 
@@ -106,18 +115,23 @@ pub fn bamboo(s: &mut Stage, cane: Paint, leaves: [Paint; 2], [lowest, height]: 
     let (lean, bow) = (s.jitter().with_y(0.0) * 0.7, s.jitter().with_y(0.0) * 1.1);
     let radius = s.between(0.04, 0.07) + 0.0012 * distance;
     let line = |t: f32| lean * t + bow * t.powi(3) + Vec3::Y * (height * t - 0.2);
-    let detail = if distance < 11.0 { [7, 13] } else { [5, 5] };
+    let detail = if distance < 10.0 { [7, 11] } else { [5, 4] };
     s.tube(cane, detail, |t| (line(t), radius * (1.0 - 0.85 * t * t)));
-    let sprig = Sprig { lobes: 4, fan: 2.5, notch: 0.33, length: 0.2 + 0.014 * distance };
+    let sprig = Sprig { lobes: 4, fan: 1.9, notch: 0.36, length: 0.19 + 0.012 * distance };
+    // Its crown is seen only from below and afar, so a few large sprigs make it.
+    for t in spread(0.74, 1.0, 4) {
+        let (plume, out) = (Sprig { lobes: 5, fan: 3.6, length: 2.0 * sprig.length, ..sprig }, s.jitter());
+        plume.grow(s, leaves[0].toward(leaves[1], t - 0.4), line(t), out - 0.7 * Vec3::Y, out);
+    }
     for _ in 0..sprays {
-        let share = s.random();
+        let share = 0.75 * s.random().powf(1.3);
         let (fork, out) = (line((lowest + (height - lowest) * share) / height), polar(s.between(0.0, 360.0), 1.0));
         let tip = fork + out * s.between(0.7, 1.3);
         if distance < 11.0 {
             s.tube(cane, [3, 2], |t| (droop(fork, tip, -0.2, t), 0.009));
         }
         let paint = leaves[0].toward(leaves[1], 0.3 * share + 0.7 * s.random());
-        for t in spread(0.3, 1.0, 5) {
+        for t in spread(0.35, 1.0, 4) {
             let heading = out * 0.7 + 0.7 * s.jitter() - 0.6 * Vec3::Y;
             sprig.grow(s, paint, droop(fork, tip, -0.2, t) + 0.06 * s.jitter(), heading, out);
         }

@@ -22,7 +22,7 @@ pub fn jar(s: &mut Stage, glaze: Paint) {
     let body =
         [[0.0, 0.0], [0.2, 0.0], [0.21, 0.05], [0.31, 0.25], [0.38, 0.48], [0.38, 0.62], [0.31, 0.77], [0.19, 0.86]];
     let neck = [[0.16, 0.92], [0.21, 0.98], [0.2, 1.0], [0.16, 1.0], [0.12, 0.88], [0.0, 0.88]];
-    s.lathe(glaze, Vec3::ZERO, 16, &[&body[..], &neck].concat());
+    s.lathe(glaze, Vec3::ZERO, if s.scale() < 0.4 { 8 } else { 16 }, &[&body[..], &neck].concat());
 }
 
 /// A twisted straw rope with paper streamers and tassels, as hangs at holy places.

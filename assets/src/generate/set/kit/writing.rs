@@ -42,7 +42,8 @@ pub fn write(s: &mut Stage, ink: Paint, text: &str, [first, step]: [Vec2; 2], su
                 [surface(path[at] - across), surface(path[at] + across)]
             };
             let points: Vec<_> = (0..=last).flat_map(|at| edge(at).into_iter().rev()).collect();
-            s.grid(ink, 2, &points);
+            // Glowing ink takes the brightest texel of its map.
+            s.retouch(|s| s.grid(ink, 2, &points), |vertex| vertex.uvs = [Vec2::splat(0.5); 2]);
         }
     }
 }

@@ -23,12 +23,12 @@ const PETALS: Sprig = Sprig { notch: 0.7, length: 0.075, ..MAPLE };
 pub fn build(s: &mut Stage) {
     for side in [-1.0, 1.0] {
         let place = |degrees: f32, radius: f32| polar(side * degrees, radius).with_y(COURT);
-        for index in 0..8 {
+        for index in 0..7 {
             let from = GAP + BAY * index as f32;
             s.facing_ring(place(from, ARCADE), 1.0, |s| {
                 column(s, MARBLE, Vec3::ZERO, SPRING);
                 if index % 2 == usize::from(side > 0.0) && index < 6 {
-                    vine(s, if index < 3 { 44 } else { 20 });
+                    vine(s, if index < 3 { 36 } else { 17 });
                 }
             });
             let chord = ARCADE * (BAY / 2.0).to_radians().cos();
@@ -37,13 +37,13 @@ pub fn build(s: &mut Stage) {
         s.facing_ring(place(GAP - 1.0, ARCADE), 1.0, |s| s.block(MARBLE, Vec3::Y * SPRING, [0.36, 1.5, 0.52]));
         s.facing_ring(place(GAP - 2.0, ARCADE), 1.0, |s| column(s, MARBLE, Vec3::ZERO, SPRING));
         s.prop(|s| {
-            for (degrees, colors) in [(31.0, BLOSSOM), (78.0, GREENS)] {
+            for (degrees, colors) in [(49.0, BLOSSOM), (88.0, BLOSSOM)] {
                 s.facing_ring(place(degrees, 5.3), 1.0, |s| planted_urn(s, colors));
             }
-            s.facing_ring(place(50.0 + 4.0 * side, 6.2), 0.85, |s| jar(s, CLAY));
-            s.facing_ring(place(54.0 + 6.0 * side, 5.7), 0.55, |s| jar(s, Stuff::Gloss.hex(0x2c6c9c)));
+            s.facing_ring(place(38.0, 7.4), 0.75, |s| jar(s, CLAY));
+            s.facing_ring(place(34.5, 6.7), 0.5, |s| jar(s, Stuff::Gloss.hex(0x2c6c9c)));
         });
-        for degrees in [41.0, 65.0] {
+        for degrees in [29.0, 71.0] {
             s.facing_ring(place(degrees, 8.0), 1.0, orange_tree);
         }
         s.facing_ring(place(12.5, 11.1), 1.0, |s| balustrade(s, MARBLE, 0.85));
@@ -63,9 +63,19 @@ fn bay(s: &mut Stage, index: usize) {
         s.at(Vec3::Z * -1.55, 0.0, 1.0, |s| balustrade(s, MARBLE, far_half));
         return;
     }
-    let roof = Roof { half: [far_half, 1.1], rise: 0.5, hip: 0.0, flare: 0.0, sweep: 0.0, tiles: Stuff::Tiles.hex(0xd87c50), ..TEMPLE };
-    s.at(vec3(0.0, SPRING + 1.5, -0.7), 0.0, 1.0, |s| roof.build(s));
+    let roof = Roof {
+        half: [far_half, 1.1],
+        rise: 0.5,
+        hip: 0.0,
+        flare: 0.0,
+        pitch: 0.36,
+        sweep: 0.0,
+        tiles: Stuff::Tiles.hex(0xd87c50),
+        ..TEMPLE
+    };
+    s.at(vec3(0.0, SPRING + 1.5, -0.7), 0.0, 1.0, |s| roof.lean_to(s));
     s.wall(Stuff::Plaster.hex(0xb04c38), [-far_half, far_half], [0.0, 1.1], -depth);
+    s.at(Vec3::ZERO, 180.0, 1.0, |s| s.wall(STUCCO, [-far_half, far_half], [0.0, SPRING + 2.0], depth + 0.1));
     s.wall(STUCCO, [-far_half, far_half], [1.1, SPRING + 1.5], -depth);
     s.block(MARBLE, vec3(0.0, 1.05, -depth), [2.0 * far_half, 0.08, 0.1]);
     s.at(vec3(0.0, 1.4, 0.02 - depth), 0.0, 1.0, |s| {

@@ -17,7 +17,7 @@ const CLAY: Paint = Stuff::Stone.hex(0xd47c4c);
 const NAVY: Paint = Stuff::Ground.hex(0x24548c);
 const TURQUOISE: Paint = Stuff::Ground.hex(0x74ccd0);
 const IVORY: Paint = Stuff::Ground.hex(0xf4f0dc);
-const OCHRE: Paint = Stuff::Ground.hex(0xf0b044);
+const OCHRE: Paint = Stuff::Ground.hex(0xffb040);
 const GREENS: [Paint; 2] = [Stuff::Leaves.hex(0x2c4c20), Stuff::Leaves.hex(0x80a040)];
 
 pub fn build(s: &mut Stage) {
@@ -60,23 +60,37 @@ fn bed(s: &mut Stage) {
 
 fn rim(s: &mut Stage) {
     s.lathe(TURQUOISE.toward(NAVY, 0.6), Vec3::ZERO, 96, &[[RADIUS, 0.46], [RADIUS, 0.2], [RADIUS, 0.0]]);
-    let coping = [[0.68, COURT], [0.66, 0.38], [0.58, 0.42], [0.63, 0.47], [0.62, 0.53], [0.56, 0.55], [0.04, 0.55], [-0.03, 0.53], [-0.05, 0.49], [-0.03, 0.45], [0.02, 0.43]];
+    let coping = [
+        [0.68, COURT],
+        [0.66, 0.38],
+        [0.58, 0.42],
+        [0.63, 0.47],
+        [0.62, 0.53],
+        [0.56, 0.55],
+        [0.04, 0.55],
+        [-0.03, 0.53],
+        [-0.05, 0.49],
+        [-0.03, 0.45],
+        [0.02, 0.43],
+    ];
     for stone in 0..36 {
         // The ends dip, which draws a joint.
         let ends = [(0.0, -0.015), (0.15, 0.0), (3.4, 0.0), (6.6, 0.0), (9.85, 0.0), (10.0, -0.015)];
-        let row = |[out, y]: [f32; 2]| ends.map(|(degrees, dip)| polar(10.0 * stone as f32 - degrees, RADIUS + out).with_y(y + dip));
+        let row = |[out, y]: [f32; 2]| {
+            ends.map(|(degrees, dip)| polar(10.0 * stone as f32 - degrees, RADIUS + out).with_y(y + dip))
+        };
         s.grid(s.vary(MARBLE.times(0.9), 0.1), ends.len(), coping.map(row).as_flattened());
     }
 }
 
 fn paving(s: &mut Stage) {
     for (course, inner) in spread(4.62, 10.92, 10).enumerate() {
-        let count = (inner * 5.6) as usize;
-        let step = 250.0 / count as f32;
+        let count = (inner * 4.9) as usize;
+        let step = 220.0 / count as f32;
         for index in 0..count {
-            let from = step * (index as f32 + 0.5 * (course % 2) as f32) - 125.0;
+            let from = step * (index as f32 + 0.5 * (course % 2) as f32) - 110.0;
             let corners = [(from, 0.0), (from + step, 0.0), (from + step, 0.7), (from, 0.7)];
-            let stone = if course == 1 || course == 6 && index % 2 == 0 { CLAY } else { MARBLE.toward(CLAY, 0.22) };
+            let stone = if course == 1 || course == 5 { CLAY } else { Stuff::Stone.hex(0xf8e0b4) };
             let paints = [s.vary(stone.times(0.85), 0.14), CLAY.times(0.25)];
             slab(s, paints, corners.map(|(degrees, out)| polar(degrees, inner + out).with_y(COURT)), 0.008);
         }

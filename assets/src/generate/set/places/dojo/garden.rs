@@ -40,7 +40,7 @@ pub fn build(s: &mut Stage) {
     let maples =
         [(-2.9, -10.6, 1.0, RED), (3.7, -11.4, 1.05, RED), (-5.6, -15.0, 1.2, AMBER), (6.0, -16.0, 1.1, AMBER)];
     for (x, z, scale, colors) in maples {
-        s.at(ground(x, z), 0.0, scale, |s| trees::spreading(s, MAPLE, colors, if z > -12.0 { 105 } else { 55 }));
+        s.at(ground(x, z), 0.0, scale, |s| trees::spreading(s, MAPLE, colors, if z > -12.0 { 125 } else { 62 }));
     }
     for (x, z, colors) in [(-11.0, -3.6, RED), (-10.5, -9.5, AMBER), (9.5, -11.0, RED)] {
         s.at(ground(x, z), 0.0, 1.0, |s| trees::spreading(s, Sprig { length: 0.21, ..MAPLE }, colors, 20));
@@ -87,5 +87,5 @@ fn beyond(s: &mut Stage) {
         let colors = [0, 1].map(|shade| s.pick(&[HAZY, HAZY, AMBER])[shade].toward(HAZY[shade], 0.5));
         s.at(polar(degrees, s.between(25.0, 30.0)), 0.0, s.between(0.8, 1.15), |s| trees::woodland(s, colors, 20));
     }
-    range(s, [0x708478, 0x7c8c98].map(|hex| Stuff::Matt.hex(hex)), 58.0, 13.0, 3);
+    range(s, [0x889c88, 0x98a8b0].map(|hex| Stuff::Foliage.hex(hex)), 58.0, 13.0, 3);
 }

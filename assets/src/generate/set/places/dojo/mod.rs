@@ -19,7 +19,7 @@ const BACK: f32 = -5.6;
 const VERANDA: f32 = 1.3;
 const LINTEL: f32 = 2.95;
 const CEILING: f32 = 4.7;
-const POST: Paint = Stuff::Wood.hex(0x7c4e30);
+const POST: Paint = Stuff::Wood.hex(0x84563c);
 
 /// What fills the space between two posts.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +70,7 @@ fn floor(s: &mut Stage) {
         let (mut row, rows) = (0, 24);
         while row < rows {
             let end = (row + s.pick(&[3, 5, 6, 7])).min(rows);
-            let paint = s.vary(Stuff::Ground.hex(0xc48c40), 0.24);
+            let paint = s.vary(Stuff::Ground.hex(0xbc8858), 0.24);
             let start = vec2((s.random() * 8.0).floor() * BOARD_WIDTH, s.between(0.0, 2.0));
             let first = s.vertices.len() as u32;
             for z in (row..=end).map(|row| 6.0 + (BACK - VERANDA - 6.0) * row as f32 / rows as f32) {
@@ -89,7 +89,7 @@ fn floor(s: &mut Stage) {
 /// Feet have worn the middle of the floor pale.
 fn wear(at: Vec2) -> Vec3 {
     let untrodden = ramp(2.0, 6.5, (at * vec2(0.85, 1.0)).length() + 2.0 * patches(at, 1.5, 2) - 1.0);
-    Vec3::ONE.lerp(vec3(0.55, 0.44, 0.38), untrodden)
+    Vec3::ONE.lerp(vec3(0.46, 0.37, 0.33), untrodden)
 }
 
 fn side(s: &mut Stage, posts: &[f32], bays: &[Bay]) {
