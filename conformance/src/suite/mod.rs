@@ -105,7 +105,7 @@ const TECHNIQUES: &[(&str, &str, &[&str])] = scenes! {
         "particles.rain",
         "models.figure.wake=false",
     ];
-    "spray" without ["water.pond.spray=0", "water.pond.mud=0", "water.pond.caustics=0", "water.pond.reflection=0"];
+    "spray" without ["water.pond.spray=0", "water.pond.mud=0", "water.pond.caustics=0"];
     "snow" without [
         "models.ball.wake=false",
         "snow.translucency=0",

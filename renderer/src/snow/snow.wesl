@@ -64,7 +64,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let diffuse = mix(sheet.color, sheet.slush_color, trodden) * (sun + in.ambient.rgb * (1.0 - 0.3 * around.y + 0.15 * detail.x));
 
     // Each crystal flashes as the eye passes its own angle. Slush has none, but a broad wet sheen.
-    let flash = saturate(abs(fract(detail.a + in.sun.w) - 0.5) * 14.0 - 6.0) * detail.b * sheet.sparkle * 9.0;
+    let flash = pow(abs(fract(detail.a + in.sun.w) * 2.0 - 1.0) + 1e-6, 8.0) * detail.b * sheet.sparkle * 8.0;
     let off = own.zw + detail.xy - in.mirroring;
     let sheen = 0.25 / (1.0 + 5.0 * dot(off, off));
     return vec4f(min(diffuse + in.haze + in.sun.rgb * (mix(flash, sheen, trodden) * own.x), vec3f(30000.0)), 1.0);

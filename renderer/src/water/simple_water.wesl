@@ -7,8 +7,8 @@ import package::shadow::{in_map, in_silhouettes, outside_silhouettes, softly_sun
 import package::view::{toward_eye, view};
 
 // The square of the slope over which the sun's glint fades, and its peak for each lux.
-const GLINT_WIDTH: f32 = 0.004;
-const GLINT: f32 = 2.5;
+const GLINT_WIDTH: f32 = 0.012;
+const GLINT: f32 = 0.9;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -77,7 +77,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let fresnel = mix(F0, 1.0, pow(0.9 * saturate(1.0 - dot(vec3f(waves.x, 1.0, waves.y), in.to_eye.xyz)) + 1e-6, 4.0));
     let off = waves.xy - in.optics.xy;
     let glint = saturate(1.0 - dot(off, off) * (1.0 / GLINT_WIDTH));
-    var light = mix(below, above, fresnel) + lighting.lights[0].color * (glint * glint * sunlit * GLINT);
+    var light = mix(below, above, fresnel) + lighting.lights[0].color * (pow(glint + 1e-6, 8.0) * sunlit * GLINT);
     if lighting.haze.w > 0.0 {
         light = mix(lighting.haze.rgb, light, in.sun.w);
     }
