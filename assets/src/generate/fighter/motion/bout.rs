@@ -70,7 +70,7 @@ pub const GRAPPLER: Script = &[
              Heel(R, 12), Gaze(0), Nod(-10, 0, -10), Touch(R, Forearm(R), 2, -9, -2), Flare(R, 15)]),
     // The throw.
     (6.90, &[At(-42, 84, -6), Face(92, 48, 0), Bend(10, 20, 0), Heel(L, 4), Heel(R, 4), Nod(10, -14, 0)]),
-    (7.15, &[At(-42, 90, -8), Face(98, 60, 0), Bend(12, 24, -6), Heel(L, 16), Heel(R, 20), Flare(R, -55)]),
+    (7.15, &[At(-42, 90, -8), Face(98, 60, 0), Bend(12, 24, -6), Heel(L, 16), Heel(R, 20), Flare(R, -20)]),
     (7.35, &[At(-38, 82, -8), Face(92, 52, 0), Bend(8, 24, 0), Flare(R, 5), Heel(L, 0), Heel(R, 8), Nod(0, -10, 0),
              Touch(R, Forearm(R), -3, -4, -8)]),
     (7.50, &[At(-36, 68, -6), Face(80, 42, 0), Bend(0, 24, 0), Heel(R, 0), Gaze(70), Nod(-14, 0, 0), Snap,
@@ -128,7 +128,7 @@ pub const STRIKER: Script = &[
     (3.38, &[At(36, 80, 6), HER_POISE, Bend(16, 8, 0)]),
     // A low sweep, all the way round.
     (3.58, &[At(22, 46, 10), Face(-35, 26, 0), Bend(10, 22, 0), Heel(R, 30), Kick(L, 88, 11, 44), Fist(L, 4, -24, 34),
-             Fist(R, 12, -8, 30), Gaze(60)]),
+             Fist(R, 10, 2, 30), Gaze(60)]),
     (3.73, &[At(14, 38, 16), Face(-100, 30, -10), Bend(-14, 26, 14), Plant(R, 2, 12, -130), Kick(L, 0, 11, 96),
              Fist(R, 16, -32, 32), Fist(L, 20, -10, 26)]),
     (3.87, &[At(2, 37, 20), Face(-185, 30, -10), Plant(R, 2, 12, 150), Kick(L, -78, 11, 10)]),
