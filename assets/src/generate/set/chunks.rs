@@ -58,7 +58,7 @@ pub fn model(mut stage: Stage, place: Place) -> Model {
     for face in seen {
         let middle = corners_of(&stage.vertices, &face).into_iter().sum::<Vec3>() / 3.0;
         // Coarse, so that neighbours stay together for the vertex cache.
-        let depth = (middle.distance(EYE) * 1.5) as u32;
+        let depth = (middle.distance(EYE) * 4.0) as u32;
         areas.entry(Area::of(&face, middle)).or_default().entry(face.stuff).or_default().push((depth, face.corners));
     }
     let mut model = Model { materials, ..Model::default() };

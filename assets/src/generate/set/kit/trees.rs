@@ -67,7 +67,7 @@ pub fn cypress(s: &mut Stage, [shaded, lit]: [Paint; 2], sprigs: usize) {
 /// 7 m tall, in tiers of drooping boughs that each carry a pillow of snow.
 pub fn fir(s: &mut Stage, needles: Paint, tiers: usize) {
     s.tube(BARK, [6, 3], |t| (Vec3::Y * (3.0 * t - 0.5), 0.2 - 0.08 * t));
-    s.lathe(needles.times(0.6).on(Stuff::Foliage), Vec3::ZERO, 8, &[[0.0, 1.1], [1.0, 1.0], [0.0, 6.7]]);
+    s.lathe(needles.times(0.45), Vec3::ZERO, 8, &[[0.0, 1.1], [1.0, 1.0], [0.0, 6.7]]);
     s.lathe(SNOW, Vec3::ZERO, 7, &[[0.16, 6.55], [0.1, 6.8], [0.0, 7.1]]);
     let to_ring = s.local_direction(-s.to_set(Vec3::ZERO));
     for height in spread(0.0, 1.0, tiers) {
@@ -76,7 +76,7 @@ pub fn fir(s: &mut Stage, needles: Paint, tiers: usize) {
         for index in 0..count {
             let out = polar(phase + 360.0 * (index as f32 + 0.5 * s.random()) / count as f32, 1.0);
             let root = Vec3::Y * (1.75 + 5.0 * height + s.between(-0.18, 0.18));
-            if out.dot(to_ring) > -0.55 {
+            if out.dot(to_ring) > -0.35 {
                 bough(s, s.vary(needles, 0.3), root, out * length * s.between(0.8, 1.12), 2.2 / count as f32);
             }
         }
@@ -88,6 +88,15 @@ fn bough(s: &mut Stage, needles: Paint, root: Vec3, reach: Vec3, breadth: f32) {
     const TEETH: usize = 16;
     let (across, length) = (Vec3::Y.cross(reach) * breadth, reach.length());
     let spine = |t: f32| root + reach * t - Vec3::Y * length * (0.15 * t + 0.4 * t * t);
+    // The snow shares the needles' material and goes first, so that the needles under it are not shaded.
+    let load = s.between(0.7, 1.0);
+    s.sheet(SNOW.on(Stuff::Leaves), [4, 4], |u, v| {
+        let side = (PI * (u - 0.5)).sin();
+        let width = (v * 3.2).min(1.0).sqrt() * (1.1 - 0.7 * v) * load;
+        let t = 0.98 - 0.8 * v * (0.3 + 0.7 * v) - 0.1 * side * side * width;
+        let pillow = width * (0.5 * (1.0 - side * side).max(0.0).sqrt() - 0.17);
+        spine(t) + across * side * width + Vec3::Y * across.length() * pillow
+    });
     let normal = reach.normalize() + 0.6 * Vec3::Y;
     let hub = s.vertex(spine(0.6), normal, Vec2::ZERO, needles.tint * 0.6);
     for tooth in 0..=TEETH {
@@ -99,14 +108,6 @@ fn bough(s: &mut Stage, needles: Paint, root: Vec3, reach: Vec3, breadth: f32) {
             s.face(Stuff::Leaves, [hub, corner - 1, corner]);
         }
     }
-    let load = s.between(0.7, 1.0);
-    s.sheet(SNOW, [4, 4], |u, v| {
-        let side = (PI * (u - 0.5)).sin();
-        let width = (v * 3.2).min(1.0).sqrt() * (1.1 - 0.7 * v) * load;
-        let t = 0.98 - 0.8 * v * (0.3 + 0.7 * v) - 0.1 * side * side * width;
-        let pillow = width * (0.5 * (1.0 - side * side).max(0.0).sqrt() - 0.17);
-        spine(t) + across * side * width + Vec3::Y * across.length() * pillow
-    });
 }
 
 /// One cane, with `sprays` of leaves on twigs from `lowest` up.

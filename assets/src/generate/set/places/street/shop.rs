@@ -27,7 +27,8 @@ pub fn build(s: &mut Stage, style: usize) {
     for y in [2.1, eaves - 0.3] {
         s.block(wood, Vec3::Y * y, [2.0 * HALF, 0.18, 0.16]);
     }
-    s.wall(LIME, [-HALF, HALF], [2.2, eaves + 0.3], -0.04);
+    s.wall(LIME, [-HALF, HALF], [2.9, eaves + 0.3], -0.04);
+    s.wall(wood, [-HALF, HALF], [2.2, 2.9], -0.04);
     for (bay, left) in [-HALF + 0.1, -0.67, 0.68].into_iter().enumerate() {
         let span = [left, left + 1.33];
         match (bay + style) % 3 {
@@ -46,12 +47,14 @@ pub fn build(s: &mut Stage, style: usize) {
     s.at(vec3(0.0, eaves, -1.3), 0.0, 1.0, |s| {
         Roof { half: [HALF + 0.15, 2.0], rise: 1.3, pitch: 0.45, ..roof }.lean_to(s)
     });
+    let faces_square = s.to_set(Vec3::ZERO).z > -7.0;
     for side in [-1.0, 1.0] {
-        s.at(vec3(side * HALF, 0.0, -0.7), side * 90.0, 1.0, |s| {
-            s.wall(LIME.on(Stuff::Masonry), [-0.7, 0.7], [0.0, eaves + 0.5], 0.0)
-        });
-        // It closes the gap to a neighbour that stands at an angle.
-        s.wall(BLACK, [side * HALF - 0.5, side * HALF + 0.5], [0.0, eaves], -0.25);
+        let flank = [eaves - 0.7, eaves + 0.5];
+        s.at(vec3(side * HALF, 0.0, -0.7), side * 90.0, 1.0, |s| s.wall(LIME, [-0.7, 0.7], flank, 0.0));
+        if faces_square {
+            // It closes the gap to a neighbour that stands at an angle.
+            s.wall(LIME.times(0.2), [side * (HALF + 0.25) - 0.35, side * (HALF + 0.25) + 0.35], [0.0, eaves], -0.2);
+        }
         lantern(s, if style % 3 == 1 { PAPER } else { RED_PAPER }, vec3(side * 1.4, 2.1, 0.72), 0.17);
     }
     if is_near && style % 2 == 1 {
@@ -72,7 +75,7 @@ fn window(s: &mut Stage, wood: Paint, span: [f32; 2], is_near: bool) {
 
 fn doorway(s: &mut Stage, style: usize, span @ [left, right]: [f32; 2]) {
     s.wall(PAPER, span, [0.75, 1.45], -0.08);
-    s.wall(BLACK, span, [1.45, 2.2], -0.08);
+    s.wall(LIME.times(0.1), span, [1.45, 2.2], -0.08);
     boarding(s, Stuff::Wood.hex(0x8c6848), span, [0.1, 0.75], -0.05);
     lattice(s, BLACK, span, [0.75, 2.1], -0.04, [4, 3]);
     let cloth = Stuff::Cloth.hex([0x30488c, 0xa82820, 0x286858, 0x583070][style % 4]);
