@@ -6,7 +6,7 @@ use super::{Place, textures};
 use crate::generate::pattern::{Swatch, Texel, lay};
 use crate::{MapKind, Material};
 
-/// In the order of drawing: what tends to hide other things comes first.
+/// A material, before the place gives it maps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stuff {
     Leaves,

@@ -15,9 +15,9 @@ fn flat(color: Vec3) -> Texel {
 
 /// From 0 in late wood to 1 in early wood.
 fn grain(uv: Vec2, seed: u32) -> f32 {
-    let rings = (9.0 * streaks(uv, ivec2(12, 2), seed) + 40.0 * uv.x).fract();
+    let rings = (5.0 * streaks(uv, ivec2(10, 2), seed) + 0.5 * streaks(uv, ivec2(40, 12), seed) + 56.0 * uv.x).fract();
     let late = ramp(0.45, 0.9, rings) * ramp(1.0, 0.9, rings);
-    0.4 * (1.0 - late) + 0.3 * streaks(uv, ivec2(128, 6), seed + 1) + 0.3 * streaks(uv, ivec2(20, 3), seed + 2)
+    0.28 * (1.0 - late) + 0.34 * streaks(uv, ivec2(128, 6), seed + 1) + 0.38 * streaks(uv, ivec2(20, 3), seed + 2)
 }
 
 pub fn wood(uv: Vec2) -> Texel {
@@ -35,7 +35,7 @@ pub fn boards(uv: Vec2) -> Texel {
 
 pub fn stone(uv: Vec2) -> Texel {
     let (mottle, grit, vein) = (fractal(uv, 2, 5, 1), fractal(uv, 6, 2, 2), fractal(uv, 2, 4, 9));
-    let crack = ramp(0.012, 0.0, (vein - 0.5).abs()) * ramp(0.5, 0.62, mottle);
+    let crack = ramp(0.012, 0.0, (vein + 0.06 * grit - 0.53).abs()) * ramp(0.55, 0.68, mottle);
     let (pit, flake) = (ramp(0.3, 0.15, grit), ramp(0.54, 0.57, vein));
     let color =
         vec3(0.6, 0.58, 0.53).lerp(Vec3::splat(0.95), ramp(0.25, 0.7, mottle)) * (0.82 + 0.25 * grit + 0.06 * flake);

@@ -35,6 +35,8 @@ pub fn boulder(s: &mut Stage, stone: Paint, cover: Paint, base: Vec3, size: f32)
 
 /// A range that closes the horizon, coloured from its foot to its crest.
 pub fn range(s: &mut Stage, [foot, crest]: [Paint; 2], radius: f32, height: f32, seed: u32) {
+    // Peaks show their faces; hills show little but an outline.
+    let cells = if height > 40.0 { [230, 22] } else { [130, 10] };
     let point = |u: f32, v: f32| {
         // Columns crowd toward the middle, where the camera looks most.
         let side = 2.0 * u - 1.0;
@@ -44,7 +46,7 @@ pub fn range(s: &mut Stage, [foot, crest]: [Paint; 2], radius: f32, height: f32,
         at.with_y(height * ramp(-0.15, 0.9, v) * (0.2 + 0.8 * relief) * (8.0 * v).min(1.0) - 1.0)
     };
     s.retouch(
-        |s| s.sheet(foot, if radius > 120.0 { [230, 22] } else { [130, 10] }, point),
+        |s| s.sheet(foot, cells, point),
         |vertex| {
             let mottle = patches(vertex.position.xz() + vertex.position.y, 0.06 * radius, seed);
             blend(vertex, crest, ramp(0.25, 0.55, vertex.position.y / height + 0.7 * (mottle - 0.5)));

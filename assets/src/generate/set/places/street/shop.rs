@@ -7,7 +7,7 @@ use crate::generate::set::kit::joinery::{boarding, lattice, railing};
 use crate::generate::set::kit::roof::{Roof, TEMPLE};
 use crate::generate::set::kit::wares::jar;
 use crate::generate::set::kit::writing::{banner, plaque, write};
-use crate::generate::set::kit::{BLACK, GOLD, GRANITE, INK, LIME, LINEN, PAPER};
+use crate::generate::set::kit::{BLACK, DARK_WOOD, GOLD, GRANITE, INK, LIME, LINEN, PAPER, STRAW};
 use crate::generate::set::stage::{Stage, spread};
 use crate::generate::set::stuff::{Paint, Stuff};
 
@@ -27,8 +27,8 @@ pub fn build(s: &mut Stage, style: usize) {
     for y in [2.1, eaves - 0.3] {
         s.block(wood, Vec3::Y * y, [2.0 * HALF, 0.18, 0.16]);
     }
-    s.wall(LIME, [-HALF, HALF], [2.9, eaves + 0.3], -0.04);
-    s.wall(wood, [-HALF, HALF], [2.2, 2.9], -0.04);
+    s.wall(LIME, [-HALF, HALF], [3.05, eaves + 0.3], -0.04);
+    s.wall(wood, [-HALF, HALF], [2.2, 3.05], -0.04);
     for (bay, left) in [-HALF + 0.1, -0.67, 0.68].into_iter().enumerate() {
         let span = [left, left + 1.33];
         match (bay + style) % 3 {
@@ -53,7 +53,7 @@ pub fn build(s: &mut Stage, style: usize) {
         s.at(vec3(side * HALF, 0.0, -0.7), side * 90.0, 1.0, |s| s.wall(LIME, [-0.7, 0.7], flank, 0.0));
         if faces_square {
             // It closes the gap to a neighbour that stands at an angle.
-            s.wall(LIME.times(0.2), [side * (HALF + 0.25) - 0.35, side * (HALF + 0.25) + 0.35], [0.0, eaves], -0.2);
+            s.wall(wood.times(0.3), [side * (HALF + 0.25) - 0.35, side * (HALF + 0.25) + 0.35], [0.0, eaves], -0.2);
         }
         lantern(s, if style % 3 == 1 { PAPER } else { RED_PAPER }, vec3(side * 1.4, 2.1, 0.72), 0.17);
     }
@@ -75,7 +75,7 @@ fn window(s: &mut Stage, wood: Paint, span: [f32; 2], is_near: bool) {
 
 fn doorway(s: &mut Stage, style: usize, span @ [left, right]: [f32; 2]) {
     s.wall(PAPER, span, [0.75, 1.45], -0.08);
-    s.wall(LIME.times(0.1), span, [1.45, 2.2], -0.08);
+    s.wall(DARK_WOOD.times(0.5), span, [1.45, 2.2], -0.08);
     boarding(s, Stuff::Wood.hex(0x8c6848), span, [0.1, 0.75], -0.05);
     lattice(s, BLACK, span, [0.75, 2.1], -0.04, [4, 3]);
     let cloth = Stuff::Cloth.hex([0x30488c, 0xa82820, 0x286858, 0x583070][style % 4]);
@@ -88,7 +88,7 @@ fn doorway(s: &mut Stage, style: usize, span @ [left, right]: [f32; 2]) {
 fn shelves(s: &mut Stage, wood: Paint, span @ [left, right]: [f32; 2], is_near: bool) {
     let middle = left.midpoint(right);
     s.block(wood, vec3(middle, 0.1, 0.04), [right - left, 0.7, 0.3]);
-    s.wall(LIME, span, [0.8, 2.2], -0.1);
+    s.wall(STRAW, span, [0.8, 2.2], -0.1);
     for y in [0.8, 1.25, 1.68] {
         s.block(wood, vec3(middle, y, 0.06), [right - left, 0.04, 0.34]);
         for x in spread(left + 0.25, right - 0.25, if s.is_in_wings(Vec3::ZERO) { 3 } else { 4 }).filter(|_| is_near) {
