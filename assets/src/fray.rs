@@ -152,10 +152,14 @@ fn color_at(cloth: &Material, vertex: &Vertex) -> Vec4 {
 
 fn fringe_material(cloth: &Material) -> Material {
     let Material { roughness, metallic, specular, unlit, sheen_color, sheen_roughness, .. } = *cloth;
+    let Material { shading, backlight, drying, .. } = *cloth;
     let mut fringe = Material {
         name: format!("{} fringe", cloth.name),
         alpha: AlphaMode::Mask(0.5),
         double_sided: true,
+        shading,
+        backlight,
+        drying,
         ..Material { roughness, metallic, specular, unlit, sheen_color, sheen_roughness, ..Material::default() }
     };
     let sampling = Sampling { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampling::default() };

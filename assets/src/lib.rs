@@ -26,7 +26,9 @@ pub use color::{Color, linear_to_srgb, luminance, srgb_to_linear};
 pub use error::FileError;
 pub use lens::Lens;
 pub use light::{Light, LightKind};
-pub use material::{AlphaMode, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap};
+pub use material::{
+    AlphaMode, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
+};
 pub use mesh::{Mesh, MorphTarget, Primitive, Topology, Vertex};
 pub use model::{Model, Node, Part, Selection, Skin, Summary};
 pub use pose::{Dial, Dials, LensField, LightField, Pose};

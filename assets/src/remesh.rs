@@ -42,7 +42,8 @@ impl Primitive {
         if self.topology != Topology::Triangles || self.is_skinned() || !self.targets.is_empty() {
             return;
         }
-        let length = |vertices: &[Vertex], a: u32, b: u32| vertices[a as usize].position.distance(vertices[b as usize].position);
+        let length =
+            |vertices: &[Vertex], a: u32, b: u32| vertices[a as usize].position.distance(vertices[b as usize].position);
         let most = self.indices.len() + 3 * MOST_ADDED;
         loop {
             let edges = self.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
@@ -51,7 +52,8 @@ impl Primitive {
                 return;
             }
             let (limit, known) = (limit.max(longest), self.vertices.len());
-            let (mut open, mut done, mut middles) = (self.indices.as_chunks::<3>().0.to_vec(), Vec::new(), HashMap::new());
+            let (mut open, mut done, mut middles) =
+                (self.indices.as_chunks::<3>().0.to_vec(), Vec::new(), HashMap::new());
             while let Some(mut corners) = open.pop() {
                 let lengths = [0, 1, 2].map(|at| length(&self.vertices, corners[at], corners[(at + 1) % 3]));
                 let lengths = glam::Vec3::from(lengths);
@@ -122,7 +124,8 @@ mod tests {
         let mut plane = primitive(Shape::Plane { size: Vec2::new(7.0, 3.0) });
         plane.refine(0.5);
         assert!((area(&plane.vertices, &plane.indices) - 21.0).abs() < 1e-3);
-        let edges: Vec<_> = triangles(&plane.vertices, &plane.indices).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        let edges: Vec<_> =
+            triangles(&plane.vertices, &plane.indices).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         assert!(edges.iter().all(|(a, b)| a.distance(*b) <= 0.5));
         let rim: f32 = edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a))).map(|(a, b)| a.distance(*b)).sum();
         assert!((rim - 20.0).abs() < 1e-3, "{rim} m of open edge");

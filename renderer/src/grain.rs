@@ -19,8 +19,10 @@ pub(crate) fn texture(gpu: &mut Gpu) -> Result<Texture> {
         let speck = (1.2 - (at % SPECK_SPACING).as_vec2().distance(middle)).clamp(0.0, 1.0);
         Vec4::new(slope.x, slope.y, speck * (0.3 + 0.7 * strength), chance)
     });
-    let levels: Vec<_> = std::iter::successors(Some(image), |own| (own.size.x > 1).then(|| own.halved(false))).collect();
-    let texture = gpu.create_texture("grain", TextureDesc::new(Format::Rgba8, [SIDE; 2]).with_levels(levels.len() as u32))?;
+    let levels: Vec<_> =
+        std::iter::successors(Some(image), |own| (own.size.x > 1).then(|| own.halved(false))).collect();
+    let texture =
+        gpu.create_texture("grain", TextureDesc::new(Format::Rgba8, [SIDE; 2]).with_levels(levels.len() as u32))?;
     (0..).zip(levels).try_for_each(|(index, level)| gpu.write_texture(texture, index, level.pixels.as_flattened()))?;
     Ok(texture)
 }

@@ -16,7 +16,8 @@ impl Lattices {
         if let Entry::Vacant(entry) = self.0.entry((quads, purpose == Purpose::Edges)) {
             let side = quads.x + 1;
             let corners = (0..quads.y).flat_map(|row| (0..quads.x).map(move |column| row * side + column));
-            let triangles: Vec<_> = corners.flat_map(|at| [at, at + side, at + 1, at + 1, at + side, at + side + 1]).collect();
+            let triangles: Vec<_> =
+                corners.flat_map(|at| [at, at + side, at + 1, at + 1, at + side, at + side + 1]).collect();
             let indices = if purpose == Purpose::Edges { edges(&triangles) } else { triangles };
             entry.insert(gpu.upload("grids", BufferUsage::Index, &indices)?);
         }

@@ -39,12 +39,24 @@ impl Renderer {
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
         self.meshes.gather(scene.instances, scene.camera.position, gpu.is_surveying())?;
         let waters = scene.waters.iter().map(|water| water::reach(water.settings()));
-        let boxes = self.meshes.draws().map(|draw| draw.bounds).chain(waters).chain(scene.snow.map(|own| snow::reach(own.settings())));
+        let boxes = self
+            .meshes
+            .draws()
+            .map(|draw| draw.bounds)
+            .chain(waters)
+            .chain(scene.snow.map(|own| snow::reach(own.settings())));
         let distances = view::distances(scene.camera.position, boxes);
         Ok((View::of(scene.camera, size, distances), distances))
     }
 
-    pub(crate) fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, largest_shadow: u32, output: Output) -> Result<Plan> {
+    pub(crate) fn plan(
+        &mut self,
+        gpu: &mut Gpu,
+        scene: &Scene,
+        size: UVec2,
+        largest_shadow: u32,
+        output: Output,
+    ) -> Result<Plan> {
         let (view, _) = self.gather(gpu, scene, size)?;
         let water_mirrors: Vec<_> = scene.waters.iter().map(|own| water::mirror(scene, own, &view, size)).collect();
         let puddle_mirror = scene.puddles.map(|own| puddles::mirror(own.settings(), scene.quality, &view, size));
@@ -54,7 +66,9 @@ impl Renderer {
         let (ambience, changes) = (&self.surroundings.ambience, scene.sun.copied().unwrap_or_default());
         let (sun, longest) = (ambience.sun(scene.sun), scene.quality.longest_side());
         let changes = Sun { shadow_size: changes.shadow_size.min(longest), ..changes };
-        let shadows = sun.filter(|_| changes.shadows).and_then(|sun| ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes));
+        let shadows = sun.filter(|_| changes.shadows).and_then(|sun| {
+            ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes)
+        });
         let mut lighting = Lighting::new(scene, ambience, sun, shadows.as_ref(), &sights);
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
         let toward_sun = sun.map_or(Vec3::Y, |sun| -sun.direction);
@@ -69,14 +83,19 @@ impl Renderer {
         self.meshes.light(scene.instances, &plan.lighting, is_sketched);
         let shadowing = shadows.map(|own| self.shadower.prepare(gpu, &mut self.meshes, own));
         shadowing.transpose().map_err(|error| error.cured_by("set `sun.shadows = false`"))?;
-        for purpose in [Purpose::Shade, Purpose::ShadeBack, Purpose::Core].into_iter().chain(is_sketched.then_some(Purpose::Sketch)) {
+        for purpose in [Purpose::Shade, Purpose::ShadeBack, Purpose::Core]
+            .into_iter()
+            .chain(is_sketched.then_some(Purpose::Sketch))
+        {
             let prepared = self.meshes.prepare(gpu, purpose, |draw| Some(ShadowPlan::taken_by(shadows, draw.role)));
             prepared.map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
         }
         plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
 
         let on_ground = ShadowPlan::taken_by(shadows, Role::Scenery);
-        self.waters.prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground).map_err(|error| error.cured_by("remove `water`"))?;
+        self.waters
+            .prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground)
+            .map_err(|error| error.cured_by("remove `water`"))?;
         scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
         if scene.fog.is_some() && self.fog.is_none() {
             self.fog = Some(FogPainter::new(gpu)?);

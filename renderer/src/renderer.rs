@@ -17,7 +17,10 @@ use crate::shadow::{Shadower, Shadows};
 use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
-use crate::{Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Result, Scene, grain};
+use crate::{
+    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Result, Scene,
+    grain,
+};
 
 /// The height of the picture and the side of the shadow maps when only the exposure is wanted.
 const METERING_HEIGHT: u32 = 48;
@@ -64,9 +67,26 @@ impl Renderer {
     /// A renderer with no models.
     pub fn new(gpu: &mut Gpu, environment: &Environment) -> Result<Self> {
         let (surroundings, reflectance_table) = (Surroundings::new(gpu, environment)?, brdf::reflectance_table(gpu)?);
-        let (grain, nothing) = (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
-        let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) = Default::default();
-        Ok(Self { surroundings, reflectance_table, grain, nothing, meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher })
+        let (grain, nothing) =
+            (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
+        let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
+            Default::default();
+        Ok(Self {
+            surroundings,
+            reflectance_table,
+            grain,
+            nothing,
+            meshes,
+            shadower,
+            mirrors,
+            waters,
+            snow,
+            fog,
+            sprites,
+            backdrops,
+            diagnostics,
+            finisher,
+        })
     }
 
     /// Replaces the environment.
@@ -138,7 +158,17 @@ impl Renderer {
         }
         self.diagnostics.prepare(gpu, diagnostic, output)?;
 
-        let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, ref waters, ref snow, ref diagnostics, .. } = *self;
+        let Self {
+            ref surroundings,
+            reflectance_table,
+            grain,
+            nothing,
+            ref mut meshes,
+            ref waters,
+            ref snow,
+            ref diagnostics,
+            ..
+        } = *self;
         let mut frame = gpu.frame();
         meshes.upload(&mut frame);
         let uniforms = frame.uniforms(&<Lighting as bytemuck::Zeroable>::zeroed());
@@ -207,9 +237,12 @@ impl Renderer {
         let (mut canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
 
         let mirrors = scene.waters.iter().zip(&plan.water_mirrors);
-        let mirrors: Vec<_> = mirrors.map(|(water, own)| own.map(|own| self.mirrors.draw(frame, water.path(), &own, meshes, &canvas))).collect();
+        let mirrors: Vec<_> = mirrors
+            .map(|(water, own)| own.map(|own| self.mirrors.draw(frame, water.path(), &own, meshes, &canvas)))
+            .collect();
         if let Some((puddles, mirror)) = scene.puddles.zip(plan.puddle_mirror) {
-            canvas = canvas.with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
+            canvas = canvas
+                .with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
         }
         let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
 

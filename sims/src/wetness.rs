@@ -62,7 +62,8 @@ impl Wetness {
         let desc = TextureDesc::new(Format::R8, size.truncate()).layered(TextureKind::D3, size.z);
         let (texture, count) = (gpu.create_texture("wetness", desc)?, size.element_product() as usize);
         let (binds, probes, values) = Default::default();
-        let mut own = Self { corner: bounds.min, spacing, size, binds, probes, values, texels: vec![0; count], texture };
+        let mut own =
+            Self { corner: bounds.min, spacing, size, binds, probes, values, texels: vec![0; count], texture };
         let mut nearest = vec![(f32::INFINITY, None); count];
         model.parts().filter(is_cloth).for_each(|part| own.cover(model, part, &mut nearest));
         own.probes = nearest.into_iter().filter_map(|(_, probe)| probe).collect();

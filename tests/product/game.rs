@@ -65,7 +65,11 @@ fn a_steady_frame_creates_nothing_and_what_is_removed_is_freed() {
         let [during, after] = visit(&mut world, model);
         assert!(during > steady.memory_bytes && after == steady.memory_bytes);
 
-        world.effects.add_water(gpu, "more", WaterSettings::default()).and_then(|()| world.effects.remove_water(gpu, "more")).unwrap();
+        world
+            .effects
+            .add_water(gpu, "more", WaterSettings::default())
+            .and_then(|()| world.effects.remove_water(gpu, "more"))
+            .unwrap();
         world.destroy(gpu);
         (0..70).for_each(|_| gpu.frame().submit().unwrap());
         assert_eq!(gpu.usage().objects, 1, "only the device's own frame buffer stays");
@@ -92,7 +96,8 @@ fn bones_disturb_the_water_though_the_model_stays_in_place() {
             let mut world = World::new(gpu, &scene(&[&WADER[..], &[speed]].concat())).unwrap();
             world.seek(gpu, 30).unwrap();
             world
-                .effects.field(gpu, "water.pond.height")
+                .effects
+                .field(gpu, "water.pond.height")
                 .unwrap()
                 .values
                 .iter()

@@ -11,7 +11,7 @@ use crate::support::on_each_device;
 
 fn undamped(size: [f32; 2], cells: u32, wave_speed: f32) -> WaterSettings {
     let (position, size, wave_speed) = (Some(Vec3::ZERO), Some(size.into()), Some(wave_speed));
-    WaterSettings { position, size, cells, wave_speed, damping: 0.0, ..WaterSettings::default() }
+    WaterSettings { position, size, cells, wave_speed, damping: 0.0, spray: 0, ..WaterSettings::default() }
 }
 
 /// The middle of each cell, along x and z.

@@ -218,7 +218,8 @@ impl Actors {
         }
         let mut restored = self.clone();
         for (actor, saved) in restored.all.values_mut().zip(saved) {
-            let is_finite = saved.transform.is_finite() && (saved.velocity + saved.turn + saved.wetness.iter().sum::<f32>()).is_finite();
+            let is_finite = saved.transform.is_finite()
+                && (saved.velocity + saved.turn + saved.wetness.iter().sum::<f32>()).is_finite();
             if actor.name != saved.name || !is_finite || !actor.animator.set_tracks(&saved.tracks) {
                 return Err(format!("its model `{}` is not like `{}`", saved.name, actor.name));
             }

@@ -104,7 +104,9 @@ impl Effects {
 
     /// Every simulation.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Simulation> {
-        fn each<'a, T: Simulation + 'a>(all: impl IntoIterator<Item = &'a T>) -> impl Iterator<Item = &'a dyn Simulation> {
+        fn each<'a, T: Simulation + 'a>(
+            all: impl IntoIterator<Item = &'a T>,
+        ) -> impl Iterator<Item = &'a dyn Simulation> {
             all.into_iter().map(|own| own as &dyn Simulation)
         }
         let showers = each(self.showers.iter().map(Shower::particles));
@@ -112,11 +114,17 @@ impl Effects {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn Simulation> {
-        fn each<'a, T: Simulation + 'a>(all: impl IntoIterator<Item = &'a mut T>) -> impl Iterator<Item = &'a mut dyn Simulation> {
+        fn each<'a, T: Simulation + 'a>(
+            all: impl IntoIterator<Item = &'a mut T>,
+        ) -> impl Iterator<Item = &'a mut dyn Simulation> {
             all.into_iter().map(|own| own as &mut dyn Simulation)
         }
         let Self { waters, puddles, snow, fog, showers } = self;
-        each(waters).chain(each(puddles)).chain(each(snow)).chain(each(fog)).chain(each(showers.iter_mut().map(Shower::particles_mut)))
+        each(waters)
+            .chain(each(puddles))
+            .chain(each(snow))
+            .chain(each(fog))
+            .chain(each(showers.iter_mut().map(Shower::particles_mut)))
     }
 
     /// The names that [`field`](Self::field) takes, such as `water.pool.height`.

@@ -43,11 +43,15 @@ impl Fill {
 
     /// The node that it follows.
     pub(crate) fn node(&self, model: &Model) -> Result<usize, SettingError> {
-        let is_bone = |index: &usize| model.skins.is_empty() || model.skins.iter().any(|skin| skin.joints.contains(index));
-        let head = (0..model.nodes.len()).filter(is_bone).find(|&index| model.nodes[index].name.to_lowercase().contains("head"));
+        let is_bone =
+            |index: &usize| model.skins.is_empty() || model.skins.iter().any(|skin| skin.joints.contains(index));
+        let head = (0..model.nodes.len())
+            .filter(is_bone)
+            .find(|&index| model.nodes[index].name.to_lowercase().contains("head"));
         match (&self.bone, head) {
             (Some(bone), _) => find_bone(model, "bone", bone),
-            (None, head) => head.ok_or_else(|| SettingError::new("bone", "is needed: no bone of the model has \"head\" in its name")),
+            (None, head) => head
+                .ok_or_else(|| SettingError::new("bone", "is needed: no bone of the model has \"head\" in its name")),
         }
     }
 

@@ -40,7 +40,8 @@ fn address(actor: &Actor) -> usize {
 impl Uploads {
     /// Uploads new actors' models, and frees those that nothing holds.
     pub fn update(&mut self, gpu: &mut Gpu, renderer: &mut Renderer, actors: &Actors, style: Style) -> Result<()> {
-        for (_, upload) in self.0.extract_if(.., |_, upload| upload.model.strong_count() == 0 || upload.style != style) {
+        for (_, upload) in self.0.extract_if(.., |_, upload| upload.model.strong_count() == 0 || upload.style != style)
+        {
             renderer.remove_model(gpu, upload.id);
         }
         for (_, actor) in actors.iter() {
@@ -51,8 +52,15 @@ impl Uploads {
                     diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{}`", actor.name)).into(),
                     other => other,
                 })?;
-                let clothed = shaded.filter(|own| own.materials.iter().any(|own| own.shading() == Some(Shading::Cloth)));
-                entry.insert(Upload { model: Arc::downgrade(actor.model()), id, style, clothed, hulls: OnceCell::new() });
+                let clothed =
+                    shaded.filter(|own| own.materials.iter().any(|own| own.shading() == Some(Shading::Cloth)));
+                entry.insert(Upload {
+                    model: Arc::downgrade(actor.model()),
+                    id,
+                    style,
+                    clothed,
+                    hulls: OnceCell::new(),
+                });
             }
         }
         Ok(())
@@ -74,7 +82,10 @@ impl Uploads {
         if !stays || before != nodes {
             for (node, hull) in self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls()) {
                 let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
-                let earlier = |now: Capsule| Capsule { ends: now.ends.map(|end| if is_moved { back.transform_point3(end) } else { end }), ..now };
+                let earlier = |now: Capsule| Capsule {
+                    ends: now.ends.map(|end| if is_moved { back.transform_point3(end) } else { end }),
+                    ..now
+                };
                 let capsules = hull.capsules(&nodes[*node]).filter(|_| is_moved || !stays);
                 bodies.extend(capsules.map(|now| Body::moved(&earlier(now), now)));
             }

@@ -118,7 +118,9 @@ impl Paint {
             height: 0.006 * mottle + 0.0011 * grain,
         };
         match self.pattern {
-            Pattern::Plain | Pattern::Weave | Pattern::Brocade | Pattern::Strands | Pattern::Stone => stone(1.1 * mottle + 0.9 * fractal(uv, 4, 4, 3) - 0.6),
+            Pattern::Plain | Pattern::Weave | Pattern::Brocade | Pattern::Strands | Pattern::Stone => {
+                stone(1.1 * mottle + 0.9 * fractal(uv, 4, 4, 3) - 0.6)
+            }
             Pattern::Blocks => {
                 let (chance, inset) = tile(uv, IVec2::new(4, 8), 0.5);
                 let face = stone(0.75 * chance + 1.4 * mottle - 0.6);

@@ -65,7 +65,8 @@ impl Material {
             fractal(across, 2, 3, 21) + 0.08 * f32::from(pixel[1]) / 255.0
         };
         let heights: Vec<_> = (0..).zip(&image.pixels).map(height).collect();
-        let shore = *heights.clone().select_nth_unstable_by((share * (heights.len() - 1) as f32) as usize, f32::total_cmp).1;
+        let shore =
+            *heights.clone().select_nth_unstable_by((share * (heights.len() - 1) as f32) as usize, f32::total_cmp).1;
         for (pixel, height) in image.pixels.iter_mut().zip(heights) {
             pixel[3] = (255.0 * (0.5 + 4.0 * (height - shore))) as u8;
         }

@@ -18,7 +18,8 @@ pub(super) fn check(module: &Module) -> Result<(), Fault> {
         std140(module, global.ty).map_err(|problem| (module.global_variables.get_span(handle), problem))?;
     }
     let is_array = |ty: Handle<Type>| matches!(module.types[ty].inner, TypeInner::Array { .. });
-    let mut nested = module.types.iter().filter(|(_, ty)| matches!(ty.inner, TypeInner::Array { base, .. } if is_array(base)));
+    let mut nested =
+        module.types.iter().filter(|(_, ty)| matches!(ty.inner, TypeInner::Array { base, .. } if is_array(base)));
     if let Some((handle, _)) = nested.next() {
         let problem = "an array of arrays is missing from OpenGL 3.3 and ES 3.0; use an array of structs";
         return Err((module.types.get_span(handle), problem.into()));

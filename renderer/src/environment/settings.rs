@@ -55,7 +55,15 @@ pub struct EnvironmentSettings {
 
 impl Default for EnvironmentSettings {
     fn default() -> Self {
-        Self { map: None, sky: Sky::Day, intensity: 1.0, rotation: 0.0, background: Background::Map, resolution: 256, haze: None }
+        Self {
+            map: None,
+            sky: Sky::Day,
+            intensity: 1.0,
+            rotation: 0.0,
+            background: Background::Map,
+            resolution: 256,
+            haze: None,
+        }
     }
 }
 

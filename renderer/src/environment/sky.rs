@@ -14,7 +14,7 @@ impl Sky {
         let (toward, color, intensity) = match self {
             Self::Day => (vec3(0.7, 0.64, 0.26), Color::linear(1.0, 0.93, 0.82), 3.5),
             Self::Studio => (KEY_LIGHT, Color::linear(1.0, 0.97, 0.93), 2.3),
-            Self::Misty => (vec3(0.7, 0.4, -0.5), Color::linear(1.0, 0.88, 0.7), 2.0),
+            Self::Misty => (vec3(0.7, 0.4, -0.5), Color::linear(1.0, 0.88, 0.7), 4.0),
             Self::Night => (vec3(-0.5, 0.7, -0.3), Color::linear(0.55, 0.7, 1.0), 0.5),
         };
         Light { kind: LightKind::Directional, direction: -toward.normalize(), color, intensity, ..Light::default() }

@@ -1,7 +1,9 @@
 //! Draws ground fog, with one blend for each pixel. Its grid is cast from the camera on to the fog's level layers, so the
 //! vertices lie evenly over the picture, and the camera can be inside it.
 
-use diptych_hal::{Blend, Format, Frame, Gpu, GridKind, Kernel, Label, Pipeline, PipelineDesc, Result, Shader, block, shader_file};
+use diptych_hal::{
+    Blend, Format, Frame, Gpu, GridKind, Kernel, Label, Pipeline, PipelineDesc, Result, Shader, block, shader_file,
+};
 use diptych_sims::{Fog, FogSettings};
 use glam::{UVec2, Vec3};
 
@@ -38,9 +40,11 @@ fn top(view: &View, ceiling: f32) -> f32 {
 
 impl FogPainter {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let corners = gpu.create_kernel(&Shader::new(shader_file!("corners.wgsl")).grid("density", Fog::STATE), CORNERS)?;
+        let corners =
+            gpu.create_kernel(&Shader::new(shader_file!("corners.wgsl")).grid("density", Fog::STATE), CORNERS)?;
         let shader = shader(shader_file!("fog.wesl"), gpu.capabilities()).grid("corners", CORNERS).block::<Bank>();
-        let pipeline = gpu.create_pipeline(&shader, &PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) })?;
+        let pipeline = gpu
+            .create_pipeline(&shader, &PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) })?;
         Ok(Self { corners, pipeline, lattices: Lattices::default() })
     }
 

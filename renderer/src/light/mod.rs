@@ -76,7 +76,8 @@ impl Lighting {
             environment_scale: ambience.scale * pre_exposure,
             environment_turn: ambience.turn,
             sun_on_white: sun.color.0 * sun.intensity * pre_exposure / PI,
-            rough_harmonics: [0, 1, 2].map(|channel| Vec4::from([1, 2, 3, 0].map(|term| ambience.harmonics[term][channel])) * pre_exposure),
+            rough_harmonics: [0, 1, 2]
+                .map(|channel| Vec4::from([1, 2, 3, 0].map(|term| ambience.harmonics[term][channel])) * pre_exposure),
             haze: ambience.haze.map_or(Vec4::ZERO, |reach| (ambience.horizon * pre_exposure).extend(LOG2_E / reach)),
             lights: [PackedLight::END; MAX_PACKED],
             ..Self::zeroed()
@@ -132,7 +133,14 @@ fn strongest<'a>(scene: &Scene<'a>, sights: &[Sight], pre_exposure: f32) -> Vec<
 
 impl PackedLight {
     /// Ends a list.
-    pub const END: Self = Self { position: Vec3::ZERO, inverse_range: -1.0, toward: Vec3::ZERO, cone_scale: 0.0, color: Vec3::ZERO, cone_offset: 0.0 };
+    pub const END: Self = Self {
+        position: Vec3::ZERO,
+        inverse_range: -1.0,
+        toward: Vec3::ZERO,
+        cone_scale: 0.0,
+        color: Vec3::ZERO,
+        cone_offset: 0.0,
+    };
 
     pub fn of(light: &Light, pre_exposure: f32) -> Self {
         let [inner, outer] = light.cone.map(|degrees| degrees.to_radians().cos());
@@ -152,7 +160,9 @@ impl PackedLight {
         let gap = bounds.distance(self.position);
         match self.inverse_range {
             0.0 => luminance(self.color),
-            inverse if gap * inverse < 1.0 => luminance(self.color) / (gap + bounds.size().length() / 4.0).powi(2).max(1e-12),
+            inverse if gap * inverse < 1.0 => {
+                luminance(self.color) / (gap + bounds.size().length() / 4.0).powi(2).max(1e-12)
+            }
             _ => 0.0,
         }
     }

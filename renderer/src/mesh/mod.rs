@@ -19,16 +19,16 @@ use diptych_assets::{Bounds, Model};
 use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
-use geometry::{Geometry, Reader};
 pub(crate) use geometry::edges;
+use geometry::{Geometry, Reader};
 use glam::Vec3;
 use model::GpuModel;
 pub use object::MAX_LAMPS;
 pub(crate) use purpose::Purpose;
 use rayon::prelude::*;
 use slotmap::SlotMap;
-use variant::Variant;
 pub(crate) use variant::Stage;
+use variant::Variant;
 
 use crate::light::Lighting;
 use crate::shaders::Variants;
@@ -86,7 +86,12 @@ impl Meshes {
     }
 
     /// Makes what the wanted draws lack for a purpose. `wanted` also says which shadows each takes.
-    pub fn prepare(&mut self, gpu: &mut Gpu, purpose: Purpose, wanted: impl Fn(&Draw) -> Option<Shadows>) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        purpose: Purpose,
+        wanted: impl Fn(&Draw) -> Option<Shadows>,
+    ) -> Result<()> {
         let (mut last, mut lacking) = (None, BTreeSet::new());
         for draw in self.draws.list.iter_mut().filter(|draw| draw.variant.serves(purpose)) {
             let Some(shadows) = wanted(draw) else { continue };
@@ -100,7 +105,11 @@ impl Meshes {
             };
             (draw.pipelines[purpose as usize], last) = (pipeline, Some(((draw.variant, shadows), pipeline)));
             let part = &self.models[draw.model].parts[draw.part];
-            let lacks = if purpose.is_sketchy() { part.sketch.is_none() } else { purpose == Purpose::Edges && part.edges.is_none() };
+            let lacks = if purpose.is_sketchy() {
+                part.sketch.is_none()
+            } else {
+                purpose == Purpose::Edges && part.edges.is_none()
+            };
             lacking.extend((lacks && draw.variant.topology == Topology::Triangles).then_some((draw.model, draw.part)));
         }
         self.derive_indices(gpu, purpose, lacking)
@@ -148,9 +157,7 @@ impl Meshes {
     /// Shades the draws of a stage whose boxes are wanted.
     pub fn shade(&mut self, pass: &mut PassRecorder, stage: Stage, wanted: impl Fn(&Bounds) -> bool) {
         for purpose in [Purpose::Core, Purpose::Shade] {
-            self.draw(pass, purpose, |draw| {
-                draw.variant.stage() == stage && wanted(&draw.bounds)
-            });
+            self.draw(pass, purpose, |draw| draw.variant.stage() == stage && wanted(&draw.bounds));
         }
     }
 
@@ -161,10 +168,15 @@ impl Meshes {
 
     /// Records the draws that are wanted. Group 0 is the caller's to bind.
     pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
-        let Self { models, draws: Draws { list, rows, morphs, materials, objects }, names, chosen, chosen_rows, .. } = self;
+        let Self {
+            models, draws: Draws { list, rows, morphs, materials, objects }, names, chosen, chosen_rows, ..
+        } = self;
         chosen.clear();
-        let has_triangles = |draw: &Draw| !purpose.is_sketchy() || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)));
-        chosen.extend((0..list.len()).filter(|&index| wanted(&list[index]) && list[index].variant.serves(purpose) && has_triangles(&list[index])));
+        let has_triangles =
+            |draw: &Draw| !purpose.is_sketchy() || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)));
+        chosen.extend((0..list.len()).filter(|&index| {
+            wanted(&list[index]) && list[index].variant.serves(purpose) && has_triangles(&list[index])
+        }));
         if chosen.is_empty() {
             return;
         }
@@ -200,7 +212,8 @@ impl Meshes {
             if changed(&mut pipeline, draw.pipelines[purpose as usize]) {
                 pass.pipeline(draw.pipelines[purpose as usize]);
             }
-            let reads_material = !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive) || draw.variant.masked;
+            let reads_material =
+                !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive) || draw.variant.masked;
             if reads_material && changed(&mut material, (draw.model, part.material, draw.material)) {
                 let mut resources = model.materials.get(part.material).resources;
                 resources[0] = draw.material.map_or(resources[0], |index| materials.sent[index].into());
@@ -212,10 +225,20 @@ impl Meshes {
             if changed(&mut index_page, indices.page) {
                 pass.indices(indices.page, IndexFormat::U32);
             }
-            if changed(&mut own, (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6)) {
+            if changed(&mut own, (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6))
+            {
                 let (weights, shifts) = (draw.morph.map(|index| morphs.sent[index]), part.targets.as_ref());
                 let object = draw.object.map(|index| objects.sent[index]);
-                pass.bind(2, &[draw.bones.into(), weights.into(), shifts.map(|targets| targets.texture).into(), object.into(), draw.wetness.into()]);
+                pass.bind(
+                    2,
+                    &[
+                        draw.bones.into(),
+                        weights.into(),
+                        shifts.map(|targets| targets.texture).into(),
+                        object.into(),
+                        draw.wetness.into(),
+                    ],
+                );
             }
             let end = first + group.len() as u32;
             if purpose == Purpose::Shade && draw.variant.serves(Purpose::ShadeBack) {

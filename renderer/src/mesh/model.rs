@@ -54,7 +54,8 @@ impl GpuModel {
     pub fn upload(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, model: &Model, texture_size: u32) -> Result<()> {
         (self.skins, self.node_count) = (model.skins.clone(), model.nodes.len());
         self.materials.upload(gpu, model, texture_size)?;
-        let props = model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
+        let props =
+            model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
         let mut uploaded = std::collections::HashMap::new();
         for (index, node) in model.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh.filter(|_| !node.hidden) else { continue };
@@ -110,7 +111,16 @@ impl GpuModel {
         let bounds = primitive.bounds();
         let mut add = |gpu: &mut Gpu, geometry: Placed, palette, targets: &[MorphTarget]| {
             let uploaded = Targets::upload(gpu, targets, geometry.vertices.elements.len());
-            let part = Part { geometry, edges: None, sketch: None, targets: None, material: *material, variant, bounds, palette };
+            let part = Part {
+                geometry,
+                edges: None,
+                sketch: None,
+                targets: None,
+                material: *material,
+                variant,
+                bounds,
+                palette,
+            };
             let part = self.parts.push_mut(part);
             part.targets = uploaded?;
             part.variant.morphed = part.targets.is_some();

@@ -3,12 +3,12 @@
 use diptych_assets::{AlphaMode, MapKind, Shading};
 use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Topology, shader_file};
 
+use super::Purpose;
 use super::geometry::ATTRIBUTES;
 use super::material::Material;
 use super::morph::Morph;
 use super::object::Object;
 use super::packing::{self, Places};
-use super::Purpose;
 use crate::shaders::shader;
 use crate::shadow::Shadows;
 
@@ -45,11 +45,16 @@ impl Layers {
             sheen: material.sheen_color.max_element() > 0.0,
             anisotropy: material.anisotropy > 0.0,
             iridescence: material.iridescence > 0.0,
-            transmission: if material.is_simple() { material.shading() == Some(Shading::Glass) } else { material.transmission > 0.0 },
+            transmission: if material.is_simple() {
+                material.shading() == Some(Shading::Glass)
+            } else {
+                material.transmission > 0.0
+            },
             dispersion: material.transmission > 0.0 && material.thickness > 0.0 && material.dispersion > 0.0,
             backlight: material.backlight > 0.0,
             glow: material.is_simple() && material.emissive.max_element() * material.emissive_strength > 0.0,
-            gloss: material.is_simple() && (material.roughness < MATT || material.map(MapKind::MetallicRoughness).is_some()),
+            gloss: material.is_simple()
+                && (material.roughness < MATT || material.map(MapKind::MetallicRoughness).is_some()),
         };
         if material.unlit { Self::default() } else { layers }
     }
@@ -155,7 +160,15 @@ impl Variant {
             }
             Purpose::Sketch => {
                 let layers = Layers { glow: true, ..Layers::default() };
-                Self { shading: Shading::Plain, shadows: shadows.min(Shadows::Map), layers, blended, unlit, uneven, ..sided }
+                Self {
+                    shading: Shading::Plain,
+                    shadows: shadows.min(Shadows::Map),
+                    layers,
+                    blended,
+                    unlit,
+                    uneven,
+                    ..sided
+                }
             }
             Purpose::Shadow | Purpose::Silhouette | Purpose::Edges => bare,
             Purpose::Core | Purpose::Receive | Purpose::Normals | Purpose::Count => sided,
@@ -165,7 +178,8 @@ impl Variant {
     pub fn shader(self, capabilities: &Capabilities) -> Shader {
         let has = |kind: MapKind| self.maps[kind as usize].is_some();
         let is = |shading| self.is_simple() && self.shading == shading;
-        let Layers { clearcoat, sheen, anisotropy, iridescence, transmission, dispersion, backlight, glow, gloss } = self.layers;
+        let Layers { clearcoat, sheen, anisotropy, iridescence, transmission, dispersion, backlight, glow, gloss } =
+            self.layers;
         let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
         let flags = [
             (self.purpose.flag(), true),

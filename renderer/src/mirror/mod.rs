@@ -46,14 +46,24 @@ impl Mirrors {
     pub fn prepare(&mut self, gpu: &mut Gpu) -> Result<()> {
         let compile = || {
             let shader = shader(shader_file!("soften.wesl"), gpu.capabilities());
-            gpu.create_kernel(&shader.grid("source", GridKind::D2(Format::Rgba16f)), GridKind::D2(hdr::format(gpu.capabilities())))
+            gpu.create_kernel(
+                &shader.grid("source", GridKind::D2(Format::Rgba16f)),
+                GridKind::D2(hdr::format(gpu.capabilities())),
+            )
         };
         self.0.require((), compile).map(drop)
     }
 
     /// Mirrors come before the scene, so that its depth buffer is not left and then taken up again: after that, NVIDIA's
     /// OpenGL driver 580 has let hidden pixels through.
-    pub fn draw(&self, frame: &mut Frame, path: &str, mirror: &Mirror, meshes: &mut Meshes, canvas: &Canvas) -> Texture {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        path: &str,
+        mirror: &Mirror,
+        meshes: &mut Meshes,
+        canvas: &Canvas,
+    ) -> Texture {
         let mirrored = Canvas::new(frame, mirror.size, mirror.view, canvas.lights);
         let mut pass = mirrored.pass(frame, format_args!("{path}.mirror"), Load::ZERO);
         if let Some((window, sight)) = mirror.window {
@@ -65,8 +75,13 @@ impl Mirrors {
             draw(meshes, &mut pass, Stage::Transmissive, is_seen);
             draw(meshes, &mut pass, Stage::Translucent, is_seen);
         }
-        let (soft, half) = (frame.transient(hdr::format(frame.gpu().capabilities()), mirror.size), 0.5 / mirror.size.as_vec2());
-        frame.kernel(format_args!("{path}.soften"), self.0.get(&())).read(mirrored.color).write(soft).run(&[half, -half]);
+        let (soft, half) =
+            (frame.transient(hdr::format(frame.gpu().capabilities()), mirror.size), 0.5 / mirror.size.as_vec2());
+        frame
+            .kernel(format_args!("{path}.soften"), self.0.get(&()))
+            .read(mirrored.color)
+            .write(soft)
+            .run(&[half, -half]);
         soft
     }
 

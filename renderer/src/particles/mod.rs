@@ -1,6 +1,8 @@
 //! Draws particles, each of which fetches its own state in the vertex shader.
 
-use diptych_hal::{Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file};
+use diptych_hal::{
+    Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file,
+};
 use diptych_sims::{Effect, ParticleSettings, Particles, Simulation, WaterSettings};
 use glam::{Vec3, Vec4};
 
@@ -23,13 +25,33 @@ block! {
 }
 
 impl Look {
-    const PLAIN: Self = Self { color: Vec4::ONE, radius: 0.01, shutter: 0.0, flutter: 0.0, tumble: 0.0, hardness: 1.0, specks: 0.0, lag: 0.0, _padding: 0.0 };
+    const PLAIN: Self = Self {
+        color: Vec4::ONE,
+        radius: 0.01,
+        shutter: 0.0,
+        flutter: 0.0,
+        tumble: 0.0,
+        hardness: 1.0,
+        specks: 0.0,
+        lag: 0.0,
+        _padding: 0.0,
+    };
 
     fn of_shower(settings: &ParticleSettings) -> Self {
         let own = match settings.effect {
-            Effect::Rain => Self { color: Vec4::new(1.5, 1.7, 2.0, 0.32), radius: 0.0022, shutter: 0.035, ..Self::PLAIN },
+            Effect::Rain => {
+                Self { color: Vec4::new(1.5, 1.7, 2.0, 0.32), radius: 0.0022, shutter: 0.035, ..Self::PLAIN }
+            }
             Effect::Snowfall => Self { radius: 0.011, flutter: 0.12, hardness: 1.3, ..Self::PLAIN },
-            Effect::Leaves => Self { color: Vec4::new(0.55, 0.07, 0.02, 1.0), radius: 0.025, shutter: 0.02, flutter: 0.25, tumble: 0.8, hardness: 4.0, ..Self::PLAIN },
+            Effect::Leaves => Self {
+                color: Vec4::new(0.55, 0.07, 0.02, 1.0),
+                radius: 0.025,
+                shutter: 0.02,
+                flutter: 0.25,
+                tumble: 0.8,
+                hardness: 4.0,
+                ..Self::PLAIN
+            },
         };
         let color = settings.color.map_or(own.color, |color| color.0.extend(own.color.w));
         Self { color, radius: own.radius * settings.scale, ..own }
@@ -37,7 +59,13 @@ impl Look {
 
     /// Each stands for a drop with a cloud of finer ones around it.
     fn of_spray(water: &WaterSettings) -> Self {
-        Self { color: Vec3::ONE.lerp(water.color.0, 0.2).extend(0.9), radius: 0.055, shutter: 0.03, specks: 2.5, ..Self::PLAIN }
+        Self {
+            color: Vec3::ONE.lerp(water.color.0, 0.2).extend(0.9),
+            radius: 0.055,
+            shutter: 0.03,
+            specks: 2.5,
+            ..Self::PLAIN
+        }
     }
 }
 
@@ -54,7 +82,10 @@ impl Sprites {
         let compile = || {
             let shader = shader(shader_file!("sprite.wesl"), gpu.capabilities()).imports([Particles::SHADER]);
             let desc = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
-            gpu.create_pipeline(&shader.grid("particles", Particles::STATE).block::<Look>(), &desc.depth(Compare::GreaterEqual, false))
+            gpu.create_pipeline(
+                &shader.grid("particles", Particles::STATE).block::<Look>(),
+                &desc.depth(Compare::GreaterEqual, false),
+            )
         };
         sets(scene).next().map(|_| self.0.require((), compile)).transpose().map(drop)
     }
@@ -65,7 +96,10 @@ impl Sprites {
             let (pipeline, look) = (*self.0.get(&()), frame.uniforms(&Look { lag: scene.lag, ..look }));
             let mut pass = canvas.pass(frame, format_args!("{}.draw", particles.path()), Load::Keep);
             pass.label(|| Label { model: particles.path().into(), material: "particles".into() });
-            pass.pipeline(pipeline).bind(1, &[look.into()]).grids(pipeline, &[particles.state().into()]).draw(0..3, 0..particles.capacity());
+            pass.pipeline(pipeline)
+                .bind(1, &[look.into()])
+                .grids(pipeline, &[particles.state().into()])
+                .draw(0..3, 0..particles.capacity());
         }
     }
 

@@ -93,7 +93,8 @@ impl Finisher {
         }
         if post.antialias {
             let compile = || {
-                let shader = shader(shader_file!("antialias.wesl"), gpu.capabilities()).flag("OPAQUE", variant.is_opaque);
+                let shader =
+                    shader(shader_file!("antialias.wesl"), gpu.capabilities()).flag("OPAQUE", variant.is_opaque);
                 gpu.create_pipeline(&shader, &PipelineDesc::new(&[Format::Rgba8]))
             };
             self.antialiasers.require(variant.is_opaque, compile)?;

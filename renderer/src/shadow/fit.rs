@@ -20,18 +20,32 @@ pub(crate) struct ShadowFit {
 impl ShadowFit {
     /// Covers those casters whose shadows can fall within a radius of a point, and `margin` more texels on each side.
     /// `None` if there are none.
-    pub fn around(direction: Vec3, size: u32, margin: u32, casters: impl Iterator<Item = Bounds>, within: Option<(Vec3, f32)>) -> Option<Self> {
+    pub fn around(
+        direction: Vec3,
+        size: u32,
+        margin: u32,
+        casters: impl Iterator<Item = Bounds>,
+        within: Option<(Vec3, f32)>,
+    ) -> Option<Self> {
         let casters: Bounds = casters.map(|bounds| bounds.transformed(&turn(direction))).collect();
-        let (middle, reach) = within.map_or((Vec2::ZERO, f32::INFINITY), |(middle, reach)| (turn(direction).transform_point3(middle).xy(), reach));
+        let (middle, reach) = within.map_or((Vec2::ZERO, f32::INFINITY), |(middle, reach)| {
+            (turn(direction).transform_point3(middle).xy(), reach)
+        });
         let (min, max) = (casters.min.xy().max(middle - reach), casters.max.xy().min(middle + reach));
         Self::of(direction, size, margin, Bounds { min: min.extend(casters.min.z), max: max.extend(casters.max.z) })
     }
 
     /// Covers some casters, with the depth to hold whichever of the others lie in line with them.
-    pub fn in_line(direction: Vec3, size: u32, casters: impl Iterator<Item = Bounds>, others: impl Iterator<Item = Bounds>) -> Option<Self> {
+    pub fn in_line(
+        direction: Vec3,
+        size: u32,
+        casters: impl Iterator<Item = Bounds>,
+        others: impl Iterator<Item = Bounds>,
+    ) -> Option<Self> {
         let turned = |bounds: Bounds| bounds.transformed(&turn(direction));
         let own: Bounds = casters.map(turned).collect();
-        let overlaps = |other: &Bounds| other.min.xy().cmple(own.max.xy()).all() && other.max.xy().cmpge(own.min.xy()).all();
+        let overlaps =
+            |other: &Bounds| other.min.xy().cmple(own.max.xy()).all() && other.max.xy().cmpge(own.min.xy()).all();
         let all: Bounds = others.map(turned).filter(overlaps).chain([own]).collect();
         Self::of(direction, size, 4, Bounds { min: own.min.with_z(all.min.z), max: own.max.with_z(all.max.z) })
     }
@@ -57,7 +71,14 @@ impl ShadowFit {
     }
 
     /// Draws the wanted casters. The border stays clear, for what lies outside to read.
-    pub fn draw(&self, frame: &mut Frame, name: &str, map: Texture, meshes: &mut Meshes, wanted: impl Fn(&Draw) -> bool) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        name: &str,
+        map: Texture,
+        meshes: &mut Meshes,
+        wanted: impl Fn(&Draw) -> bool,
+    ) {
         let view = View::through(self.world_to_clip);
         let mut pass = frame.pass(name).depth(map, Load::Clear([1.0; 4]));
         let (uniforms, covered) = (pass.uniforms(&view), view.sight());

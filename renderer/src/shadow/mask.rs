@@ -1,6 +1,8 @@
 //! The shadows that fall on fighters and props: a depth map, resolved to a mask on the screen and blurred there.
 
-use diptych_hal::{Compare, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Resource, Result, Sampler, Texture, block, shader_file};
+use diptych_hal::{
+    Compare, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Resource, Result, Sampler, Texture, block, shader_file,
+};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::ShadowFit;
@@ -29,24 +31,39 @@ pub fn size_for(picture: UVec2) -> UVec2 {
 
 impl Masker {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let (shader, desc) = (shader(shader_file!("mask.wesl"), gpu.capabilities()).block::<Masking>(), PipelineDesc::new(&[MASK]));
-        Ok(Self { blur: gpu.create_pipeline(&shader, &desc)?, resolve: gpu.create_pipeline(&shader.flag("RESOLVE", true), &desc)? })
+        let (shader, desc) =
+            (shader(shader_file!("mask.wesl"), gpu.capabilities()).block::<Masking>(), PipelineDesc::new(&[MASK]));
+        Ok(Self {
+            blur: gpu.create_pipeline(&shader, &desc)?,
+            resolve: gpu.create_pipeline(&shader.flag("RESOLVE", true), &desc)?,
+        })
     }
 
     /// `spread` is the texels between the blur's taps.
-    pub fn draw(&self, frame: &mut Frame, meshes: &mut Meshes, fit: &ShadowFit, view: &View, picture: UVec2, spread: u32) -> Texture {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        meshes: &mut Meshes,
+        fit: &ShadowFit,
+        view: &View,
+        picture: UVec2,
+        spread: u32,
+    ) -> Texture {
         let map = frame.transient(Format::Depth32f, [fit.size; 2]);
         fit.draw(frame, "shadow.fighters", map, meshes, |draw| draw.role != Role::Scenery);
 
         // A picture with an odd side ends half way through the mask's last texel.
         let size = size_for(picture);
         let share = picture.as_vec2() / (2 * size).as_vec2();
-        let squeeze = Mat4::from_translation(((share - 1.0) * Vec2::new(1.0, -1.0)).extend(0.0)) * Mat4::from_scale(share.extend(1.0));
+        let squeeze = Mat4::from_translation(((share - 1.0) * Vec2::new(1.0, -1.0)).extend(0.0))
+            * Mat4::from_scale(share.extend(1.0));
         let (view, sight) = (View::through(squeeze * view.world_to_clip), view.sight());
         let (normals, depths) = (frame.transient(Format::Rgba8, size), frame.transient(Format::Depth32f, size));
         let mut pass = frame.pass("shadow.receivers").color(normals, Load::ZERO).depth(depths, Load::ZERO);
         let uniforms = pass.uniforms(&view);
-        meshes.draw(pass.bind(0, &[uniforms.into()]), Purpose::Receive, |draw| draw.role != Role::Scenery && sight.sees(&draw.bounds));
+        meshes.draw(pass.bind(0, &[uniforms.into()]), Purpose::Receive, |draw| {
+            draw.role != Role::Scenery && sight.sees(&draw.bounds)
+        });
 
         let (to_map, texel) = (fit.world_to_map(), fit.side / fit.size as f32);
         let turn = Mat4 { w_axis: Vec4::W, ..to_map };
@@ -54,11 +71,16 @@ impl Masker {
         let lift = Mat4::from_translation(Vec3::NEG_Z * LIFT[1] * texel / fit.depth) * turn * unpack;
         let clip_to_map = (to_map.as_dmat4() * view.world_to_clip.as_dmat4().inverse()).as_mat4();
         let mut run = |name: &str, pipeline, step: Vec2, source: Texture| {
-            let (mask, masking) = (frame.transient(MASK, size), frame.uniforms(&Masking { clip_to_map, lift, step: (step, -step).into() }));
+            let (mask, masking) = (
+                frame.transient(MASK, size),
+                frame.uniforms(&Masking { clip_to_map, lift, step: (step, -step).into() }),
+            );
             let mut samplers = [Resource::None; 6];
             (samplers[2], samplers[5]) = (Sampler::NEAREST.into(), Sampler::comparing(Compare::LessEqual).into());
             let mut pass = frame.pass(name).color(mask, Load::Keep);
-            pass.pipeline(pipeline).bind(0, &samplers).bind(1, &[masking.into(), source.into(), normals.into(), map.into()]);
+            pass.pipeline(pipeline)
+                .bind(0, &samplers)
+                .bind(1, &[masking.into(), source.into(), normals.into(), map.into()]);
             pass.draw(0..3, 0..1);
             mask
         };

@@ -31,7 +31,10 @@ pub(crate) enum Shadows {
 
 impl Shadows {
     pub fn flag(self, shader: Shader) -> Shader {
-        shader.flag("SHADOWS", self != Self::None).flag("MASK", self == Self::Mask).flag("SILHOUETTES", self == Self::Silhouettes)
+        shader
+            .flag("SHADOWS", self != Self::None)
+            .flag("MASK", self == Self::Mask)
+            .flag("SILHOUETTES", self == Self::Silhouettes)
     }
 }
 
@@ -53,8 +56,16 @@ pub(crate) struct FighterPlan {
 
 impl ShadowPlan {
     /// `None` if nothing casts a shadow. No map's side is longer than `longest`, unless it is baked.
-    pub fn new(sun: &Sun, direction: Vec3, camera: &Camera, picture: UVec2, longest: u32, meshes: &Meshes) -> Option<Self> {
-        let casters = |wanted: fn(Role) -> bool| meshes.draws().filter(move |draw| draw.casts_shadow && wanted(draw.role));
+    pub fn new(
+        sun: &Sun,
+        direction: Vec3,
+        camera: &Camera,
+        picture: UVec2,
+        longest: u32,
+        meshes: &Meshes,
+    ) -> Option<Self> {
+        let casters =
+            |wanted: fn(Role) -> bool| meshes.draws().filter(move |draw| draw.casts_shadow && wanted(draw.role));
         let boxes = |wanted| casters(wanted).map(|draw| draw.bounds);
         let Some(stage) = &sun.stage else {
             let distance = sun.shadow_distance.unwrap_or(4.0 * camera.distance());
@@ -64,13 +75,26 @@ impl ShadowPlan {
             return Some(Self { fit, scenery: None, fighters: None });
         };
         let is_fighter = |role| role == Role::Fighter;
-        let depth = ShadowFit::in_line(direction, stage.depth_size.min(longest), boxes(is_fighter), boxes(|role| role == Role::Prop));
+        let depth = ShadowFit::in_line(
+            direction,
+            stage.depth_size.min(longest),
+            boxes(is_fighter),
+            boxes(|role| role == Role::Prop),
+        );
         let silhouettes = SilhouetteFit::new(stage, stage.silhouette_size.min(longest), direction, casters(is_fighter));
-        let fighters = depth.zip(silhouettes).map(|(depth, silhouettes)| FighterPlan { depth, silhouettes, picture, mask_size: mask::size_for(picture), blur: stage.blur });
+        let fighters = depth.zip(silhouettes).map(|(depth, silhouettes)| FighterPlan {
+            depth,
+            silhouettes,
+            picture,
+            mask_size: mask::size_for(picture),
+            blur: stage.blur,
+        });
         let within = sun.shadow_distance.map(|reach| (Vec3::ZERO, reach));
         let fit = ShadowFit::around(direction, sun.shadow_size, 4, boxes(|role| role != Role::Fighter), within);
         // With no scenery to bake, a tiny clear map stands in.
-        let clear = || ShadowFit::around(direction, 16, 4, [Bounds { min: Vec3::ZERO, max: Vec3::splat(1e-2) }].into_iter(), None);
+        let clear = || {
+            ShadowFit::around(direction, 16, 4, [Bounds { min: Vec3::ZERO, max: Vec3::splat(1e-2) }].into_iter(), None)
+        };
         Some(Self { fit: fit.or_else(clear)?, scenery: Some(meshes.fingerprint(is_baked)), fighters })
     }
 
@@ -119,8 +143,11 @@ impl Shadower {
         let takes_none = |wanted: bool| wanted.then_some(Shadows::None);
         meshes.prepare(gpu, Purpose::Shadow, |draw| takes_none(draw.casts_shadow))?;
         if let Some(fighters) = &plan.fighters {
-            setting::within("depth_size", fighters.depth.size, sides).map_err(|error| error.under(&["sun", "stage"]))?;
-            meshes.prepare(gpu, Purpose::Silhouette, |draw| takes_none(draw.casts_shadow && draw.role == Role::Fighter))?;
+            setting::within("depth_size", fighters.depth.size, sides)
+                .map_err(|error| error.under(&["sun", "stage"]))?;
+            meshes.prepare(gpu, Purpose::Silhouette, |draw| {
+                takes_none(draw.casts_shadow && draw.role == Role::Fighter)
+            })?;
             meshes.prepare(gpu, Purpose::Receive, |draw| takes_none(draw.role != Role::Scenery))?;
             if self.tools.is_none() {
                 self.tools = Some((Masker::new(gpu)?, Silhouetter::new(gpu)?));
@@ -137,7 +164,11 @@ impl Shadower {
             Some(baked) => baked,
             room => {
                 let map = gpu.create_texture("baked shadows", TextureDesc::target(Format::Depth32f, [fit.size; 2]));
-                room.insert(Baked { map: map.map_err(|error| error.cured_by("lower `sun.shadow_size`"))?, size: fit.size, holds: None })
+                room.insert(Baked {
+                    map: map.map_err(|error| error.cured_by("lower `sun.shadow_size`"))?,
+                    size: fit.size,
+                    holds: None,
+                })
             }
         };
         if baked.holds != Some((scenery, fit.world_to_clip)) {
@@ -150,16 +181,31 @@ impl Shadower {
         Ok(())
     }
 
-    pub fn draw(&self, frame: &mut Frame, meshes: &mut Meshes, plan: &ShadowPlan, view: &View, sights: &[Sight]) -> ShadowMaps {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        meshes: &mut Meshes,
+        plan: &ShadowPlan,
+        view: &View,
+        sights: &[Sight],
+    ) -> ShadowMaps {
         let map = self.baked.as_ref().map(|baked| baked.map).unwrap_or_else(|| {
             let map = frame.transient(Format::Depth32f, [plan.fit.size; 2]);
             let is_felt = |draw: &Draw| sights.iter().any(|sight| sight.sees_along(&draw.bounds, plan.fit.direction));
             plan.fit.draw(frame, "shadow.map", map, meshes, is_felt);
             map
         });
-        let (mask, silhouettes) = plan.fighters.as_ref().zip(self.tools.as_ref()).map(|(own, (masker, silhouetter))| {
-            (masker.draw(frame, meshes, &own.depth, view, own.picture, own.blur), silhouetter.draw(frame, meshes, &own.silhouettes))
-        }).unzip();
+        let (mask, silhouettes) = plan
+            .fighters
+            .as_ref()
+            .zip(self.tools.as_ref())
+            .map(|(own, (masker, silhouetter))| {
+                (
+                    masker.draw(frame, meshes, &own.depth, view, own.picture, own.blur),
+                    silhouetter.draw(frame, meshes, &own.silhouettes),
+                )
+            })
+            .unzip();
         ShadowMaps { map: Some(map), mask, silhouettes }
     }
 

@@ -45,7 +45,10 @@ impl StageShadows {
         setting::within("blur", self.blur, 0..=4)?;
         setting::within("silhouette_size", self.silhouette_size, 256..=4096)?;
         if !self.silhouette_size.is_power_of_two() {
-            return Err(SettingError::new("silhouette_size", format_args!("is {}, not a power of two", self.silhouette_size)));
+            return Err(SettingError::new(
+                "silhouette_size",
+                format_args!("is {}, not a power of two", self.silhouette_size),
+            ));
         }
         setting::within("softness", self.softness, 0.01..=10.0)
     }

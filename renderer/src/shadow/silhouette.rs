@@ -1,7 +1,9 @@
 //! The shadows that fighters cast on scenery: their silhouettes from the sun, in ever more blurred levels.
 
 use diptych_assets::Bounds;
-use diptych_hal::{Attachment, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Result, Sampler, Texture, shader_file};
+use diptych_hal::{
+    Attachment, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Result, Sampler, Texture, shader_file,
+};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::ShadowFit;
@@ -31,7 +33,12 @@ pub struct SilhouetteFit {
 
 impl SilhouetteFit {
     /// Fighters share two channels: each joins whichever of the two farthest apart it is nearer.
-    pub fn new<'a>(settings: &StageShadows, size: u32, direction: Vec3, casters: impl Iterator<Item = &'a Draw>) -> Option<Self> {
+    pub fn new<'a>(
+        settings: &StageShadows,
+        size: u32,
+        direction: Vec3,
+        casters: impl Iterator<Item = &'a Draw>,
+    ) -> Option<Self> {
         let mut owners = std::collections::BTreeMap::new();
         for draw in casters {
             let bounds = owners.entry(draw.owner).or_insert(draw.bounds);
@@ -46,18 +53,23 @@ impl SilhouetteFit {
         let anchors = [farthest(second)?, second];
         let fit = ShadowFit::around(direction, size, MARGIN, owners.iter().map(|&(_, bounds)| bounds), None)?;
         let mut own = Self { fit, groups: [Bounds::EMPTY; 2], anchors, owners, softness: settings.softness };
-        own.groups = [0, 1].map(|channel| own.owners.iter().filter(|(_, bounds)| own.channel(bounds) == channel).map(|own| own.1).collect());
+        own.groups = [0, 1].map(|channel| {
+            own.owners.iter().filter(|(_, bounds)| own.channel(bounds) == channel).map(|own| own.1).collect()
+        });
         Some(own)
     }
 
     fn channel(&self, bounds: &Bounds) -> usize {
-        usize::from(self.anchors[1].distance_squared(bounds.center()) < self.anchors[0].distance_squared(bounds.center()))
+        usize::from(
+            self.anchors[1].distance_squared(bounds.center()) < self.anchors[0].distance_squared(bounds.center()),
+        )
     }
 
     /// `silhouette_rows` and `silhouette_fade` of `lighting.wesl`.
     pub fn reading(&self) -> ([Vec4; 4], Vec2) {
         let tallest = self.owners.iter().map(|(_, bounds)| bounds.size().max_element()).fold(1e-6, f32::max);
-        let (gain, bias) = (self.softness * LEVELS_PER_HEIGHT, (CRISP * tallest * self.fit.size as f32 / self.fit.side).log2());
+        let (gain, bias) =
+            (self.softness * LEVELS_PER_HEIGHT, (CRISP * tallest * self.fit.size as f32 / self.fit.side).log2());
         let [red, green] = self.groups.map(|bounds| {
             let row = if bounds.is_empty() { Vec4::ZERO } else { travel(&bounds, self.fit.direction) * gain / tallest };
             row + Vec4::W * bias
@@ -82,7 +94,11 @@ pub struct Silhouetter(Pipeline);
 
 impl Silhouetter {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        gpu.create_pipeline(&shader(shader_file!("silhouette.wesl"), gpu.capabilities()), &PipelineDesc::new(&[Format::Rg8; 2])).map(Self)
+        gpu.create_pipeline(
+            &shader(shader_file!("silhouette.wesl"), gpu.capabilities()),
+            &PipelineDesc::new(&[Format::Rg8; 2]),
+        )
+        .map(Self)
     }
 
     pub fn draw(&self, frame: &mut Frame, meshes: &mut Meshes, fitted: &SilhouetteFit) -> Texture {
@@ -95,15 +111,19 @@ impl Silhouetter {
             let uniforms = pass.uniforms(&view);
             meshes.draw(pass.bind(0, &[uniforms.into()]), Purpose::Silhouette, |draw| {
                 let owner = fitted.owners.binary_search_by_key(&draw.owner, |&(owner, _)| owner);
-                draw.role == Role::Fighter && draw.casts_shadow && owner.is_ok_and(|at| fitted.channel(&fitted.owners[at].1) == channel)
+                draw.role == Role::Fighter
+                    && draw.casts_shadow
+                    && owner.is_ok_and(|at| fitted.channel(&fitted.owners[at].1) == channel)
             });
         }
         let texture = frame.transient_with_levels(Format::Rg8, [size; 2], LEVELS);
         for level in 0..LEVELS {
             // No pass may read one level of a texture while it writes another.
-            let (own, copy) = (Attachment { texture, level, layer: 0 }, frame.transient(Format::Rg8, [size >> level; 2]));
+            let (own, copy) =
+                (Attachment { texture, level, layer: 0 }, frame.transient(Format::Rg8, [size >> level; 2]));
             let step = frame.uniforms(&(Vec4::new(0.5, 0.5, -0.5, -0.5) / (size >> level) as f32));
-            let mut pass = frame.pass(format_args!("shadow.silhouettes.{level}")).color(own, Load::Keep).color(copy, Load::Keep);
+            let mut pass =
+                frame.pass(format_args!("shadow.silhouettes.{level}")).color(own, Load::Keep).color(copy, Load::Keep);
             pass.pipeline(self.0).bind(0, &[step.into(), larger.into(), Sampler::LINEAR.into()]).draw(0..3, 0..1);
             larger = copy;
         }

@@ -1,7 +1,10 @@
 //! Draws snow: a grid displaced by vertex texture fetch, whose light is found and blurred in texture space.
 
 use diptych_assets::Bounds;
-use diptych_hal::{BufferSlice, Cull, Format, Frame, Gpu, Label, PassRecorder, Pipeline, PipelineDesc, Result, Texture, block, shader_file};
+use diptych_hal::{
+    BufferSlice, Cull, Format, Frame, Gpu, Label, PassRecorder, Pipeline, PipelineDesc, Result, Texture, block,
+    shader_file,
+};
 use diptych_sims::{Snow, SnowSettings};
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -112,7 +115,10 @@ impl SnowPainter {
 
         let soft = [("across", Vec2::X), ("down", Vec2::Y)].into_iter().fold(sharp, |source, (name, axis)| {
             let step = axis * SPREAD * settings.depth / settings.size;
-            let (blurred, uniforms) = (frame.transient(Format::Rgba16f, (cells + 1) / 2), frame.uniforms(&Sheet { step: (step, -step).into(), ..sheet }));
+            let (blurred, uniforms) = (
+                frame.transient(Format::Rgba16f, (cells + 1) / 2),
+                frame.uniforms(&Sheet { step: (step, -step).into(), ..sheet }),
+            );
             let mut pass = canvas.aside(frame, format_args!("snow.blur.{name}"), blurred);
             pass.pipeline(*self.pipelines.get(&Step::Blur)).bind(1, &[uniforms.into(), source.into()]).draw(0..3, 0..1);
             blurred
@@ -123,7 +129,9 @@ impl SnowPainter {
     pub fn draw(&self, pass: &mut PassRecorder, lit: &LitSnow, purpose: Purpose) {
         let pipeline = *self.pipelines.get(&Step::Surface(purpose));
         pass.label(|| Label { model: "snow".into(), material: "snow".into() });
-        pass.pipeline(pipeline).bind(1, &[lit.sheet.into(), lit.sharp.into(), lit.soft.into()]).grids(pipeline, &[lit.snow.state().into()]);
+        pass.pipeline(pipeline)
+            .bind(1, &[lit.sheet.into(), lit.sharp.into(), lit.soft.into()])
+            .grids(pipeline, &[lit.snow.state().into()]);
         self.lattices.draw(pass, UVec2::splat(lit.snow.settings().grid), purpose);
     }
 

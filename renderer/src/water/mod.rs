@@ -73,7 +73,8 @@ fn has_mirror(settings: &WaterSettings, view: &View) -> bool {
 
 /// The box that a water's waves and its mirror image stay in.
 pub(crate) fn reach(settings: &WaterSettings) -> Bounds {
-    let half = Vec3::new(settings.size().x, 0.0, settings.size().y) / 2.0 + MIRROR_SHIFT * settings.cell_size().max_element();
+    let half =
+        Vec3::new(settings.size().x, 0.0, settings.size().y) / 2.0 + MIRROR_SHIFT * settings.cell_size().max_element();
     Bounds { min: settings.position() - half, max: settings.position() + half }
 }
 
@@ -82,7 +83,9 @@ pub(crate) fn mirror(scene: &Scene, water: &Water, view: &View, picture: UVec2) 
     let settings = &scene.quality.water(water);
     // The shadow mask holds only what the camera itself sees.
     let is_sketch = scene.shading != Shading::Physical || scene.sun.is_some_and(|sun| sun.stage.is_some());
-    has_mirror(settings, view).then(|| Mirror::new(view, picture, settings.position().y, settings.reflection, Some(reach(settings)), is_sketch))
+    has_mirror(settings, view).then(|| {
+        Mirror::new(view, picture, settings.position().y, settings.reflection, Some(reach(settings)), is_sketch)
+    })
 }
 
 /// The heights that are seen only through some water: those across its surface from the eye.
@@ -115,25 +118,38 @@ impl Variant {
 
     fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
         let root = if self.is_simple { shader_file!("simple_water.wesl") } else { shader_file!("water.wesl") };
-        let shader = shader(root, gpu.capabilities()).imports([shader_file!("pool.wesl")]).grid("surface", Water::STATE);
-        let shader = self.shadows.flag(shader).block::<Pool>().flag(self.purpose.flag(), true).flag("MIRROR", self.mirror);
+        let shader =
+            shader(root, gpu.capabilities()).imports([shader_file!("pool.wesl")]).grid("surface", Water::STATE);
+        let shader =
+            self.shadows.flag(shader).block::<Pool>().flag(self.purpose.flag(), true).flag("MIRROR", self.mirror);
         gpu.create_pipeline(&shader, &self.purpose.pipeline())
     }
 }
 
 impl Waters {
-    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, view: &View, purpose: Purpose, shadows: Shadows) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        scene: &Scene,
+        view: &View,
+        purpose: Purpose,
+        shadows: Shadows,
+    ) -> Result<()> {
         self.shadows = shadows;
         for water in scene.waters {
             let settings = &scene.quality.water(water);
             let variant = Variant::new(purpose, scene, settings, view, shadows);
             self.pipelines.require(Some(variant), || variant.compile(gpu))?;
-            for step in [Step::Slopes, Step::CopyColor, Step::CopyDepth].into_iter().take(if variant.is_simple { 1 } else { 3 }) {
+            for step in
+                [Step::Slopes, Step::CopyColor, Step::CopyDepth].into_iter().take(if variant.is_simple { 1 } else { 3 })
+            {
                 self.kernels.require(step, || step.compile(gpu))?;
             }
             if variant.is_simple {
                 let desc = PipelineDesc::new(&[Format::Rgba16f]);
-                self.pipelines.require(None, || gpu.create_pipeline(&shader(shader_file!("behind.wesl"), gpu.capabilities()), &desc))?;
+                self.pipelines.require(None, || {
+                    gpu.create_pipeline(&shader(shader_file!("behind.wesl"), gpu.capabilities()), &desc)
+                })?;
             }
             self.lattices.require(gpu, UVec2::splat(settings.grid), purpose)?;
         }
@@ -141,26 +157,45 @@ impl Waters {
     }
 
     /// Draws every water over the opaque scene.
-    pub fn draw(&self, frame: &mut Frame, scene: &Scene, mirrors: &[Option<Texture>], meshes: &mut Meshes, backdrops: &Backdrops, canvas: &Canvas) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        scene: &Scene,
+        mirrors: &[Option<Texture>],
+        meshes: &mut Meshes,
+        backdrops: &Backdrops,
+        canvas: &Canvas,
+    ) {
         if scene.waters.is_empty() {
             return;
         }
         let (heights, sight) = (beyond(scene.waters, canvas.view.eye), canvas.view.sight());
         let mut draw_sunken = |frame: &mut Frame, color: Texture| {
             let sunken = canvas.with_color(color).between(frame, heights);
-            let is_beyond = |bounds: &Bounds| bounds.max.y > heights.x && bounds.min.y < heights.y && sight.sees(bounds);
+            let is_beyond =
+                |bounds: &Bounds| bounds.max.y > heights.x && bounds.min.y < heights.y && sight.sees(bounds);
             backdrops.draw_see_through(frame, "water.sunken", meshes, &sunken, is_beyond);
         };
         let (color, mut depth) = (frame.transient_like(canvas.color), None);
         if scene.shading == Shading::Physical {
             let depth = *depth.insert(frame.transient(Format::R32f, canvas.size));
-            frame.kernel("water.copy_color", self.kernels.get(&Step::CopyColor)).read(canvas.color).write(color).run(&());
+            frame
+                .kernel("water.copy_color", self.kernels.get(&Step::CopyColor))
+                .read(canvas.color)
+                .write(color)
+                .run(&());
             draw_sunken(frame, color);
-            frame.kernel("water.copy_depth", self.kernels.get(&Step::CopyDepth)).read(canvas.depth).write(depth).run(&());
+            frame
+                .kernel("water.copy_depth", self.kernels.get(&Step::CopyDepth))
+                .read(canvas.depth)
+                .write(depth)
+                .run(&());
         } else {
             draw_sunken(frame, canvas.color);
             let mut pass = canvas.aside(frame, "water.copy", color);
-            pass.pipeline(*self.pipelines.get(&None)).bind(1, &[canvas.color.into(), canvas.depth.into()]).draw(0..3, 0..1);
+            pass.pipeline(*self.pipelines.get(&None))
+                .bind(1, &[canvas.color.into(), canvas.depth.into()])
+                .draw(0..3, 0..1);
         }
         for (water, &mirror) in scene.waters.iter().zip(mirrors) {
             self.surface(frame, scene, water, canvas, Purpose::Shade, [Some(color), depth, mirror]);
@@ -174,14 +209,24 @@ impl Waters {
         }
     }
 
-    fn surface(&self, frame: &mut Frame, scene: &Scene, water: &Water, canvas: &Canvas, purpose: Purpose, maps: [Option<Texture>; 3]) {
+    fn surface(
+        &self,
+        frame: &mut Frame,
+        scene: &Scene,
+        water: &Water,
+        canvas: &Canvas,
+        purpose: Purpose,
+        maps: [Option<Texture>; 3],
+    ) {
         let (settings, slopes) = (&scene.quality.water(water), self.slopes(frame, water, scene).into());
         let [color, depth, mirror] = maps.map(Resource::from);
         let pipeline = *self.pipelines.get(&Some(Variant::new(purpose, scene, settings, &canvas.view, self.shadows)));
         let pool = frame.uniforms(&pool(settings, scene.lag));
         let mut pass = canvas.pass(frame, format_args!("{}.surface", water.path()), Load::Keep);
         pass.label(|| Label { model: water.path().into(), material: "water".into() });
-        pass.pipeline(pipeline).bind(1, &[pool.into(), slopes, color, depth, mirror]).grids(pipeline, &[water.state().into()]);
+        pass.pipeline(pipeline)
+            .bind(1, &[pool.into(), slopes, color, depth, mirror])
+            .grids(pipeline, &[water.state().into()]);
         self.lattices.draw(&mut pass, UVec2::splat(settings.grid), purpose);
     }
 

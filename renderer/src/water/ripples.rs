@@ -29,6 +29,12 @@ impl Params {
             let four = [0, 1, 2, 3].map(|index| wave(first + index));
             std::array::from_fn(|row| four.map(|own| own[row]).into())
         });
-        Self { per_cell: settings.cell_size().recip(), lag, ripples: settings.ripples, clouding: CLOUDING * settings.mud, waves }
+        Self {
+            per_cell: settings.cell_size().recip(),
+            lag,
+            ripples: settings.ripples,
+            clouding: CLOUDING * settings.mud,
+            waves,
+        }
     }
 }

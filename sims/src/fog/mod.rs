@@ -55,7 +55,8 @@ impl Fog {
         let kernel = gpu.create_kernel(&shader.grid("banks", sums).grid("gusts", sums), Self::STATE)?;
         let shader = stamp::shader(shader_file!("puff.wesl")).grid("particles", Particles::STATE);
         let puff = gpu.create_pipeline(&shader, &stamp::summing())?;
-        let gust = gpu.create_pipeline(&stamp::shader(shader_file!("gust.wesl")), &stamp::of_bodies(stamp::summing()))?;
+        let gust =
+            gpu.create_pipeline(&stamp::shader(shader_file!("gust.wesl")), &stamp::of_bodies(stamp::summing()))?;
         let puffs = Particles::streaming(gpu, "fog.puffs", &stream(&settings))?;
         let mut fog = Self { settings, kernel, puff, gust, puffs, states, gusts: Vec::new() };
         let mut frame = gpu.frame();

@@ -120,8 +120,8 @@ impl Particles {
     pub fn emit(&mut self, burst: &Burst) -> bool {
         let Burst { count, origin, extent, velocity, spread, life, is_under_way } = *burst;
         let (count, life) = (count.min(self.capacity), (life / STEP).round().min(1e6));
-        let is_taken =
-            self.waiting.len() < Self::BURSTS_PER_STEP && (origin + extent + velocity + spread + burst.life).is_finite();
+        let is_taken = self.waiting.len() < Self::BURSTS_PER_STEP
+            && (origin + extent + velocity + spread + burst.life).is_finite();
         if is_taken && count > 0 {
             let (first, head_start) = (self.cursor, f32::from(is_under_way));
             self.waiting.push(Launch { origin, first, extent, count, velocity, life, spread, head_start });

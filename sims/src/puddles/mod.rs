@@ -1,11 +1,11 @@
 //! Ripples on a film of water, in 8 bits. They give normals only.
 
+use diptych_assets::Field;
 use diptych_assets::generate::hash;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::Field;
 use diptych_hal::{
-    Attribute, Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Load, Pipeline, PipelineDesc, Sampler, Shader, Texture, Wrap,
-    block, shader_file,
+    Attribute, Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Load, Pipeline, PipelineDesc, Sampler, Shader,
+    Texture, Wrap, block, shader_file,
 };
 use glam::{IVec2, Vec2, Vec3Swizzles, Vec4};
 use schemars::JsonSchema;
@@ -85,7 +85,8 @@ impl Puddles {
         let shader = Shader::new(shader_file!("ripple.wgsl")).block::<Params>();
         let kernel = gpu.create_kernel(&shader, GridKind::D2(Format::Rgba8))?;
         let desc = PipelineDesc { write_mask: [true, true, false, false], ..PipelineDesc::new(&[Format::Rgba8]) };
-        let press = gpu.create_pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
+        let press =
+            gpu.create_pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
         Ok(Self { rainfall: 0.0, settings, kernel, press, states, steps: 0, dents: Vec::new() })
     }
 
@@ -138,11 +139,18 @@ impl Puddles {
         if !self.dents.is_empty() {
             let (cells, dents) = (frame.uniforms(&[side; 4]), frame.elements(&self.dents));
             let mut pass = frame.pass("puddles.dents").color(ripples, Load::Keep);
-            pass.pipeline(self.press).bind(0, &[cells.into()]).vertices(0, dents).draw(0..6, 0..self.dents.len() as u32);
+            pass.pipeline(self.press)
+                .bind(0, &[cells.into()])
+                .vertices(0, dents)
+                .draw(0..6, 0..self.dents.len() as u32);
         }
         let repeating = Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::NEAREST };
         let params = Params { texel: Vec4::new(1.0, 1.0, -1.0, -1.0) / side, kept: KEPT, _padding: [0.0; 3] };
-        frame.kernel("puddles.step", &self.kernel).bind(1, &[ripples.into(), repeating.into()]).write(next).run(&params);
+        frame
+            .kernel("puddles.step", &self.kernel)
+            .bind(1, &[ripples.into(), repeating.into()])
+            .write(next)
+            .run(&params);
         self.steps = steps.wrapping_add(1);
     }
 

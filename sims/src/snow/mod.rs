@@ -100,7 +100,9 @@ impl SnowSettings {
         let ridges = fractal(place * Vec2::new(0.35, 1.0) + 0.08 * fractal(place, 2, 1, 9), 4, 3, 5);
         let drift = 0.75 * fractal(place, 2, 2, 1) + 0.25 * ridges;
         let inside = ((0.5 - (across - 0.5).abs()) * 8.0).clamp(Vec2::ZERO, Vec2::ONE);
-        self.depth * (1.0 + self.drifts * (2.0 * drift - 1.0)) * (inside * inside * (3.0 - 2.0 * inside)).element_product()
+        self.depth
+            * (1.0 + self.drifts * (2.0 * drift - 1.0))
+            * (inside * inside * (3.0 - 2.0 * inside)).element_product()
     }
 }
 
@@ -127,7 +129,8 @@ impl Snow {
         let cells = settings.cell_counts();
         let states = Twins::new(gpu, "snow", GridDesc::d2(Self::STATE.format(), cells), "cells")?;
         let across = |at: u32| (UVec2::new(at % cells.x, at / cells.x).as_vec2() + 0.5) / cells.as_vec2();
-        let fresh: Vec<_> = (0..cells.element_product()).flat_map(|at| [settings.fresh_height(across(at)); 2]).collect();
+        let fresh: Vec<_> =
+            (0..cells.element_product()).flat_map(|at| [settings.fresh_height(across(at)); 2]).collect();
         gpu.write_grid(states.current(), &fresh)?;
         let shader = Shader::new(shader_file!("pack.wgsl")).grid("snow", Self::STATE).block::<Params>();
         let kernel = gpu.create_kernel(&shader.grid("pressed", GridKind::D2(Format::Depth32f)), Self::STATE)?;
@@ -168,7 +171,13 @@ impl Snow {
             // The ways that its ends have come are pressed too, so that a fast one leaves a furrow and not a row of dents.
             let ways = [0, 1].map(|end| [ends[end] - body.velocities[end] * STEP, ends[end]]);
             let ways = ways.into_iter().filter(|[from, to]| from.distance(*to) > 0.25 * radius);
-            let stamp = |ends| area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, 1.15 * (radius + 0.5 * ceiling), ceiling);
+            let stamp = |ends| {
+                area.stamp(
+                    &Body { capsule: Capsule { ends, radius }, ..*body },
+                    1.15 * (radius + 0.5 * ceiling),
+                    ceiling,
+                )
+            };
             self.touching.extend(ways.chain([ends]).filter_map(stamp));
         }
         let pressed = frame.transient(Format::Depth32f, settings.cell_counts());

@@ -78,8 +78,10 @@ impl Water {
         let path = format!("water.{name}");
         let states = Twins::new(gpu, &path, GridDesc::d2(Self::STATE.format(), settings.cell_counts()), "cells")?;
         let shader = stamp::shader(shader_file!("waves.wesl")).grid("surface", Self::STATE);
-        let kernel = gpu.create_kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
-        let push = gpu.create_pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
+        let kernel =
+            gpu.create_kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
+        let push =
+            gpu.create_pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
         let spray = (settings.spray > 0).then(|| Spray::new(gpu, &path, settings.spray)).transpose()?;
         Ok(Self { rainfall: 0.0, name: name.into(), path, settings, kernel, push, states, spray, touching: Vec::new() })
     }
@@ -199,7 +201,8 @@ fn touching(body: &Body, area: &Area, settings: &WaterSettings) -> Option<Stamp>
     let (Capsule { ends, radius }, velocities) = (body.capsule, body.velocities);
     let reach = 1.5 * radius + 2.0 * settings.cell_size().max_element();
     // One that is fast enough to jump over the surface is put back to where it was nearest.
-    let (height, fall) = ((ends[0].y + ends[1].y) / 2.0 - settings.position().y, (velocities[0].y + velocities[1].y) / 2.0 * STEP);
+    let (height, fall) =
+        ((ends[0].y + ends[1].y) / 2.0 - settings.position().y, (velocities[0].y + velocities[1].y) / 2.0 * STEP);
     let back = if fall.abs() > reach { (height / fall).clamp(0.0, 1.0) * STEP } else { 0.0 };
     let capsule = Capsule { ends: [0, 1].map(|end| ends[end] - velocities[end] * back), radius };
     area.stamp(&Body { capsule, velocities }, reach, 0.0).filter(|_| body.speed() > 0.0)

@@ -29,8 +29,9 @@ pub struct Spray {
 impl Spray {
     pub fn new(gpu: &mut Gpu, water: &str, capacity: u32) -> Result<Self, Error> {
         let drops = Particles::new(gpu, &format!("{water}.spray"), capacity)?;
-        let shader =
-            stamp::shader(shader_file!("impact.wesl")).grid("particles", Particles::STATE).grid("surface", Water::STATE);
+        let shader = stamp::shader(shader_file!("impact.wesl"))
+            .grid("particles", Particles::STATE)
+            .grid("surface", Water::STATE);
         Ok(Self { drops, impact: gpu.create_pipeline(&shader, &stamp::summing())?, bursts: Vec::new() })
     }
 
@@ -43,7 +44,11 @@ impl Spray {
         self.bursts.truncate(MOST_SOURCES);
         let most = self.drops.capacity() as f32 / 24.0;
         self.bursts.push(Burst {
-            count: dithered((rainfall * RAIN_RATE * settings.size().element_product() * STEP).min(most / 4.0), steps, 0),
+            count: dithered(
+                (rainfall * RAIN_RATE * settings.size().element_product() * STEP).min(most / 4.0),
+                steps,
+                0,
+            ),
             origin: settings.position() + Vec3::Y * 0.2,
             extent: Vec3::new(settings.size().x, 0.0, settings.size().y) / 2.0,
             velocity: Vec3::NEG_Y * 5.0,
@@ -76,7 +81,8 @@ fn thrown_by(body: &Body, settings: &WaterSettings, whole: impl Fn(f32) -> u32) 
     let (speed, origin) = (velocity.length(), point.with_y(level));
     let is_cutting = (point.y - level).abs() < radius + speed * STEP && speed > SLOWEST && settings.covers(point);
     let thrown = (0.55 * speed + 0.8).min(FASTEST / 1.3);
-    let count = is_cutting.then(|| whole(DROPS_PER_AREA * 2.0 * radius * (speed - SLOWEST) * STEP * settings.disturbance));
+    let count =
+        is_cutting.then(|| whole(DROPS_PER_AREA * 2.0 * radius * (speed - SLOWEST) * STEP * settings.disturbance));
     Some(Burst {
         count: count.filter(|&count| count > 0)?,
         origin,

@@ -16,7 +16,10 @@ fn each_stage_is_as_large_as_promised_and_fits_the_arcade_board() {
             let model = scene.actors.get(scene.actors.find(name).unwrap()).unwrap().model();
             model.parts().map(|part| part.primitive.indices.len() / 3).sum::<usize>()
         };
-        assert!(triangles("grappler").min(triangles("striker")) >= 40_000 && (100_000..=300_000).contains(&triangles("set")));
+        assert!(
+            triangles("grappler").min(triangles("striker")) >= 40_000
+                && (100_000..=300_000).contains(&triangles("set"))
+        );
         let (mut world, mut profiler) = (World::new(gpu, &scene).unwrap(), Profiler::default());
         for frame in [45, 420] {
             world.seek(gpu, frame - 1).unwrap();
@@ -52,7 +55,8 @@ fn every_effect_is_saved_on_one_backend_and_goes_on_alike_on_another() {
     whole.seek(&mut first, 60).and_then(|()| resumed.seek(&mut second, 60)).unwrap();
     assert_eq!(whole.effects.fields(), scene.effects.fields());
     for name in scene.effects.fields() {
-        let [own, other] = [whole.effects.field(&mut first, &name), resumed.effects.field(&mut second, &name)].map(Result::unwrap);
+        let [own, other] =
+            [whole.effects.field(&mut first, &name), resumed.effects.field(&mut second, &name)].map(Result::unwrap);
         assert!(diptych::conformance::state_difference(&own, &other).unwrap() < 1e-4, "{name}");
     }
     let before = first.usage().objects;

@@ -1,4 +1,6 @@
-use diptych::sims::{Burst, Forces, ParticleSettings, Particles, STEP, Shower, Simulation, Water, WaterField, WaterSettings};
+use diptych::sims::{
+    Burst, Forces, ParticleSettings, Particles, STEP, Shower, Simulation, Water, WaterField, WaterSettings,
+};
 use diptych::world::World;
 
 use super::*;
@@ -15,7 +17,10 @@ fn a_particle_follows_its_parabola_or_the_wind_and_dies_on_time() {
     let (velocity, wind) = (Vec3::new(1.0, 4.0, -2.0), Vec3::X * 3.0);
     let blown = wind + (velocity - wind) * (1.0 - (-2f32).exp()) / 2.0;
     on_each_device(|gpu| {
-        for (forces, expected) in [(Forces { gravity: GRAVITY, ..Forces::default() }, velocity + GRAVITY / 2.0), (Forces { wind, drag: 2.0, ..Forces::default() }, blown)] {
+        for (forces, expected) in [
+            (Forces { gravity: GRAVITY, ..Forces::default() }, velocity + GRAVITY / 2.0),
+            (Forces { wind, drag: 2.0, ..Forces::default() }, blown),
+        ] {
             let mut particles = Particles::new(gpu, "test", 50).unwrap();
             assert!(particles.emit(&Burst { count: 40, velocity, life: 1.0 + STEP, ..Burst::default() }));
             run(gpu, 61, |frame| particles.step(frame, &forces));
@@ -54,7 +59,13 @@ fn a_shower_fills_its_box_evenly_from_the_start_and_keeps_doing_so() {
 }
 
 fn pond() -> WaterSettings {
-    WaterSettings { position: Some(Vec3::ZERO), size: Some([2.0; 2].into()), cells: 64, spray: 64, ..WaterSettings::default() }
+    WaterSettings {
+        position: Some(Vec3::ZERO),
+        size: Some([2.0; 2].into()),
+        cells: 64,
+        spray: 64,
+        ..WaterSettings::default()
+    }
 }
 
 /// The heights some steps after one drop was let go, over water that stands at a level.
@@ -86,7 +97,9 @@ fn a_drop_starts_a_ripple_where_and_when_it_meets_the_surface() {
 fn a_drop_s_impact_varies_continuously_with_its_path() {
     on_each_device(|gpu| {
         // The path crosses the borders of a cell and of a step.
-        let ripples: Vec<_> = (0..=16).map(|at| after_drop(gpu, Vec3::new(0.002, 0.004, 0.0) * at as f32 + Vec3::Y * 0.3, 0.0, 30)).collect();
+        let ripples: Vec<_> = (0..=16)
+            .map(|at| after_drop(gpu, Vec3::new(0.002, 0.004, 0.0) * at as f32 + Vec3::Y * 0.3, 0.0, 30))
+            .collect();
         let gaps: Vec<_> = ripples.windows(2).map(|pair| largest_gap(&pair[0], &pair[1])).collect();
         assert!(gaps.iter().all(|&gap| gap > 0.0 && gap < 0.2 * largest_gap(&ripples[0], &ripples[16])), "{gaps:?}");
     });
@@ -119,7 +132,12 @@ fn each_of_height_velocity_force_and_silt_clouds_water_by_beer_s_law() {
                 row(&world.light(gpu).unwrap(), 16)[16]
             };
             let clear = seen([0.0; 4]);
-            for (state, per_metre) in [([0.02, 0.0, 0.0, 0.0], 0.06), ([0.0, -1.0, 0.0, 0.0], 0.6), ([0.0, 0.0, 0.1, 0.0], 0.8), ([0.0, 0.0, 0.0, 1.0], 3.5)] {
+            for (state, per_metre) in [
+                ([0.02, 0.0, 0.0, 0.0], 0.06),
+                ([0.0, -1.0, 0.0, 0.0], 0.6),
+                ([0.0, 0.0, 0.1, 0.0], 0.8),
+                ([0.0, 0.0, 0.0, 1.0], 3.5),
+            ] {
                 // Light crosses its depth twice.
                 let stopped = -(seen(state) / clear).ln() / 0.4;
                 assert!((stopped / per_metre - 1.0).abs() < 0.2, "{shading} {state:?}: {stopped}");

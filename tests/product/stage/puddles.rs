@@ -18,7 +18,8 @@ fn a_footstep_s_ripple_is_the_wave_equation_in_whole_numbers_and_dies_away() {
     for _ in 0..40 {
         let beside = |at: usize, [x, z]: [usize; 2]| now[(at / SIDE + z) % SIDE * SIDE + (at + x) % SIDE];
         let around = |at| [[1, 0], [SIDE - 1, 0], [0, 1], [0, SIDE - 1]].map(|by| beside(at, by)).iter().sum::<i32>();
-        let next = (0..now.len()).map(|at| (around(at) + 4 * (now[at] - before[at])) * 127 / 512).collect();
+        let next =
+            (0..now.len()).map(|at| ((around(at) + 4 * (now[at] - before[at])) * 127 / 512).clamp(-128, 127)).collect();
         before = std::mem::replace(&mut now, next);
     }
     assert!(now.iter().any(|own| own.abs() > 5));
@@ -26,7 +27,10 @@ fn a_footstep_s_ripple_is_the_wave_equation_in_whole_numbers_and_dies_away() {
         let mut puddles = puddles(gpu);
         run(gpu, 1, |frame| puddles.step(frame, &[foot]));
         run(gpu, 39, |frame| puddles.step(frame, &[]));
-        assert_eq!(puddles.field(gpu, 0).unwrap().values.iter().map(|&own| own as i32).collect::<Vec<_>>(), now);
+        assert_eq!(
+            largest_gap(&puddles.field(gpu, 0).unwrap().values, &Vec::from_iter(now.iter().map(|&own| own as f32))),
+            0.0
+        );
         run(gpu, 300, |frame| puddles.step(frame, &[ball(Vec3::Y, 0.1, Vec3::X), ball(Vec3::ZERO, 0.1, Vec3::ZERO)]));
         assert!(puddles.field(gpu, 0).unwrap().values.iter().all(|&own| own == 0.0));
         puddles.rainfall = 1.0;
@@ -47,9 +51,15 @@ fn a_bright_light_stays_bright_in_a_puddle_and_alpha_says_where_that_is() {
     let fresnel = 0.08 + 0.92 * 0.5f32.powi(5);
     on_each_device(|gpu| {
         for (share, mirrored) in [(1, 1.0), (0, 0.3)] {
-            let ground = format!("models.ground={{ shape.plane.size = [3, 3], material = {{ color = [0, 0, 0], puddles = {share} }} }}");
+            let ground = format!(
+                "models.ground={{ shape.plane.size = [3, 3], material = {{ color = [0, 0, 0], puddles = {share} }} }}"
+            );
             let light = shot(gpu, &[&street, &[&ground]]);
-            crate::support::assert_close(crate::support::middle(&light), Vec3::new(50.0, 25.0, 5.0) * fresnel * mirrored, 0.03);
+            crate::support::assert_close(
+                crate::support::middle(&light),
+                Vec3::new(50.0, 25.0, 5.0) * fresnel * mirrored,
+                0.03,
+            );
             assert_eq!(row(&light, 64)[4], 0.0);
         }
     });

@@ -24,13 +24,19 @@ fn each_of_the_three_means_puts_a_shadow_where_the_rays_do() {
     let slab = "models.slab={ shape.box.size = [0.5, 0.002, 0.8], position = [-1.5, 1.5, 0] }";
     on_each_device(|gpu| {
         for shading in ["shading=simple", "shading=physical"] {
-            for (receiver, caster) in [("prop", "fighter"), ("scenery", "fighter"), ("scenery", "scenery"), ("fighter", "prop")] {
-                let cast = [shading, slab, &ground(receiver), &format!("models.slab.role={caster}"), "sun.stage.softness=0.1"];
+            for (receiver, caster) in
+                [("prop", "fighter"), ("scenery", "fighter"), ("scenery", "scenery"), ("fighter", "prop")]
+            {
+                let cast =
+                    [shading, slab, &ground(receiver), &format!("models.slab.role={caster}"), "sun.stage.softness=0.1"];
                 let shade = shade(&row(&shot(gpu, &[&FROM_ABOVE, &SUN, &cast]), 64));
                 let width = shade.iter().sum::<f32>();
                 let middle = shade.iter().zip(0..).map(|(own, x)| own * (x as f32 + 0.5)).sum::<f32>() / width;
                 let is_placed = (width - 32.0).abs() < 1.0 && (middle - 64.0).abs() < 1.0;
-                assert!(is_placed && shade[64] > 0.99 && shade[8].abs() < 0.005, "{shading} {caster} on {receiver}: {width} at {middle}");
+                assert!(
+                    is_placed && shade[64] > 0.99 && shade[8].abs() < 0.005,
+                    "{shading} {caster} on {receiver}: {width} at {middle}"
+                );
             }
         }
     });
@@ -40,7 +46,8 @@ fn each_of_the_three_means_puts_a_shadow_where_the_rays_do() {
 fn a_fighter_does_not_shadow_its_own_lit_side() {
     let ball = format!("models.ball={{ shape.sphere.radius = 0.9, material = {MATT}, role = 'fighter' }}");
     on_each_device(|gpu| {
-        let [shadowed, plain] = ["true", "false"].map(|on| greens(&shot(gpu, &[&FROM_ABOVE, &SUN, &[&ball, &format!("sun.shadows={on}")]])));
+        let [shadowed, plain] = ["true", "false"]
+            .map(|on| greens(&shot(gpu, &[&FROM_ABOVE, &SUN, &[&ball, &format!("sun.shadows={on}")]])));
         assert!(shadowed.iter().zip(&plain).all(|(own, plain)| plain - own < 0.01 || *plain < 0.3));
     });
 }
@@ -51,10 +58,14 @@ fn the_mask_blurs_along_a_surface_but_not_across_an_edge_in_depth() {
     let things = [
         &*ground("prop"),
         "models.roof={ shape.box.size = [1, 0.002, 3], position = [-2, 2, 0], role = 'fighter' }",
-        &format!("models.tile={{ shape.plane.size = [0.33, 0.33], position = [0, 1.5, 0], material = {MATT}, role = 'fighter' }}"),
+        &format!(
+            "models.tile={{ shape.plane.size = [0.33, 0.33], position = [0, 1.5, 0], material = {MATT}, role = 'fighter' }}"
+        ),
     ];
     on_each_device(|gpu| {
-        let [sharp, soft] = [0, 2].map(|blur| shade(&row(&shot(gpu, &[&FROM_ABOVE, &SUN, &things, &[&format!("sun.stage.blur={blur}")]]), 64)));
+        let [sharp, soft] = [0, 2].map(|blur| {
+            shade(&row(&shot(gpu, &[&FROM_ABOVE, &SUN, &things, &[&format!("sun.stage.blur={blur}")]]), 64))
+        });
         let grey = |shade: &[f32]| shade.iter().filter(|own| (0.02..0.98).contains(*own)).count();
         assert!(grey(&soft) >= grey(&sharp) + 12, "{soft:?}");
         assert!(grey(&soft[44..84]) == 0 && soft[64] < 0.01 && soft[48] > 0.99, "{soft:?}");
@@ -63,9 +74,13 @@ fn the_mask_blurs_along_a_surface_but_not_across_an_edge_in_depth() {
 
 #[test]
 fn a_silhouette_is_crisp_at_the_feet_and_soft_at_the_head_and_owes_nothing_to_the_depth_map() {
-    let pole = [&*ground("scenery"), "models.pole={ shape.box.size = [0.1, 1.8, 0.4], position = [-0.95, 0.9, 0], role = 'fighter' }"];
+    let pole = [
+        &*ground("scenery"),
+        "models.pole={ shape.box.size = [0.1, 1.8, 0.4], position = [-0.95, 0.9, 0], role = 'fighter' }",
+    ];
     on_each_device(|gpu| {
-        let [fine, coarse] = [1024, 16].map(|size| shot(gpu, &[&FROM_ABOVE, &SUN, &pole, &[&format!("sun.stage.depth_size={size}")]]));
+        let [fine, coarse] =
+            [1024, 16].map(|size| shot(gpu, &[&FROM_ABOVE, &SUN, &pole, &[&format!("sun.stage.depth_size={size}")]]));
         assert_eq!(row(&fine, 64)[8..], row(&coarse, 64)[8..]);
         let [feet, head] = [10, 105].map(|x| shade(&column(&fine, x)));
         // Blurring moves shadow and adds none. An edge's width is the area between it and a step.

@@ -23,7 +23,11 @@ fn a_body_leaves_the_shape_of_its_underside() {
         let heights = snow.field(gpu, 0).unwrap().values;
         for (x, z) in (24..104).flat_map(|x| (24..104).map(move |z| (x, z))) {
             let expected = underside((Vec2::new(x as f32, z as f32) + 0.5) / 64.0 - 1.0);
-            assert!((heights[z * 128 + x] - expected).abs() < 1e-3, "{} at {x}, {z}, not {expected}", heights[z * 128 + x]);
+            assert!(
+                (heights[z * 128 + x] - expected).abs() < 1e-3,
+                "{} at {x}, {z}, not {expected}",
+                heights[z * 128 + x]
+            );
         }
     });
 }
@@ -40,7 +44,12 @@ fn a_fast_body_leaves_an_unbroken_furrow_which_packs_and_refills() {
     });
 }
 
-const SHEET: [&str; 4] = [WHITE_SUN, "sun.elevation=60", "sun.azimuth=-90", "snow={ size = [4, 4], cells = 128, grid = 127, drifts = 0, color = [0.9, 0.9, 0.9] }"];
+const SHEET: [&str; 4] = [
+    WHITE_SUN,
+    "sun.elevation=60",
+    "sun.azimuth=-90",
+    "snow={ size = [4, 4], cells = 128, grid = 127, drifts = 0, color = [0.9, 0.9, 0.9] }",
+];
 
 #[test]
 fn light_spreads_under_the_surface_and_none_is_added() {
@@ -66,7 +75,8 @@ fn fresh_snow_glints_and_trodden_snow_is_dull_and_lower() {
         let glints = |light: &[f32], mean: f32| light.iter().filter(|&&own| own > 1.5 * mean).count();
         assert!(glints(&fresh, mean(&fresh)) > 100 && glints(&trodden, mean(&trodden)) == 0);
         assert!(mean(&trodden) < 0.85 * mean(&fresh), "{} and {}", mean(&trodden), mean(&fresh));
-        let depths = world.diagnose(gpu, diptych::renderer::Diagnostic::Depth, diptych::renderer::Output::Linear).unwrap();
+        let depths =
+            world.diagnose(gpu, diptych::renderer::Diagnostic::Depth, diptych::renderer::Output::Linear).unwrap();
         assert!((gpu.read_floats(depths).unwrap()[0] - 8.98).abs() < 1e-3);
     });
 }

@@ -101,8 +101,12 @@ impl SceneSettings {
             && !self.models.values().any(ModelSettings::is_ground);
         warnings.extend(shows_nothing.then(|| "no model of the scene shows any mesh".into()));
         let effects = self.effects(subject);
-        effects.waters.iter().try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["water", name])))?;
-        let shows_puddles = |(_, actor): (_, &Actor)| actor.model().materials.iter().any(|own| own.shading == Some(Shading::Puddle));
+        effects
+            .waters
+            .iter()
+            .try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["water", name])))?;
+        let shows_puddles =
+            |(_, actor): (_, &Actor)| actor.model().materials.iter().any(|own| own.shading == Some(Shading::Puddle));
         let shores: Vec<_> = effects.waters.values().flat_map(|water| surface(water).corners()).collect();
         let reach = [subject, Bounds::around(shores.iter().copied())].into_iter().collect();
         if let Some(floor) = &self.floor {
@@ -154,7 +158,11 @@ impl SceneSettings {
         })
     }
 
-    fn cast(&self, timeline: &Timeline, read: &(impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync)) -> Result<Cast> {
+    fn cast(
+        &self,
+        timeline: &Timeline,
+        read: &(impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync),
+    ) -> Result<Cast> {
         let paths = self.models.values().flat_map(|model| model.file.iter().chain(&model.clips_from));
         let paths: BTreeSet<_> = paths.map(|path| path.as_path()).collect();
         let files: Files = paths.into_par_iter().map(|path| (path, read(path))).collect();
@@ -165,7 +173,8 @@ impl SceneSettings {
             let mut actors = actors.map_err(|error| error.under(&["models", name]))?;
             actors.iter_mut().for_each(|actor| actor.role = model.role(actor.model(), timeline.moves_model(name)));
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
-            cast.subjects.extend(ids.iter().filter(|_| !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. }))));
+            cast.subjects
+                .extend(ids.iter().filter(|_| !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. }))));
             let file = model.file.as_deref().filter(|_| model.has_pattern()).and_then(|path| files[path].clone().ok());
             cast.unpainted.extend(file.map(|file| (name.clone(), file)));
             attachments.extend(model.attach.as_ref().map(|attach| (name, ids, attach)));

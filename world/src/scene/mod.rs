@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 
 pub use camera::{CameraSettings, Viewpoint};
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
-use diptych_assets::{Bounds, Shading, limits};
 use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
 use diptych_sims::{FogSettings, ParticleSettings, PuddleSettings, SnowSettings, WaterSettings};
 pub use floor::Floor;
@@ -181,7 +181,13 @@ impl SceneSettings {
     /// Its simulations, with water fitted to a subject.
     pub(crate) fn effects(&self, subject: Bounds) -> EffectSettings {
         let waters = self.water.iter().map(|(name, own)| (name.clone(), own.fitted_to(subject))).collect();
-        EffectSettings { waters, puddles: self.puddles, snow: self.snow, fog: self.fog, particles: self.particles.clone() }
+        EffectSettings {
+            waters,
+            puddles: self.puddles,
+            snow: self.snow,
+            fog: self.fog,
+            particles: self.particles.clone(),
+        }
     }
 
     /// Makes the paths that a file in `folder` gave usable from the working directory.

@@ -32,7 +32,13 @@ impl BuiltIn {
 
 macro_rules! stage {
     ($name:literal) => {
-        BuiltIn { name: $name, text: concat!(include_str!(concat!("../../scenes/", $name, ".toml")), include_str!("../../scenes/bout.toml")) }
+        BuiltIn {
+            name: $name,
+            text: concat!(
+                include_str!(concat!("../../scenes/", $name, ".toml")),
+                include_str!("../../scenes/bout.toml")
+            ),
+        }
     };
 }
 

@@ -152,7 +152,8 @@ impl Timeline {
 
     /// Whether keys change more of a model than its materials and lights.
     pub fn moves_model(&self, name: &str) -> bool {
-        let own = self.tracks.iter().filter_map(|track| track.pointer.strip_prefix(&format!("/models/{}/", escaped(name))));
+        let own =
+            self.tracks.iter().filter_map(|track| track.pointer.strip_prefix(&format!("/models/{}/", escaped(name))));
         own.into_iter().any(|key| !["material", "light_scale", "fill"].iter().any(|still| key.starts_with(still)))
     }
 

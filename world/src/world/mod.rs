@@ -260,7 +260,11 @@ fn instances<'a>(actors: &'a Actors, uploads: &Uploads, wardrobe: &'a Wardrobe, 
     let indices: slotmap::SecondaryMap<_, _> = actors.iter().zip(0..).map(|((id, _), index)| (id, index)).collect();
     let instance = |(id, actor): (ActorId, &'a Actor)| {
         let chain = || actors.chain(id).filter_map(|link| actors.get(link).ok());
-        let fill = |own: &Actor| own.fill.as_ref().and_then(|(fill, node)| Some(fill.light(own.nodes.get(*node)?.translation.into(), camera)));
+        let fill = |own: &Actor| {
+            own.fill
+                .as_ref()
+                .and_then(|(fill, node)| Some(fill.light(own.nodes.get(*node)?.translation.into(), camera)))
+        };
         Instance {
             name: if actor.family.is_empty() { &actor.name } else { &actor.family },
             model: uploads.id(actor),

@@ -70,8 +70,12 @@ impl World {
 
 /// The settings that the environment's textures are made from.
 fn filtered(settings: &SceneSettings) -> (EnvironmentSettings, Option<Sun>) {
-    let environment =
-        EnvironmentSettings { intensity: 1.0, background: Default::default(), haze: None, ..settings.environment.clone() };
+    let environment = EnvironmentSettings {
+        intensity: 1.0,
+        background: Default::default(),
+        haze: None,
+        ..settings.environment.clone()
+    };
     let sun = settings.sun.filter(|_| environment.map.is_none());
     (environment, sun.map(|sun| Sun { shadows: true, shadow_size: 0, shadow_distance: None, stage: None, ..sun }))
 }

@@ -65,7 +65,10 @@ impl World {
     }
 
     fn grids(&self) -> Vec<(String, Grid)> {
-        let named = self.effects.iter().flat_map(|own| own.grids().into_iter().map(|(name, grid)| (format!("{}.{name}", own.path()), grid)));
+        let named = self
+            .effects
+            .iter()
+            .flat_map(|own| own.grids().into_iter().map(|(name, grid)| (format!("{}.{name}", own.path()), grid)));
         named.collect()
     }
 }

@@ -3,9 +3,9 @@
 import package::brdf::{PI, grazing};
 import package::factors::material;
 import package::hdr::decode;
-import package::lighting::{environment_light, lighting, repeating, smooth_sampler};
+import package::lighting::{environment_light, lighting, repeating, rough_ambient, smooth_sampler};
 import package::maps;
-import package::object::wetness;
+import package::object::{object, wetness};
 import package::refraction::backdrop;
 import package::shadow::{outside_silhouettes, softly_sunlit, unmasked};
 import package::varyings::{Varyings, riders};
@@ -83,7 +83,11 @@ fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32
     let exponent = 0.5 * pow(finish.x + 0.04, -4.0);
     let sun = lighting.lights[0];
     let glint = pow(saturate(dot(ray, sun.toward)) + 1e-12, exponent) * (exponent + 0.5) * (lit * (0.5 / PI));
-    let mirrored = environment_light(ray, finish.x) * maps::occlusion(in.uvs) + sun.color * glint;
+    var mirrored = environment_light(ray, finish.x) * maps::occlusion(in.uvs) + sun.color * glint;
+    // Lamps leave no highlight, so their light is mirrored as if it were spread over the sky.
+    @if(METAL || FILM) if object.lamps[0].inverse_range >= 0.0 {
+        mirrored += max(in.ambient.rgb - rough_ambient(in.normal.xyz), vec3f(0.0));
+    }
 
     var f0 = mix(material.f0 * in.added.w, color, finish.y);
     @if(FILM) f0 = through_film(in, facing, f0);

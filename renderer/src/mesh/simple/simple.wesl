@@ -74,7 +74,8 @@ fn place(stored: Vertex) -> Varyings {
     @if(MIRRORS) highlight = clear;
     @if(PUDDLE) highlight = mix(PUDDLE_F0, 1.0, grazing(to_eye.y)) * clear * lighting.puddles.w;
 
-    var aim = sun.toward + to_eye;
+    // Short enough that its product with any normal can be saturated.
+    var aim = (sun.toward + to_eye) * 0.25;
     @if(MIRRORS) aim = position;
     @if(PUDDLE) aim = position.xzy * lighting.puddles.x + 0.5;
     let shadow = in_map(position, outward * 1.5);

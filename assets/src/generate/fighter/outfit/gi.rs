@@ -1,4 +1,4 @@
-//! The grappler: a gi with its sleeves torn off, a black belt, a headband and taped wrists.
+//! The grappler: a gi with its sleeves torn off, a brown belt, a headband and taped wrists.
 
 use std::f32::consts::PI;
 
@@ -117,14 +117,14 @@ fn jacket(rig: &Rig, flesh: &Clay, parts: &mut Parts) {
     let [hem, rest] = rest.split(|p| -below_hem(p) - 2.2);
     parts.cloth.extend([over.raised(0.7), under.raised(0.45), hem.raised(0.25), rest.painted(beside_lapel)]);
 
-    let (black, waist) = (srgb(0x232124), Affine3A::from_translation(Vec3::Y * WAIST));
-    parts.trim.push(hoop(&clay, waist, 40, &band(2.4, -2.4, 1.2)).tinted(black));
+    let (brown, waist) = (srgb(0x4a2a16), Affine3A::from_translation(Vec3::Y * WAIST));
+    parts.trim.push(hoop(&clay, waist, 40, &band(2.4, -2.4, 1.2)).tinted(brown));
     let ends = [
         [[0.8, -0.3, 0.8], [5.0, -4.5, 2.2], [7.0, -13.0, 3.2], [7.6, -23.0, 3.4]],
         [[-0.8, -0.3, 0.8], [-4.6, -5.0, 2.2], [-6.0, -14.5, 3.2], [-6.2, -26.0, 3.4]],
     ];
     let frame = Affine3A::from_translation(clay.exit(Vec3::Y * WAIST, Vec3::Z) + Vec3::Z);
-    Knot { names: ["belt_left", "belt_right"], parent: Bone::Hips, frame, size: [2.1, 0.45], ends, color: black }
+    Knot { names: ["belt_left", "belt_right"], parent: Bone::Hips, frame, size: [2.1, 0.45], ends, color: brown }
         .tie(parts);
 }
 
@@ -146,7 +146,7 @@ fn headband_frame(rig: &Rig) -> Affine3A {
 }
 
 fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
-    let (frame, red) = (headband_frame(rig), srgb(0xa5181c));
+    let (frame, teal) = (headband_frame(rig), srgb(0x14727c));
     let face = [1.55, 1.05, 0.55, 0.05, -0.45, -0.95, -1.45].map(|y| [y, 0.42]);
     let profile = [&[[1.6, -0.2]], &face[..], &[[-1.5, -0.2]]].concat();
     let local = frame.inverse();
@@ -157,7 +157,7 @@ fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
         vertex.position += frame.transform_vector3(at.with_y(0.0).normalize()) * (over_hair + 0.09 * crease);
         vertex.color *= Vec3::splat(0.85 + 0.15 * crease).extend(1.0);
     };
-    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(red).fixed_to(Bone::Head));
+    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(teal).fixed_to(Bone::Head));
     let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
     let ends = [
         [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
@@ -165,7 +165,7 @@ fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
     ];
     let frame = Affine3A::from_rotation_translation(Quat::from_rotation_y(PI), back);
     let names = ["headband_left", "headband_right"];
-    Knot { names, parent: Bone::Head, frame, size: [1.45, 0.18], ends, color: red }.tie(parts);
+    Knot { names, parent: Bone::Head, frame, size: [1.45, 0.18], ends, color: teal }.tie(parts);
 }
 
 pub fn grappler(rig: &Rig, parts: &mut Parts) {
