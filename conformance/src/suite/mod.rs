@@ -20,7 +20,7 @@ macro_rules! scenes {
 
 /// In an ablation, `key=value` sets and a bare `key` unsets.
 const SCENES: &[(&str, &str, &[&str])] = scenes! {
-    "materials" without [
+    "surfaces" without [
         "environment.intensity=0",
         "models.brick.material.pattern=plain",
         "models.gold.material.metallic=0",

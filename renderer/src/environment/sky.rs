@@ -28,7 +28,7 @@ impl Sky {
             match self {
                 Self::Day => day(direction, -sun.direction, sun.color.0) * brightness,
                 Self::Studio => studio(direction) * brightness,
-                Self::Misty => clouded(direction, sun, vec3(0.52, 0.57, 0.56), vec3(0.36, 0.46, 0.55)) * brightness,
+                Self::Misty => clouded(direction, sun, vec3(0.36, 0.43, 0.45), vec3(0.17, 0.26, 0.36)) * brightness,
                 Self::Night => clouded(direction, sun, vec3(0.06, 0.062, 0.1), vec3(0.025, 0.04, 0.085)) * brightness,
             }
         })

@@ -14,11 +14,11 @@ use crate::shaders::shader;
 use crate::view::View;
 
 const CORNERS: GridKind = GridKind::D2(Format::Rgba32f);
-/// As in `fog.wesl`.
-const LAYERS: f32 = 4.0;
+/// The top of the veil over the tallest bank, in heights of the fog: see `fog.wesl`.
+const CEILING: f32 = 2.6;
 
 block! {
-    struct Bank { ground: Vec3, thickness: f32, color: Vec3, density: f32, quads: UVec2, side: f32, top: f32 }
+    struct Bank { ground: Vec3, height: f32, color: Vec3, density: f32, quads: UVec2, side: f32, top: f32 }
 }
 
 pub(crate) struct FogPainter {
@@ -58,12 +58,12 @@ impl FogPainter {
         frame.kernel("fog.corners", &self.corners).read(fog.state()).write(corners).run(&());
         let bank = frame.uniforms(&Bank {
             ground: settings.position,
-            thickness: settings.height / LAYERS,
+            height: settings.height,
             color: settings.color.0,
             density: settings.density * std::f32::consts::LOG2_E,
             quads: quads(settings),
             side: settings.size,
-            top: top(&canvas.view, settings.position.y + settings.height),
+            top: top(&canvas.view, settings.position.y + CEILING * settings.height),
         });
         let mut pass = canvas.aside(frame, "fog.blend", canvas.color);
         pass.label(|| Label { model: "fog".into(), material: "fog".into() });

@@ -11,11 +11,11 @@ pub struct FogSettings {
     /// The middle of the ground under its map.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// The side of its map. Beyond that, it is even.
+    /// The side of its map. Beyond that, it repeats.
     pub size: f32,
     /// Simulated cells along that side, from 8 to 2048.
     pub cells: u32,
-    /// How high its thickest banks reach.
+    /// How high its banks reach, on the whole.
     pub height: f32,
     /// The mean share of light that it scatters per metre, at the ground.
     pub density: f32,
@@ -41,7 +41,7 @@ impl Default for FogSettings {
             size: 16.0,
             cells: 160,
             height: 0.9,
-            density: 0.7,
+            density: 0.6,
             patchiness: 0.85,
             wind: Vec2::new(0.35, 0.05),
             clearing: 1.0,

@@ -15,6 +15,9 @@ use crate::stamp::{self, Area, Stamp};
 use crate::state::Twins;
 use crate::{Body, Error, STEP, Simulation};
 
+/// The most times that a body is pressed again along its way in one step.
+const MOST_COPIES: f32 = 5.0;
+
 block! {
     struct Params { ceiling: f32, packed: f32, fallen: f32, _padding: f32 }
 }
@@ -168,17 +171,14 @@ impl Snow {
         self.touching.clear();
         for body in bodies.iter().filter(|body| body.capsule.radius > 0.0) {
             let Capsule { ends, radius } = body.capsule;
-            // The ways that its ends have come are pressed too, so that a fast one leaves a furrow and not a row of dents.
-            let ways = [0, 1].map(|end| [ends[end] - body.velocities[end] * STEP, ends[end]]);
-            let ways = ways.into_iter().filter(|[from, to]| from.distance(*to) > 0.25 * radius);
-            let stamp = |ends| {
-                area.stamp(
-                    &Body { capsule: Capsule { ends, radius }, ..*body },
-                    1.15 * (radius + 0.5 * ceiling),
-                    ceiling,
-                )
-            };
-            self.touching.extend(ways.chain([ends]).filter_map(stamp));
+            // The way that it has come is pressed too, so that a fast one leaves a furrow and not a row of dents.
+            let earlier = |share: f32| [0, 1].map(|end| ends[end] - body.velocities[end] * STEP * share);
+            let copies = (4.0 * body.speed() * STEP / radius).min(MOST_COPIES) as u32 + 1;
+            let ways = [0, 1].map(|end| [earlier(1.0)[end], ends[end]]).into_iter().filter(|_| copies > 1);
+            let reach = 1.15 * (radius + 0.5 * ceiling);
+            let stamp = |ends| area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, reach, ceiling);
+            self.touching
+                .extend((0..copies).map(|copy| earlier(copy as f32 / copies as f32)).chain(ways).filter_map(stamp));
         }
         let pressed = frame.transient(Format::Depth32f, settings.cell_counts());
         let mut pass = frame.pass("snow.press").depth(pressed, Load::Clear([1.0; 4]));

@@ -42,7 +42,7 @@ impl Spray {
         self.bursts.extend(bodies.iter().enumerate().filter_map(thrown));
         self.bursts.sort_by_key(|burst| std::cmp::Reverse(burst.count));
         self.bursts.truncate(MOST_SOURCES);
-        let most = self.drops.capacity() as f32 / 24.0;
+        let most = self.drops.capacity() as f32 / 14.0;
         self.bursts.push(Burst {
             count: dithered(
                 (rainfall * RAIN_RATE * settings.size().element_product() * STEP).min(most / 4.0),

@@ -64,14 +64,14 @@ const BANK: [&str; 3] = [
 
 /// What those layers hold between two heights.
 fn held(low: f32, high: f32) -> f32 {
-    let layers = [1.0, 0.7 * 0.75, 0.35 * 0.55, 0.0].into_iter().zip(0..);
-    layers.map(|(density, at)| density * (high.min((at + 1) as f32 / 4.0) - low.max(at as f32 / 4.0)).max(0.0)).sum()
+    let layers = [(1.0, 0.0, 0.25), (0.65 * 0.6, 0.25, 0.55), (0.3 * 0.25, 0.55, 1.0), (0.02, 1.0, 2.0)];
+    layers.iter().map(|&(density, floor, top)| density * (high.min(top) - low.max(floor)).max(0.0)).sum()
 }
 
 #[test]
 fn fog_dims_by_beer_s_law_from_above_and_from_inside_with_no_edge_on_a_wall() {
     on_each_device(|gpu| {
-        for eye in [2.0, 0.4] {
+        for eye in [3.0, 0.4] {
             let camera = format!("camera={{ position = [0, {eye}, 4], look_at = [0, {eye}, 0], fov = 90 }}");
             let found = column(&shot(gpu, &[&BANK, &[&camera, "size=[9, 200]"]]), 4);
             let expected = |row: usize| {

@@ -61,11 +61,15 @@ fn place(stored: Vertex) -> Varyings {
         @if(BACKLIT) outline += object.lamps[index].color * (lamp.w * grazed(outward, to_eye, lamp.xyz));
     }
 
-    let clear = clarity(sqrt(squared));
+    var clear = 1.0;
+    var added = vec3f(0.0);
+    if lighting.haze.w > 0.0 {
+        clear = clarity(sqrt(squared));
+        added = lighting.haze.rgb * (1.0 - clear);
+    }
     var brightness = clear;
     @if(CLOTH) brightness *= 1.0 + 0.6 * (1.0 - abs(facing)) * (1.0 - abs(facing));
     out.tint = in.color * material.base_color * vec4f(vec3f(brightness), 1.0);
-    var added = lighting.haze.rgb * (1.0 - clear);
     var highlight = material.highlight * clear;
     // The environment's highlight has no shape here, only a rise toward the outline.
     @if(GLOSSY && !MIRRORS) added += ambient * (mix(material.f0.g, material.rim_gloss, grazing(abs(facing))) * material.specular * in.color.g * clear);
@@ -74,8 +78,9 @@ fn place(stored: Vertex) -> Varyings {
     @if(MIRRORS) highlight = clear;
     @if(PUDDLE) highlight = mix(PUDDLE_F0, 1.0, grazing(to_eye.y)) * clear * lighting.puddles.w;
 
+    var aim = vec3f(0.0);
     // Short enough that its product with any normal can be saturated.
-    var aim = (sun.toward + to_eye) * 0.25;
+    @if(GLOSSY || HAIR) aim = (sun.toward + to_eye) * 0.25;
     @if(MIRRORS) aim = position;
     @if(PUDDLE) aim = position.xzy * lighting.puddles.x + 0.5;
     let shadow = in_map(position, outward * 1.5);
