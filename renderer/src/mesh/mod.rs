@@ -112,7 +112,7 @@ impl Meshes {
             };
             lacking.extend((lacks && draw.variant.topology == Topology::Triangles).then_some((draw.model, draw.part)));
         }
-        self.derive_indices(gpu, purpose, lacking)
+        if gpu.is_dry() { Ok(()) } else { self.derive_indices(gpu, purpose, lacking) }
     }
 
     /// Gives parts their edges or their sketches.

@@ -115,6 +115,7 @@ fn a_printed_built_in_scene_is_a_valid_file() {
     let folder = Folder::new();
     assert!(folder.stdout("scenes").starts_with("dojo "));
     folder.write("mine.toml", folder.stdout("scenes pool"));
+    folder.stdout("check mine.toml --target arcade");
     assert_eq!(folder.stdout("dump mine.toml --list").lines().next(), Some("water.pool.height"));
 }
 
