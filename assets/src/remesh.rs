@@ -5,11 +5,15 @@ use std::collections::HashMap;
 use optimesh::simplifier::{self, SimplifyTarget, VertexData};
 use rayon::prelude::*;
 
-use crate::{Model, Primitive, Shading, Topology, Vertex};
+use crate::{AlphaMode, Model, Primitive, Shading, Topology, Vertex};
 
 /// In metres: what is lit at its vertices has no longer edge, unless that would take too many triangles.
 const LONGEST_EDGE: f32 = 1.0;
-const MOST_ADDED: usize = 16_384;
+/// A primitive gains no more triangles than the first and so many times its own, nor than the last.
+const MOST_ADDED: [usize; 3] = [16_384, 16, 131_072];
+/// In metres: what is wider than twice this is cut into pieces no wider, so that each takes its own lamps.
+const WIDEST_PIECE: f32 = 16.0;
+const SMALLEST_PIECE: usize = 512;
 
 impl Model {
     /// Readies it for simple shading: materials that name no shading get `default`, and long edges of the simple ones are
@@ -28,23 +32,62 @@ impl Model {
             node.mesh.into_iter().for_each(|mesh| scales[mesh] = scales[mesh].max(stretch * scale));
         }
         model.meshes.par_iter_mut().zip(scales).for_each(|(mesh, scale)| {
-            let simple = mesh.primitives.iter_mut().filter(|own| is_simple(&self.materials[own.material]));
-            simple.for_each(|primitive| primitive.refine(LONGEST_EDGE / scale));
+            let ready = |mut own: Primitive| {
+                let material = &self.materials[own.material];
+                if !is_simple(material) || !own.is_rigid() {
+                    return vec![own];
+                }
+                own.refine(LONGEST_EDGE / scale);
+                // What is blended is drawn in the order of its triangles.
+                let is_wide = own.bounds().size().max_element() * scale > 2.0 * WIDEST_PIECE
+                    && material.alpha != AlphaMode::Blend;
+                if is_wide { own.pieces(WIDEST_PIECE / scale) } else { vec![own] }
+            };
+            mesh.primitives = std::mem::take(&mut mesh.primitives).into_iter().flat_map(ready).collect();
         });
         Some(model)
     }
 }
 
 impl Primitive {
+    fn is_rigid(&self) -> bool {
+        self.topology == Topology::Triangles && !self.is_skinned() && self.targets.is_empty()
+    }
+
+    /// Halves it across its longest side, again and again, while it is wider than that and has many triangles.
+    fn pieces(self, widest: f32) -> Vec<Self> {
+        let size = self.bounds().size();
+        if size.max_element() <= widest || self.indices.len() < 6 * SMALLEST_PIECE {
+            return vec![self];
+        }
+        let mut triangles = self.indices.as_chunks::<3>().0.to_vec();
+        let along = |corners: &[u32; 3]| {
+            corners.iter().map(|&index| self.vertices[index as usize].position[size.max_position()]).sum::<f32>()
+        };
+        triangles.sort_by(|a, b| along(a).total_cmp(&along(b)));
+        let half = |triangles: &[[u32; 3]]| {
+            let (mut vertices, mut known) = (Vec::new(), HashMap::new());
+            let renumber = |&index: &u32| {
+                *known.entry(index).or_insert_with(|| {
+                    vertices.push(self.vertices[index as usize]);
+                    vertices.len() as u32 - 1
+                })
+            };
+            let indices = triangles.as_flattened().iter().map(renumber).collect();
+            Self { vertices, indices, material: self.material, variants: self.variants.clone(), ..Self::default() }
+        };
+        triangles.chunks(triangles.len().div_ceil(2)).flat_map(|own| half(own).pieces(widest)).collect()
+    }
+
     /// Halves edges, the longest first, until none is longer than `longest` or too many triangles have been added.
     /// Whether an edge is halved depends on it alone, so no crack opens. What bends or morphs is left as it is.
     pub fn refine(&mut self, longest: f32) {
-        if self.topology != Topology::Triangles || self.is_skinned() || !self.targets.is_empty() {
+        if !self.is_rigid() {
             return;
         }
         let length =
             |vertices: &[Vertex], a: u32, b: u32| vertices[a as usize].position.distance(vertices[b as usize].position);
-        let most = self.indices.len() + 3 * MOST_ADDED;
+        let most = self.indices.len() + (3 * MOST_ADDED[0] + MOST_ADDED[1] * self.indices.len()).min(3 * MOST_ADDED[2]);
         loop {
             let edges = self.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
             let limit = edges.map(|(a, b)| length(&self.vertices, a, b)).fold(0.0, f32::max) * 0.7;
@@ -135,7 +178,15 @@ mod tests {
     fn a_vast_plane_gains_only_so_many_triangles() {
         let mut plane = primitive(Shape::Plane { size: Vec2::splat(1e5) });
         plane.refine(0.5);
-        assert!((MOST_ADDED / 4..=MOST_ADDED + 2).contains(&(plane.indices.len() / 3)));
+        assert!((4000..17_000).contains(&(plane.indices.len() / 3)));
+    }
+
+    #[test]
+    fn a_wide_floor_is_cut_into_pieces_that_together_are_that_floor() {
+        let floor = Shape::Plane { size: Vec2::splat(60.0) }.build().unwrap().shaded(Shading::Simple, 1.0).unwrap();
+        let pieces = &floor.meshes[0].primitives;
+        assert!(pieces.len() > 8 && pieces.iter().all(|own| own.bounds().size().max_element() < 2.0 * WIDEST_PIECE));
+        assert!((pieces.iter().map(|own| area(&own.vertices, &own.indices)).sum::<f32>() - 3600.0).abs() < 0.5);
     }
 
     #[test]

@@ -22,5 +22,5 @@ pub(crate) fn mirror(settings: &PuddleSettings, quality: Quality, view: &View, p
 
 /// `puddles` of `lighting.wesl`.
 pub(crate) fn reading(settings: &PuddleSettings) -> Vec4 {
-    Vec4::new(settings.size.recip(), STRONGEST_SHIFT * settings.ripples, 0.0, 1.0)
+    Vec4::new(settings.size.recip(), STRONGEST_SHIFT * settings.ripples, settings.level, 1.0)
 }

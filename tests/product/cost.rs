@@ -100,7 +100,7 @@ fn the_cost_follows_the_lights_that_a_frame_really_has() {
     let gpu = &mut open_under(DEVICES[0], "arcade");
     let lights = ["lights.a.range=50", "lights.b.range=50"];
     let [none, one, two] = [0, 1, 2].map(|count| {
-        let profile = captured(gpu, &[&lights[..count], &["size=[480, 288]", "shading=physical"]].concat());
+        let profile = captured(gpu, &[&lights[..count], &["size=[800, 480]", "shading=physical"]].concat());
         profile.passes.iter().find(|pass| pass.name == "scene.opaque").unwrap().predicted_ms.unwrap()
     });
     assert!(one > 1.1 * none && ((two - one) / (one - none) - 1.0).abs() < 0.35, "{none} {one} {two}");

@@ -184,7 +184,7 @@ fn every_planted_fault_is_caught_and_blamed_on_its_pass() {
         ("dropped kernel", "water.pond.step", Fault::Pass(|pass| pass.commands.clear())),
         ("leftover scissor", "water.pond.surface", Fault::Pass(scissor)),
         ("wrong clear", "shadow.map", Fault::Pass(|pass| pass.depth.iter_mut().for_each(|depth| depth.1 = Load::ZERO))),
-        ("lost filtering", "bloom.shrink.1", Fault::Pass(|pass| each_sampler(pass, |own| *own = Sampler::NEAREST))),
+        ("lost filtering", "bloom.shrink.2", Fault::Pass(|pass| each_sampler(pass, |own| *own = Sampler::NEAREST))),
         ("lost wrapping", "scene.opaque", Fault::Pass(|pass| each_sampler(pass, |own| own.wrap = [Wrap::Clamp; 2]))),
         (
             "wrong blend",
@@ -192,7 +192,7 @@ fn every_planted_fault_is_caught_and_blamed_on_its_pass() {
             Fault::Pipeline(|desc| desc.blend = if desc.blend == Blend::Over { Blend::Add } else { desc.blend }),
         ),
         ("wrong winding", "water.pond.mirror", Fault::Pipeline(|desc| desc.clockwise = !desc.clockwise)),
-        ("stale uniform", "water.pond.step", Fault::Stale),
+        ("stale uniform", "water.pond.slopes", Fault::Stale),
     ];
     let case = pond();
     run(&case, "no pass", Fault::Stale).assert_passed();

@@ -143,7 +143,7 @@ fn the_picture_just_after_a_step_is_that_of_the_step_before() {
         "environment.intensity=1",
         "models.ball.velocity=[6, 0, 0]",
         "camera.position=[0, 3, 3]",
-        "water.pond={ position = [0, 0, 0], size = [3, 3], cells = 32 }",
+        "water.pond={ position = [0, 0, 0], size = [3, 3], cells = 32, mud = 0 }",
     ]);
     on_each_device(|gpu| {
         let mut light = |act: &dyn Fn(&mut World, &mut Gpu)| {

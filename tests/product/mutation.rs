@@ -34,6 +34,26 @@ frames = [0, 2]
 cameras.top = { orbit = [0, 80], height = 4 }
 "##;
 
+const STAGE: &str = r##"size = [16, 12]
+shading = "simple"
+camera = { position = [0, 2, 4], look_at = [0, 0.5, 0] }
+environment = { sky = "night", resolution = 32, haze = 9 }
+sun = { elevation = 40, shadow_size = 32, shadow_distance = 9, stage = { depth_size = 32, blur = 1, softness = 1 } }
+water.pond = { position = [0, 0.3, 0], size = [3, 3], cells = 8, grid = 4, spray = 32, mud = 1, clarity = 1 }
+puddles = { level = 0, size = 3, cells = 16, ripples = 1, reflection = 0.5 }
+snow = { size = [3, 3], depth = 0.2, drifts = 0.5, cells = 8, grid = 4, refill = 0.1, translucency = 0.5, sparkle = 1 }
+fog = { position = [0, 0, 0], size = 9, cells = 8, height = 1, density = 1, wind = [1, 0], clearing = 1, refill = 2, vertices = 20 }
+particles.rain = { count = 40, position = [0, 0, 0], size = [3, 3, 3], wind = [1, 0, 0], scale = 1 }
+models.ground = { shape.plane.size = [3, 3], material.puddles = 0.5 }
+models.bead = { shape.box.size = [1, 1, 1], material = { roughness = 0.2, iridescence = 1, iridescence_ior = 2, metallic = 0.5 } }
+[models.skirt]
+shape.lathe.profile = [[0.5, 0], [0.2, 1]]
+velocity = [3, 0, 0]
+scale = [1, 1, 1]
+material = { shading = "cloth", fray = 0.1, drying = 2, backlight = 1 }
+fill = { bone = "mesh", illuminance = 1, offset = [0, 0, 1] }
+"##;
+
 const ODD: [&str; 20] = [
     "0",
     "1",
@@ -59,19 +79,24 @@ const ODD: [&str; 20] = [
 
 #[test]
 fn changed_scenes_never_panic_and_never_give_nan() {
+    mutate(SCENE, 500);
+}
+
+#[test]
+fn changed_stages_never_panic_and_never_give_nan() {
+    mutate(STAGE, 300);
+}
+
+fn mutate(scene: &str, cases: u32) {
     let is_in_word = |letter: char| letter.is_alphanumeric() || "._-\"".contains(letter);
-    let words: Vec<_> = SCENE.split_inclusive(|letter| !is_in_word(letter)).collect();
+    let words: Vec<_> = scene.split_inclusive(|letter| !is_in_word(letter)).collect();
     let is_value =
         |word: &str| word.starts_with(|letter: char| letter.is_ascii_digit() || letter == '"' || letter == '-');
     let values: Vec<_> = (0..words.len()).filter(|&at| is_value(words[at])).collect();
     let (gpu, drawn) = (RefCell::new(open(DEVICES[0])), RefCell::new(0));
 
-    let config = ProptestConfig {
-        cases: 500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    };
+    let config =
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() };
     let changes = prop::collection::vec((any::<Index>(), select(&ODD[..]), prop::bool::weighted(0.9)), 1..3);
     let outcome = TestRunner::new(config).run(&changes, |changes| {
         let mut text: Vec<_> = words.iter().map(ToString::to_string).collect();
@@ -92,5 +117,5 @@ fn changed_scenes_never_panic_and_never_give_nan() {
         Ok(())
     });
     outcome.unwrap();
-    assert!(drawn.into_inner() > 50, "too few changes leave the scene valid to test the renderer");
+    assert!(drawn.into_inner() > cases as usize / 10, "too few changes leave the scene valid to test the renderer");
 }

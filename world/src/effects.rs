@@ -139,9 +139,9 @@ impl Effects {
         Ok(all[wanted].0.field(gpu, all[wanted].1)?)
     }
 
-    /// How hard it rains.
-    pub(crate) fn rainfall(&self) -> f32 {
-        self.showers.iter().map(|shower| shower.settings().rainfall()).sum()
+    /// How hard it rains, as the showers together measure it.
+    pub(crate) fn rainfall(&self, measure: impl Fn(&ParticleSettings) -> f32) -> f32 {
+        self.showers.iter().map(|shower| measure(shower.settings())).sum()
     }
 
     /// Whether any feels bodies.
@@ -153,12 +153,15 @@ impl Effects {
         if self.iter().next().is_none() {
             return Ok(());
         }
-        let (mut frame, rainfall) = (gpu.frame(), self.rainfall());
-        for water in &mut self.waters {
-            water.rainfall = rainfall;
-            water.step(&mut frame, bodies);
+        let mut frame = gpu.frame();
+        for index in 0..self.waters.len() {
+            self.waters[index].rainfall =
+                self.rainfall(|own| own.rainfall_at(self.waters[index].settings().position()));
+            self.waters[index].step(&mut frame, bodies);
         }
-        if let Some(puddles) = &mut self.puddles {
+        let on_puddles =
+            self.puddles.as_ref().map(|puddles| self.rainfall(|own| own.rainfall_down_to(puddles.settings().level)));
+        if let Some((puddles, rainfall)) = self.puddles.as_mut().zip(on_puddles) {
             puddles.rainfall = rainfall;
             puddles.step(&mut frame, bodies);
         }

@@ -1,6 +1,6 @@
 //! A light for one character's face.
 
-use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
+use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Color, Light, Model};
 use diptych_renderer::Camera;
 use glam::Vec3;
@@ -36,9 +36,8 @@ impl Fill {
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("illuminance", self.illuminance, 0.0..=Light::MAX_INTENSITY)?;
         self.color.validate("color")?;
-        setting::point("offset", self.offset)?;
-        let is_apart = (1e-4..=MAX_DISTANCE / 2.0).contains(&self.offset.length());
-        is_apart.then_some(()).ok_or_else(|| SettingError::new("offset", "has no length"))
+        setting::each_within("offset", self.offset.to_array(), -1e3..=1e3)?;
+        (self.offset.length() >= 1e-4).then_some(()).ok_or_else(|| SettingError::new("offset", "has no length"))
     }
 
     /// The node that it follows.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use diptych_assets::Model;
 use diptych_hal::Gpu;
-use diptych_sims::{Soaking, Wetness};
+use diptych_sims::{ParticleSettings, Soaking, Wetness};
 use slotmap::SecondaryMap;
 
 use crate::uploads::Uploads;
@@ -25,7 +25,8 @@ impl Wardrobe {
             wetness.take_if(|_| !is_kept).into_iter().for_each(|wetness| wetness.destroy(gpu));
             is_kept
         });
-        if !effects.waters.is_empty() || effects.puddles.is_some() || effects.rainfall() > 0.0 {
+        if !effects.waters.is_empty() || effects.puddles.is_some() || effects.rainfall(ParticleSettings::rainfall) > 0.0
+        {
             for (id, actor) in actors.iter() {
                 if !self.0.contains_key(id) {
                     self.0.insert(id, (Arc::downgrade(actor.model()), Wetness::new(gpu, uploads.shaded(actor))?));
@@ -46,9 +47,13 @@ impl Wardrobe {
     pub fn step(&mut self, gpu: &mut Gpu, actors: &Actors, effects: &Effects) -> Result<()> {
         let waters: Vec<_> = effects.waters.iter().map(|water| water.settings()).collect();
         let floor = effects.puddles.as_ref().map(|puddles| puddles.settings().level + SPLASH);
-        let soaking = Soaking { waters: &waters, floor, rainfall: effects.rainfall() };
         for (id, actor) in actors.iter() {
-            self.get_mut(id).map(|wetness| wetness.step(gpu, &actor.nodes, &soaking)).transpose()?;
+            let Some(wetness) = self.get_mut(id) else { continue };
+            let middle =
+                actor.nodes.iter().map(|node| node.translation).sum::<glam::Vec3A>() / actor.nodes.len() as f32;
+            let soaking =
+                Soaking { waters: &waters, floor, rainfall: effects.rainfall(|own| own.rainfall_at(middle.into())) };
+            wetness.step(gpu, &actor.nodes, &soaking)?;
         }
         Ok(())
     }

@@ -55,10 +55,11 @@ fn place(@builtin(vertex_index) index: u32) -> Varyings {
     let ray = point_at(uv, 1.0) - origin;
     let climb = vec2f(origin.y - bank.ground.y, ray.y) / bank.height;
 
-    // Each layer is read half way along its stretch of the ray, or soon after the ray enters a long one.
-    let rise = select(min(climb.y, -1e-3), max(climb.y, 1e-3), climb.y > 0.0);
-    let ends = array(max((FLOORS - climb.x) / rise, vec4f(0.0)), max((FLOORS + THICKNESSES - climb.x) / rise, vec4f(0.0)));
-    let distances = min(ends[0], ends[1]) + min(0.5 * abs(ends[1] - ends[0]), vec4f(0.15 * bank.side));
+    // Each layer is read half way along its stretch of the ray, or soon after the ray enters a long one. A ray that leaves a
+    // layer is taken to meet it, so that nothing jumps at the horizon.
+    let gaps = max(max(FLOORS - climb.x, climb.x - FLOORS - THICKNESSES), vec4f(0.0));
+    let run = 1.0 / max(abs(climb.y), 1e-3);
+    let distances = gaps * run + min(0.5 * THICKNESSES * run, vec4f(0.15 * bank.side));
     let read = vec4f(map_at(origin.xz + ray.xz * distances.x), map_at(origin.xz + ray.xz * distances.y), map_at(origin.xz + ray.xz * distances.z), map_at(origin.xz + ray.xz * distances.w));
     let densities = max(read - THRESHOLDS, vec4f(0.0)) * SHARES;
 

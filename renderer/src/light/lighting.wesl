@@ -38,7 +38,7 @@ struct Lighting {
     silhouette_fade: vec2f,
     // The size of a texel of the shadow mask.
     mask_texel: vec2f,
-    // 1 over the length of the ripples' grid, the shift of a slope of 1, nothing, and whether there is a mirror image.
+    // 1 over the length of the ripples' grid, the shift of a slope of 1, their level, and whether there is a mirror image.
     puddles: vec4f,
     // The first is the sun. Simple meshes have lamps of their own, and need the room for bones.
     @if(!SIMPLE) lights: array<PackedLight, 35>,

@@ -196,13 +196,13 @@ impl Variant {
             ("SKINNED", self.skinned),
             ("MORPHED", self.morphed),
             ("BACKLIT", backlight),
+            ("SHEEN", sheen),
             ("NORMAL_MAP", has(MapKind::Normal)),
             ("TANGENTS", has_tangents),
         ];
         let physical = [
             ("FILLED", self.filled),
             ("CLEARCOAT", clearcoat),
-            ("SHEEN", sheen),
             ("ANISOTROPY", anisotropy),
             ("IRIDESCENCE", iridescence),
             ("TRANSMISSION", transmission),

@@ -41,10 +41,11 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) slot: u32)
     let own = particle(slot);
     let chance = chances(slot, 3u);
     var position = own.position - own.velocity * look.lag;
+    let left = own.left + 60.0 * look.lag;
     var motion = own.velocity;
     var narrowing = 1.0;
     if look.flutter > 0.0 {
-        let swing = wave((own.left / 60.0 + look.lag) * (0.3 + 0.5 * chance.yzw) + chance.wyz);
+        let swing = wave(left / 60.0 * (0.3 + 0.5 * chance.yzw) + chance.wyz);
         position += swing * vec3f(1.0, 0.3, 1.0) * look.flutter;
         motion += swing.yzx * look.tumble;
         narrowing = 1.0 - look.tumble * swing.y * swing.y;
@@ -70,7 +71,7 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) slot: u32)
         light += lighting.lights[index].color * (min(arriving(lighting.lights[index], position).w, 4.0) * (1.0 / PI));
     }
     // It fades in and out, and near the eye, where it would fill the picture.
-    let fade = saturate(own.left / 4.0) * saturate((own.life - own.left + 1.0) / 3.0) * saturate(depth * length(view.up) / (40.0 * radius) - 0.3);
+    let fade = saturate(left / 4.0) * saturate((own.life - left + 1.0) / 3.0) * saturate(depth * length(view.up) / (40.0 * radius) - 0.3);
     let alpha = look.color.a * fade * (size.x * size.y) / (drawn.x * drawn.y);
     let clip = view.world_to_clip * vec4f(position + offset * f32(alpha > 0.0), 1.0);
     return Varyings(clip, vec4f(at, chance.zw + at * 0.1), vec4f(min(light * look.color.rgb, vec3f(30000.0)), 1.0) * alpha);

@@ -66,6 +66,18 @@ impl ParticleSettings {
         if self.effect == Effect::Rain { (density(self) / density(&Self::default())).min(10.0) } else { 0.0 }
     }
 
+    /// The same at a height: 0 if its box ends above that.
+    pub fn rainfall_down_to(&self, height: f32) -> f32 {
+        let reaches = (self.position.y - 0.1 * self.size.y..=self.position.y + self.size.y).contains(&height);
+        if reaches { self.rainfall() } else { 0.0 }
+    }
+
+    /// The same at a point: 0 outside its box.
+    pub fn rainfall_at(&self, point: Vec3) -> f32 {
+        let is_under = (point - self.position).with_y(0.0).abs().cmple(self.size / 2.0).all();
+        if is_under { self.rainfall_down_to(point.y) } else { 0.0 }
+    }
+
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("count", self.count(), 1..=Particles::MAX)?;

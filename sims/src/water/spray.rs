@@ -55,7 +55,7 @@ impl Spray {
             life: 0.2,
             ..Burst::default()
         });
-        // The ring must not come round while its drops are still in the air.
+        // One splash may fill the ring in a quarter of a second, but no faster: new drops replace the oldest.
         let share = (most / self.bursts.iter().map(|burst| burst.count as f32).sum::<f32>()).min(1.0);
         for burst in &self.bursts {
             self.drops.emit(&Burst { count: (burst.count as f32 * share).round() as u32, ..*burst });

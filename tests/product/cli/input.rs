@@ -94,7 +94,7 @@ fn a_state_saved_on_one_backend_goes_on_on_the_other() {
     folder.write("cut.state", &folder.read("saved.state")[..99]);
     folder.write("later.state", "diptych state 2\n");
     let refusals = [
-        ("saved.state --set water.pond.cells=32", "it has no `water.pond` of shape"),
+        ("saved.state --set water.pond.cells=32", "it has no `water.pond.surface` of shape"),
         ("saved.state --frame 3", "frame 3 has passed"),
         ("cut.state", "cut.state: it is cut short"),
         ("later.state", "its format is not 1"),

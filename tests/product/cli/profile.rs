@@ -19,8 +19,7 @@ fn a_target_without_rates_is_judged_by_the_clock() {
             "{profile}"
         );
         assert!(profile["gpu_ms"]["median"].as_f64() > Some(0.0), "these drivers have timers: {profile}");
-        let step = &profile["passes"][0];
-        assert_eq!(step["name"], "water.pond.step");
+        let step = profile["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == "water.pond.step").unwrap();
         [step["draws"].clone(), step["dispatches"].clone()]
     };
     assert!(water_step("gl") == [1, 0] && water_step("wgpu") == [0, 1]);

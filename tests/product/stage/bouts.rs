@@ -6,7 +6,7 @@ use diptych::world::{SceneSource, World};
 use super::*;
 use crate::support::{DEVICES, open, open_under};
 
-/// `scripts/gpu-check` profiles every frame. These are the opening kick and the throw.
+/// `scripts/gpu-check` profiles every frame. These are the opening kick and the end of the throw.
 #[test]
 fn each_stage_is_as_large_as_promised_and_fits_the_arcade_board() {
     let (target, gpu) = (Target::find("arcade").unwrap(), &mut open_under(DEVICES[0], "arcade"));
@@ -20,16 +20,20 @@ fn each_stage_is_as_large_as_promised_and_fits_the_arcade_board() {
             triangles("grappler").min(triangles("striker")) >= 40_000
                 && (100_000..=300_000).contains(&triangles("set"))
         );
-        let (mut world, mut profiler) = (World::new(gpu, &scene).unwrap(), Profiler::default());
-        for frame in [45, 420] {
+        let mut world = World::new(gpu, &scene).unwrap();
+        for frame in [45, 463] {
+            let mut profiler = Profiler::default();
             world.seek(gpu, frame - 1).unwrap();
             profiler.begin_frame(gpu, frame).unwrap();
             world.step(gpu).and_then(|()| world.draw(gpu, Output::Display)).unwrap();
-            profiler.end_frame(gpu, None).unwrap();
+            let profile = profiler.finish(gpu).unwrap();
+            let shown = profile.passes.iter().find(|pass| pass.name == "scene.opaque").unwrap().triangles;
+            assert!(
+                profile.within_budget == Some(true) && profile.triangles >= 260_000 && shown >= 150_000,
+                "{stage}: {profile}"
+            );
+            assert!(profile.models.iter().any(|own| own.name == "gourd"), "an accessory has no line of its own");
         }
-        let profile = profiler.finish(gpu).unwrap();
-        assert!(profile.within_budget == Some(true) && profile.triangles >= 260_000, "{stage}: {profile}");
-        assert!(profile.models.iter().any(|own| own.name == "gourd"), "an accessory has no line of its own");
         world.destroy(gpu);
     }
 }

@@ -79,8 +79,30 @@ fn a_frayed_edge_is_partly_threads_and_partly_gaps() {
     let cloth = "models.it={ shape.plane.size = [1, 1], material = { color = [1, 1, 1], unlit = true, fray = 0.3 } }";
     on_each_device(|gpu| {
         let light = shot(gpu, &[&FROM_ABOVE, &[cloth]]);
-        let [inside, near, far, beyond] = [90, 100, 106, 117]
+        let [inside, near, far, beyond] = [90, 98, 104, 117]
             .map(|x| mean(&column(&light, x)[36..92].iter().map(|&own| f32::from(own > 0.0)).collect::<Vec<_>>()));
         assert!(inside == 1.0 && near > far && far > 0.0 && far < 0.7 && beyond == 0.0, "{near} {far}");
     });
+}
+
+#[test]
+fn rain_wets_only_what_is_under_it() {
+    let gpu = &mut crate::support::open(crate::support::DEVICES[0]);
+    let [under, beside] = [0, 20].map(|x| {
+        let rain = format!(
+            "particles.rain={{ position = [{x}, -2, -0.1], size = [10, 4.5, 10], color = [0, 0, 0], scale = 0.01 }}"
+        );
+        let mut scene = scene(
+            &[
+                &FROM_ABOVE[..],
+                &[BANNER[1], "models.banner.rotation=[90, 0, 0]", "models.banner.material.drying=99", &rain],
+            ]
+            .concat(),
+        );
+        scene.environment = uniform_light(Vec3::ONE);
+        let mut world = World::new(gpu, &scene).unwrap();
+        mean(&greens(&world.seek(gpu, 60).and_then(|()| world.light(gpu)).unwrap()))
+    });
+    // In a second, it adds half of a soaking, to a mean of 0.8 of the cloth.
+    assert!((beside - 1.0).abs() < 0.01 && (under - (1.0 - 0.55 * 0.39)).abs() < 0.02, "{under} and {beside}");
 }

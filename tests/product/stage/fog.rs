@@ -59,7 +59,7 @@ fn a_moving_body_blows_a_clearing_that_rides_the_wind_and_refills() {
 const BANK: [&str; 3] = [
     "fog={ size = 8, cells = 16, patchiness = 0, height = 1, density = 1 }",
     "models.ground={ shape.plane.size = [60, 60], material = { color = [1, 1, 1], unlit = true } }",
-    "models.wall={ shape.box.size = [9, 9, 0.002], material = { color = [1, 1, 1], unlit = true } }",
+    "models.wall={ shape.box.size = [9, 19, 0.002], material = { color = [1, 1, 1], unlit = true } }",
 ];
 
 /// What those layers hold between two heights.

@@ -1,8 +1,9 @@
 use std::f32::consts::{PI, TAU};
 
-use diptych::assets::{HdrImage, Image, Map, MapKind, Material, Model, Shading};
+use diptych::assets::{AlphaMode, HdrImage, Image, Map, MapKind, Material, Model, MorphTarget, Shading, Skin};
 use diptych::glam::{UVec2, Vec4};
-use diptych::world::World;
+use diptych::renderer::Role;
+use diptych::world::{Actor, World};
 
 use super::*;
 use crate::support::*;
@@ -237,5 +238,67 @@ fn haze_takes_things_toward_the_horizon_by_beer_s_law() {
             .unwrap();
             assert_close(middle(&light_of(gpu, &scene)), Vec3::splat(1.0 - (-0.5f32).exp()), 0.01);
         }
+    });
+}
+
+/// Over six rows, each pair of options is met in all four combinations. The devices share the rows out.
+#[test]
+fn every_shading_draws_with_every_pair_of_options_within_the_arcade_board_s_limits() {
+    let columns: Vec<u32> = (0..32u32).filter(|rows| rows.count_ones() == 3).collect();
+    let mut gpus = DEVICES.map(|own| open_under(own, "arcade"));
+    for (index, &shading) in Shading::ALL.iter().enumerate().skip(2) {
+        for row in 0..6 {
+            let on = |option: usize| columns[option] >> row & 1 == 1;
+            let map = |kind: MapKind| {
+                on(if kind == MapKind::Normal { 0 } else { 1 })
+                    .then(|| Map::new(Image::from_fn(UVec2::ONE, |_| Vec4::ONE)))
+            };
+            let alpha = [AlphaMode::Opaque, AlphaMode::Mask(0.5), AlphaMode::Blend][row % 3];
+            let (backlight, roughness, emissive) = (f32::from(on(2)), f32::from(on(3)), Vec3::splat(2.0));
+            let material = Material {
+                shading: Some(shading),
+                maps: MapKind::ALL.map(map),
+                alpha,
+                double_sided: on(4),
+                backlight,
+                roughness,
+                emissive,
+                ..Material::default()
+            };
+            let mut model = Model::single(square(1.0), material);
+            let primitive = &mut model.meshes[0].primitives[0];
+            primitive
+                .targets
+                .extend(on(5).then(|| MorphTarget { positions: vec![Vec4::X; 4], ..MorphTarget::default() }));
+            if on(6) {
+                primitive.vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
+                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Default::default()] });
+                model.nodes[0].skin = Some(0);
+            }
+            let mut scene = scene(&[
+                "sun.stage={}",
+                "puddles.cells=16",
+                "models.far={ shape.box = {}, position = [5, 0, 0], role = 'fighter' }",
+            ]);
+            let mut actor = Actor::new(model).unwrap();
+            actor.role = if on(7) { Role::Fighter } else { Role::Scenery };
+            actor.transform.scale = Vec3::new(if on(8) { -1.0 } else { 1.0 }, if on(9) { 2.0 } else { 1.0 }, 1.0);
+            scene.actors.spawn(actor);
+            let light = light_of(&mut gpus[(index + row) % 3], &scene);
+            assert!(light.values.iter().all(|own| own.is_finite()) && middle(&light).y > 1.9, "{shading:?} {row}");
+        }
+    }
+}
+
+#[test]
+fn black_velvet_keeps_the_colour_of_its_sheen() {
+    let velvet = sphere("color = [0, 0, 0], specular = 0, sheen_color = [0.1, 0.2, 0.9], sheen_roughness = 0.6");
+    on_each_device(|gpu| {
+        let [simple, physical] = ["shading=simple", "shading=physical"].map(|shading| {
+            pixels(&under_white_sky(gpu, scene(&[shading, "environment.background=transparent", FLAT, &velvet])))
+                .filter(|own| own.x < 0.9)
+                .sum::<Vec3>()
+        });
+        assert_close(simple, physical, 0.35);
     });
 }

@@ -64,3 +64,19 @@ fn a_bright_light_stays_bright_in_a_puddle_and_alpha_says_where_that_is() {
         }
     });
 }
+
+#[test]
+fn water_does_not_lie_on_a_wall_or_make_holes_in_a_blended_floor() {
+    let wall =
+        ["puddles={}", "environment.intensity=1", "models.it={ shape.box.size = [3, 3, 0.1], position = [0, 0, 0] }"];
+    let floor = [
+        "puddles={}",
+        "environment.background=transparent",
+        "models.it={ shape.plane.size = [3, 3], material = { opacity = 0.75, puddles = 1 } }",
+    ];
+    on_each_device(|gpu| {
+        let [dry, flooded] =
+            [0, 1].map(|share| greens(&shot(gpu, &[&wall, &[&format!("models.it.material.puddles={share}")]])));
+        assert!(dry == flooded && shot(gpu, &[&FROM_ABOVE, &floor]).values.chunks(4).all(|own| own[3] == 0.75));
+    });
+}

@@ -17,6 +17,8 @@ import package::view::{on_screen, toward_eye, unit, view};
 // What soaked cloth keeps of its colour, and its highlight's exponent and strength.
 const WET_DARKENING: f32 = 0.45;
 const WET_GLOSS: vec2f = vec2f(30.0, 0.16);
+// What unlit scenery keeps of its light in a silhouette.
+const BAKED_SHADE: f32 = 0.45;
 // Of red, green and blue, in nanometres.
 const WAVELENGTHS: vec3f = vec3f(630.0, 532.0, 465.0);
 
@@ -93,7 +95,7 @@ fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32
     @if(FILM) f0 = through_film(in, facing, f0);
     // Threads shine in their own colour.
     @if(SATIN) f0 += color * 0.5;
-    var share = mix(f0, vec3f(in.added.w * material.rim_gloss), grazing(facing));
+    var share = mix(f0, max(f0, vec3f(in.added.w * material.rim_gloss)), grazing(facing));
     @if(SATIN) share *= material.specular * maps::specular(in.uvs);
     var below = color * diffuse;
     @if(GLASS) {
@@ -108,7 +110,7 @@ fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32
 
 // Ground that is not under water is still wet, and mirrors dimly through its own bumps.
 fn under_puddles(in: Varyings, alpha: f32, normal: vec3f, dry: vec3f) -> vec3f {
-    let water = saturate(3.5 - 6.0 * alpha);
+    let water = saturate(in.aim.z - 6.0 * alpha);
     let rippled = (textureSampleLevel(ripples, repeating, in.aim.xy, 0.0).zw - 128.0 / 255.0) * lighting.puddles.y;
     let uv = in.clip.xy * view.pixel + mix(normal.xz * vec2f(0.1, 0.45), rippled, water);
     let shares = mix(vec2f(0.7, 0.3), vec2f(0.4, 1.0), water);
@@ -150,9 +152,13 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
         light += sun.color * (shine.x * saturate(40.0 * color.g) + color * shine.y);
     }
     @if(MIRRORS) light = mirroring(in, color, normal, diffuse, lit) + in.added.rgb;
-    @if(PUDDLE) light = under_puddles(in, texel.a, normal, color * diffuse) + in.added.rgb;
+    @if(PUDDLE && BLENDED) let dryness = maps::base_color(in.uvs).a;
+    @if(PUDDLE && !BLENDED) let dryness = texel.a;
+    @if(PUDDLE) light = under_puddles(in, dryness, normal, color * diffuse) + in.added.rgb;
     @if(BACKLIT && !SILHOUETTES) light += sun.color * (riders(in).w * open);
     @if(EMISSIVE_MAP) light += material.emissive * lighting.pre_exposure * maps::emissive(in.uvs);
+    // Its light is baked into it, but fighters must not float over it.
+    @if(UNLIT && SILHOUETTES) color *= mix(BAKED_SHADE, 1.0, outside_silhouettes(riders(in)));
     @if(UNLIT) light = color * lighting.pre_exposure + in.added.rgb;
     return light;
 }

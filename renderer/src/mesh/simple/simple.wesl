@@ -68,21 +68,26 @@ fn place(stored: Vertex) -> Varyings {
         added = lighting.haze.rgb * (1.0 - clear);
     }
     var brightness = clear;
-    @if(CLOTH) brightness *= 1.0 + 0.6 * (1.0 - abs(facing)) * (1.0 - abs(facing));
-    out.tint = in.color * material.base_color * vec4f(vec3f(brightness), 1.0);
+    let edge = 1.0 - abs(facing);
+    @if(CLOTH) brightness *= 1.0 + 0.6 * edge * edge;
+    var color = material.base_color;
+    @if(SHEEN) color += vec4f(material.sheen_color * (0.08 + 0.5 * edge * edge), 0.0);
+    out.tint = in.color * color * vec4f(vec3f(brightness), 1.0);
     var highlight = material.highlight * clear;
     // The environment's highlight has no shape here, only a rise toward the outline.
     @if(GLOSSY && !MIRRORS) added += ambient * (mix(material.f0.g, material.rim_gloss, grazing(abs(facing))) * material.specular * in.color.g * clear);
     @if(GLOWS && !EMISSIVE_MAP) added += material.emissive * (lighting.pre_exposure * clear);
     @if(!GLOSSY) highlight = 0.6 * material.f0.g * material.specular * in.color.g * clear;
     @if(MIRRORS) highlight = clear;
-    @if(PUDDLE) highlight = mix(PUDDLE_F0, 1.0, grazing(to_eye.y)) * clear * lighting.puddles.w;
+    // Water lies only on what is level, and the mirror image is right only near its own height.
+    @if(PUDDLE) let lies = saturate(8.0 * normal.y - 6.5) * saturate(2.0 - 8.0 * abs(position.y - lighting.puddles.z));
+    @if(PUDDLE) highlight = mix(PUDDLE_F0, 1.0, grazing(to_eye.y)) * clear * lies * lighting.puddles.w;
 
     var aim = vec3f(0.0);
     // Short enough that its product with any normal can be saturated.
     @if(GLOSSY || HAIR) aim = (sun.toward + to_eye) * 0.25;
     @if(MIRRORS) aim = position;
-    @if(PUDDLE) aim = position.xzy * lighting.puddles.x + 0.5;
+    @if(PUDDLE) aim = vec3f(position.xz * lighting.puddles.x + 0.5, 3.5 * lies);
     let shadow = in_map(position, outward * 1.5);
     var riders = vec4f(0.0);
     @if(WET) riders = vec4f(stored.position * object.wet_scale + object.wet_offset, 0.0);
@@ -118,6 +123,7 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
             }
         }
     }
-    @if(BLENDED) out *= saturate(texel.a);
+    @if(BLENDED && !PUDDLE) out *= saturate(texel.a);
+    @if(BLENDED && PUDDLE) out *= saturate(in.tint.a);
     return out;
 }

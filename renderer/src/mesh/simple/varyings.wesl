@@ -7,7 +7,7 @@ struct Varyings {
     @location(1) normal: vec4f,
     // As long as the normal map is strong, with its handedness.
     @location(2) tangent: vec4f,
-    // Half way between the eye and the sun; the position if it mirrors; on a puddle, its ripples' coordinates.
+    // Half way between the eye and the sun; the position if it mirrors; on a puddle, its ripples' coordinates and depth.
     @location(3) aim: vec4f,
     // What a white matt surface sends back of all lights but the sun.
     @location(4) ambient: vec4f,
