@@ -10,7 +10,7 @@ use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
     Camera, Diagnostic, Environment, EnvironmentSettings, Instance, Light, Output, Post, Quality, Renderer, Scene, Sun,
 };
-use diptych_sims::{STEP, STEPS_PER_SECOND};
+use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
 use glam::UVec2;
 
 use crate::script::Script;
@@ -94,6 +94,8 @@ impl World {
         match filled.and_then(|()| world.with_scene(gpu, Renderer::prepare)) {
             Ok(()) => {
                 world.actors.settle();
+                // Fitting them would otherwise hold up the first step.
+                world.bodies();
                 Ok(world)
             }
             Err(error) => {
@@ -119,11 +121,7 @@ impl World {
         self.follow_keys(gpu, self.frame + 1)?;
         self.actors.place();
         self.upload(gpu)?;
-        let mut bodies = Vec::new();
-        if self.effects.is_tangible() {
-            self.actors.iter().for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
-        }
-        self.effects.step(gpu, &bodies)?;
+        self.effects.step(gpu, &self.bodies())?;
         self.wardrobe.step(gpu, &self.actors, &self.effects)?;
         self.actors.settle();
         (self.frame, self.is_sought) = (self.frame + 1, false);
@@ -207,6 +205,15 @@ impl World {
         let style = Style { texture_size, shading: self.shading(gpu) };
         self.uploads.update(gpu, &mut self.renderer, &self.actors, style)?;
         self.wardrobe.update(gpu, &self.actors, &self.uploads, &self.effects)
+    }
+
+    /// None, if no simulation would feel them.
+    fn bodies(&self) -> Vec<Body> {
+        let mut bodies = Vec::new();
+        if self.effects.is_tangible() {
+            self.actors.iter().for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
+        }
+        bodies
     }
 
     fn shading(&self, gpu: &Gpu) -> Shading {
