@@ -68,6 +68,8 @@ impl Wetness {
         model.parts().filter(is_cloth).for_each(|part| own.cover(model, part, &mut nearest));
         own.probes = nearest.into_iter().filter_map(|(_, probe)| probe).collect();
         own.values = vec![0.0; own.probes.len()];
+        // A first write costs more than the rest, and would hold up the first step.
+        gpu.write_texture(texture, 0, &own.texels)?;
         Ok(Some(own))
     }
 

@@ -42,8 +42,9 @@ pub fn fighter(build: Build) -> Model {
         Build::Grappler => outfit::grappler(&rig, &mut parts),
         Build::Striker => outfit::striker(&rig, &mut parts),
     }
-    let (bones, clips) = (bones(&rig, &parts.tails), motion::clips(&rig, &parts.tails));
-    let (primitives, materials) = parts.finish(&rig);
+    let tails = std::mem::take(&mut parts.tails);
+    let ((primitives, materials), clips) = rayon::join(|| parts.finish(&rig), || motion::clips(&rig, &tails));
+    let bones = bones(&rig, &tails);
     let nodes = bones.iter().map(|(name, parent, position)| Node {
         name: name.clone(),
         parent: *parent,

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec4, vec3};
 use optimesh::vcacheoptimizer::optimize_vertex_cache;
+use rayon::prelude::*;
 
-use super::rig::{Rig, Tail};
+use super::rig::{Bone, Rig, Tail};
 use super::sculpt::{Surface, occlude, srgb};
 use super::{METRES, body, weights};
 use crate::generate::fabric;
@@ -25,15 +26,38 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn finish(self, rig: &Rig) -> (Vec<Primitive>, Vec<Material>) {
+    /// Makes several regions of a body at once. The result is as if they had been made in turn.
+    pub fn add_all(&mut self, regions: &[&(dyn Fn(&mut Self) + Sync)]) {
+        let made = regions.par_iter().map(|make| {
+            let mut own = Self::default();
+            make(&mut own);
+            own
+        });
+        for mut own in made.collect::<Vec<_>>() {
+            let earlier = self.tails.iter().map(|tail| tail.points.len() as u16 - 1).sum::<u16>();
+            for (all, surfaces) in self.lists().into_iter().zip(own.lists()) {
+                let joints = surfaces.iter_mut().flat_map(|own| &mut own.vertices).flat_map(|own| &mut own.joints);
+                joints.filter(|joint| usize::from(**joint) >= Bone::COUNT).for_each(|joint| *joint += earlier);
+                all.append(surfaces);
+            }
+            self.tails.append(&mut own.tails);
+        }
+    }
+
+    fn lists(&mut self) -> [&mut Vec<Surface>; 6] {
+        [&mut self.skin, &mut self.eyes, &mut self.hair, &mut self.cloth, &mut self.trim, &mut self.satin]
+    }
+
+    pub fn finish(mut self, rig: &Rig) -> (Vec<Primitive>, Vec<Material>) {
         let (flesh, grey) = (vec3(0.36, 0.2, 0.17), Vec3::splat(0.22));
-        let lists = [self.skin, self.eyes, self.hair, self.cloth, self.trim, self.satin];
+        let lists = self.lists().map(std::mem::take);
         let shadows = [flesh, Vec3::splat(0.7), grey, grey, grey, grey];
         let used = lists.into_iter().filter(|list| !list.is_empty());
         let mut surfaces: Vec<_> = used.map(Surface::from_iter).zip(shadows).collect();
         occlude(&mut surfaces);
-        let primitives = surfaces.into_iter().enumerate().map(|(index, (surface, _))| primitive(rig, surface, index));
-        (primitives.collect(), materials(rig))
+        let primitives =
+            surfaces.into_par_iter().enumerate().map(|(index, (surface, _))| primitive(rig, surface, index));
+        rayon::join(|| primitives.collect(), || materials(rig))
     }
 }
 

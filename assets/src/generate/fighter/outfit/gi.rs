@@ -174,15 +174,19 @@ pub fn grappler(rig: &Rig, parts: &mut Parts) {
         (body::head(rig, trunk.clone()), [headband_frame(rig), rig.arm()].map(|frame| frame.inverse()));
     let under_gi = |p: Vec3| (from_neckline(p) - 1.8).min(155.0 - p.y).max(117.0 - p.y).max(p.x - 11.0);
     let past_band = |p: Vec3| band.transform_point3(p).y.abs() - 1.0;
-    body::add_head(rig, &head, |p| under_gi(p).max(-past_band(p)), 7200, parts);
-    body::crop(rig, &head, past_band, parts);
-    headband(rig, &head, parts);
-
     let flesh = body::muscular_arm(rig, trunk);
     let down_arm = |p: Vec3| -arm.transform_point3(p).y;
-    let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0)).simplified(2000);
-    parts.skin.extend([body::defined(arm, &flesh, 1.2).doubled(), body::fists(rig, 2800)]);
-    parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xd6ccb6)).doubled());
-    jacket(rig, &flesh, parts);
-    legs(rig, parts);
+    parts.add_all(&[
+        &|parts| body::add_head(rig, &head, |p| under_gi(p).max(-past_band(p)), 7200, parts),
+        &|parts| body::crop(rig, &head, past_band, parts),
+        &|parts| headband(rig, &head, parts),
+        &|parts| {
+            let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0));
+            parts.skin.push(body::defined(arm.simplified(2000), &flesh, 1.2).doubled());
+        },
+        &|parts| parts.skin.push(body::fists(rig, 2800)),
+        &|parts| parts.trim.push(wraps(rig, &flesh, 46.0, 57.0).tinted(srgb(0xd6ccb6)).doubled()),
+        &|parts| jacket(rig, &flesh, parts),
+        &|parts| legs(rig, parts),
+    ]);
 }

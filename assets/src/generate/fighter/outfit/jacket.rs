@@ -179,10 +179,12 @@ fn legs(rig: &Rig, parts: &mut Parts) {
 
 pub fn striker(rig: &Rig, parts: &mut Parts) {
     let head = body::head(rig, neck());
-    body::add_head(rig, &head, |p| 2.0 - above_collar(p), 6600, parts);
-    body::ponytail(rig, &head, parts);
-    parts.skin.push(body::fists(rig, 2600));
-    parts.trim.push(bracers(rig));
-    jacket(rig, parts);
-    legs(rig, parts);
+    parts.add_all(&[
+        &|parts| body::add_head(rig, &head, |p| 2.0 - above_collar(p), 6600, parts),
+        &|parts| body::ponytail(rig, &head, parts),
+        &|parts| parts.skin.push(body::fists(rig, 2600)),
+        &|parts| parts.trim.push(bracers(rig)),
+        &|parts| jacket(rig, parts),
+        &|parts| legs(rig, parts),
+    ]);
 }
