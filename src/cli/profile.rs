@@ -13,7 +13,7 @@ use super::frames::{self, ShardFlag};
 use super::{Failure, Result, json, log, print, progress};
 
 const DEFAULT_FRAMES: u32 = 120;
-const WARM_UP_FRAMES: u32 = 2;
+const WARM_UP_FRAMES: u32 = 8;
 
 #[derive(Args)]
 #[command(mut_arg("target", |target| target.default_value("arcade")))]
@@ -73,8 +73,14 @@ impl Profile {
         gpu.allow_excess_memory();
         let mut world = World::new(&mut gpu, &scene)?;
         let start = world.save(&mut gpu)?;
-        for _ in 0..WARM_UP_FRAMES {
-            world.step(&mut gpu).and_then(|()| world.draw(&mut gpu, Output::Display))?;
+        let mut warm_up = |gpu: &mut Gpu, _, _| {
+            gpu.set_reporting(!self.no_passes && gpu.target().rates.is_none());
+            world.step(gpu).and_then(|()| world.draw(gpu, Output::Display)).map(drop)
+        };
+        match gpu.target().rates {
+            Some(_) => (0..2).try_for_each(|frame| warm_up(&mut gpu, frame, true))?,
+            // In the rhythm of the run itself, which is what a driver sizes its pools of commands to.
+            None => _ = profile(&mut gpu, 0..WARM_UP_FRAMES, warm_up)?,
         }
         world.restore(&mut gpu, &start).and_then(|()| Ok(gpu.finish()?))?;
 
