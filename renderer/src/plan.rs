@@ -92,6 +92,7 @@ impl Renderer {
         }
         plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
 
+        self.waters.is_hazy = plan.lighting.is_hazy();
         let on_ground = ShadowPlan::taken_by(shadows, Role::Scenery);
         self.waters
             .prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground)

@@ -98,6 +98,10 @@ impl Lighting {
         lighting
     }
 
+    pub fn is_hazy(&self) -> bool {
+        self.haze.w > 0.0
+    }
+
     /// Its lights but the sun.
     pub fn lamps(&self) -> impl Iterator<Item = &PackedLight> {
         self.lights[1..].iter().take_while(|light| light.inverse_range >= 0.0)

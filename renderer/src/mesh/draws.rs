@@ -173,9 +173,10 @@ impl Draws {
         }
     }
 
-    /// Gives each draw that needs them its own lamps. In a sketch, all do.
+    /// Gives draws the haze, and their own lamps to those that need them. In a sketch, all do.
     pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
         self.objects.values.clear();
+        self.list.iter_mut().for_each(|draw| draw.variant.hazy = lighting.is_hazy());
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
             draw.object = Some(self.objects.add(Object::of(&instances[draw.instance], &draw.bounds, lighting)));
         }

@@ -118,9 +118,7 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     @if(!UNLIT && !BARE) let light = lit(in, point_of(in, is_front), color.rgb);
     cut_out(in);
     var out = vec4f(storable(light), 1.0);
-    if lighting.haze.w > 0.0 {
-        out = mix(vec4f(lighting.haze.rgb, 1.0), out, clarity(distance(in.position, view.eye)));
-    }
+    @if(HAZE) out = mix(vec4f(lighting.haze.rgb, 1.0), out, clarity(distance(in.position, view.eye)));
     @if(BLENDED) out *= color.a;
     return out;
 }

@@ -83,6 +83,7 @@ pub struct Variant {
     /// Whether it is blended, but may be opaque in places.
     pub has_core: bool,
     pub shadows: Shadows,
+    pub hazy: bool,
     /// Never [`Shading::Simple`].
     pub shading: Shading,
     /// Whether its instance has a fill light, and a map of wetness.
@@ -162,6 +163,7 @@ impl Variant {
                 let layers = Layers { glow: true, ..Layers::default() };
                 Self {
                     shading: Shading::Plain,
+                    hazy: self.hazy,
                     shadows: shadows.min(Shadows::Map),
                     layers,
                     blended,
@@ -195,6 +197,7 @@ impl Variant {
             ("RIBBON", self.topology == Topology::Lines),
             ("SKINNED", self.skinned),
             ("MORPHED", self.morphed),
+            ("HAZE", self.hazy),
             ("BACKLIT", backlight),
             ("SHEEN", sheen),
             ("NORMAL_MAP", has(MapKind::Normal)),

@@ -55,6 +55,7 @@ struct Variant {
     mirror: bool,
     shadows: Shadows,
     is_simple: bool,
+    is_hazy: bool,
 }
 
 #[derive(Default)]
@@ -65,6 +66,7 @@ pub(crate) struct Waters {
     lattices: Lattices,
     /// What they take in the frame that was last prepared.
     shadows: Shadows,
+    pub is_hazy: bool,
 }
 
 fn has_mirror(settings: &WaterSettings, view: &View) -> bool {
@@ -110,10 +112,17 @@ impl Step {
 }
 
 impl Variant {
-    fn new(purpose: Purpose, scene: &Scene, settings: &WaterSettings, view: &View, shadows: Shadows) -> Self {
+    fn new(purpose: Purpose, scene: &Scene, settings: &WaterSettings, view: &View, waters: &Waters) -> Self {
+        let shadows = waters.shadows;
         let shades = purpose == Purpose::Shade;
         let is_simple = shades && scene.shading != Shading::Physical;
-        Self { purpose, mirror: shades && has_mirror(settings, view), shadows, is_simple }
+        Self {
+            purpose,
+            mirror: shades && has_mirror(settings, view),
+            shadows,
+            is_simple,
+            is_hazy: is_simple && waters.is_hazy,
+        }
     }
 
     fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
@@ -122,7 +131,7 @@ impl Variant {
             shader(root, gpu.capabilities()).imports([shader_file!("pool.wesl")]).grid("surface", Water::STATE);
         let shader =
             self.shadows.flag(shader).block::<Pool>().flag(self.purpose.flag(), true).flag("MIRROR", self.mirror);
-        gpu.create_pipeline(&shader, &self.purpose.pipeline())
+        gpu.create_pipeline(&shader.flag("HAZE", self.is_hazy), &self.purpose.pipeline())
     }
 }
 
@@ -138,7 +147,7 @@ impl Waters {
         self.shadows = shadows;
         for water in scene.waters {
             let settings = &scene.quality.water(water);
-            let variant = Variant::new(purpose, scene, settings, view, shadows);
+            let variant = Variant::new(purpose, scene, settings, view, self);
             self.pipelines.require(Some(variant), || variant.compile(gpu))?;
             for step in
                 [Step::Slopes, Step::CopyColor, Step::CopyDepth].into_iter().take(if variant.is_simple { 1 } else { 3 })
@@ -220,7 +229,7 @@ impl Waters {
     ) {
         let (settings, slopes) = (&scene.quality.water(water), self.slopes(frame, water, scene).into());
         let [color, depth, mirror] = maps.map(Resource::from);
-        let pipeline = *self.pipelines.get(&Some(Variant::new(purpose, scene, settings, &canvas.view, self.shadows)));
+        let pipeline = *self.pipelines.get(&Some(Variant::new(purpose, scene, settings, &canvas.view, self)));
         let pool = frame.uniforms(&pool(settings, scene.lag));
         let mut pass = canvas.pass(frame, format_args!("{}.surface", water.path()), Load::Keep);
         pass.label(|| Label { model: water.path().into(), material: "water".into() });

@@ -78,8 +78,6 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let off = waves.xy - in.optics.xy;
     let glint = saturate(1.0 - dot(off, off) * (1.0 / GLINT_WIDTH));
     var light = mix(below, above, fresnel) + lighting.lights[0].color * (pow(glint + 1e-6, 8.0) * sunlit * GLINT);
-    if lighting.haze.w > 0.0 {
-        light = mix(lighting.haze.rgb, light, in.sun.w);
-    }
+    @if(HAZE) light = mix(lighting.haze.rgb, light, in.sun.w);
     return vec4f(min(light, vec3f(30000.0)), 1.0);
 }

@@ -159,7 +159,7 @@ impl WaterSettings {
         let squares = self.cell_counts().as_vec2().powf(2.0);
         // As fine as leaves every sum a whole number below 2²⁴.
         let wall = squares.max_element() * (2f32.powi(22) / squares.max_element()).floor();
-        ((wall / squares).round(), if self.outline == Outline::Round { wall } else { 0.0 })
+        if self.outline == Outline::Round { ((wall / squares).round(), wall) } else { (Vec2::ZERO, 0.0) }
     }
 
     pub(super) fn substeps(&self) -> u32 {

@@ -63,7 +63,7 @@ fn place(stored: Vertex) -> Varyings {
 
     var clear = 1.0;
     var added = vec3f(0.0);
-    if lighting.haze.w > 0.0 {
+    @if(HAZE) {
         clear = clarity(sqrt(squared));
         added = lighting.haze.rgb * (1.0 - clear);
     }
