@@ -116,11 +116,9 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
         discard;
     }
     @if(BLENDED || GLASS) {
-        let height = point_at(in.clip.xy / view.size, distance_of(in.clip.z)).y;
-        if min(-view.heights.x, view.heights.y) < 1e38 {
-            if height < view.heights.x || height > view.heights.y {
-                discard;
-            }
+        let height = point_at(in.clip.xy * view.pixel, distance_of(in.clip.z)).y;
+        if height < view.heights.x || height > view.heights.y {
+            discard;
         }
     }
     @if(BLENDED && !PUDDLE) out *= saturate(texel.a);
