@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut figure = Shape::Figure {}.build()?;
     figure.restyle(Some("tunic"), &MaterialSettings { color: Some(Color::srgb(0xb8452f)), ..Default::default() })?;
     let mut guest = Actor::new(figure)?;
-    guest.transform = Transform::at(Vec3::new(-0.3, 0.0, -3.0));
+    guest.transform = Transform::at(Vec3::new(-1.6, 0.0, -2.6));
     guest.animator.play(&Playback::of("wade"))?;
     guest.animator.enable_root_motion(None)?;
     let guest = world.actors.spawn(guest);
