@@ -63,6 +63,22 @@ impl Bounds {
         points.into_iter().map(|point| Self { min: point, max: point }).collect()
     }
 
+    /// The box of a size around a point.
+    pub fn centered(center: Vec3, size: Vec3) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
+
+    /// The same, reaching further on every side.
+    pub fn grown(&self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// What it has in common with another, if anything.
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmple(max).all().then_some(Self { min, max })
+    }
+
     /// Whether it holds nothing, not even a point.
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x

@@ -88,8 +88,9 @@ impl Subject for World {
     }
 
     fn states(&self, gpu: &mut Gpu) -> Result<Vec<State>> {
-        let state =
-            |name: String| Ok(State { field: self.effects.field(gpu, &name)?, name, stored_as: Format::Rgba32f });
+        let state = |name: String| {
+            Ok(State { field: self.effects.field(gpu, &name)?, stored_as: self.effects.stored_as(&name)?, name })
+        };
         self.effects.fields().into_iter().map(state).collect()
     }
 

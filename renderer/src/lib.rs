@@ -9,6 +9,7 @@ mod diagnostic;
 mod environment;
 mod fog;
 mod grain;
+mod grass;
 pub mod hdr;
 mod lattice;
 mod light;

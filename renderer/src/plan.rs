@@ -10,7 +10,7 @@ use crate::mesh::Purpose;
 use crate::mirror::Mirror;
 use crate::shadow::ShadowPlan;
 use crate::view::{self, Sight, View};
-use crate::{Output, Renderer, Result, Role, Scene, Sun, puddles, snow, water};
+use crate::{Output, Renderer, Result, Role, Scene, Sun, grass, puddles, snow, water};
 
 const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
@@ -44,7 +44,8 @@ impl Renderer {
             .draws()
             .map(|draw| draw.bounds)
             .chain(waters)
-            .chain(scene.snow.map(|own| snow::reach(own.settings())));
+            .chain(scene.snow.map(|own| snow::reach(own.settings())))
+            .chain(scene.grass.and_then(grass::reach));
         let distances = view::distances(scene.camera.position, boxes);
         Ok((View::of(scene.camera, size, distances), distances))
     }
@@ -102,7 +103,9 @@ impl Renderer {
             self.fog = Some(FogPainter::new(gpu)?);
         }
         self.fog.iter_mut().zip(scene.fog).try_for_each(|(painter, fog)| painter.prepare(gpu, fog))?;
+        scene.grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, Purpose::Shade, on_ground))?;
         self.sprites.prepare(gpu, scene)?;
+        self.puffs.prepare(gpu, scene, on_ground)?;
         self.backdrops.prepare(gpu, &self.meshes)?;
 
         let (post, background) = (scene.quality.post(scene.post), self.surroundings.ambience.background);

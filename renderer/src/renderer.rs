@@ -7,10 +7,11 @@ use crate::canvas::{Canvas, Lights};
 use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
 use crate::fog::FogPainter;
+use crate::grass::GrassPainter;
 use crate::light::{Lighting, brdf};
 use crate::mesh::{Meshes, Purpose, Stage};
 use crate::mirror::Mirrors;
-use crate::particles::Sprites;
+use crate::particles::{Puffs, Sprites};
 use crate::plan::Plan;
 use crate::post::Finisher;
 use crate::shadow::{Shadower, Shadows};
@@ -57,7 +58,9 @@ pub struct Renderer {
     pub(crate) waters: Waters,
     pub(crate) snow: SnowPainter,
     pub(crate) fog: Option<FogPainter>,
+    pub(crate) grass: GrassPainter,
     pub(crate) sprites: Sprites,
+    pub(crate) puffs: Puffs,
     pub(crate) backdrops: Backdrops,
     diagnostics: Diagnostics,
     pub(crate) finisher: Finisher,
@@ -71,6 +74,7 @@ impl Renderer {
             (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
+        let (grass, puffs) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
@@ -82,7 +86,9 @@ impl Renderer {
             waters,
             snow,
             fog,
+            grass,
             sprites,
+            puffs,
             backdrops,
             diagnostics,
             finisher,
@@ -151,12 +157,14 @@ impl Renderer {
         output: Output,
     ) -> Result<Texture> {
         let (view, distances) = self.gather(gpu, scene, size)?;
+        let grass = scene.grass.filter(|_| !diagnostic.is_of_surroundings());
         for &purpose in diagnostic.purposes() {
+            grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, purpose, Shadows::None))?;
             self.meshes.prepare(gpu, purpose, |_| Some(Shadows::None))?;
             self.waters.prepare(gpu, scene, &view, purpose, Shadows::None)?;
             scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::None))?;
         }
-        self.diagnostics.prepare(gpu, diagnostic, output)?;
+        self.diagnostics.prepare(gpu, diagnostic, output, scene.surroundings)?;
 
         let Self {
             ref surroundings,
@@ -166,6 +174,7 @@ impl Renderer {
             ref mut meshes,
             ref waters,
             ref snow,
+            grass: ref blades,
             ref diagnostics,
             ..
         } = *self;
@@ -179,9 +188,10 @@ impl Renderer {
             let mut pass = canvas.pass(&mut frame, "diagnostic.meshes", load);
             meshes.draw(&mut pass, purpose, |draw| sight.sees(&draw.bounds));
             lit_snow.iter().for_each(|lit| snow.draw(&mut pass, lit, purpose));
+            grass.iter().for_each(|own| blades.draw_blades(&mut pass, own, purpose, scene.time, &view));
             waters.mark(&mut frame, scene, &canvas, purpose);
         }
-        let picture = diagnostics.show(&mut frame, &canvas, distances, diagnostic, output);
+        let picture = diagnostics.show(&mut frame, &canvas, distances, (diagnostic, output), scene.surroundings);
         frame.submit()?;
         Ok(picture)
     }
@@ -218,7 +228,9 @@ impl Renderer {
         self.mirrors.destroy(gpu);
         self.snow.destroy(gpu);
         self.fog.into_iter().for_each(|fog| fog.destroy(gpu));
+        self.grass.destroy(gpu);
         self.sprites.destroy(gpu);
+        self.puffs.destroy(gpu);
         self.surroundings.destroy(gpu);
         self.meshes.destroy(gpu);
         self.waters.destroy(gpu);
@@ -252,8 +264,10 @@ impl Renderer {
         if surroundings.ambience.background == Background::Map {
             surroundings.draw_background(&mut pass);
         }
+        scene.grass.iter().for_each(|grass| self.grass.draw(frame, grass, scene.time, &canvas));
         self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
         self.backdrops.draw_see_through(frame, "scene.translucent", meshes, &canvas, |bounds| sight.sees(bounds));
+        self.puffs.draw(frame, scene, &canvas);
         self.sprites.draw(frame, scene, &canvas);
         self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
         canvas.color

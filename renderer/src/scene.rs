@@ -1,5 +1,5 @@
 use diptych_assets::{Dials, SettingError, Shading};
-use diptych_sims::{Fog, Puddles, Shower, Snow, Water, Wetness};
+use diptych_sims::{Fire, Fog, Grass, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
 use crate::{Camera, Light, ModelId, Post, Quality, Role, Sun};
@@ -51,6 +51,12 @@ pub struct Scene<'a> {
     pub fog: Option<&'a Fog>,
     /// Its falling particles.
     pub showers: &'a [Shower],
+    /// Its collision space and its wind, which only diagnostics show.
+    pub surroundings: Option<Surroundings<'a>>,
+    /// Its fire.
+    pub fire: Option<&'a Fire>,
+    /// Its grass.
+    pub grass: Option<&'a Grass>,
     /// How its water is shaded. Each of a model's materials says so for itself.
     pub shading: Shading,
     /// How light becomes a picture.

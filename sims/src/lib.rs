@@ -3,22 +3,44 @@
 //!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
+mod binned;
+mod delayed;
+mod fire;
 mod fog;
+mod geometry;
+mod grass;
+mod ground;
 mod particles;
+mod probe;
 mod puddles;
+mod situation;
 mod snow;
+mod spawned;
 mod stamp;
 mod state;
+mod surroundings;
 mod water;
 mod wetness;
+mod wind;
 
+pub use delayed::READBACK_STEPS;
+pub use fire::{Burning, Fire, FirePoint, FireSettings, Fuel, Heat, HeatKind, Ignition, News, Phase};
 pub use fog::{Fog, FogSettings};
+pub use geometry::{
+    Collider, ColliderSettings, ColliderShape, Contact, Geometry, GeometrySettings, Solid, SolidId, Surface, Triangle,
+};
+pub use grass::{Grass, GrassSettings};
+pub use ground::Ground;
 pub use particles::{Burst, Effect, Forces, ParticleSettings, Particles, Shower};
+pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
+pub use situation::{Attach, Region, Situation};
 pub use snow::{Snow, SnowSettings};
 pub use state::Simulation;
+pub use surroundings::Surroundings;
 pub use water::{Outline, Water, WaterField, WaterSettings};
 pub use wetness::{Soaking, Wetness};
+pub use wind::{Breeze, Emitter, EmitterShape, Flow, Wind, WindSettings};
 
 use diptych_assets::{Capsule, SettingError};
 use glam::Vec3;

@@ -1,7 +1,7 @@
 //! What all simulations on a device have in common.
 
 use diptych_assets::Field;
-use diptych_hal::{Gpu, Grid, GridDesc};
+use diptych_hal::{Format, Gpu, Grid, GridDesc};
 
 use crate::Error;
 
@@ -26,6 +26,11 @@ pub trait Simulation {
 
     /// The field at an index of [`fields`](Self::fields), in world units. Waits for the device.
     fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error>;
+
+    /// The format that its fields are kept in, which says how closely two devices can agree on them.
+    fn stored_as(&self) -> Format {
+        Format::Rgba32f
+    }
 }
 
 /// A grid, and its twin for the next step to write.
@@ -42,6 +47,11 @@ impl Twins {
 
     pub fn current(&self) -> Grid {
         self.0[0]
+    }
+
+    /// The one that is not current.
+    pub fn twin(&self) -> Grid {
+        self.0[1]
     }
 
     /// The one to read and the one to write, which is then current.

@@ -199,6 +199,17 @@ impl Actors {
         Ok(self.grip(id, node))
     }
 
+    /// The same for a bone that a setting names, as of the last [`place`](Self::place).
+    pub(crate) fn holder(&self, attach: &diptych_sims::Attach) -> Result<Affine3A> {
+        let id = self.find(&attach.model)?;
+        Ok(self.placed_grip(id, find_bone(self.get(id)?.model(), "bone", &attach.bone)?))
+    }
+
+    /// What an actor is on a stage, counting what it hangs from.
+    pub(crate) fn role(&self, id: ActorId) -> Role {
+        self.chain(id).filter_map(|link| self.all.get(link)).map(|own| own.role).max().unwrap_or(Role::Scenery)
+    }
+
     pub(crate) fn save(&self) -> Vec<SavedActor> {
         let save = |Actor { name, transform, velocity, turn, animator, .. }: &Actor| SavedActor {
             name: name.clone(),

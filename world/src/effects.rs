@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use diptych_assets::{Field, SettingError};
-use diptych_hal::Gpu;
+use diptych_hal::{Format, Gpu};
 use diptych_sims::{
-    Body, Fog, FogSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow, SnowSettings, Water,
-    WaterSettings,
+    Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass, GrassSettings, ParticleSettings,
+    PuddleSettings, Puddles, Shower, Simulation, Snow, SnowSettings, Water, WaterSettings, Wind, WindSettings,
 };
 
+use crate::outdoors::{Moment, around};
+use crate::scenery::Scenery;
 use crate::{Result, find};
 
 /// The tables of a scene that each switch a simulation on.
@@ -21,6 +23,10 @@ pub struct EffectSettings {
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
     pub particles: BTreeMap<String, ParticleSettings>,
+    pub geometry: Option<GeometrySettings>,
+    pub wind: Option<WindSettings>,
+    pub fire: Option<FireSettings>,
+    pub grass: Option<GrassSettings>,
 }
 
 impl EffectSettings {
@@ -31,6 +37,12 @@ impl EffectSettings {
             self.puddles.map(|_| ("puddles", Puddles::FIELDS)),
             self.snow.map(|_| ("snow", Snow::FIELDS)),
             self.fog.map(|_| ("fog", Fog::FIELDS)),
+            self.geometry.as_ref().map(|_| ("geometry", Geometry::FIELDS)),
+            self.wind.as_ref().map(|_| ("wind", Wind::FIELDS)),
+            self.fire.as_ref().map(|_| ("fire", Fire::FIELDS)),
+            self.fire.as_ref().filter(|own| own.flames > 0).map(|_| ("fire.flames", Shower::FIELDS)),
+            self.fire.as_ref().filter(|own| own.smoke > 0).map(|_| ("fire.smoke", Shower::FIELDS)),
+            self.grass.map(|_| ("grass", Grass::FIELDS)),
         ];
         let showers = self.particles.keys().map(|name| (format!("particles.{name}"), Shower::FIELDS));
         let all = waters.chain(single.into_iter().flatten().map(|(path, fields)| (path.into(), fields))).chain(showers);
@@ -48,17 +60,25 @@ pub struct Effects {
     pub snow: Option<Snow>,
     pub fog: Option<Fog>,
     pub showers: Vec<Shower>,
+    /// The world adds its scenery to it.
+    pub geometry: Option<Geometry>,
+    /// It needs the geometry.
+    pub wind: Option<Wind>,
+    pub fire: Option<Fire>,
+    pub grass: Option<Grass>,
+    pub(crate) scenery: Scenery,
 }
 
 impl Effects {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
-    pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings) -> Result<()> {
+    pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, now: &Moment) -> Result<()> {
+        self.fill_outdoors(gpu, settings, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;
         self.puddles = settings.puddles.map(|own| Puddles::new(gpu, own)).transpose()?;
         self.snow = settings.snow.map(|own| Snow::new(gpu, own)).transpose()?;
         self.fog = settings.fog.map(|own| Fog::new(gpu, own)).transpose()?;
         for (name, own) in &settings.particles {
-            self.showers.push(Shower::new(gpu, name, own.clone())?);
+            self.showers.push(Shower::among(gpu, name, own.clone(), self.surroundings())?);
         }
         Ok(())
     }
@@ -90,7 +110,7 @@ impl Effects {
         }
         for shower in &mut self.showers {
             let own = changed(old.particles.get(shower.name()), new.particles.get(shower.name()));
-            own.map(|own| shower.set_settings(gpu, own)).transpose()?;
+            own.map(|own| shower.set_settings_among(gpu, own, around(&self.geometry, &self.wind))).transpose()?;
         }
         macro_rules! retune {
             ($($single:ident),+) => { $(
@@ -110,21 +130,20 @@ impl Effects {
             all.into_iter().map(|own| own as &dyn Simulation)
         }
         let showers = each(self.showers.iter().map(Shower::particles));
-        each(&self.waters).chain(each(&self.puddles)).chain(each(&self.snow)).chain(each(&self.fog)).chain(showers)
+        let fire = self.fire.iter().flat_map(Fire::simulations);
+        let outdoors = each(&self.geometry).chain(each(&self.wind)).chain(fire).chain(each(&self.grass));
+        let staged = each(&self.waters).chain(each(&self.puddles)).chain(each(&self.snow)).chain(each(&self.fog));
+        staged.chain(outdoors).chain(showers)
     }
 
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn Simulation> {
-        fn each<'a, T: Simulation + 'a>(
-            all: impl IntoIterator<Item = &'a mut T>,
-        ) -> impl Iterator<Item = &'a mut dyn Simulation> {
-            all.into_iter().map(|own| own as &mut dyn Simulation)
+    pub(crate) fn set_counters(&mut self, all: &BTreeMap<String, Vec<u32>>) {
+        let set = |own: &mut dyn Simulation| own.set_counters(all.get(own.path()).map_or(&[], Vec::as_slice));
+        macro_rules! set {
+            ($($field:ident),+) => { $(self.$field.iter_mut().for_each(|own| set(own));)+ };
         }
-        let Self { waters, puddles, snow, fog, showers } = self;
-        each(waters)
-            .chain(each(puddles))
-            .chain(each(snow))
-            .chain(each(fog))
-            .chain(each(showers.iter_mut().map(Shower::particles_mut)))
+        set!(waters, puddles, snow, fog, geometry, wind, fire, grass);
+        let plumes = self.fire.iter_mut().flat_map(Fire::plumes_mut);
+        self.showers.iter_mut().map(Shower::particles_mut).chain(plumes).for_each(|own| set(own));
     }
 
     /// The names that [`field`](Self::field) takes, such as `water.pool.height`.
@@ -134,9 +153,22 @@ impl Effects {
 
     /// The state of a simulation, in world units. Waits for the device.
     pub fn field(&self, gpu: &mut Gpu, name: &str) -> Result<Field> {
+        let (own, index) = self.owner(name)?;
+        match self.wind.as_ref().zip(self.geometry.as_ref()).filter(|_| own.path() == "wind") {
+            Some((wind, geometry)) if !wind.settings().simulate => Ok(wind.sampled_field(gpu, geometry, index)?),
+            _ => Ok(own.field(gpu, index)?),
+        }
+    }
+
+    /// The format that the device keeps a field in.
+    pub fn stored_as(&self, name: &str) -> Result<Format> {
+        Ok(self.owner(name)?.0.stored_as())
+    }
+
+    fn owner(&self, name: &str) -> Result<(&dyn Simulation, usize)> {
         let wanted = find("field", "field", name, self.fields().iter().map(String::as_str))?;
         let all: Vec<_> = self.iter().flat_map(|own| (0..own.fields().len()).map(move |index| (own, index))).collect();
-        Ok(all[wanted].0.field(gpu, all[wanted].1)?)
+        Ok(all[wanted])
     }
 
     /// How hard it rains, as the showers together measure it.
@@ -149,8 +181,11 @@ impl Effects {
         self.iter().count() > self.showers.len()
     }
 
-    pub(crate) fn step(&mut self, gpu: &mut Gpu, bodies: &[Body]) -> Result<()> {
-        if self.iter().next().is_none() {
+    pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
+        self.step_outdoors(gpu, now)?;
+        let (bodies, showers) = (now.bodies, if self.geometry.is_some() { 0 } else { self.showers.len() });
+        if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() && showers == 0
+        {
             return Ok(());
         }
         let mut frame = gpu.frame();
@@ -167,11 +202,12 @@ impl Effects {
         }
         self.snow.iter_mut().for_each(|snow| snow.step(&mut frame, bodies));
         self.fog.iter_mut().for_each(|fog| fog.step(&mut frame, bodies));
-        self.showers.iter_mut().for_each(|shower| shower.step(&mut frame));
+        self.showers[..showers].iter_mut().for_each(|shower| shower.step(&mut frame));
         Ok(frame.submit()?)
     }
 
-    pub(crate) fn destroy(self, gpu: &mut Gpu) {
+    pub(crate) fn destroy(mut self, gpu: &mut Gpu) {
+        self.destroy_outdoors(gpu);
         self.waters.into_iter().for_each(|own| own.destroy(gpu));
         self.puddles.into_iter().for_each(|own| own.destroy(gpu));
         self.snow.into_iter().for_each(|own| own.destroy(gpu));

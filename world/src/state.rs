@@ -20,7 +20,7 @@ pub struct SavedState {
     pub(crate) camera: Camera,
     pub(crate) adaptation: Option<Adaptation>,
     pub(crate) actors: Vec<SavedActor>,
-    /// Every channel of each simulation's grid, as `[y, x, channel]`.
+    /// Every channel of each simulation's grid, as `[y, x, channel]` or `[z, y, x, channel]`.
     pub(crate) grids: BTreeMap<String, Field>,
     pub(crate) counters: BTreeMap<String, Vec<u32>>,
 }

@@ -41,6 +41,10 @@ pub struct Node {
     pub shadowless: bool,
     /// Whether its mesh leaves simulations undisturbed.
     pub intangible: bool,
+    /// Whether wind and particles pass through its mesh, as they do with the tag `porous`.
+    pub porous: bool,
+    /// Whether its mesh collides as flat boxes, as it does with the tag `thin`.
+    pub thin: bool,
 }
 
 /// The joints that a mesh's vertices follow.

@@ -1,7 +1,8 @@
 //! Pictures of how a scene is built.
 
-use diptych_assets::choice;
-use diptych_hal::{Frame, Gpu, Load, PipelineDesc, Result, Texture, shader_file};
+use diptych_assets::{SettingError, choice};
+use diptych_hal::{Frame, Gpu, Load, PipelineDesc, Texture, shader_file};
+use diptych_sims::{Geometry, Surroundings};
 
 use crate::Output;
 use crate::canvas::Canvas;
@@ -19,14 +20,45 @@ choice! {
         Overdraw = "overdraw",
         /// The edges of the triangles that are in sight.
         Wireframe = "wireframe",
+        /// The surface of the distance field, with its bricks and, in orange, the colliders. In numbers, metres along the view.
+        Distance = "distance",
+        /// The occlusion bits, as cubes. In numbers, metres along the view.
+        Occlusion = "occlusion",
+        /// The wind a cell and a half off each surface, in streaks: blue is calm, yellow the global wind, red more.
+        Flow = "flow",
+        /// The wind's pressure there: red pushes and blue sucks. In numbers, pascals.
+        Pressure = "pressure",
     }
 }
 
 impl Diagnostic {
+    /// Whether it shows the geometry or the wind.
+    pub(crate) fn is_of_surroundings(self) -> bool {
+        matches!(self, Self::Distance | Self::Occlusion) || self.is_of_wind()
+    }
+
+    fn is_of_wind(self) -> bool {
+        matches!(self, Self::Flow | Self::Pressure)
+    }
+
+    /// What of the surroundings it reads, or why it cannot be shown.
+    fn reading(self, around: Option<Surroundings>) -> Result<Option<Surroundings>, SettingError> {
+        let lacks =
+            |table| SettingError::new(table, format_args!("is missing, but the view `{}` shows it", self.word()));
+        match around {
+            _ if !self.is_of_surroundings() => Ok(None),
+            _ if self.is_of_wind() => around.filter(|own| own.wind.is_some()).map(Some).ok_or_else(|| lacks("wind")),
+            Some(own) => Ok(Some(Surroundings { wind: None, ..own })),
+            None => Err(lacks("geometry")),
+        }
+    }
+
     /// The scene is drawn once for each.
     pub(crate) fn purposes(self) -> &'static [Purpose] {
         match self {
-            Self::Normals | Self::Depth => &[Purpose::Normals],
+            Self::Normals | Self::Depth | Self::Distance | Self::Occlusion | Self::Flow | Self::Pressure => {
+                &[Purpose::Normals]
+            }
             Self::Overdraw => &[Purpose::Count],
             Self::Wireframe => &[Purpose::Normals, Purpose::Edges],
         }
@@ -39,13 +71,23 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub fn prepare(&mut self, gpu: &mut Gpu, diagnostic: Diagnostic, output: Output) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        diagnostic: Diagnostic,
+        output: Output,
+        around: Option<Surroundings>,
+    ) -> crate::Result<()> {
+        let around = diagnostic.reading(around)?;
         let compile = || {
-            let shader = shader(shader_file!("show.wesl"), gpu.capabilities());
+            let shader = match around {
+                Some(own) => own.sampled_by(shader(shader_file!("surroundings.wesl"), gpu.capabilities())),
+                None => shader(shader_file!("show.wesl"), gpu.capabilities()),
+            };
             let shader = shader.flag(&diagnostic.word().to_uppercase(), true).flag("LINEAR", output == Output::Linear);
             gpu.create_pipeline(&shader, &PipelineDesc::new(&[output.format()]))
         };
-        self.pipelines.require((diagnostic, output), compile).map(drop)
+        Ok(self.pipelines.require((diagnostic, output), compile).map(drop)?)
     }
 
     /// Turns what surfaces have marked on a canvas into a picture.
@@ -54,19 +96,22 @@ impl Diagnostics {
         frame: &mut Frame,
         canvas: &Canvas,
         [nearest, farthest]: [f32; 2],
-        diagnostic: Diagnostic,
-        output: Output,
+        (diagnostic, output): (Diagnostic, Output),
+        around: Option<Surroundings>,
     ) -> Texture {
         let farthest = farthest.max(1e-6);
         let distances = frame.uniforms(&[nearest.clamp(farthest / 50.0, farthest / 1.01), farthest]);
         let (view, picture) = (frame.uniforms(&canvas.view), frame.transient(output.format(), canvas.size));
-        frame
-            .pass("diagnostic.show")
-            .color(picture, Load::Keep)
-            .pipeline(*self.pipelines.get(&(diagnostic, output)))
+        let (pipeline, around) =
+            (*self.pipelines.get(&(diagnostic, output)), diagnostic.reading(around).ok().flatten());
+        let resources = around.map(|own| own.resources(frame));
+        let mut pass = frame.pass("diagnostic.show").color(picture, Load::Keep);
+        pass.pipeline(pipeline)
             .bind(0, &[view.into()])
-            .bind(1, &[canvas.color.into(), canvas.depth.into(), distances.into()])
-            .draw(0..3, 0..1);
+            .bind(1, &[canvas.color.into(), canvas.depth.into(), distances.into()]);
+        resources.iter().for_each(|own| _ = pass.bind(Geometry::GROUP, own));
+        around.iter().flat_map(|own| own.wind).for_each(|wind| _ = pass.grids(pipeline, &[wind.state().into()]));
+        pass.draw(0..3, 0..1);
         picture
     }
 

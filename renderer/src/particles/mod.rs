@@ -1,10 +1,13 @@
 //! Draws particles, each of which fetches its own state in the vertex shader.
 
+mod puffs;
+
 use diptych_hal::{
     Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file,
 };
 use diptych_sims::{Effect, ParticleSettings, Particles, Simulation, WaterSettings};
 use glam::{Vec3, Vec4};
+pub(crate) use puffs::Puffs;
 
 use crate::Scene;
 use crate::canvas::Canvas;
@@ -37,8 +40,9 @@ impl Look {
         _padding: 0.0,
     };
 
-    fn of_shower(settings: &ParticleSettings) -> Self {
+    fn of_shower(settings: &ParticleSettings) -> Option<Self> {
         let own = match settings.effect {
+            Effect::Dust => return None,
             Effect::Rain => {
                 Self { color: Vec4::new(1.5, 1.7, 2.0, 0.32), radius: 0.0022, shutter: 0.035, ..Self::PLAIN }
             }
@@ -54,7 +58,7 @@ impl Look {
             },
         };
         let color = settings.color.map_or(own.color, |color| color.0.extend(own.color.w));
-        Self { color, radius: own.radius * settings.scale, ..own }
+        Some(Self { color, radius: own.radius * settings.scale, ..own })
     }
 
     /// Each stands for a drop with a cloud of finer ones around it.
@@ -71,7 +75,7 @@ impl Look {
 
 fn sets<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (&'a Particles, Look)> {
     let sprays = scene.waters.iter().filter_map(|water| Some((water.spray()?, Look::of_spray(water.settings()))));
-    sprays.chain(scene.showers.iter().map(|shower| (shower.particles(), Look::of_shower(shower.settings()))))
+    sprays.chain(scene.showers.iter().filter_map(|own| Some((own.particles(), Look::of_shower(own.settings())?))))
 }
 
 #[derive(Default)]

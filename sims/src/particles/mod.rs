@@ -4,12 +4,13 @@ mod shower;
 
 use bytemuck::Zeroable;
 use diptych_assets::{Field, setting};
-use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, ShaderFile, block, shader_file};
+use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, ShaderFile, block, shader_file};
 use glam::Vec3;
 pub use shower::{Effect, ParticleSettings, Shower};
 
 use crate::state::Twins;
-use crate::{Error, STEP, Simulation, stamp};
+use crate::surroundings::Feeling;
+use crate::{Error, STEP, Simulation, Surroundings, stamp};
 
 /// As in `particle.wesl`, where each takes two cells.
 const PER_ROW: u32 = 32;
@@ -28,13 +29,19 @@ block! {
 }
 
 block! {
+    /// How they behave among geometry and wind.
+    struct Drift { pull: f32, fall: f32, slides: f32, hugs: f32 }
+}
+
+block! {
     struct Params {
         gained: Vec3,
         kept: f32,
         capacity: u32,
         seed: u32,
         seconds: f32,
-        _before_launches: u32,
+        _before_drift: u32,
+        drift: Drift,
         launches: [Launch; Particles::BURSTS_PER_STEP],
     }
 }
@@ -73,7 +80,7 @@ pub struct Forces {
 pub struct Particles {
     path: String,
     capacity: u32,
-    kernel: Kernel,
+    kernel: Feeling,
     states: Twins,
     /// The slot that is next to be used.
     cursor: u32,
@@ -93,11 +100,18 @@ impl Particles {
 
     /// Room for some particles, with none alive. Its passes' names start with `path`.
     pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
+        let mut particles = Self::unmoved(gpu, path, capacity)?;
+        particles.kernel.require(gpu, None)?;
+        Ok(particles)
+    }
+
+    /// The same for an owner that steps them with a kernel of its own.
+    pub(crate) fn unmoved(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
         setting::within("count", capacity, 1..=Self::MAX)?;
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW, capacity.div_ceil(PER_ROW)]);
         let states = Twins::new(gpu, path, desc, "count")?;
-        let shader = stamp::shader(shader_file!("flight.wesl")).grid("particles", Self::STATE);
-        let kernel = gpu.create_kernel(&shader.block::<Params>().block::<Launch>(), Self::STATE)?;
+        let shader = stamp::shader(shader_file!("flight.wesl")).block::<Params>().block::<Launch>();
+        let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
         Ok(Self { path: path.into(), capacity, kernel, states, cursor: 0, steps: 0, waiting: Vec::new() })
     }
 
@@ -132,20 +146,36 @@ impl Particles {
 
     /// Records one step.
     pub fn step(&mut self, frame: &mut Frame, forces: &Forces) {
+        self.step_among(frame, forces, None, Drift::zeroed());
+    }
+
+    fn step_among(&mut self, frame: &mut Frame, forces: &Forces, around: Option<Surroundings>, drift: Drift) {
         let kept = (-forces.drag.max(0.0) * STEP).exp();
         let gained = forces.gravity * STEP + forces.wind * (1.0 - kept);
-        let mut params =
-            Params { gained, kept, capacity: self.capacity, seed: self.steps, seconds: STEP, ..Params::zeroed() };
+        let mut params = Params {
+            gained,
+            kept,
+            capacity: self.capacity,
+            seed: self.steps,
+            seconds: STEP,
+            drift,
+            ..Params::zeroed()
+        };
         params.launches[..self.waiting.len()].copy_from_slice(&self.waiting);
         self.waiting.clear();
-        let [current, next] = self.states.turn();
-        frame.kernel(format_args!("{}.step", self.path), &self.kernel).read(current).write(next).run(&params);
+        let [current, next] = self.turn();
+        self.kernel.begin(frame, format_args!("{}.step", self.path), around).read(current).write(next).run(&params);
+    }
+
+    /// Counts a step, and gives the grids that it reads and writes.
+    pub(crate) fn turn(&mut self) -> [Grid; 2] {
         self.steps = self.steps.wrapping_add(1);
+        self.states.turn()
     }
 
     /// Frees what it holds on the device.
     pub fn destroy(self, gpu: &mut Gpu) {
-        gpu.destroy_pipeline(self.kernel);
+        self.kernel.destroy(gpu);
         self.states.destroy(gpu);
     }
 }

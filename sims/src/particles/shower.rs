@@ -7,8 +7,10 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Burst, Forces, Particles};
-use crate::{Error, STEP};
+use super::{Burst, Drift, Forces, Particles};
+use crate::{Error, STEP, Surroundings};
+
+const DUST_SECONDS: f32 = 5.0;
 
 choice! {
     /// What falls.
@@ -21,6 +23,8 @@ choice! {
         Snowfall = "snowfall",
         /// Fluttering leaves or petals.
         Leaves = "leaves",
+        /// Soft streamers that fill the bottom of their box, and show where the air moves fast.
+        Dust = "dust",
     }
 }
 
@@ -38,7 +42,7 @@ pub struct ParticleSettings {
     /// That box's size.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// The velocity of the air, in metres a second.
+    /// The velocity of the air, in metres a second, unless the scene has a `[wind]`.
     #[schemars(with = "[f32; 3]")]
     pub wind: Vec3,
     /// Absent, the effect's own.
@@ -57,7 +61,7 @@ impl Default for ParticleSettings {
 impl ParticleSettings {
     /// How many are in the air.
     pub fn count(&self) -> u32 {
-        self.count.unwrap_or([2000, 1500, 120][self.effect as usize])
+        self.count.unwrap_or([2000, 1500, 120, 400][self.effect as usize])
     }
 
     /// How hard it rains, where the default shower is 1.
@@ -88,9 +92,23 @@ impl ParticleSettings {
         setting::within("scale", self.scale, 0.01..=100.0)
     }
 
-    fn stream(&self) -> Burst {
-        let (fall, spread) = [(8.0, 0.04), (0.7, 0.25), (0.6, 0.3)][self.effect as usize];
-        let (velocity, life) = (self.wind.with_y(-fall), self.size.y / fall);
+    fn drift(&self) -> Drift {
+        let (fall, drag) = [(8.0, 1.2), (0.7, 5.0), (0.6, 4.0), (0.05, 6.0)][self.effect as usize];
+        let slides = f32::from(matches!(self.effect, Effect::Leaves | Effect::Dust));
+        Drift { pull: drag * STEP, fall, slides, hugs: f32::from(self.effect == Effect::Dust) }
+    }
+
+    fn stream(&self, around: Option<Surroundings>) -> Burst {
+        let global = around.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
+        if self.effect == Effect::Dust {
+            // The wind gives each its velocity where it starts.
+            let (velocity, life) = (if global.is_some() { Vec3::ZERO } else { self.wind }, DUST_SECONDS);
+            let origin = self.position + Vec3::Y * self.size.y / 2.0 - velocity * life / 2.0;
+            let (count, extent, spread) = (self.count(), self.size / 2.0, Vec3::splat(0.05));
+            return Burst { count, origin, extent, velocity, spread, life, is_under_way: true };
+        }
+        let (fall, spread) = (self.drift().fall, [0.04, 0.25, 0.3][self.effect as usize]);
+        let (velocity, life) = (global.unwrap_or(self.wind).with_y(-fall), self.size.y / fall);
         Burst {
             count: self.count(),
             // Upwind, so that they pass the middle half way down.
@@ -117,9 +135,22 @@ impl Shower {
 
     /// A shower that is already falling. Its passes are named `particles.<name>.*`.
     pub fn new(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
+        Self::among(gpu, name, settings, None)
+    }
+
+    /// The same where there may be geometry, which it has not fallen through, and wind.
+    pub fn among(
+        gpu: &mut Gpu,
+        name: &str,
+        settings: ParticleSettings,
+        around: Option<Surroundings>,
+    ) -> Result<Self, Error> {
         settings.validate()?;
-        let particles = Particles::streaming(gpu, &format!("particles.{name}"), &settings.stream())?;
-        Ok(Self { name: name.into(), settings, particles })
+        let particles = Particles::new(gpu, &format!("particles.{name}"), settings.count())?;
+        let mut shower = Self { name: name.into(), settings, particles };
+        shower.particles.emit(&shower.settings.stream(around));
+        shower.fly(gpu, around)?;
+        Ok(shower)
     }
 
     /// The name that it was made with.
@@ -134,9 +165,19 @@ impl Shower {
 
     /// Changes its settings. It starts afresh if its count changes.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: ParticleSettings) -> Result<(), Error> {
+        self.set_settings_among(gpu, settings, None)
+    }
+
+    /// The same where there may be geometry and wind.
+    pub fn set_settings_among(
+        &mut self,
+        gpu: &mut Gpu,
+        settings: ParticleSettings,
+        around: Option<Surroundings>,
+    ) -> Result<(), Error> {
         settings.validate()?;
         if settings.count() != self.settings.count() {
-            let fresh = Self::new(gpu, &self.name, settings.clone())?;
+            let fresh = Self::among(gpu, &self.name, settings.clone(), around)?;
             std::mem::replace(self, fresh).destroy(gpu);
         }
         self.settings = settings;
@@ -155,7 +196,21 @@ impl Shower {
 
     /// Records one step.
     pub fn step(&mut self, frame: &mut Frame) {
-        self.particles.stream_on(frame, &self.settings.stream());
+        self.particles.replace_the_dead(&self.settings.stream(None));
+        self.particles.step_among(frame, &Forces::default(), None, self.settings.drift());
+    }
+
+    /// Takes one step, riding the wind and meeting the geometry: rain and snow end there, and the rest slide along it.
+    pub fn step_among(&mut self, gpu: &mut Gpu, around: Surroundings) -> Result<(), Error> {
+        self.particles.replace_the_dead(&self.settings.stream(Some(around)));
+        self.fly(gpu, Some(around))
+    }
+
+    fn fly(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
+        self.particles.kernel.require(gpu, around)?;
+        let mut frame = gpu.frame();
+        self.particles.step_among(&mut frame, &Forces::default(), around, self.settings.drift());
+        Ok(frame.submit()?)
     }
 
     /// Frees what it holds on the device.
@@ -177,10 +232,14 @@ impl Particles {
 
     /// Steps, replacing as many as die.
     pub(crate) fn stream_on(&mut self, frame: &mut Frame, stream: &Burst) {
+        self.replace_the_dead(stream);
+        self.step(frame, &Forces::default());
+    }
+
+    fn replace_the_dead(&mut self, stream: &Burst) {
         let life = ((stream.life / STEP).round() as u64).max(1);
         let due = |steps: u64| steps * u64::from(stream.count) / life;
         let count = (due(u64::from(self.steps) + 1) - due(self.steps.into())) as u32;
         self.emit(&Burst { count, is_under_way: false, ..*stream });
-        self.step(frame, &Forces::default());
     }
 }

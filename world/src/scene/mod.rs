@@ -18,12 +18,16 @@ pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
-use diptych_sims::{FogSettings, ParticleSettings, PuddleSettings, SnowSettings, WaterSettings};
+pub use diptych_sims::Attach;
+use diptych_sims::{
+    FireSettings, FogSettings, GeometrySettings, GrassSettings, ParticleSettings, PuddleSettings, SnowSettings,
+    WaterSettings, WindSettings,
+};
 pub use floor::Floor;
 use glam::UVec2;
 pub use load::LoadedScene;
 pub(crate) use model::copy_name;
-pub use model::{Attach, Auto, Copies, LightScale, ModelSettings, Scale};
+pub use model::{Auto, Copies, LightScale, ModelSettings, Scale};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
@@ -66,6 +70,10 @@ pub struct SceneSettings {
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
     pub particles: BTreeMap<String, ParticleSettings>,
+    pub geometry: Option<GeometrySettings>,
+    pub wind: Option<WindSettings>,
+    pub fire: Option<FireSettings>,
+    pub grass: Option<GrassSettings>,
     /// The values that numeric settings go through, by their dotted names.
     #[schemars(with = "Dotted<Vec<Key>>")]
     pub keys: BTreeMap<String, Vec<Key>>,
@@ -93,6 +101,7 @@ impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
+        let (geometry, wind, fire, grass) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -113,6 +122,10 @@ impl Default for SceneSettings {
             snow,
             fog,
             particles,
+            geometry,
+            wind,
+            fire,
+            grass,
             shading,
             conform,
         }
@@ -172,6 +185,7 @@ impl SceneSettings {
         under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
         under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
         self.particles.iter().try_for_each(|(name, own)| under(&["particles", name], own.validate()))?;
+        self.effects(Bounds::EMPTY).validate_outdoors()?;
         at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
         at_most("models", self.models.values().map(|model| u64::from(model.copies.count)).sum(), MAX_ACTORS)?;
         at_most("lights", self.lights.len() as u64, MAX_LIGHTS as u64)?;
@@ -187,6 +201,10 @@ impl SceneSettings {
             snow: self.snow,
             fog: self.fog,
             particles: self.particles.clone(),
+            geometry: self.geometry.clone().or(self.wind.as_ref().map(|_| GeometrySettings::default())),
+            wind: self.wind.clone(),
+            fire: self.fire.clone(),
+            grass: self.grass,
         }
     }
 

@@ -6,6 +6,7 @@ use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::{MaterialSettings, Model, Node, Selection, Transform, choice};
 use diptych_renderer::Role;
+use diptych_sims::Attach;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,10 @@ pub struct ModelSettings {
     pub show: Option<Selection>,
     /// The nodes that disturb simulations; absent, all.
     pub wake: Option<Selection>,
+    /// The nodes that wind and particles pass through, besides those with the tag `porous`.
+    pub porous: Option<Selection>,
+    /// The roofs and walls that are thinner than a voxel, besides those with the tag `thin`.
+    pub thin: Option<Selection>,
     /// Where its origin stands.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
@@ -103,15 +108,6 @@ choice! {
     /// The word `auto`.
     #[allow(missing_docs)]
     pub enum Auto { Auto = "auto" }
-}
-
-/// A bone of another model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
-pub struct Attach {
-    pub model: String,
-    pub bone: String,
 }
 
 /// A row or a ring of one model.
@@ -180,16 +176,19 @@ impl ModelSettings {
                 .restyle(Some(name), changes)
                 .map_err(|error| error.under(&["materials", name]))?;
         }
-        let selections: [(_, _, fn(&mut Node)); 3] = [
-            ("show", &self.show, |node| node.hidden = true),
-            ("shadow", &self.shadow, |node| node.shadowless = true),
-            ("wake", &self.wake, |node| node.intangible = true),
+        // Each marks the nodes that it picks, or those that it does not.
+        let selections: [(_, _, _, fn(&mut Node)); 5] = [
+            ("show", &self.show, false, |node| node.hidden = true),
+            ("shadow", &self.shadow, false, |node| node.shadowless = true),
+            ("wake", &self.wake, false, |node| node.intangible = true),
+            ("porous", &self.porous, true, |node| node.porous = true),
+            ("thin", &self.thin, true, |node| node.thin = true),
         ];
-        for (key, selection, leave_out) in selections {
+        for (key, selection, marked, mark) in selections {
             let Some(selection) = selection else { continue };
             let picked = model.select(selection).map_err(about(key))?;
             let nodes = Arc::make_mut(&mut model).nodes.iter_mut().zip(picked);
-            nodes.filter(|(_, picked)| !picked).for_each(|(node, _)| leave_out(node));
+            nodes.filter(|&(_, picked)| picked == marked).for_each(|(node, _)| mark(node));
         }
         Ok(model)
     }

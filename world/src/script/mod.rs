@@ -55,6 +55,7 @@ impl Script {
         for (name, water) in &new.water {
             water.fitted_to(self.stage.subject).validate().map_err(|error| error.under(&["water", name]))?;
         }
+        new.effects(self.stage.subject).validate_outdoors()?;
         self.cues.update(new, actors, &self.stage.points)
     }
 

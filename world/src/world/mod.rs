@@ -3,16 +3,18 @@
 mod retune;
 mod saving;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
     Camera, Diagnostic, Environment, EnvironmentSettings, Instance, Light, Output, Post, Quality, Renderer, Scene, Sun,
 };
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
+use crate::outdoors::Moment;
 use crate::script::Script;
 use crate::uploads::{Style, Uploads};
 use crate::wet::Wardrobe;
@@ -22,6 +24,9 @@ use crate::{Actor, ActorId, Actors, Effects, Error, LoadedScene, Mount, Result};
 const METERING_INTERVAL: u32 = 6;
 /// A seek lets the device fall no further behind than this many steps.
 const STEPS_IN_FLIGHT: u32 = 64;
+
+/// The simulations' focus lies at most this far from the camera, toward what it looks at.
+const FOCUS_AHEAD: f32 = 30.0;
 
 /// A scene in motion on a device. Change its public fields at any time.
 pub struct World {
@@ -62,6 +67,7 @@ pub struct World {
     remainder: Option<f64>,
     /// Whether a seek brought it to this frame.
     is_sought: bool,
+    warned: BTreeSet<String>,
 }
 
 impl World {
@@ -89,8 +95,10 @@ impl World {
             frame: 0,
             remainder: None,
             is_sought: false,
+            warned: BTreeSet::new(),
         };
-        let filled = world.effects.fill(gpu, &scene.effects);
+        world.actors.place();
+        let filled = world.upload(gpu).and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, now)));
         match filled.and_then(|()| world.with_scene(gpu, Renderer::prepare)) {
             Ok(()) => {
                 world.actors.settle();
@@ -110,6 +118,12 @@ impl World {
         self.frame
     }
 
+    /// What has gone wrong while it ran, such as a full pool, and has not been taken before.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let all = self.effects.geometry.iter().flat_map(|geometry| geometry.warnings());
+        all.filter(|warning| self.warned.insert(warning.clone())).collect()
+    }
+
     /// Replaces the environment.
     pub fn set_environment(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         Ok(self.renderer.set_environment(gpu, environment)?)
@@ -121,7 +135,7 @@ impl World {
         self.follow_keys(gpu, self.frame + 1)?;
         self.actors.place();
         self.upload(gpu)?;
-        self.effects.step(gpu, &self.bodies())?;
+        self.with_moment(|effects, now| effects.step(gpu, now))?;
         self.wardrobe.step(gpu, &self.actors, &self.effects)?;
         self.actors.settle();
         (self.frame, self.is_sought) = (self.frame + 1, false);
@@ -207,6 +221,28 @@ impl World {
         self.wardrobe.update(gpu, &self.actors, &self.uploads, &self.effects)
     }
 
+    /// The actors must be placed.
+    fn with_moment(&mut self, act: impl FnOnce(&mut Effects, &Moment) -> Result<()>) -> Result<()> {
+        // A mount that is gone is reported when a picture is drawn.
+        let camera = self.camera_at(0.0).unwrap_or(self.camera);
+        let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(FOCUS_AHEAD);
+        let (focus, bodies) = (ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE)), self.bodies());
+        act(&mut self.effects, &Moment { actors: &self.actors, focus, bodies: &bodies })
+    }
+
+    /// A share of a step before this frame.
+    fn camera_at(&self, back: f64) -> Result<Camera> {
+        match self.mount {
+            _ if self.is_directed => self.script.cues.camera(self.time(back), back as f32, &self.actors),
+            Some(mount) => mount.camera(&self.actors),
+            None => Ok(self.camera),
+        }
+    }
+
+    fn time(&self, back: f64) -> f64 {
+        (f64::from(self.frame) - back) / f64::from(STEPS_PER_SECOND)
+    }
+
     /// None, if no simulation would feel them.
     fn bodies(&self) -> Vec<Body> {
         let mut bodies = Vec::new();
@@ -232,14 +268,9 @@ impl World {
         if back > 0.0 {
             self.actors.go_back(back as f32);
         }
-        let time = (f64::from(self.frame) - back) / f64::from(STEPS_PER_SECOND);
         let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
         let lights: Vec<_> = self.lights.values().copied().chain(carried).collect();
-        self.camera = match self.mount {
-            _ if self.is_directed => self.script.cues.camera(time, back as f32, &self.actors)?,
-            Some(mount) => mount.camera(&self.actors)?,
-            None => self.camera,
-        };
+        self.camera = self.camera_at(back)?;
         let instances = instances(&self.actors, &self.uploads, &self.wardrobe, &self.camera);
         let scene = Scene {
             camera: &self.camera,
@@ -251,12 +282,15 @@ impl World {
             snow: self.effects.snow.as_ref(),
             fog: self.effects.fog.as_ref(),
             showers: &self.effects.showers,
+            surroundings: self.effects.surroundings(),
+            fire: self.effects.fire.as_ref(),
+            grass: self.effects.grass.as_ref(),
             shading: self.shading(gpu),
             post: &self.post,
             render_scale: self.render_scale,
             quality: self.quality,
             lag: back as f32 * STEP,
-            time,
+            time: self.time(back),
             is_glance: self.is_sought,
         };
         Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
@@ -278,7 +312,7 @@ fn instances<'a>(actors: &'a Actors, uploads: &Uploads, wardrobe: &'a Wardrobe, 
             nodes: &actor.nodes,
             dials: &actor.pose.dials,
             casts_shadow: actor.casts_shadow,
-            role: chain().map(|own| own.role).max().unwrap_or(actor.role),
+            role: actors.role(id),
             holder: actors.chain(id).skip(1).last().map(|holder| indices[holder]),
             fill: chain().find_map(fill),
             wetness: wardrobe.get(id),

@@ -49,7 +49,9 @@ impl World {
             self.lights.entry(name.clone()).and_modify(|own| *own = light);
         }
         let subject = self.script.stage.subject;
-        self.effects.retune(gpu, &old.effects(subject), &new.effects(subject))?;
+        let [before, after] = [old, new].map(|own| own.effects(subject));
+        self.effects.retune_outdoors(gpu, [&before, &after], &self.actors)?;
+        self.effects.retune(gpu, &before, &after)?;
         if filtered(old) != filtered(new) || self.unfiltered.is_some() {
             self.unfiltered = Some((new.environment.clone(), new.sun));
         } else if old.environment != new.environment {

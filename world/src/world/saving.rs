@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use diptych_assets::Field;
-use diptych_hal::{Gpu, Grid};
+use diptych_hal::{Gpu, Grid, GridKind};
 
 use super::World;
 use crate::{Error, Result, SavedState};
@@ -54,10 +54,9 @@ impl World {
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
         (self.frame, self.camera, self.actors, self.is_sought) = (saved.frame, saved.camera, actors, true);
         self.remainder = None;
-        for own in self.effects.iter_mut() {
-            own.set_counters(saved.counters.get(own.path()).map_or(&[], Vec::as_slice));
-        }
+        self.effects.set_counters(&saved.counters);
         self.upload(gpu)?;
+        self.with_moment(|effects, now| effects.start_outdoors(gpu, now))?;
         for ((id, _), saved) in self.actors.iter().zip(&saved.actors) {
             self.wardrobe.get_mut(id).map(|own| own.set_values(gpu, &saved.wetness)).transpose()?;
         }
@@ -74,5 +73,6 @@ impl World {
 }
 
 fn shape(grid: Grid) -> Vec<usize> {
-    vec![grid.size().y as usize, grid.size().x as usize, grid.kind().format().channels()]
+    let axes = if matches!(grid.kind(), GridKind::D3(_)) { 3 } else { 2 };
+    (0..axes).rev().map(|axis| grid.size()[axis] as usize).chain([grid.kind().format().channels()]).collect()
 }

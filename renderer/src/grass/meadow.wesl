@@ -1,0 +1,33 @@
+// What the shaders of grass share.
+
+import package::lighting::{lighting, rough_ambient};
+
+struct Meadow {
+    corner: vec2f,
+    size: vec2f,
+    color: vec3f,
+    height: f32,
+    tip_color: vec3f,
+    detail: f32,
+    // A tile's side, and its blades near the eye.
+    tile: f32,
+    blades: f32,
+    // The time, from 0 to 1 in 16 seconds.
+    turns: f32,
+    // Those of a blade in this draw.
+    triangles: u32,
+}
+
+@group(1) @binding(0) var<uniform> meadow: Meadow;
+
+// From -1 to 1 and back, once in each unit.
+fn swing(turns: vec4f) -> vec4f {
+    let zigzag = abs(2.0 * fract(turns) - 1.0);
+    return zigzag * zigzag * (6.0 - 4.0 * zigzag) - 1.0;
+}
+
+// The light of embers. By day it is as bright as it must be to show.
+fn glow(heat: f32) -> vec3f {
+    let white = max(lighting.sun_on_white.g + rough_ambient(vec3f(0.0, 1.0, 0.0)).g, 0.5 * lighting.pre_exposure);
+    return vec3f(1.6, 0.12 + 0.4 * heat, 0.02 + 0.03 * heat) * (heat * white);
+}

@@ -1,0 +1,127 @@
+//! The triangles that the collision space is built from.
+
+use std::sync::{Arc, OnceLock};
+
+use diptych_assets::{Bounds, Primitive, Topology};
+use glam::{Affine3A, Vec3};
+use slotmap::SlotMap;
+
+use super::tree::Tree;
+
+/// Its front is the side from which it runs anticlockwise.
+pub type Triangle = [Vec3; 3];
+
+/// Twice a triangle's area, along its normal.
+pub(crate) fn facing([a, b, c]: Triangle) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+slotmap::new_key_type! {
+    /// Names a solid until it is removed.
+    pub struct SolidId;
+}
+
+/// Triangles that any number of solids can share.
+pub struct Surface {
+    triangles: Vec<Triangle>,
+    tree: Tree,
+}
+
+impl Surface {
+    /// Those with no area, or that are not finite, are left out.
+    pub fn new(triangles: impl IntoIterator<Item = Triangle>) -> Self {
+        let triangles: Vec<_> = triangles.into_iter().filter(|&own| facing(own).length_squared().is_normal()).collect();
+        let boxes: Vec<_> = triangles.iter().map(|&own| Bounds::around(own)).collect();
+        Self { tree: Tree::new(&boxes), triangles }
+    }
+
+    /// Those of a primitive. Lines and points have none.
+    pub fn of(primitive: &Primitive) -> Self {
+        let corners = primitive.indices.as_chunks::<3>().0.iter().filter(|_| primitive.topology == Topology::Triangles);
+        let position = |index: u32| primitive.vertices.get(index as usize).map_or(Vec3::NAN, |own| own.position);
+        Self::new(corners.map(|own| own.map(position)))
+    }
+}
+
+impl std::fmt::Debug for Surface {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Surface({} triangles)", self.triangles.len())
+    }
+}
+
+/// A surface at a place in the world.
+#[derive(Clone, Debug)]
+pub struct Solid {
+    /// Its triangles.
+    pub surface: Arc<Surface>,
+    /// From their space to the world.
+    pub transform: Affine3A,
+    /// Whether it becomes box colliders and not distances, as a roof or a wall thinner than a voxel should.
+    pub is_thin: bool,
+}
+
+impl From<Surface> for Solid {
+    fn from(surface: Surface) -> Self {
+        Self { surface: surface.into(), transform: Affine3A::IDENTITY, is_thin: false }
+    }
+}
+
+impl Solid {
+    /// The box around it.
+    pub fn bounds(&self) -> Bounds {
+        self.surface.tree.bounds().transformed(&self.transform)
+    }
+
+    /// In the world, with all that reach into a box among them.
+    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
+        let is_mirrored = self.transform.matrix3.determinant() < 0.0;
+        let near = self.surface.tree.find(move |own| own.transformed(&self.transform).overlap(&bounds).is_some());
+        let placed = near.map(move |index| {
+            let [a, b, c] = self.surface.triangles[index].map(|corner| self.transform.transform_point3(corner));
+            if is_mirrored { [a, c, b] } else { [a, b, c] }
+        });
+        placed.filter(move |&own| Bounds::around(own).overlap(&bounds).is_some() && facing(own).length().is_normal())
+    }
+
+    /// All of them, in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.triangles_near(Bounds { min: Vec3::MIN, max: Vec3::MAX })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Solids {
+    all: SlotMap<SolidId, Solid>,
+    /// Over those that are not thin. It is made when it is first needed after a change.
+    tree: OnceLock<(Vec<SolidId>, Tree)>,
+}
+
+impl Solids {
+    pub fn insert(&mut self, solid: Solid) -> SolidId {
+        self.tree.take();
+        self.all.insert(solid)
+    }
+
+    pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
+        self.tree.take();
+        self.all.remove(id)
+    }
+
+    pub fn get(&self, id: SolidId) -> &Solid {
+        &self.all[id]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Solid> {
+        self.all.values()
+    }
+
+    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
+        let (ids, tree) = self.tree.get_or_init(|| {
+            let thick = self.all.iter().filter(|(_, own)| !own.is_thin && !own.bounds().is_empty());
+            let (ids, boxes): (Vec<_>, Vec<_>) = thick.map(|(id, own)| (id, own.bounds())).unzip();
+            (ids, Tree::new(&boxes))
+        });
+        let near = tree.find(move |own| own.overlap(&bounds).is_some());
+        near.flat_map(move |index| self.all[ids[index]].triangles_near(bounds))
+    }
+}

@@ -1,0 +1,167 @@
+//! Grass that stands on a world's ground, sways in its wind and is eaten by its fire.
+
+mod settings;
+
+use diptych_assets::{Bounds, Field};
+use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, shader_file};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+pub use settings::GrassSettings;
+
+use crate::state::Twins;
+use crate::surroundings::Feeling;
+use crate::{Error, Fire, FirePoint, Ground, STEP, Simulation, Solid, Surroundings};
+
+const FUEL: GridKind = GridKind::D2(Format::R32f);
+/// The wind is felt at least this far up, since the ground stills the cell of air that it passes through.
+const FELT_AT: f32 = 1.2;
+
+block! {
+    struct Params { corner: Vec2, cell_size: Vec2, height: f32, stiffness: f32, seconds: f32, settles: f32 }
+}
+
+/// Grass on a device.
+pub struct Grass {
+    settings: GrassSettings,
+    ground: Ground,
+    bounds: Bounds,
+    heights: Grid,
+    sway: Twins,
+    scorch: Grid,
+    /// For each cell, the index of its ignition point plus 1, or 0; and the kernel that reads it.
+    fuel: Option<(Grid, Kernel)>,
+    kernel: Feeling,
+    is_started: bool,
+}
+
+impl Grass {
+    /// The kind of grid that each of its [`maps`](Self::maps) is.
+    pub const MAP: GridKind = GridKind::D2(Format::Rgba32f);
+    /// How far it leans along x and z, from 0 to 1, and its char.
+    pub const FIELDS: &[&str] = &["lean", "char"];
+
+    /// Grass on the open ground of some solids. Its passes are named `grass.*`.
+    pub fn new(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
+        settings.validate().map_err(|error| error.under(&["grass"]))?;
+        let (position, size, cells) = settings.area();
+        let (ground, desc) = (Ground::survey(solids, position, size, cells), GridDesc::d2(Self::MAP.format(), cells));
+        let sway = Twins::new(gpu, "grass", desc, "size")?;
+        let (heights, scorch) = (gpu.create_grid("grass", desc)?, gpu.create_grid("grass", desc)?);
+        gpu.write_grid(heights, &ground.texels().collect::<Vec<_>>())?;
+        let root = Shader::new(shader_file!("sway.wesl")).block::<Params>();
+        let kernel = Feeling::new(root, |own| own.grid("ground", Self::MAP).grid("sway", Self::MAP), Self::MAP);
+        let bounds = Bounds::around(ground.cells().filter_map(|cell| ground.open_at(cell)));
+        Ok(Self { settings, ground, bounds, heights, sway, scorch, fuel: None, kernel, is_started: false })
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &GrassSettings {
+        &self.settings
+    }
+
+    /// Changes its settings, but for its [`area`](GrassSettings::area): other ground takes new grass.
+    pub fn set_settings(&mut self, settings: GrassSettings) -> Result<(), Error> {
+        settings.validate().map_err(|error| error.under(&["grass"]))?;
+        let GrassSettings { position, size, cell, .. } = self.settings;
+        self.settings = GrassSettings { position, size, cell, ..settings };
+        Ok(())
+    }
+
+    /// The box around the ground that it grows on.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// For each cell: the ground's height, its slope along x and z, and whether grass grows there; the lean along x and
+    /// z, and its speed; and the char, the way that fire came from along x and z, and the fire's fierceness.
+    pub fn maps(&self) -> [Grid; 3] {
+        [self.heights, self.sway.current(), self.scorch]
+    }
+
+    /// Whether a fire can reach it.
+    pub fn is_fuel(&self) -> bool {
+        self.fuel.is_some()
+    }
+
+    fn grid(&self) -> (Vec2, Vec2) {
+        let (position, size, cells) = self.settings.area();
+        (position.xz() - size / 2.0, size / cells.as_vec2())
+    }
+
+    /// Makes each cell burn with the nearest of a fire's points that reaches it.
+    pub fn feed(&mut self, gpu: &mut Gpu, fire: &Fire) -> Result<(), Error> {
+        let (cells, (corner, cell_size)) = (self.settings.cell_counts(), self.grid());
+        let mut nearest = vec![(f32::INFINITY, 0.0); cells.element_product() as usize];
+        for (&FirePoint { position, radius, .. }, number) in fire.points().iter().zip(1..) {
+            let [first, last] =
+                [-radius, radius].map(|reach| ((position.xz() + reach - corner) / cell_size).as_uvec2());
+            let last = last.min(cells - 1);
+            for cell in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| UVec2::new(x, z))) {
+                let Some(foot) = self.ground.open_at(cell) else { continue };
+                let blade = Bounds { min: foot, max: foot + Vec3::Y * self.settings.height };
+                let (gap, own) = (blade.distance(position), &mut nearest[(cell.y * cells.x + cell.x) as usize]);
+                if gap <= radius && gap < own.0 {
+                    *own = (gap, number as f32);
+                }
+            }
+        }
+        let (grid, _) = match self.fuel {
+            Some(known) => known,
+            None => {
+                let shader = Fire::sampled_by(Shader::new(shader_file!("scorch.wesl"))).grid("fuel", FUEL);
+                let grid = gpu.create_grid("grass", GridDesc::d2(FUEL.format(), cells))?;
+                *self.fuel.insert((grid, gpu.create_kernel(&shader, Self::MAP)?))
+            }
+        };
+        Ok(gpu.write_grid(grid, &nearest.into_iter().map(|own| own.1).collect::<Vec<_>>())?)
+    }
+
+    /// Makes it ready without taking a step: fresh grass leans as the wind would leave it.
+    pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
+        if self.is_started { Ok(()) } else { self.step(gpu, around, None) }
+    }
+
+    /// Takes one step, after that of the fire that it was fed to.
+    pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, fire: Option<&Fire>) -> Result<(), Error> {
+        self.kernel.require(gpu, around)?;
+        let ((corner, cell_size), GrassSettings { height, stiffness, .. }) = (self.grid(), self.settings);
+        let settles = f32::from(!std::mem::replace(&mut self.is_started, true));
+        let params = Params { corner, cell_size, height: height.max(FELT_AT), stiffness, seconds: STEP, settles };
+        let ([current, next], mut frame) = (self.sway.turn(), gpu.frame());
+        self.kernel.begin(&mut frame, "grass.sway", around).read(self.heights).read(current).write(next).run(&params);
+        if let Some(((fuel, kernel), [states, places])) = self.fuel.zip(fire.map(Fire::point_grids)) {
+            frame.kernel("grass.char", &kernel).read(states).read(places).read(fuel).write(self.scorch).run(&());
+        }
+        Ok(frame.submit()?)
+    }
+
+    /// Frees what it holds on the device.
+    pub fn destroy(self, gpu: &mut Gpu) {
+        [self.heights, self.scorch].into_iter().for_each(|grid| gpu.destroy_texture(grid));
+        if let Some((grid, kernel)) = self.fuel {
+            gpu.destroy_texture(grid);
+            gpu.destroy_pipeline(kernel);
+        }
+        self.sway.destroy(gpu);
+        self.kernel.destroy(gpu);
+    }
+}
+
+impl Simulation for Grass {
+    fn path(&self) -> &str {
+        "grass"
+    }
+
+    fn grids(&self) -> Vec<(&'static str, Grid)> {
+        vec![("sway", self.sway.current()), ("scorch", self.scorch)]
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        Self::FIELDS
+    }
+
+    fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
+        let (grid, channels) = [(self.sway.current(), 2), (self.scorch, 1)][index.min(1)];
+        let values = gpu.read_grid(grid)?.chunks(4).flat_map(|own| &own[..channels]).copied().collect();
+        Ok(Field { shape: vec![grid.size().y as usize, grid.size().x as usize, channels], values })
+    }
+}

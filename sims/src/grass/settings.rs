@@ -1,0 +1,75 @@
+use diptych_assets::Color;
+use diptych_assets::setting::{self, SettingError};
+use glam::{UVec2, Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Grass, and the `[grass]` table of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GrassSettings {
+    /// The middle of the rectangle that it grows in. It stands on the scenery there, or at this height if there is none.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+    /// Its length along x and z. It thins out at the edge.
+    #[schemars(with = "[f32; 2]")]
+    pub size: Vec2,
+    /// The side of the cells in which it follows the ground, sways and burns.
+    pub cell: f32,
+    /// The mean height of a blade.
+    pub height: f32,
+    /// Blades on a square metre, near the eye.
+    pub density: f32,
+    /// Past this distance from the eye, blades become fewer and wider.
+    pub detail: f32,
+    /// How far it resists the wind: the speed that bends it half way, in metres a second.
+    pub stiffness: f32,
+    /// Its colour near the ground.
+    pub color: Color,
+    /// Its colour at the tips.
+    pub tip_color: Color,
+}
+
+impl Default for GrassSettings {
+    fn default() -> Self {
+        Self {
+            position: Vec3::ZERO,
+            size: Vec2::splat(60.0),
+            cell: 0.5,
+            height: 0.6,
+            density: 250.0,
+            detail: 12.0,
+            stiffness: 7.0,
+            color: Color::linear(0.09, 0.14, 0.025),
+            tip_color: Color::linear(0.34, 0.38, 0.09),
+        }
+    }
+}
+
+impl GrassSettings {
+    /// The number of cells along x and z.
+    pub fn cell_counts(&self) -> UVec2 {
+        (self.size / self.cell).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    /// What decides where it grows.
+    pub fn area(&self) -> (Vec3, Vec2, UVec2) {
+        (self.position, self.size, self.cell_counts())
+    }
+
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::point("position", self.position)?;
+        setting::within("cell", self.cell, 0.01..=10.0)?;
+        setting::each_within("size", self.size.to_array(), 0.01..=2048.0 * self.cell)?;
+        setting::within("height", self.height, 0.01..=10.0)?;
+        setting::within("density", self.density, 0.1..=4000.0)?;
+        setting::within("detail", self.detail, 0.1..=50.0)?;
+        if self.density * self.detail.powi(2) > 1e6 {
+            return Err(SettingError::new("density", "times the square of `detail` is over a million: lower either"));
+        }
+        setting::within("stiffness", self.stiffness, 0.1..=1000.0)?;
+        self.color.validate("color")?;
+        self.tip_color.validate("tip_color")
+    }
+}

@@ -1,0 +1,93 @@
+//! The open ground in a level rectangle, found from a world's triangles.
+
+use diptych_assets::Bounds;
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::Solid;
+use crate::geometry::facing;
+
+/// Ground is bare if anything lies from this near above it to this far: a road, a floor, a rock.
+const COVERED: std::ops::Range<f32> = 0.005..3.0;
+/// The least `y` of a normal where things grow.
+const STEEPEST: f32 = 0.7;
+
+#[derive(Clone, Copy)]
+struct Spot {
+    height: f32,
+    normal: Vec3,
+    is_open: bool,
+}
+
+/// The lowest surface that faces up, in the middle of each cell.
+#[derive(Clone)]
+pub struct Ground {
+    corner: Vec2,
+    cell_size: Vec2,
+    cells: UVec2,
+    spots: Vec<Spot>,
+}
+
+impl Ground {
+    /// Looks at a rectangle around a point. If no solid faces up anywhere in it, the ground is level with that point.
+    pub fn survey(solids: &[Solid], center: Vec3, size: Vec2, cells: UVec2) -> Self {
+        let nowhere = Spot { height: f32::INFINITY, normal: Vec3::Y, is_open: false };
+        let spots = vec![nowhere; cells.as_usizevec2().element_product()];
+        let mut ground = Self { corner: center.xz() - size / 2.0, cell_size: size / cells.as_vec2(), cells, spots };
+        let column = Bounds::centered(center, Vec3::new(size.x, f32::MAX, size.y));
+        let triangles = || solids.iter().flat_map(|solid| solid.triangles_near(column));
+        for triangle in triangles().filter(|&own| facing(own).y > 0.0) {
+            ground.rasterise(triangle, |spot, height, normal| {
+                if height < spot.height {
+                    *spot = Spot { height, normal, is_open: normal.y >= STEEPEST };
+                }
+            });
+        }
+        for triangle in triangles() {
+            ground.rasterise(triangle, |spot, height, _| spot.is_open &= !COVERED.contains(&(height - spot.height)));
+        }
+        let is_open = ground.spots.iter().all(|spot| spot.height.is_infinite());
+        let unfound = ground.spots.iter_mut().filter(|spot| spot.height.is_infinite());
+        unfound.for_each(|spot| *spot = Spot { height: center.y, is_open, ..nowhere });
+        ground
+    }
+
+    fn rasterise(&mut self, triangle: [Vec3; 3], mut visit: impl FnMut(&mut Spot, f32, Vec3)) {
+        let normal = facing(triangle).normalize();
+        if normal.y.abs() < 0.02 {
+            return;
+        }
+        let [a, b, c] = triangle.map(|own| (own.xz() - self.corner) / self.cell_size - 0.5);
+        let (first, end) = (a.min(b).min(c).ceil().as_uvec2(), (a.max(b).max(c) + 1.0).as_uvec2().min(self.cells));
+        let area = (b - a).perp_dot(c - a);
+        for cell in (first.y..end.y).flat_map(|z| (first.x..end.x).map(move |x| UVec2::new(x, z))) {
+            let [a, b, c] = [a, b, c].map(|own| own - cell.as_vec2());
+            let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
+            // A little over, so that no cell falls between two triangles.
+            if shares.min_element() >= -1e-4 {
+                let height = shares.dot(triangle.map(|own| own.y).into());
+                visit(&mut self.spots[(cell.y * self.cells.x + cell.x) as usize], height, normal);
+            }
+        }
+    }
+
+    /// Every cell, with x running fastest.
+    pub fn cells(&self) -> impl Iterator<Item = UVec2> + use<> {
+        let UVec2 { x: width, y: depth } = self.cells;
+        (0..depth).flat_map(move |z| (0..width).map(move |x| UVec2::new(x, z)))
+    }
+
+    /// The ground in the middle of a cell, unless it is steep, covered or missing.
+    pub fn open_at(&self, cell: UVec2) -> Option<Vec3> {
+        let spot = self.spots.get((cell.y * self.cells.x + cell.x) as usize).filter(|spot| spot.is_open)?;
+        let middle = self.corner + (cell.as_vec2() + 0.5) * self.cell_size;
+        Some(Vec3::new(middle.x, spot.height, middle.y))
+    }
+
+    /// For each cell: its height, its slope along x and z, and 1 if it is open.
+    pub(crate) fn texels(&self) -> impl Iterator<Item = f32> {
+        self.spots.iter().flat_map(|&Spot { height, normal, is_open }| {
+            let slope = -normal.xz() / normal.y.max(STEEPEST);
+            [height, slope.x, slope.y, f32::from(is_open)]
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Fits the geometry, the wind, the fire and the grass to a world's actors, and steps them in order.
+
+use std::collections::BTreeMap;
+
+use diptych_assets::SettingError;
+use diptych_hal::Gpu;
+use diptych_sims::{
+    Attach, Body, Fire, FirePoint, FireSettings, Fuel, Geometry, GeometrySettings, Grass, GrassSettings, Situation,
+    Surroundings, Wind, WindSettings,
+};
+use glam::{Affine3A, Vec3};
+
+use crate::scenery::Surfaces;
+use crate::{Actors, EffectSettings, Effects, Result};
+
+/// What hangs from a bone, with the tables that say so.
+fn attachments<'a>(
+    geometry: Option<&'a GeometrySettings>,
+    wind: Option<&'a WindSettings>,
+    fire: Option<&'a FireSettings>,
+) -> impl Iterator<Item = ([&'a str; 4], &'a Attach)> {
+    let colliders = geometry.into_iter().flat_map(|own| &own.colliders);
+    let emitters = wind.into_iter().flat_map(|own| &own.emitters);
+    let sources = fire.into_iter().flat_map(|own| own.heat.iter().flatten());
+    let all = (colliders.map(|(name, own)| (["geometry", "colliders", name, "attach"], &own.attach)))
+        .chain(emitters.map(|(name, own)| (["wind", "emitters", name, "attach"], &own.attach)))
+        .chain(sources.map(|(name, own)| (["fire", "heat", name, "attach"], &own.attach)));
+    all.filter_map(|(tables, attach)| Some((tables, attach.as_ref()?)))
+}
+
+fn fire_points(
+    fire: &FireSettings,
+    grass: Option<GrassSettings>,
+    actors: &Actors,
+) -> Result<Vec<FirePoint>, SettingError> {
+    let default = Fuel { spacing: grass.map_or(Fuel::default().spacing, |own| own.cell), ..Fuel::default() };
+    let (default, mut surfaces, mut points) =
+        (BTreeMap::from([(String::new(), default)]), Surfaces::default(), Vec::new());
+    for (name, fuel) in if fire.fuel.is_empty() { &default } else { &fire.fuel } {
+        let solids = match &fuel.model {
+            Some(model) => actors.find(model).map(|found| {
+                let family = actors.get(found).map_or("", |own| &own.family);
+                let copies = actors.iter().filter(|&(id, own)| id == found || &own.family == model && family == model);
+                copies.flat_map(|(_, actor)| surfaces.of_actor(actor, true)).collect()
+            }),
+            None => Ok(surfaces.of_scenery(actors)),
+        };
+        let scattered =
+            solids.and_then(|solids: Vec<_>| fuel.scatter(&solids, grass.map(|own| (own.position, own.size))));
+        points.extend(scattered.map_err(|error| error.under(&["fire", "fuel", name]))?);
+        Fire::check(&points).map_err(|error| error.under(&["fire"]))?;
+    }
+    Ok(points)
+}
+
+impl EffectSettings {
+    pub(crate) fn validate_outdoors(&self) -> Result<(), SettingError> {
+        let geometry = self.geometry.clone().unwrap_or_default();
+        geometry.validate().map_err(|error| error.under(&["geometry"]))?;
+        self.wind.iter().try_for_each(|own| own.validate(&geometry)).map_err(|error| error.under(&["wind"]))?;
+        self.fire.iter().try_for_each(FireSettings::validate).map_err(|error| error.under(&["fire"]))?;
+        self.grass.iter().try_for_each(GrassSettings::validate).map_err(|error| error.under(&["grass"]))
+    }
+
+    /// Refuses names of no model or bone, and gives a warning if nothing can burn.
+    pub(crate) fn check_outdoors(&self, actors: &Actors) -> Result<Option<String>> {
+        for (tables, attach) in attachments(self.geometry.as_ref(), self.wind.as_ref(), self.fire.as_ref()) {
+            actors.holder(attach).map_err(|error| error.under(&tables))?;
+        }
+        let points = self.fire.as_ref().map(|fire| fire_points(fire, self.grass, actors)).transpose()?;
+        Ok(points.filter(Vec::is_empty).map(|_| "`fire` has no points: its ground is all steep or covered".into()))
+    }
+}
+
+/// How things stand in a world.
+pub(crate) struct Moment<'a> {
+    pub actors: &'a Actors,
+    pub focus: Vec3,
+    pub bodies: &'a [Body],
+}
+
+impl Effects {
+    /// The geometry and the wind, for shaders to sample.
+    pub fn surroundings(&self) -> Option<Surroundings<'_>> {
+        around(&self.geometry, &self.wind)
+    }
+
+    fn bones(&self, actors: &Actors) -> Vec<(Attach, Affine3A)> {
+        let (geometry, wind) = (self.geometry.as_ref().map(Geometry::settings), self.wind.as_ref().map(Wind::settings));
+        let all = attachments(geometry, wind, self.fire.as_ref().map(Fire::settings));
+        all.filter_map(|(_, attach)| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
+    }
+
+    pub(crate) fn fill_outdoors(&mut self, gpu: &mut Gpu, settings: &EffectSettings, now: &Moment) -> Result<()> {
+        let geometry = settings.geometry.clone().or(settings.wind.as_ref().map(|_| GeometrySettings::default()));
+        self.geometry = geometry.map(|own| Geometry::new(gpu, own)).transpose()?;
+        let both = self.geometry.as_ref().zip(settings.wind.clone());
+        self.wind = both.map(|(geometry, own)| Wind::new(gpu, geometry, own)).transpose()?;
+        self.plant(gpu, settings, now.actors)?;
+        self.start_outdoors(gpu, now)
+    }
+
+    /// Makes fresh grass and a fresh fire.
+    fn plant(&mut self, gpu: &mut Gpu, settings: &EffectSettings, actors: &Actors) -> Result<()> {
+        if let Some(own) = settings.grass {
+            let grass = Grass::new(gpu, own, &Surfaces::default().of_scenery(actors))?;
+            self.grass.replace(grass).into_iter().for_each(|old| old.destroy(gpu));
+        }
+        if let Some(own) = &settings.fire {
+            let fire = Fire::new(gpu, own.clone(), fire_points(own, settings.grass, actors)?)?;
+            self.fire.replace(fire).into_iter().for_each(|old| old.destroy(gpu));
+        }
+        Ok(self.grass.iter_mut().zip(&self.fire).try_for_each(|(grass, fire)| grass.feed(gpu, fire))?)
+    }
+
+    /// After loading or restoring.
+    pub(crate) fn start_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
+        let situation = Situation { focus: now.focus, bodies: now.bodies, bones: &self.bones(now.actors) };
+        if let Some(geometry) = &mut self.geometry {
+            self.scenery.update(now.actors, geometry)?;
+            geometry.start(gpu, &situation)?;
+            self.wind.iter_mut().try_for_each(|wind| wind.start(gpu, geometry, &situation))?;
+        }
+        let around = around(&self.geometry, &self.wind);
+        self.fire.iter_mut().try_for_each(|fire| fire.start(gpu, around))?;
+        Ok(self.grass.iter_mut().try_for_each(|grass| grass.start(gpu, around))?)
+    }
+
+    pub(crate) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
+        let situation = Situation { focus: now.focus, bodies: now.bodies, bones: &self.bones(now.actors) };
+        if let Some(geometry) = &mut self.geometry {
+            self.scenery.update(now.actors, geometry)?;
+            geometry.step(gpu, &situation)?;
+        }
+        // What rides the wind goes before it, so that a step from a saved state owes nothing to FP16's rounding.
+        let around = around(&self.geometry, &self.wind);
+        self.fire.iter_mut().try_for_each(|fire| fire.step(gpu, around, &situation))?;
+        self.grass.iter_mut().try_for_each(|grass| grass.step(gpu, around, self.fire.as_ref()))?;
+        if let Some(around) = around {
+            self.showers.iter_mut().try_for_each(|shower| shower.step_among(gpu, around))?;
+        }
+        Ok(self.wind.iter_mut().zip(&self.geometry).try_for_each(|(wind, own)| wind.step(gpu, own, &situation))?)
+    }
+
+    pub(crate) fn retune_outdoors(
+        &mut self,
+        gpu: &mut Gpu,
+        [old, new]: [&EffectSettings; 2],
+        actors: &Actors,
+    ) -> Result<()> {
+        new.validate_outdoors()?;
+        if let (Some(geometry), Some(own), true) = (&mut self.geometry, &new.geometry, old.geometry != new.geometry) {
+            geometry.set_settings(gpu, own.clone())?;
+        }
+        if let (Some(wind), Some(geometry), Some(own)) = (&mut self.wind, &self.geometry, &new.wind)
+            && old.wind != new.wind
+        {
+            wind.set_settings(gpu, geometry, own.clone())?;
+        }
+        if let (Some(fire), Some(own), true) = (&mut self.fire, &new.fire, old.fire != new.fire) {
+            fire.set_settings(gpu, own.clone())?;
+        }
+        if let (Some(grass), Some(own), true) = (&mut self.grass, new.grass, old.grass != new.grass) {
+            grass.set_settings(own)?;
+        }
+        let [before, after] =
+            [old, new].map(|own| (own.grass.map(|own| own.area()), own.fire.as_ref().map(|own| &own.fuel)));
+        if before != after { self.plant(gpu, new, actors) } else { Ok(()) }
+    }
+
+    pub(crate) fn destroy_outdoors(&mut self, gpu: &mut Gpu) {
+        self.geometry.take().into_iter().for_each(|own| own.destroy(gpu));
+        self.wind.take().into_iter().for_each(|own| own.destroy(gpu));
+        self.fire.take().into_iter().for_each(|own| own.destroy(gpu));
+        self.grass.take().into_iter().for_each(|own| own.destroy(gpu));
+    }
+}
+
+pub(crate) fn around<'a>(geometry: &'a Option<Geometry>, wind: &'a Option<Wind>) -> Option<Surroundings<'a>> {
+    geometry.as_ref().map(|geometry| Surroundings { geometry, wind: wind.as_ref() })
+}

@@ -1,0 +1,99 @@
+//! Keeps the geometry's solids in step with the scenery among the actors.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use diptych_assets::{Model, Node};
+use diptych_renderer::Role;
+use diptych_sims::{Geometry, Solid, SolidId, Surface};
+use glam::Affine3A;
+
+use crate::{Actor, ActorId, Actors, Error, Result};
+
+/// Shares a primitive's triangles among all that show it, by its address.
+#[derive(Default)]
+pub struct Surfaces(BTreeMap<usize, Arc<Surface>>);
+
+impl Surfaces {
+    /// A model's parts that are neither skinned nor intangible, each in the space of its node.
+    fn parts(&mut self, model: &Model, with_porous: bool) -> Vec<(usize, Solid)> {
+        let marked = |tag: &str, flag: fn(&Node) -> bool| {
+            let tagged = model.nodes.iter().map(|node| node.tags.iter().any(|own| own.eq_ignore_ascii_case(tag)));
+            let inherited = model.with_descendants(tagged.collect());
+            inherited.into_iter().zip(&model.nodes).map(|(is_tagged, node)| is_tagged || flag(node)).collect::<Vec<_>>()
+        };
+        let (porous, thin) =
+            (marked("porous", |node| node.porous || node.intangible), marked("thin", |node| node.thin));
+        let parts = model.parts().filter(|part| part.skin.is_none() && (with_porous || !porous[part.node]));
+        let solid = |part: diptych_assets::Part| {
+            let known = self.0.entry(std::ptr::from_ref(part.primitive).addr());
+            let surface = known.or_insert_with(|| Surface::of(part.primitive).into()).clone();
+            (part.node, Solid { surface, transform: part.instance, is_thin: thin[part.node] })
+        };
+        parts.map(solid).collect()
+    }
+
+    /// Those of a placed actor, in the world.
+    pub fn of_actor(&mut self, actor: &Actor, with_porous: bool) -> Vec<Solid> {
+        let parts = self.parts(actor.model(), with_porous).into_iter();
+        parts.map(|(node, own)| Solid { transform: actor.nodes[node] * own.transform, ..own }).collect()
+    }
+
+    /// Those of all the scenery.
+    pub fn of_scenery(&mut self, actors: &Actors) -> Vec<Solid> {
+        scenery(actors).flat_map(|(_, actor)| self.of_actor(actor, false)).collect()
+    }
+}
+
+fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
+    actors.iter().filter(|&(id, _)| actors.role(id) == Role::Scenery)
+}
+
+struct Part {
+    node: usize,
+    solid: Solid,
+    /// With where its node was then.
+    added: Option<(SolidId, Affine3A)>,
+}
+
+struct Entry {
+    model: Arc<Model>,
+    parts: Vec<Part>,
+}
+
+#[derive(Default)]
+pub struct Scenery(BTreeMap<ActorId, Entry>);
+
+impl Scenery {
+    /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
+    pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
+        let is_gone = |&id: &ActorId, entry: &mut Entry| {
+            let now = actors.get(id).ok().filter(|_| actors.role(id) == Role::Scenery).map(Actor::model);
+            // A change of material makes a new model, but not a new shape.
+            let is_alike = |now: &&Arc<Model>| {
+                Arc::ptr_eq(now, &entry.model) || now.nodes == entry.model.nodes && now.meshes == entry.model.meshes
+            };
+            now.filter(is_alike).map(|now| entry.model = now.clone()).is_none()
+        };
+        let gone = self.0.extract_if(.., is_gone).flat_map(|(_, entry)| entry.parts);
+        gone.filter_map(|part| part.added).for_each(|(id, _)| _ = geometry.remove(id));
+
+        let mut surfaces = Surfaces::default();
+        for (id, actor) in scenery(actors) {
+            let entry = self.0.entry(id).or_insert_with(|| {
+                let parts = surfaces.parts(actor.model(), false).into_iter();
+                let parts = parts.map(|(node, solid)| Part { node, solid, added: None }).collect();
+                Entry { model: actor.model().clone(), parts }
+            });
+            for Part { node, solid, added } in &mut entry.parts {
+                let now = actor.nodes[*node];
+                added.take_if(|(_, then)| *then != now).into_iter().for_each(|(id, _)| _ = geometry.remove(id));
+                if added.is_none() && now.is_finite() && actor.stepped.nodes.get(*node).is_none_or(|&own| own == now) {
+                    let id = geometry.add(Solid { transform: now * solid.transform, ..solid.clone() });
+                    *added = Some((id.map_err(|error| Error::from(error).under(&["models", &actor.name]))?, now));
+                }
+            }
+        }
+        Ok(())
+    }
+}
