@@ -47,7 +47,7 @@ fn shade(grids: &[Voxels], &Vertex { position, normal, .. }: &Vertex, sun: Vec3,
 }
 
 /// Mixes in each vertex's neighbours, which hides the steps of the voxels.
-fn smoothed(shades: &[Vec3], faces: &[Face]) -> Vec<Vec3> {
+pub fn smoothed(shades: &[Vec3], faces: &[Face]) -> Vec<Vec3> {
     let mut sums: Vec<_> = shades.iter().map(|shade| shade.extend(1.0)).collect();
     for corners in faces.iter().map(|face| face.corners.map(|corner| corner as usize)) {
         let sum: Vec3 = corners.iter().map(|&corner| shades[corner]).sum();

@@ -9,7 +9,7 @@ use super::Place;
 use super::bake::{SHADOW_RADIUS, bake};
 use super::stage::{EYE, Face, Stage, corners_of, facing, polar, spread};
 use super::stuff::Stuff;
-use crate::{Mesh, Model, Node, Primitive, Vertex};
+use crate::{Material, Mesh, Model, Node, Primitive, Vertex};
 
 const BANDS: [(&str, f32); 4] = [("ring", 4.6), ("near", 9.5), ("middle", SHADOW_RADIUS), ("far", 30.0)];
 const SECTORS: [(&str, f32); 4] = [("left-wing", -55.0), ("left", -18.0), ("centre", 18.0), ("right", 55.0)];
@@ -66,11 +66,8 @@ pub fn model(mut stage: Stage, place: Place) -> Model {
         let primitives = parts.into_iter().map(|(stuff, mut triangles)| {
             triangles.sort_by_key(|&(depth, _)| depth);
             let material = stuffs.partition_point(|&other| other < stuff);
-            let mut primitive = gather(&stage.vertices, triangles.into_iter().flat_map(|(_, corners)| corners));
-            if model.materials[material].needs_tangents() {
-                add_tangents(&mut primitive);
-            }
-            Primitive { material, ..primitive }
+            let corners = triangles.into_iter().flat_map(|(_, corners)| corners);
+            primitive(&stage.vertices, corners, &model.materials, material)
         });
         let mesh = Mesh { primitives: primitives.collect(), ..Mesh::default() };
         model.nodes.push(area.node(model.meshes.len()));
@@ -91,6 +88,20 @@ fn seen_faces(stage: &Stage, place: Place) -> Vec<Face> {
         face.is_prop || face.stuff.is_double_sided() || casts || eyes.iter().any(|&eye| normal.dot(eye - corner) > 0.0)
     };
     stage.faces.iter().filter(is_seen).copied().collect()
+}
+
+/// The triangles with these corners, and the tangents that their material needs.
+pub fn primitive(
+    all: &[Vertex],
+    corners: impl Iterator<Item = u32>,
+    materials: &[Material],
+    material: usize,
+) -> Primitive {
+    let mut primitive = gather(all, corners);
+    if materials[material].needs_tangents() {
+        add_tangents(&mut primitive);
+    }
+    Primitive { material, ..primitive }
 }
 
 fn gather(all: &[Vertex], corners: impl Iterator<Item = u32>) -> Primitive {

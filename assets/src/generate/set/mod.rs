@@ -1,7 +1,10 @@
-//! The five stages. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` makes into a model.
+//! Five stages and two landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
+//! `country` makes into a model.
 
 mod bake;
 mod chunks;
+mod country;
+mod facets;
 mod kit;
 mod places;
 mod shapes;
@@ -18,7 +21,7 @@ use stage::{Stage, polar};
 use crate::{Model, choice};
 
 choice! {
-    /// Where a bout is fought.
+    /// A stage for a bout, or a landscape.
     #[derive(Default)]
     pub enum Place {
         /// A timber training hall, open to a garden.
@@ -32,6 +35,10 @@ choice! {
         Shrine = "shrine",
         /// A ruined temple in a bamboo grove.
         Grove = "grove",
+        /// An adobe village on the floor of a sandstone canyon, which runs along x.
+        Canyon = "canyon",
+        /// Rolling, dry grassland with a farm.
+        Prairie = "prairie",
     }
 }
 
@@ -44,6 +51,8 @@ impl Place {
             Self::Street => [5.0, 40.0],
             Self::Shrine => [62.0, 27.0],
             Self::Grove => [-78.0, 30.0],
+            Self::Canyon => [66.0, 21.0],
+            Self::Prairie => [-64.0, 19.0],
         }
     }
 }
@@ -58,6 +67,11 @@ pub fn set(place: Place) -> Model {
         Place::Street => places::street::build(&mut stage),
         Place::Shrine => places::shrine::build(&mut stage),
         Place::Grove => places::grove::build(&mut stage),
+        Place::Canyon => places::canyon::build(&mut stage),
+        Place::Prairie => places::prairie::build(&mut stage),
     }
-    chunks::model(stage, place)
+    match place {
+        Place::Canyon | Place::Prairie => country::model(stage, place),
+        _ => chunks::model(stage, place),
+    }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
+use super::country::Part;
 use super::stuff::{Paint, Stuff};
 use crate::Vertex;
 use crate::generate::hash;
@@ -16,6 +17,7 @@ pub struct Face {
     pub corners: [u32; 3],
     pub stuff: Stuff,
     pub is_prop: bool,
+    pub part: Part,
 }
 
 /// A light whose glow is baked.
@@ -34,6 +36,7 @@ pub struct Stage {
     pub sun: Vec3,
     place: Affine3A,
     is_prop: bool,
+    part: Part,
     draws: Cell<i32>,
 }
 
@@ -108,6 +111,13 @@ impl Stage {
         self.is_prop = outer;
     }
 
+    /// Builds faces that belong to one part of open country.
+    pub fn part(&mut self, part: Part, build: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.part, part);
+        build(self);
+        self.part = outer;
+    }
+
     /// Builds, and then changes each vertex that was made, in the set's own space.
     pub fn retouch(&mut self, build: impl FnOnce(&mut Self), change: impl FnMut(&mut Vertex)) {
         let first = self.vertices.len();
@@ -163,7 +173,7 @@ impl Stage {
 
     /// Adds a triangle, unless it has no area.
     pub fn face(&mut self, stuff: Stuff, corners: [u32; 3]) {
-        let face = Face { corners, stuff, is_prop: self.is_prop };
+        let face = Face { corners, stuff, is_prop: self.is_prop, part: self.part };
         if facing(corners_of(&self.vertices, &face)).length_squared() > 1e-11 {
             self.faces.push(face);
         }

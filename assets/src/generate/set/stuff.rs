@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::{Place, textures};
+use super::{Place, country, textures};
 use crate::generate::pattern::{Swatch, Texel, lay};
-use crate::{MapKind, Material};
+use crate::{AlphaMode, MapKind, Material};
 
 /// A material, before the place gives it maps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,8 @@ pub enum Stuff {
     Masonry,
     Matt,
     Ground,
+    Dirt,
+    Sprays,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +74,12 @@ impl Stuff {
         let rough = |dry: f32| Material { roughness: if is_night { 0.6 * dry } else { dry }, ..plain.clone() };
         match (self, place) {
             (Self::Leaves | Self::Cloth | Self::Matt, _) | (Self::Ground, Place::Shrine) => plain,
+            (Self::Stone, Place::Canyon) => rugged(plain, 11.0, country::textures::sandstone),
+            (Self::Plaster, Place::Canyon) => colored(plain, 512, 4.5, country::textures::adobe),
+            (Self::Ground, Place::Canyon) => rugged(plain, 7.0, country::textures::sand),
+            (Self::Ground, Place::Prairie) => colored(dull(plain), 512, 9.0, country::textures::dry_grass),
+            (Self::Dirt, _) => colored(dull(plain), 256, 3.0, country::textures::dirt),
+            (Self::Sprays, _) => cut_out(plain, country::textures::spray),
             (Self::Gloss, _) => rough(0.42),
             (Self::Lantern, _) => backlit(plain, 2.4, textures::red_paper),
             (Self::Paper, _) => backlit(plain, if is_night { 2.4 } else { 0.5 }, textures::pale_paper),
@@ -94,6 +102,25 @@ impl Stuff {
 fn colored(mut material: Material, side: u32, repeat: f32, texel: fn(Vec2) -> Texel) -> Material {
     lay(&mut material, MapKind::BaseColor, Swatch::new(side, texel).colors(|_| 1.0), repeat);
     material
+}
+
+/// Dust and dry leaves have no sheen, even under a low sun.
+fn dull(material: Material) -> Material {
+    Material { specular: 0.0, ..material }
+}
+
+/// Evenly rough, which saves a map on surfaces that fill the picture.
+fn rugged(mut material: Material, repeat: f32, texel: fn(Vec2) -> Texel) -> Material {
+    let swatch = Swatch::new(512, texel);
+    lay(&mut material, MapKind::BaseColor, swatch.colors(|_| 1.0), repeat);
+    lay(&mut material, MapKind::Normal, swatch.normals(), repeat);
+    dull(material)
+}
+
+/// Absent where the texels have no height.
+fn cut_out(mut material: Material, texel: fn(Vec2) -> Texel) -> Material {
+    lay(&mut material, MapKind::BaseColor, Swatch::new(128, texel).colors(|texel| texel.height), 1.0);
+    Material { alpha: AlphaMode::Mask(0.35), ..dull(material) }
 }
 
 /// Its map spans one pane or one lantern, whatever their size.

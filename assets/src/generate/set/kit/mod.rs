@@ -1,17 +1,26 @@
 //! The pieces that sets share. Each stands at the origin of the stage's present place, and faces +z.
 
+pub mod adobe;
+pub mod barn;
 pub mod classical;
+pub mod crowns;
 pub mod gates;
 pub mod joinery;
 pub mod land;
 pub mod lanterns;
+pub mod mesa;
 pub mod paving;
 pub mod plants;
+pub mod pueblo;
+pub mod rocks;
 pub mod roof;
 pub mod statues;
+pub mod terrain;
 pub mod trees;
 pub mod wares;
+pub mod wind_pump;
 pub mod writing;
+pub mod yard;
 
 use super::stuff::{Paint, Stuff};
 

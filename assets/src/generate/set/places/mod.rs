@@ -1,7 +1,9 @@
 //! The compositions. Each spends most of its triangles where the main camera looks.
 
 pub mod bath;
+pub mod canyon;
 pub mod dojo;
 pub mod grove;
+pub mod prairie;
 pub mod shrine;
 pub mod street;
