@@ -20,16 +20,26 @@ pub fn occlude(stage: &mut Stage) {
     let blockers = near.iter().enumerate().filter(|(index, face)| face.stuff != Stuff::Sprays || index % 12 == 0);
     let voxels = |cell| Voxels::new(cell, blockers.clone().map(|(_, face)| corners_of(&stage.vertices, face)));
     let (fine, coarse) = rayon::join(|| voxels(0.15), || voxels(0.5));
-    let shade = |&Vertex { position, normal, .. }: &Vertex| {
-        let openness =
-            |grid: &Voxels, share: f32| if share > 0.0 { share * grid.openness(position, normal) } else { 0.0 };
+    let mut kinds = vec![Kind::Far; stage.vertices.len()];
+    for face in &near {
+        face.corners.iter().for_each(|&corner| kinds[corner as usize] = face.part.kind);
+    }
+    let shade = |(&Vertex { position, normal, .. }, kind): (&Vertex, &Kind)| {
+        let hidden = |grid: &Voxels, share: f32| {
+            if share > 0.0 { share * (1.0 - grid.openness(position, normal)) } else { 0.0 }
+        };
         // Each grid fades out before its edge, which would otherwise show as a line.
-        let close = ramp(36.0, 26.0, position.xz().distance(vec2(0.0, -10.0))) * ramp(16.0, 11.0, position.y);
+        let close = 0.8 * ramp(36.0, 26.0, position.xz().distance(vec2(0.0, -10.0))) * ramp(16.0, 11.0, position.y);
         let within = ramp(REACH + 20.0, REACH, position.xz().length());
-        let open = openness(&fine, 0.8 * close) + openness(&coarse, within - 0.8 * close) + 1.0 - within;
-        ENCLOSED.lerp(Vec3::ONE, open)
+        let hidden = match kind {
+            Kind::Far => 0.0,
+            // Clutter has most of the vertices, and is too small for the coarse grid to show on it.
+            Kind::Porous => hidden(&fine, close),
+            _ => hidden(&fine, close) + hidden(&coarse, within - close),
+        };
+        Vec3::ONE.lerp(ENCLOSED, hidden)
     };
-    let shades = smoothed(&stage.vertices.par_iter().map(shade).collect::<Vec<_>>(), &near);
+    let shades = smoothed(&stage.vertices.par_iter().zip(&kinds).map(shade).collect::<Vec<_>>(), &near);
     for (vertex, shade) in stage.vertices.iter_mut().zip(shades) {
         vertex.color = (vertex.color.xyz() * shade).clamp(Vec3::ZERO, Vec3::ONE).extend(1.0);
     }

@@ -17,16 +17,12 @@ pub struct Terrain {
 impl Terrain {
     /// Its cells are `cell` across as far out as `even`.
     pub fn new(cell: f32, even: f32, height: fn(Vec2) -> f32) -> Self {
-        let growth = |at: f32| {
-            if at < even {
-                1.0
-            } else if at < REACH {
-                1.2
-            } else {
-                1.6
-            }
+        let next = |&(at, step): &(f32, f32)| {
+            let growth = 1.0 + 0.1 * f32::from(at >= even) + 0.55 * f32::from(at >= REACH);
+            // A line lies on the edge of the detailed square, so that no cell is partly far.
+            let is_edge = at < REACH && at + 1.5 * step > REACH;
+            (at < HORIZON).then_some((if is_edge { REACH } else { at + step }, step * growth))
         };
-        let next = |&(at, step): &(f32, f32)| (at < HORIZON).then(|| (at + step, step * growth(at)));
         let half: Vec<_> = std::iter::successors(Some((cell, cell)), next).map(|(at, _)| at).collect();
         Self { lines: half.iter().rev().map(|at| -at).chain([0.0]).chain(half.iter().copied()).collect(), height }
     }

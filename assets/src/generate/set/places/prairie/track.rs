@@ -37,9 +37,9 @@ const SECTION: [(f32, f32); 7] =
 
 pub fn build(s: &mut Stage, land: &Terrain) {
     s.part(Kind::Ground.named("track"), |s| {
-        ribbon(s, land, &ROUTE, 14, LIFT);
+        ribbon(s, land, &ROUTE, 28, LIFT);
         // Lower, so that the two do not flicker where they meet.
-        ribbon(s, land, &SPUR, 4, LIFT - 0.012);
+        ribbon(s, land, &SPUR, 6, LIFT - 0.008);
     });
 }
 
