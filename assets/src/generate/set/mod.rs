@@ -51,8 +51,8 @@ impl Place {
             Self::Street => [5.0, 40.0],
             Self::Shrine => [62.0, 27.0],
             Self::Grove => [-78.0, 30.0],
-            Self::Canyon => [66.0, 21.0],
-            Self::Prairie => [-64.0, 19.0],
+            Self::Canyon => [70.0, 19.0],
+            Self::Prairie => [-68.0, 17.0],
         }
     }
 }

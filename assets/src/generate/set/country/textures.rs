@@ -36,11 +36,11 @@ pub fn sandstone(uv: Vec2) -> Texel {
 /// Drifts whose ripples lie across u, and gravel between them.
 pub fn sand(uv: Vec2) -> Texel {
     let (drift, grit) = (fractal(uv, 2, 3, 1), streaks(uv, IVec2::splat(230), 2));
-    let rippled = ramp(0.35, 0.6, drift);
+    let rippled = ramp(0.4, 0.65, drift);
     let ripple = (TAU * (26.0 * uv.x + 2.2 * streaks(uv, ivec2(6, 9), 3))).sin() * rippled;
     let pebble = pebbles(uv, 56, 0.3 * (1.0 - rippled));
     let color = Vec3::splat(0.82 + 0.08 * drift + 0.1 * grit + 0.015 * ripple) * (1.0 - 0.25 * pebble);
-    matt(color, 0.016 * drift + 0.0007 * ripple + 0.0003 * grit + 0.0016 * pebble)
+    matt(color, 0.016 * drift + 0.0004 * ripple + 0.0003 * grit + 0.0016 * pebble)
 }
 
 pub fn dirt(uv: Vec2) -> Texel {

@@ -55,7 +55,7 @@ pub fn oak(s: &mut Stage, colors: [Paint; 2], sprays_per_clump: usize) {
 /// A low bush, or from afar a whole tree.
 pub fn scrub(s: &mut Stage, colors: [Paint; 2], root: Vec3, radius: f32, sprays: usize) {
     let gain = s.between(0.75, 1.2);
-    let size = radius * (3.6 / (sprays as f32).sqrt()).min(1.5);
+    let size = radius * (3.9 / (sprays as f32).sqrt()).min(1.5);
     crown(
         s,
         colors.map(|paint| paint.times(gain)),

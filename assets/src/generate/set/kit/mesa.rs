@@ -9,13 +9,13 @@ use crate::generate::set::facets::Shell;
 use crate::generate::set::stage::{Stage, spread};
 use crate::generate::set::stuff::{Paint, Stuff};
 
-pub const SAND: Paint = Stuff::Ground.hex(0xdcae7e);
-pub const SCREE: Paint = Stuff::Ground.hex(0xb06c48);
-pub const RED_ROCK: Paint = Stuff::Stone.hex(0xc4744a);
-pub const PALE_ROCK: Paint = Stuff::Stone.hex(0xe4bc94);
-pub const SHALE: Paint = Stuff::Stone.hex(0x94503a);
-const RUST: Paint = Stuff::Stone.hex(0xb45e3c);
-const SALMON: Paint = Stuff::Stone.hex(0xd68c5c);
+pub const SAND: Paint = Stuff::Ground.hex(0xecb884);
+pub const SCREE: Paint = Stuff::Ground.hex(0xc4845c);
+pub const RED_ROCK: Paint = Stuff::Stone.hex(0xc07c58);
+pub const PALE_ROCK: Paint = Stuff::Stone.hex(0xdcb490);
+pub const SHALE: Paint = Stuff::Stone.hex(0x945844);
+const RUST: Paint = Stuff::Stone.hex(0xb0684a);
+const SALMON: Paint = Stuff::Stone.hex(0xd0906a);
 
 /// The height of each bed's top, how far its face stands back, and its colour. All rocks share them.
 const BEDS: [(f32, f32, Paint); 15] = [
@@ -101,13 +101,14 @@ impl Mesa {
         let middle = |y: f32| self.spine[0].midpoint(self.spine[1]).extend(y).xzy();
         let broad = self.radius * (1.0 + 0.7 * (noise(0.9 * self.radius, 0) - 0.5));
         let foot = self.talus * (0.25 + 1.1 * ramp(0.25, 0.75, noise(14.0, 1)));
-        let rim = self.height * (1.0 - 0.3 * ramp(0.5, 0.7, noise(22.0, 2)) - 0.1 * self.pillar(station, 7).0);
+        let rim = self.height * (1.0 - 0.05 * self.pillar(station, 7).0);
         let (wall, reach) = (self.face(station, broad, foot).0, 1.5 * (foot - ROOT) + 2.0 * noise(4.0, 3));
         let mut points = vec![(middle(ROOT), SAND.tint), (place(wall.max(broad) + reach, ROOT), SAND.tint)];
         for t in spread(0.0, 1.0, TALUS_ROWS + 1).skip(1) {
             let radius = (wall.max(broad) + reach) * (1.0 - t) + wall * t;
             let y = ROOT + (foot - ROOT) * t * (0.6 + 0.4 * t);
-            let paint = SAND.toward(SCREE, ramp(0.0, 3.5, y) * (0.55 + 0.7 * noise(3.0, 4)).min(1.0));
+            let rubble = 0.3 + ramp(0.0, 2.5, y) * (0.25 + 0.7 * noise(3.0, 4));
+            let paint = SAND.toward(SCREE, rubble.min(1.0));
             points.push((place(radius, y), paint.tint));
         }
         // Rows that the talus covers, or that lie over the rim, fall together and make no triangles.
@@ -130,10 +131,13 @@ impl Mesa {
         let block = hash(ivec2((station.along / (3.3 * size) + 0.37 * bed as f32) as i32, bed as i32), self.seed);
         let terrace = setback * (0.3 + 1.4 * patches(outline, 17.0, self.seed + storey));
         let worn = 0.45 * ramp(0.5, 0.0, top - y) + 1.2 * patches(outline + 0.8 * y, 3.5, self.seed);
-        let radius = broad + size * (buttress + 0.8 * block - terrace - worn + 0.5);
+        // Higher beds have worn back along more of the outline, which leaves benches and a stepped skyline.
+        let firmness = patches(outline, (0.5 * self.radius).max(7.0), self.seed + 9) + 0.8 * (1.0 - top / self.height);
+        let bench = (0.36 * self.radius).min(6.5) * ramp(0.72, 0.56, firmness);
+        let radius = broad - bench + size * (buttress + 0.8 * block - terrace - worn + 0.5);
         let varnish = ramp(0.5, 0.75, patches(outline, 2.2, self.seed + storey)) * ramp(8.0, 0.0, top - y);
         let paint = paint.toward(RED_ROCK, 0.5 * chance).times(0.88 + 0.2 * block);
-        (radius.max(0.15 * self.radius), paint.toward(SHALE.times(0.7), 0.5 * varnish).tint)
+        (radius.max(0.2 * self.radius), paint.toward(SHALE.times(0.7), 0.5 * varnish).tint)
     }
 
     /// Upright joints split each storey into pillars: a random value for this one, and the share of the way across it.

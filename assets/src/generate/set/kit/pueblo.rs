@@ -59,7 +59,13 @@ impl House {
                 s.at(at, turn, 1.0, |s| self.window(s, self.is_open && turn >= 0.0));
             }
             for along in spread(0.8 - x, x - 0.8, (self.size.x / 0.85) as usize) {
-                let end = |side: f32| vec3(along, y - PARAPET - ROOF * 0.6, side * (z + s.between(0.45, 0.8)));
+                let end = |side: f32| {
+                    vec3(
+                        along,
+                        y - PARAPET - ROOF - 0.04 + 0.28 * f32::from(!self.is_open),
+                        side * (z + s.between(0.45, 0.8)),
+                    )
+                };
                 pole(s, TIMBER, end(-1.0), end(1.0), 0.095);
             }
             s.beam(TIMBER, vec3(x - 0.3, y - PARAPET, 0.5 * z), vec3(x + 0.8, y - PARAPET - 0.1, 0.5 * z), [0.2, 0.1]);

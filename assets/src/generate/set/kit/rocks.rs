@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::mesa::{PALE_ROCK, RED_ROCK, SAND, SHALE};
 use crate::generate::noise::{patches, ramp};
@@ -21,10 +21,12 @@ pub fn fallen_block(s: &mut Stage, stone: Paint, base: Vec3, size: f32, sides: u
         let level = if row == rows { 0.0 } else { level };
         let out = polar(turn - 360.0 * (side as f32 + 0.35 * row as f32) / sides as f32, level).with_y(-down);
         let reach = cuts.iter().map(|&(normal, depth)| depth / out.dot(normal).max(depth)).fold(1.0, f32::min);
-        (base + (out * reach + 0.3 * Vec3::Y) * radii, stone.tint * (0.9 + 0.18 * out.y))
+        let at = base + (out * reach + 0.16 * Vec3::Y) * radii;
+        let band = patches(vec2(at.y + 0.2 * at.x, turn), 0.25 * size, 3);
+        (at, stone.tint * (0.72 + 0.4 * band + 0.2 * out.y))
     };
     let shell = Shell::of_rings(sides, (0..sides * (rows + 1)).map(point).collect());
-    s.shell(&shell, if sides > 6 { 28.0 } else { 50.0 }, |_, _| stone.stuff);
+    s.shell(&shell, if sides > 6 { 38.0 } else { 60.0 }, |_, _| stone.stuff);
 }
 
 /// A spire of soft rock under a hard cap.

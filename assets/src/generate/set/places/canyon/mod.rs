@@ -14,6 +14,7 @@ use crate::generate::set::kit::terrain::Terrain;
 use crate::generate::set::stage::{Stage, polar};
 use crate::generate::set::stuff::{Paint, Stuff};
 
+const DUSTY_ROCK: Paint = Stuff::Stone.hex(0xc49070);
 const SAGE: [Paint; 2] = [Stuff::Sprays.hex(0x5c6040), Stuff::Sprays.hex(0xacb084)];
 const JUNIPER: [Paint; 2] = [Stuff::Sprays.hex(0x3a4826), Stuff::Sprays.hex(0x788444)];
 const COTTONWOOD: [Paint; 2] = [Stuff::Sprays.hex(0x5c7028), Stuff::Sprays.hex(0xb4bc48)];
@@ -27,9 +28,9 @@ const WALLS: [Mesa; 3] = [
     mesa([14.0, -84.0], [125.0, -82.0], [32.0, 38.0, 8.0], 1.6, 2),
     mesa([-125.0, 88.0], [125.0, 90.0], [32.0, 31.0, 7.0], 3.2, 3),
 ];
-const GREAT_ROCK: Mesa = mesa([-28.0, -9.0], [-27.0, 0.0], [8.5, 21.2, 2.0], 0.85, 4);
+const GREAT_ROCK: Mesa = mesa([-28.0, -9.0], [-27.0, 0.0], [8.5, 22.4, 2.0], 0.85, 4);
 const BUTTES: [Mesa; 2] = [
-    mesa([44.0, -20.0], [49.0, -22.0], [6.0, 18.4, 2.5], 1.2, 5),
+    mesa([44.0, -20.0], [49.0, -22.0], [6.5, 21.2, 2.5], 1.2, 5),
     mesa([-78.0, 16.0], [-72.0, 20.0], [7.0, 21.0, 3.0], 1.4, 6),
 ];
 /// The x, z, height and girth of each.
@@ -81,7 +82,7 @@ pub fn build(s: &mut Stage) {
     s.part(Kind::Solid.named("rocks"), |s| {
         BUTTES.iter().for_each(|butte| slopes.extend(butte.build(s)));
         HOODOOS.into_iter().for_each(|[x, z, height, girth]| hoodoo(s, land.at(x, z), height, girth));
-        BOULDERS.into_iter().for_each(|[x, z, size]| fallen_block(s, RED_ROCK, land.at(x, z), size, 12));
+        BOULDERS.into_iter().for_each(|[x, z, size]| fallen_block(s, DUSTY_ROCK, land.at(x, z), size, 18));
     });
     slopes.retain(|at| at.xz().length() < REACH && at.y > land.at(at.x, at.z).y - 0.2 && wildness(at.xz()) > 0.0);
     litter_slopes(s, &slopes);
@@ -92,7 +93,7 @@ pub fn build(s: &mut Stage) {
 }
 
 fn litter_slopes(s: &mut Stage, slopes: &[Vec3]) {
-    for index in 0..640 {
+    for index in 0..520 {
         let (at, stone) = (s.pick(slopes), RED_ROCK.toward(PALE_ROCK, s.random().powi(3)));
         let gain = 0.5 + at.length() / 90.0;
         match index % 32 {
@@ -111,9 +112,11 @@ fn litter_floor(s: &mut Stage, land: &Terrain) {
             let root = land.at(at.x, at.y);
             match member {
                 _ if wildness(at) < 0.05 => {}
-                0 => s.part(FOLIAGE, |s| scrub(s, SAGE, root, s.between(0.35, 0.8), 14)),
+                0 => s.part(FOLIAGE, |s| {
+                    scrub(s, SAGE, root, s.between(0.35, 0.75), if at.length() < 32.0 { 26 } else { 9 })
+                }),
                 1 | 2 => s.part(FOLIAGE, |s| tuft(s, Stuff::Leaves.hex(0xd8c488), root, s.between(0.3, 0.6), 12)),
-                _ => s.part(CLUTTER, |s| fallen_block(s, RED_ROCK, root, 0.08 + 0.3 * s.random().powi(3), 5)),
+                _ => s.part(CLUTTER, |s| fallen_block(s, DUSTY_ROCK, root, 0.08 + 0.3 * s.random().powi(3), 5)),
             }
         }
     }
@@ -122,8 +125,9 @@ fn litter_floor(s: &mut Stage, land: &Terrain) {
 /// The walls wind on until they close the view along the canyon, and monuments stand on the plain beyond.
 fn distance(s: &mut Stage) {
     for wall in [
-        mesa([-185.0, -70.0], [-340.0, 10.0], [38.0, 42.0, 10.0], 4.5, 7),
+        mesa([-185.0, -70.0], [-340.0, 10.0], [38.0, 42.0, 10.0], 5.5, 7),
         mesa([-175.0, 95.0], [-330.0, 130.0], [38.0, 33.0, 9.0], 5.5, 8),
+        mesa([-470.0, 190.0], [-450.0, 20.0], [38.0, 45.0, 12.0], 7.0, 17),
         mesa([170.0, -85.0], [330.0, -120.0], [38.0, 40.0, 10.0], 5.5, 9),
         mesa([175.0, 80.0], [340.0, 0.0], [38.0, 36.0, 9.0], 5.5, 10),
     ] {

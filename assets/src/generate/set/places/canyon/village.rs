@@ -40,13 +40,14 @@ pub fn build(s: &mut Stage) {
     s.part(Kind::Solid.named("village"), |s| {
         HOUSES.iter().for_each(|(at, house)| s.at(*at, 0.0, 1.0, |s| house.build(s)));
         yard_wall(s);
-        s.at(vec3(0.2, 0.0, 7.5), 15.0, 1.0, |s| well(s, PALE_ROCK.on(Stuff::Masonry)));
+        s.at(vec3(0.2, 0.0, 7.5), 15.0, 1.0, |s| well(s, PALE_ROCK));
         s.at(vec3(12.6, 0.0, 5.2), -10.0, 1.0, |s| oven(s, OCHRE));
     });
     s.at(vec3(6.0, 0.0, 3.2), 0.0, 1.0, |s| awning(s, "awning-door", [MADDER, CANVAS], vec3(3.8, 2.85, 2.5)));
     s.at(vec3(-0.6, 0.0, -5.0), 0.0, 1.0, |s| awning(s, "awning-square", [TEAL, CANVAS], vec3(4.2, 2.65, 2.6)));
     s.at(vec3(-10.4, 0.0, -1.5), 0.0, 1.0, |s| awning(s, "awning-yard", [SAFFRON, CANVAS], vec3(4.2, 2.55, 2.4)));
     s.part(CLUTTER, belongings);
+    s.part(CLUTTER, |s| s.at(HOUSES[0].0, 0.0, 1.0, furniture));
 }
 
 /// It runs from the west house round to the square, and has a gate in its east side.
@@ -101,6 +102,26 @@ fn belongings(s: &mut Stage) {
         BLEACHED,
         &[[10.9, -2.6], [13.4, -2.8], [15.8, -2.4], [16.2, 0.0], [15.8, 2.4]].map(|[x, z]| vec3(x, 0.0, z)),
     );
+}
+
+/// Of the open house, clear of the way in from its door.
+fn furniture(s: &mut Stage) {
+    for (at, [length, height, width]) in
+        [(vec3(1.4, 0.0, -0.6), [1.9, 0.78, 0.9]), (vec3(1.4, 0.0, -1.6), [1.8, 0.44, 0.34])]
+    {
+        s.block(BLEACHED, at + Vec3::Y * (height - 0.07), [length, 0.07, width]);
+        for corner in [vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, -1.0), vec3(1.0, 0.0, 1.0), vec3(-1.0, 0.0, 1.0)] {
+            let foot = at + corner * vec3(0.42 * length, 0.0, 0.36 * width);
+            s.rod(TIMBER, foot, foot + Vec3::Y * (height - 0.05), 0.08);
+        }
+    }
+    s.block(TURQUOISE, vec3(-2.1, 0.0, -2.1), [1.3, 0.65, 0.6]);
+    for (band, x) in spread(-2.2, -0.4, 7).enumerate() {
+        s.panel([MADDER, CANVAS, TEAL][band % 3], vec3(x, 0.03, 0.6), 0.3 * Vec3::X, -1.6 * Vec3::Z);
+    }
+    for (at, size) in [(vec3(1.0, 0.78, -0.6), 0.32), (vec3(2.5, 0.0, 1.9), 0.8)] {
+        s.at(at, 0.0, size, |s| jar(s, Stuff::Matt.hex(0xb8603a)));
+    }
 }
 
 /// Hung over a wall that runs along x.

@@ -17,11 +17,11 @@ use crate::generate::set::kit::yard::{BLEACHED, fence, round_solid};
 use crate::generate::set::stage::{Stage, spread, tint};
 use crate::generate::set::stuff::{Paint, Stuff};
 
-const GOLD: Paint = Stuff::Ground.hex(0xd4b064);
+const GOLD: Paint = Stuff::Ground.hex(0xdcb460);
 const STRAW: Paint = Stuff::Ground.hex(0xe4cc8c);
 const OLIVE: Paint = Stuff::Ground.hex(0xa89c54);
 const RUSSET: Paint = Stuff::Ground.hex(0xbc8c4c);
-const GRANITE: Paint = Stuff::Stone.hex(0xb4a898);
+const GRANITE: Paint = Stuff::Stone.hex(0xbcac94);
 const LEAVES: [Paint; 2] = [Stuff::Sprays.hex(0x3c5022), Stuff::Sprays.hex(0x8c9c3c)];
 
 const BARN: Vec3 = vec3(17.0, 1.2, -30.0);
@@ -79,7 +79,7 @@ fn farmyard(s: &mut Stage, land: &Terrain) {
     s.part(Kind::Solid.named("farmyard"), |s| {
         let tank = [[0.0, -0.4], [1.8, -0.4], [1.8, 1.25], [1.7, 1.25], [1.7, 1.05], [0.0, 1.05]];
         s.at(land.at(PUMP.x + 3.6, PUMP.y + 1.5), 0.0, 1.0, |s| {
-            round_solid(s, Stuff::Plaster.hex(0x98a0a4), 16, &tank)
+            round_solid(s, Stuff::Plaster.hex(0xb4b4a8), 16, &tank)
         });
         let bale = [[0.0, -0.65], [0.7, -0.65], [0.82, -0.52], [0.82, 0.52], [0.7, 0.65], [0.0, 0.65]];
         for (x, z) in [(24.2, -24.6), (24.4, -27.0), (27.6, -21.0), (29.4, -22.4)] {

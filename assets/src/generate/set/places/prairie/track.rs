@@ -10,8 +10,8 @@ use crate::generate::set::stage::{Stage, spread};
 use crate::generate::set::stuff::{Paint, Stuff};
 
 const LIFT: f32 = 0.04;
-const DUST: Paint = Stuff::Dirt.hex(0xd0b490);
-const EARTH: Paint = Stuff::Dirt.hex(0x9c7c54);
+const DUST: Paint = Stuff::Dirt.hex(0xe0bc84);
+const EARTH: Paint = Stuff::Dirt.hex(0xac8650);
 
 /// It comes from the south, keeps east of the open ground, passes the farm, and leaves through the gap in the fence.
 const ROUTE: [[f32; 2]; 13] = [
