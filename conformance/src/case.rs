@@ -33,6 +33,9 @@ pub struct Case {
     /// Changes to the usual limits.
     pub allowance: Option<Allowance>,
     pub(crate) origin: Origin,
+    /// Whether it is a built-in scene in the suite. If it is chaotic too, its native pictures are still simulated
+    /// independently, and its states are left to the small cases: software drivers take minutes over them.
+    pub(crate) is_showcase: bool,
     /// The size of a new snapshot, if not that of its pictures.
     pub(crate) snapshot_size: Option<UVec2>,
     pub(crate) ablations: Vec<(String, Origin)>,
@@ -51,14 +54,15 @@ impl<F: Fn(&mut Gpu) -> Result<Texture>> Subject for Passes<F> {
 impl Case {
     /// A scene as its `[conform]` table says: one case for its camera, and one for each that the table adds.
     pub fn of_scene(source: SceneSource) -> Result<Vec<Self>> {
-        let settings = source.parse()?.conform;
+        let scene = source.parse()?;
+        let (settings, is_wild) = (scene.conform, scene.wind.is_some() || scene.fire.is_some());
         let file = std::path::Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy();
         let case = |camera: Option<&String>| {
             let suffix = camera.map(|camera| format!("@{camera}")).unwrap_or_default();
             Self {
                 key: format!("{file}{}", percent_encoding::utf8_percent_encode(&suffix, UNSAFE_IN_NAMES)),
                 frames: settings.frames.clone(),
-                chaotic: settings.chaotic,
+                chaotic: settings.chaotic.unwrap_or(is_wild),
                 allowance: settings.limits.clone(),
                 ..Self::new(&format!("{}{suffix}", source.name()), Origin::Scene(source.clone(), camera.cloned()))
             }
@@ -86,6 +90,7 @@ impl Case {
             chaotic: false,
             allowance: None,
             origin,
+            is_showcase: false,
             snapshot_size: None,
             ablations: Vec::new(),
             ablation_limit: Limit::STRICT,

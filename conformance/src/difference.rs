@@ -103,8 +103,8 @@ fn peak(field: &Field) -> f32 {
     field.values.iter().fold(f32::MIN_POSITIVE, |peak, value| value.abs().max(peak))
 }
 
-fn are_comparable(reference: &Field, other: &Field) -> bool {
-    reference.shape == other.shape && reference.values.iter().chain(&other.values).all(|value| value.is_finite())
+fn are_finite(reference: &Field, other: &Field) -> bool {
+    reference.values.iter().chain(&other.values).all(|value| value.is_finite())
 }
 
 /// The most that a stable simulation's field may differ by, as a share of its peak, by how it is stored.
@@ -120,10 +120,11 @@ pub fn state_limit(reference: &Field, stored_as: Format) -> f32 {
 /// value is not finite.
 pub fn state_difference(reference: &Field, other: &Field) -> Option<f32> {
     let largest = reference.values.iter().zip(&other.values).fold(0.0, |largest, (a, b)| (a - b).abs().max(largest));
-    are_comparable(reference, other).then(|| (largest / peak(reference)).min(f32::MAX))
+    (reference.shape == other.shape && are_finite(reference, other)).then(|| (largest / peak(reference)).min(f32::MAX))
 }
 
-/// The same for the mean and the standard deviation of each channel, as a share of its root mean square.
+/// The same for the mean and the standard deviation of each channel, as a share of its root mean square. Two lists
+/// may differ in length, and their lengths are then compared too.
 pub fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {
     let channels = reference.shape.last().copied().unwrap_or(1).max(1);
     let moments = |field: &Field, channel: usize| {
@@ -135,7 +136,13 @@ pub fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {
         let ((mean, spread), (other_mean, other_spread)) = (moments(reference, channel), moments(other, channel));
         (mean - other_mean).abs().max((spread - other_spread).abs()) / mean.hypot(spread).max(1e-30)
     };
-    are_comparable(reference, other).then(|| ((0..channels).map(gap).fold(0.0, f64::max) as f32).min(f32::MAX))
+    let lengths = match (&reference.shape[..], &other.shape[..]) {
+        (&[items, width], &[others, other_width]) if width == other_width => {
+            items.abs_diff(others) as f64 / items.max(1) as f64
+        }
+        (shape, other_shape) => (shape == other_shape).then_some(0.0)?,
+    };
+    are_finite(reference, other).then(|| ((0..channels).map(gap).fold(lengths, f64::max) as f32).min(f32::MAX))
 }
 
 #[cfg(test)]
@@ -170,5 +177,7 @@ mod tests {
         assert_eq!(state_difference(&field([f32::NAN; 2]), &field([f32::NAN; 2])), None);
         assert_eq!(statistics_difference(&field([-4.0, 4.0]), &field([4.0, -4.0])), Some(0.0));
         assert_eq!(statistics_difference(&field([-4.0, 4.0]), &field([-3.0, 3.0])), Some(0.25));
+        let longer = Field { shape: vec![4, 1], values: vec![-4.0, 4.0, -4.0, 4.0] };
+        assert_eq!(statistics_difference(&longer, &field([-4.0, 4.0])), Some(0.5));
     }
 }

@@ -105,7 +105,9 @@ impl Lineup {
         let allowance = case.allowance.clone().unwrap_or_default();
         self.compare_pictures(&mut trial, PORTABLE, Comparison::Strict, Limit::STRICT.with(allowance.strict))?;
         self.compare_pictures(&mut trial, NATIVE, Comparison::Native, Limit::NATIVE.with(allowance.native))?;
-        self.compare_states(&mut trial, allowance.state)?;
+        if !(case.chaotic && case.is_showcase) {
+            self.compare_states(&mut trial, allowance.state)?;
+        }
         self.compare_ablations(&mut trial)?;
         if self.snapshots != Snapshots::None {
             self.compare_snapshot(&mut trial, Limit::SNAPSHOT.with(allowance.snapshot))?;
@@ -130,7 +132,8 @@ impl Lineup {
     fn compare_pictures(&mut self, trial: &mut Trial, which: usize, comparison: Comparison, limit: Limit) -> Result {
         let Trial { case, maker, frames, findings, runs } = trial;
         let reference = &mut self.reference.gpus[which];
-        let wanted = play(maker, reference, frames, if case.chaotic { Way::Saving } else { Way::Alone })?;
+        let is_shared = case.chaotic && !(case.is_showcase && which == NATIVE);
+        let wanted = play(maker, reference, frames, if is_shared { Way::Saving } else { Way::Alone })?;
         findings.add_soundness(&self.reference.name, comparison, &wanted.flaw);
         let first = runs.len();
         for Contender { name, gpus } in &mut self.others {
@@ -142,8 +145,7 @@ impl Lineup {
                 let finding =
                     findings.add_pictures(name, comparison, subject, [&wanted.picture, &found.picture], limit);
                 if !finding.passed && !std::mem::replace(&mut is_blamed, true) {
-                    let (moves, gpus) =
-                        (moves_to(&frames[..=index], case.chaotic), [&mut *reference, &mut gpus[which]]);
+                    let (moves, gpus) = (moves_to(&frames[..=index], is_shared), [&mut *reference, &mut gpus[which]]);
                     finding.first_pass = first_differing_pass(maker, gpus, moves, Threshold::Picture(limit))?;
                 }
             }

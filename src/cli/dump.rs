@@ -4,7 +4,7 @@ use clap::Args;
 use diptych::assets::setting::find_name;
 
 use super::flags::{Stage, StartFlag, extension};
-use super::{Failure, Result, frames, print, progress};
+use super::{Failure, Result, frames, log_warnings, print, progress};
 
 #[derive(Args)]
 pub struct Dump {
@@ -46,6 +46,7 @@ impl Dump {
         let steps = if self.state { 0..0 } else { world.frame()..frame };
         progress("steps", steps.len()).wrap_iter(steps).try_for_each(|_| world.step(&mut gpu))?;
         world.seek(&mut gpu, frame)?;
+        log_warnings(&mut world);
         match self.field.map(|name| world.effects.field(&mut gpu, &name)).transpose()? {
             Some(field) if kind == Some("npy") => field.save_npy(&path),
             Some(field) => field.save_exr(&path),

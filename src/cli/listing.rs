@@ -10,7 +10,7 @@ use diptych::renderer::Output;
 use diptych::world::{BUILT_IN, LoadedScene, SceneSource, World};
 
 use super::flags::{DeviceFlags, SceneFlags, TargetFlag, load};
-use super::{Failure, Result, json, log, print};
+use super::{Failure, Result, json, log, log_warnings, print};
 
 #[derive(Args)]
 pub struct Devices {
@@ -103,6 +103,7 @@ fn rehearse(scene: &LoadedScene, mut gpu: Gpu) -> Result<(), diptych::world::Err
             .then(|| world.draw(&mut gpu, Output::Display))
             .transpose()?;
     }
+    log_warnings(&mut world);
     Ok(())
 }
 

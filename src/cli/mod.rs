@@ -90,6 +90,10 @@ fn log(line: impl Display) {
     _ = writeln!(std::io::stderr(), "{line}");
 }
 
+fn log_warnings(world: &mut diptych::world::World) {
+    world.take_warnings().iter().for_each(|warning| log(format_args!("warning: {warning}")));
+}
+
 fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("reports have only text for keys")
 }

@@ -10,7 +10,7 @@ use diptych::world::{self, LAST_FRAME, World};
 
 use super::flags::{DeviceFlags, Stage, extension};
 use super::frames::{self, ShardFlag};
-use super::{Failure, Result, json, log, print, progress};
+use super::{Failure, Result, json, log, log_warnings, print, progress};
 
 const DEFAULT_FRAMES: u32 = 120;
 const WARM_UP_FRAMES: u32 = 8;
@@ -93,6 +93,7 @@ impl Profile {
             Ok::<_, world::Error>(())
         })?;
         drop(bar);
+        log_warnings(&mut world);
         report.title = format!("{} at {}×{}", self.stage.scene.scene.display(), scene.size.x, scene.size.y);
         if gpu.target().size.is_some_and(|frame| frame != scene.size) {
             report.notes.push(format!(

@@ -7,7 +7,7 @@ use diptych::sims::STEPS_PER_SECOND;
 
 use super::flags::{Stage, StartFlag, extension};
 use super::frames::{FrameFlags, ShardFlag};
-use super::{Failure, Result, log, print, progress, show};
+use super::{Failure, Result, log, log_warnings, print, progress, show};
 
 #[derive(Args)]
 pub struct Render {
@@ -15,7 +15,8 @@ pub struct Render {
     /// number, which otherwise goes at its end
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Draw `normals`, `depth`, `overdraw` or `wireframe`, or what a pass wrote, such as `shadow.map`
+    /// Draw `normals`, `depth`, `overdraw`, `wireframe`, the geometry's `distance` or `occlusion`, the wind's `flow` or
+    /// `pressure`, or what a pass wrote, such as `shadow.map`
     #[arg(long, value_name = "VIEW")]
     show: Option<String>,
     #[command(flatten)]
@@ -46,6 +47,7 @@ impl Render {
         let (bar, mut animation) = (progress("frames", frames.len()), None);
         for frame in bar.wrap_iter(frames.into_iter()) {
             let drawn = show::draw(&mut world, &mut gpu, frame, self.show.as_deref(), output)?;
+            bar.suspend(|| log_warnings(&mut world));
             if kind == "apng" {
                 let picture = show::to_image(&drawn);
                 let started =

@@ -12,6 +12,7 @@ mod light;
 mod meshes;
 mod motion;
 mod mutation;
+mod outdoors;
 mod overlay;
 mod post;
 mod shaders;

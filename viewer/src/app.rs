@@ -140,6 +140,7 @@ impl App {
             return Ok(Vec::new());
         };
         let picture = session.draw(&mut screen.gpu, seconds, size);
+        session.world.take_warnings().iter().for_each(|warning| (self.viewer.log)(&format!("warning: {warning}")));
         let frame = place(screen.gpu.target(), session.world.size, size);
         if let Ok(picture) = picture {
             screen.overlay.quad(frame, Some(picture), [255; 4]);

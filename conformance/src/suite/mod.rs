@@ -79,6 +79,16 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
     ];
     "reduced" without ["render_scale", "quality", "texture_size"];
     "restored" without ["models.wader.wake=false"];
+    "shelter" without ["geometry", "models.roof.porous=true", "geometry.colliders", "geometry.manual=true"];
+    "wind" without [
+        "wind.simulate=false",
+        "wind.gusts=0",
+        "wind.emitters",
+        "wind.indoors",
+        "models.wall.porous=true",
+        "particles.dust",
+    ];
+    "fire" without ["fire.heat={}", "fire.wind_response=0", "fire.heat.bucket", "fire.flames=0", "fire.smoke=0", "grass"];
 };
 
 /// The techniques of the stages. Each is framed so that it changes a twentieth of the picture.
@@ -146,7 +156,8 @@ impl Case {
         for scene in BUILT_IN {
             let source = SceneSource::new(scene.name, scene.text, "").set("size=[640, 384]")?;
             let own = Self::of_scene(adjust(source)?)?;
-            cases.extend(own.into_iter().map(|case| Self { snapshot_size: Some(UVec2::new(320, 192)), ..case }));
+            let snapshot_size = Some(UVec2::new(320, 192));
+            cases.extend(own.into_iter().map(|case| Self { snapshot_size, is_showcase: true, ..case }));
         }
         Ok(cases)
     }

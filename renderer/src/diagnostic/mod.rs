@@ -32,6 +32,11 @@ choice! {
 }
 
 impl Diagnostic {
+    /// Whether a scene with these surroundings has what it shows.
+    pub fn can_show(self, around: Option<Surroundings>) -> bool {
+        self.reading(around).is_ok()
+    }
+
     /// Whether it shows the geometry or the wind.
     pub(crate) fn is_of_surroundings(self) -> bool {
         matches!(self, Self::Distance | Self::Occlusion) || self.is_of_wind()

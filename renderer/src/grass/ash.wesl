@@ -1,6 +1,6 @@
 // Blackens whatever ground is drawn under burnt grass, and leaves embers in it.
 
-import package::lighting::{clarity, grain, lighting, repeating, rough_ambient};
+import package::lighting::{clarity, lighting, mottle, rough_ambient};
 import package::meadow::{glow, meadow};
 import package::view::{cover, distance_of, point_at, view};
 
@@ -9,10 +9,6 @@ import package::view::{cover, distance_of, point_at, view};
 @vertex
 fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return vec4f(cover(corner), 0.0, 1.0);
-}
-
-fn noise(at: vec2f) -> f32 {
-    return textureSampleLevel(grain, repeating, at / 128.0, 0.0).a;
 }
 
 @fragment
@@ -29,8 +25,8 @@ fn blacken(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let is_low = saturate(1.5 - abs(position.y - ground_sample(uv).x) / meadow.height);
     let away = distance(position, view.eye);
     // Fine grain gives way to its mean before it would shimmer.
-    let fine = mix(noise(position.xz * 9.0), 0.5, saturate(away / 30.0 - 0.3));
-    let coarse = 0.6 * noise(position.xz * 0.7 + position.zx * vec2f(0.4, -0.4)) + 0.4 * noise(position.xz * 2.6);
+    let fine = mix(mottle(position.xz * 9.0), 0.5, saturate(away / 30.0 - 0.3));
+    let coarse = 0.6 * mottle(position.xz * 0.7 + position.zx * vec2f(0.4, -0.4)) + 0.4 * mottle(position.xz * 2.6);
     let cover = 0.96 * is_low * saturate(scorch.x * 5.0 - coarse);
     let ash = 0.012 + 0.09 * scorch.x * smoothstep(0.5, 0.85, 0.7 * coarse + 0.3 * fine);
     let light = lighting.sun_on_white * saturate(lighting.lights[0].toward.y) + rough_ambient(vec3f(0.0, 1.0, 0.0));

@@ -106,3 +106,10 @@ fn grazed(normal: vec3f, to_eye: vec3f, toward: vec3f) -> f32 {
 fn reflectance(facing: f32, roughness: f32) -> vec3f {
     return textureSampleLevel(reflectance_table, smooth_sampler, vec2f(facing, roughness), 0.0).xyz;
 }
+
+// Smooth noise from 0 to 1, with a new value at each whole number. It repeats after 16.
+fn mottle(at: vec2f) -> f32 {
+    let t = fract(at);
+    // The grain's random values are in squares of 8 texels, so the filter mixes them only where four meet.
+    return textureSampleLevel(grain, repeating, (8.0 * floor(at) + t * t * (3.0 - 2.0 * t) - 0.5) / 128.0, 0.0).a;
+}

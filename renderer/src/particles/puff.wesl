@@ -1,6 +1,6 @@
 // Each particle is a quad that faces the eye, stretched along its motion and torn by noise.
 
-import package::lighting::{clarity, grain, lighting, repeating, rough_ambient};
+import package::lighting::{clarity, lighting, mottle, rough_ambient};
 import package::particle::{chances, particle};
 import package::shadow::roughly_sunlit;
 import package::view::{distance_of, toward_eye, unit, view};
@@ -66,15 +66,11 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) slot: u32)
     @if(FLAME) let in_noise = at * vec2f(1.7, 1.3) - vec2f(0.0, 3.5 * age);
     return Varyings(
         view.world_to_clip * vec4f(position, 1.0),
-        vec4f(at, chance.zw + in_noise / 128.0),
+        vec4f(at, 16.0 * chance.zw + in_noise),
         vec4f(position, 1.0 / radius),
         vec4f(albedo * lighting.sun_on_white * (lit * clear), opacity),
         vec4f(rest, age),
     );
-}
-
-fn noise(uv: vec2f) -> f32 {
-    return textureSampleLevel(grain, repeating, uv, 0.0).a;
 }
 
 @fragment
@@ -82,7 +78,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let inside = saturate(1.0 - dot(in.uvs.xy, in.uvs.xy));
     let clearance = distance_of(textureLoad(depths, vec2i(in.clip.xy), 0).x) - dot(in.position.xyz - view.eye, view.forward);
     let opacity = in.sun.a * saturate(clearance * in.position.w + 0.3);
-    let torn = 0.65 * noise(in.uvs.zw) + 0.35 * noise(in.uvs.zw * 1.9 + in.uvs.wz * vec2f(1.1, -1.1));
+    let torn = 0.65 * mottle(in.uvs.zw) + 0.35 * mottle(in.uvs.zw * 1.9 + in.uvs.wz * vec2f(1.1, -1.1));
     @if(FLAME) {
         // It narrows to a tongue, and is eaten from the edge as it cools.
         let tongue = saturate(inside - 1.5 * in.uvs.x * in.uvs.x * saturate(in.uvs.y + 0.4));

@@ -50,7 +50,7 @@ pub struct Fire {
 }
 
 impl Fire {
-    /// The kind of grid that each of [`grids`](Self::point_grids) is.
+    /// The kind of grid that each of the [`point_grids`](Self::point_grids) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
     /// For each point: where it is, its [`Phase`] as a number from 0, and the rest of its [`Burning`].
     pub const FIELDS: &[&str] = &["position", "state", "warmth", "char", "fierceness", "source"];

@@ -37,7 +37,7 @@ pub struct Plumes {
 impl Plumes {
     pub fn new(gpu: &mut Gpu, most: [u32; 2], points: usize) -> Result<Self, Error> {
         let mut set = |index: usize| {
-            let count = most[index].min((2.0 * KINDS[index].each * points as f32) as u32);
+            let count = most[index].min((2.0 * KINDS[index].each * points.max(1) as f32) as u32);
             (count > 0).then(|| Particles::unmoved(gpu, KINDS[index].path, count)).transpose()
         };
         let root = Shader::new(shader_file!("plume.wesl")).imports([Particles::SHADER]).block::<Params>();

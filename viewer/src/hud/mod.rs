@@ -101,8 +101,7 @@ impl Hud {
         self.shows_lines ^= pressed(Key::L);
         session.camera.take_if(|_| pressed(Key::C));
         if pressed(Key::V) {
-            let next = Diagnostic::ALL.iter().position(|&own| Some(own) == session.view).map_or(0, |own| own + 1);
-            session.view = Diagnostic::ALL.get(next).copied();
+            session.view = views(session).into_iter().skip_while(|&own| own != session.view).nth(1).flatten();
         }
         if pressed(Key::Home) {
             session.goal = Some(0);
@@ -128,7 +127,7 @@ impl Hud {
         ui.horizontal(|ui| {
             let word = |view: Option<Diagnostic>| view.map_or("picture", Diagnostic::word);
             egui::ComboBox::from_id_salt("view").selected_text(word(session.view)).show_ui(ui, |ui| {
-                for view in [None].into_iter().chain(Diagnostic::ALL.iter().copied().map(Some)) {
+                for view in views(session) {
                     ui.selectable_value(&mut session.view, view, word(view));
                 }
             });
@@ -150,4 +149,10 @@ fn step(session: &mut Session, frames: i32) {
     if frames != 0 {
         (session.goal, session.is_paused) = (Some(session.frame().saturating_add_signed(frames)), true);
     }
+}
+
+/// The picture, then the diagnostics that the scene has something to show in.
+fn views(session: &Session) -> Vec<Option<Diagnostic>> {
+    let around = session.world.effects.surroundings();
+    [None].into_iter().chain(Diagnostic::ALL.iter().copied().filter(|own| own.can_show(around)).map(Some)).collect()
 }

@@ -17,15 +17,16 @@ pub struct ConformSettings {
     pub frames: Vec<u32>,
     /// Further cameras. Each makes a case of its own, named `<scene>@<camera>`.
     pub cameras: BTreeMap<String, CameraSettings>,
-    /// Whether tiny differences grow as it runs, so that backends can be compared only from a shared state.
-    pub chaotic: bool,
+    /// Whether tiny differences grow as it runs, so that backends can be compared only from a shared state;
+    /// absent, whether the scene has wind or fire.
+    pub chaotic: Option<bool>,
     /// Changes to the usual limits.
     pub limits: Option<Allowance>,
 }
 
 impl Default for ConformSettings {
     fn default() -> Self {
-        Self { frames: vec![0, 20], cameras: BTreeMap::new(), chaotic: false, limits: None }
+        Self { frames: vec![0, 20], cameras: BTreeMap::new(), chaotic: None, limits: None }
     }
 }
 

@@ -49,6 +49,8 @@ pub const BUILT_IN: &[BuiltIn] = &[
     stage!("rain"),
     stage!("snowfield"),
     stage!("mist"),
+    BuiltIn { name: "canyon", text: include_str!("../../scenes/canyon.toml") },
+    BuiltIn { name: "prairie", text: include_str!("../../scenes/prairie.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
 

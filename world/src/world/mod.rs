@@ -243,10 +243,10 @@ impl World {
         (f64::from(self.frame) - back) / f64::from(STEPS_PER_SECOND)
     }
 
-    /// None, if no simulation would feel them.
+    /// None, if no simulation would feel them. Those of frame 0 are wanted before there is any.
     fn bodies(&self) -> Vec<Body> {
         let mut bodies = Vec::new();
-        if self.effects.is_tangible() {
+        if self.frame == 0 || self.effects.is_tangible() {
             self.actors.iter().for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
         }
         bodies
