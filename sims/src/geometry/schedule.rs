@@ -15,7 +15,7 @@ use super::window::{self, BLOCK, Window};
 struct Masks {
     stale: u64,
     held: u64,
-    /// Those that the pool had no room for. They are tried again when the window moves.
+    /// Those that the pool had no room for. They are tried again when it has, or when the window moves.
     dropped: u64,
 }
 
@@ -99,6 +99,9 @@ impl Schedule {
 
     /// One step's work.
     pub fn next(&mut self, solids: &Solids, settings: &GeometrySettings) -> Batch {
+        if !self.pool.is_full() && self.is_done() {
+            self.masks.iter_mut().for_each(|own| own.stale = std::mem::take(&mut own.dropped));
+        }
         let is_resumed = self.parcel.as_ref().is_some_and(|parcel| parcel.drawn > 0);
         let (mut batch, mut queue) = (Batch { is_resumed, ..Batch::default() }, self.queue());
         // Looking through a block is work too, if only for the CPU.

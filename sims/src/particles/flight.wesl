@@ -35,7 +35,7 @@ struct Params {
     capacity: u32,
     seed: u32,
     seconds: f32,
-    drift: Drift,
+    @align(16) drift: Drift,
     // They end at the first whose count is 0.
     launches: array<Launch, 16>,
 }

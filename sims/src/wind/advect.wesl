@@ -11,8 +11,6 @@ struct Params {
     travel: f32,
     // The share of the way to the global wind that open air goes in a step.
     drive: f32,
-    // 1 over the pressure with which the global wind would meet a wall.
-    per_stagnation: f32,
     // How much of the last pressure is a good guess at the next.
     kept: f32,
     diffusion: f32,
@@ -73,7 +71,9 @@ fn driven(at: vec3i, velocity: vec3f, pressure: f32, complexity: f32) -> vec3f {
     let position = middle_of(at);
     let emitted = emitted_at(position);
     let global = global_wind(position) * emitted.outdoors;
-    let exposure = saturate(1.0 - 4.0 * complexity) * (1.0 - smoothstep(0.1, 0.35, abs(pressure) * params.per_stagnation));
+    // The pressure with which the global wind, or a faster jet, would meet a wall.
+    let stagnation = 0.5 * params.travel * max(max(dot(air.velocity, air.velocity), dot(velocity, velocity)), 1.0);
+    let exposure = saturate(1.0 - 4.0 * complexity) * (1.0 - smoothstep(0.1, 0.35, abs(pressure) / stagnation));
     let inside = min(vec3f(vec3i(at.x, 256, at.z)), air.cells - 1.0 - vec3f(at));
     let sponge = saturate(1.0 - min(min(inside.x, inside.y), inside.z) / SPONGE);
     let pull = mix(INDOOR_DRAG, min(params.drive * (exposure + 20.0 * sponge * sponge), 1.0), emitted.outdoors);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use diptych_assets::Bounds;
 use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Resource, Shader, block, shader_file};
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
 use super::multigrid::{self, Multigrid};
 use super::{Wind, WindSettings};
@@ -27,10 +27,8 @@ block! {
         seed: u32,
         travel: f32,
         drive: f32,
-        per_stagnation: f32,
         kept: f32,
         diffusion: f32,
-        _padding: Vec3,
     }
 }
 
@@ -118,10 +116,8 @@ impl Fluid {
             seed: seed.wrapping_mul(2),
             travel,
             drive: 1.0 - (-settings.drive * STEP).exp(),
-            per_stagnation: (0.5 * settings.velocity.length_squared().max(1.0) * travel).recip(),
             kept: f32::from(is_settled),
             diffusion: settings.viscosity * travel / settings.cell,
-            _padding: Vec3::ZERO,
         };
         // The old velocity is dead once it has been carried, so its grid holds the system and then the result.
         let (own, carried) = (self.air.current(), self.air.twin());

@@ -119,6 +119,7 @@ impl SceneSettings {
             (false, true) => Some("a material has puddles, but they mirror nothing without a `[puddles]` table".into()),
             _ => None,
         });
+        actors.place();
         warnings.extend(effects.check_outdoors(&actors)?);
         let stage = Stage { points: if points.is_empty() { shores } else { points }, subject, reach, unpainted };
         let (mut cues, aspect) = (Cues::default(), self.size.x as f32 / self.size.y as f32);
