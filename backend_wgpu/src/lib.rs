@@ -198,12 +198,12 @@ impl Backend for WgpuBackend {
     fn submit(&mut self, frame: &FrameData, timed: bool) -> Result<()> {
         self.compiling.collect(0, &mut self.pipelines);
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let queries = timed.then(|| self.timer.queries(&self.device, frame.passes.len())).flatten();
-        for (index, pass) in (0..).zip(&frame.passes) {
-            self.encode_pass(&mut encoder, pass, queries.as_ref().map(|queries| (&queries.set, index)), None);
+        let queries = timed.then(|| self.timer.queries(&self.device, pass::runs(frame).count())).flatten();
+        for (index, run) in (0..).zip(pass::runs(frame)) {
+            self.encode_run(&mut encoder, run, queries.as_ref().map(|queries| (&queries.set, index)), None);
         }
         if timed {
-            self.timer.await_frame(&mut encoder, queries);
+            self.timer.await_frame(&mut encoder, queries, pass::runs(frame).map(<[_]>::len).collect());
         }
         self.queue.submit([encoder.finish()]);
         self.take_fault()
@@ -219,7 +219,7 @@ impl Backend for WgpuBackend {
         let mut queries = timer::Queries::new(&self.device, wgpu::QueryType::Occlusion, frame.passes.len() as u32);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         for (index, pass) in (0..).zip(&frame.passes) {
-            self.encode_pass(&mut encoder, pass, None, Some((&queries.set, index)));
+            self.encode_run(&mut encoder, std::slice::from_ref(pass), None, Some((&queries.set, index)));
         }
         queries.resolve(&mut encoder);
         self.queue.submit([encoder.finish()]);

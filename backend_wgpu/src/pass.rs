@@ -1,12 +1,12 @@
 //! Encodes the commands of a pass. Groups are bound at the draw, when the pipeline that gives their layout is known.
 
-use diptych_hal::{BufferSlice, Command, Load, MAX_GROUPS, Pass, Rect, Resource};
+use diptych_hal::{BufferSlice, Command, FrameData, Load, MAX_GROUPS, Pass, Rect, Resource};
 
 use crate::bindings::LayoutId;
 use crate::pipeline::Compiled;
 use crate::{WgpuBackend, convert};
 
-/// A query set, and the number of a pass in its frame.
+/// A query set, and the number of a run in its frame.
 type Queries<'a> = Option<(&'a wgpu::QuerySet, u32)>;
 
 #[derive(Default)]
@@ -33,18 +33,23 @@ fn operations<T>(load: Load, value: impl Fn([f32; 4]) -> T) -> wgpu::Operations<
     wgpu::Operations { load, store: wgpu::StoreOp::Store }
 }
 
+/// Adjacent compute passes of one name become one of wgpu's, since starting one costs more than a small dispatch.
+pub(crate) fn runs(frame: &FrameData) -> impl Iterator<Item = &[Pass]> {
+    frame.passes.chunk_by(|a, b| a.name == b.name && a.is_compute() && b.is_compute())
+}
+
 impl WgpuBackend {
-    pub(crate) fn encode_pass(
+    pub(crate) fn encode_run(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        pass: &Pass,
+        run: &[Pass],
         queries: Queries,
         samples: Queries,
     ) {
-        if pass.is_compute() {
-            self.encode_compute(encoder, pass, queries)
+        if run[0].is_compute() {
+            self.encode_compute(encoder, run, queries)
         } else {
-            self.encode_render(encoder, pass, queries, samples)
+            self.encode_render(encoder, &run[0], queries, samples)
         }
     }
 
@@ -119,15 +124,19 @@ impl WgpuBackend {
         })
     }
 
-    fn encode_compute(&mut self, encoder: &mut wgpu::CommandEncoder, pass: &Pass, queries: Queries) {
+    fn encode_compute(&mut self, encoder: &mut wgpu::CommandEncoder, run: &[Pass], queries: Queries) {
         let mut out = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: Some(&pass.name),
+            label: Some(&run[0].name),
             timestamp_writes: queries.map(|(query_set, index)| wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: (index == 0).then_some(0),
                 end_of_pass_write_index: Some(index + 1),
             }),
         });
+        run.iter().for_each(|pass| self.encode_dispatches(&mut out, pass));
+    }
+
+    fn encode_dispatches(&mut self, out: &mut wgpu::ComputePass, pass: &Pass) {
         let mut groups = Groups::default();
         for command in &pass.commands {
             if matches!(command, Command::Dispatch(_) | Command::DispatchIndirect(_)) {

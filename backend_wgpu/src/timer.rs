@@ -44,8 +44,8 @@ impl Queries {
 #[derive(Default)]
 pub(crate) struct Timer {
     spare: Vec<Queries>,
-    /// `None` stands for a frame that could not be timed.
-    frames: VecDeque<Option<Queries>>,
+    /// `None` stands for a frame that could not be timed. With the number of passes that share each span.
+    frames: VecDeque<(Option<Queries>, Vec<usize>)>,
 }
 
 impl Timer {
@@ -59,22 +59,24 @@ impl Timer {
         has_timers.then(|| Queries::new(device, wgpu::QueryType::Timestamp, used))
     }
 
-    pub fn await_frame(&mut self, encoder: &mut wgpu::CommandEncoder, mut queries: Option<Queries>) {
+    pub fn await_frame(&mut self, encoder: &mut wgpu::CommandEncoder, mut queries: Option<Queries>, runs: Vec<usize>) {
         queries.iter_mut().for_each(|queries| queries.resolve(encoder));
-        self.frames.push_back(queries);
+        self.frames.push_back((queries, runs));
     }
 
     pub fn poll(&mut self, nanoseconds_per_tick: f32) -> Result<Option<Timestamps>> {
         let ticks = match self.frames.front() {
             None => None,
-            Some(None) => Some(Vec::new()),
-            Some(Some(queries)) => queries.take()?,
+            Some((None, _)) => Some(Vec::new()),
+            Some((Some(queries), _)) => queries.take()?,
         };
         Ok(ticks.map(|ticks| {
-            self.spare.extend(self.frames.pop_front().flatten());
+            let (queries, runs) = self.frames.pop_front().unwrap_or_default();
+            self.spare.extend(queries);
             // Only differences are scaled: a float cannot hold the clock's own value to the tick.
             let elapsed = |[start, end]: [u64; 2]| end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick);
-            let spans = ticks.array_windows().map(|&span| [0, elapsed(span) as u64]).collect();
+            let shared = |(&span, passes)| std::iter::repeat_n([0, (elapsed(span) / passes as f64) as u64], passes);
+            let spans = ticks.array_windows().zip(runs).flat_map(shared).collect();
             Timestamps { spans, disjoint: false }
         }))
     }

@@ -15,15 +15,14 @@ use crate::{Actor, ActorId, Actors, Error, Result};
 pub struct Surfaces(BTreeMap<usize, Arc<Surface>>);
 
 impl Surfaces {
-    /// A model's parts that are neither skinned nor intangible, each in the space of its node.
+    /// A model's parts that are not skinned, each in the space of its node.
     fn parts(&mut self, model: &Model, with_porous: bool) -> Vec<(usize, Solid)> {
         let marked = |tag: &str, flag: fn(&Node) -> bool| {
             let tagged = model.nodes.iter().map(|node| node.tags.iter().any(|own| own.eq_ignore_ascii_case(tag)));
             let inherited = model.with_descendants(tagged.collect());
             inherited.into_iter().zip(&model.nodes).map(|(is_tagged, node)| is_tagged || flag(node)).collect::<Vec<_>>()
         };
-        let (porous, thin) =
-            (marked("porous", |node| node.porous || node.intangible), marked("thin", |node| node.thin));
+        let (porous, thin) = (marked("porous", |node| node.porous), marked("thin", |node| node.thin));
         let parts = model.parts().filter(|part| part.skin.is_none() && (with_porous || !porous[part.node]));
         let solid = |part: diptych_assets::Part| {
             let known = self.0.entry(std::ptr::from_ref(part.primitive).addr());

@@ -17,7 +17,8 @@ pub struct PassReport {
     pub triangles: u64,
     /// Dispatch commands.
     pub dispatches: u32,
-    /// Its time on the device in milliseconds, if the driver gave a believable one.
+    /// Its time on the device in milliseconds, if the driver gave a believable one. Adjacent compute passes of one
+    /// name may be timed together, and then share that time equally.
     pub gpu_ms: Option<f64>,
 }
 

@@ -25,7 +25,7 @@ pub struct GeometrySettings {
     pub bricks_per_step: u32,
     /// The most triangles that one step draws. One counts once for each brick that it is near.
     pub triangles_per_step: u32,
-    /// What it is kept around; absent, the camera.
+    /// What it is kept around; absent, what the camera looks at.
     #[schemars(with = "Option<[f32; 3]>")]
     pub focus: Option<Vec3>,
     /// Whether all of it is built before the first step.

@@ -1,6 +1,6 @@
 // All the sweeps of the coarsest level in one workgroup's memory, where each would otherwise be a pass.
 
-import package::relax::relaxed;
+import package::relax::{balance, relaxed};
 
 @group(0) @binding(0) var<uniform> weights: array<vec4f, 3>;
 @group(0) @binding(1) var system: texture_3d<f32>;
@@ -41,7 +41,9 @@ fn solve(@builtin(local_invocation_index) thread: u32) {
             let below = vec3f(value_at(copy, at - vec3i(1, 0, 0), size), value_at(copy, at - vec3i(0, 1, 0), size), value_at(copy, at - vec3i(0, 0, 1), size));
             let above = vec3f(value_at(copy, at + vec3i(1, 0, 0), size), value_at(copy, at + vec3i(0, 1, 0), size), value_at(copy, at + vec3i(0, 0, 1), size));
             let weight = weights[sweep >> 2u][sweep & 3];
-            values[1024 * (1 - copy) + 256 * part + i32(thread)] = relaxed(at, size, value_at(copy, at, size), owns[part].w, owns[part].xyz, uppers[part], below, above, weight);
+            let own = value_at(copy, at, size);
+            let left = balance(at, size, own, owns[part].w, owns[part].xyz, uppers[part], below, above);
+            values[1024 * (1 - copy) + 256 * part + i32(thread)] = relaxed(own, left, weight);
         }
     }
     for (var part = 0; part < 4; part++) {

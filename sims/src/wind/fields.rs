@@ -70,17 +70,23 @@ impl Wind {
         Ok(field(size, index, found?.into_iter().flatten()))
     }
 
-    /// The root mean square of the divergence in the last step, per second, before and after the projection. What
+    /// The root mean square of the divergence in the last step, per second, without the pressure and with it. What
     /// radiating emitters add is part of both. Waits for the device.
     pub fn divergence(&self, gpu: &mut Gpu) -> Result<[f32; 2], Error> {
         let fluid = self.simulated()?;
-        let open = Cells::read(gpu, fluid.obstacles.current())?;
-        let mut measure = |grid| {
-            let air = Cells::read(gpu, grid)?;
+        let (open, carried) = (Cells::read(gpu, fluid.obstacles.current())?, Cells::read(gpu, fluid.air.twin())?);
+        // The last step's pressure is applied with the other forces, as a first guess.
+        let unpushed = |at: USizeVec3| {
+            let below =
+                USizeVec3::AXES.map(|axis| at.checked_sub(axis).map_or(-carried.at(at).w, |own| carried.at(own).w));
+            carried.at(at) + (carried.at(at).w - Vec3::from(below)).extend(0.0)
+        };
+        let before = Cells { values: places(carried.size).map(unpushed).collect(), size: carried.size };
+        let measure = |air: Cells| {
             let outflow = |at| air.upper(at).dot(open.upper(at)) - air.at(at).truncate().dot(open.at(at).truncate());
             let squares: f64 = places(air.size - 1).map(|at| f64::from(outflow(at)).powi(2)).sum();
-            Ok::<_, Error>((squares / (air.size - 1).element_product() as f64).sqrt() as f32 / self.settings.cell)
+            (squares / (air.size - 1).element_product() as f64).sqrt() as f32 / self.settings.cell
         };
-        Ok([measure(fluid.air.twin())?, measure(fluid.air.current())?])
+        Ok([before, Cells::read(gpu, fluid.air.current())?].map(measure))
     }
 }

@@ -49,6 +49,7 @@ pub struct Advance<'a> {
     pub shift: IVec3,
     pub seed: u32,
     /// Whether the last pressure is a good guess, which it is not while it still holds the blow of the start.
+    /// The solver then works twice as hard.
     pub is_settled: bool,
 }
 
@@ -123,7 +124,7 @@ impl Fluid {
         let (own, carried) = (self.air.current(), self.air.twin());
         begin(frame, "wind.advect", &advect, resources, [own, obstacles]).write(carried).run(&params);
         begin(frame, "wind.system", &system, resources, [carried, obstacles]).write(own).run(&());
-        let change = self.multigrid.solve(frame, own);
+        let change = self.multigrid.solve(frame, own, if is_settled { 1 } else { 2 });
         let run = begin(frame, "wind.project", &project, resources, [carried, obstacles]);
         run.read(change).write(own).run(&(params.seed + 1));
     }

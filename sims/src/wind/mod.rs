@@ -172,7 +172,8 @@ impl Wind {
     pub fn start(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.probe.forget(gpu);
         self.list_emitters(gpu, situation, self.progress.steps.saturating_sub(1))?;
-        if self.progress.age == 0 { self.flow(gpu, geometry) } else { Ok(()) }
+        let settling = if self.progress.age == 0 { SETTLING } else { 0 };
+        (0..settling).try_for_each(|_| self.flow(gpu, geometry))
     }
 
     /// Takes one step, after the geometry's.

@@ -1,10 +1,10 @@
-//! Solves for the change of pressure with one multigrid cycle.
+//! Solves for the change of pressure by multigrid.
 //!
-//! The last step's pressure has already been applied, so the cycle starts from nothing and only smooths on its way up.
+//! The last step's pressure has already been applied, so a cycle starts from nothing and only smooths on its way up.
 //! Its sweeps are Jacobi's, weighted by the roots of a Chebyshev polynomial: they need no order among the cells.
 
 use diptych_hal::{
-    Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Pipeline, Shader, Texture, block, shader_file,
+    Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, KernelRun, Pipeline, Shader, Texture, block, shader_file,
 };
 use glam::UVec3;
 
@@ -13,6 +13,7 @@ use crate::Error;
 use crate::state::Twins;
 
 pub const CHANGE: GridKind = GridKind::D3(Format::R32f);
+const PASS: &str = "wind.solve";
 /// What fits in a workgroup's memory. As in `coarsest.wesl`.
 const COARSEST_CELLS: u32 = 1024;
 
@@ -33,8 +34,9 @@ pub struct Multigrid {
     /// Of every level but the finest.
     systems: Vec<Grid>,
     changes: Vec<Twins>,
-    coarsen: Kernel,
-    refine: Kernel,
+    /// Each for a first cycle, and for the finest level of another.
+    coarsen: [Kernel; 2],
+    refine: [Kernel; 2],
     relax: Kernel,
     coarsest: Option<Pipeline>,
 }
@@ -50,44 +52,57 @@ impl Multigrid {
         let systems = systems.collect::<Result<_, _>>().map_err(|error| error.cured_by(SMALLER))?;
         let of = |root| Shader::new(root).imports([shader_file!("relax.wesl")]);
         let step = |flag| of(shader_file!("multigrid.wesl")).flag(flag, true).grid("system", Wind::STATE);
+        let (coarsen, refine) = (step("COARSEN"), step("REFINE").grid("change", CHANGE));
+        let again = |shader: Shader, grid| shader.flag("AGAIN", true).grid(grid, CHANGE);
         let is_tuned = gpu.capabilities().compute && sizes[sizes.len() - 1].element_product() <= COARSEST_CELLS;
         Ok(Self {
             systems,
             changes,
-            coarsen: gpu.create_kernel(&step("COARSEN"), Wind::STATE)?,
-            refine: gpu.create_kernel(&step("REFINE").grid("change", CHANGE), CHANGE)?,
+            coarsen: [
+                gpu.create_kernel(&coarsen, Wind::STATE)?,
+                gpu.create_kernel(&again(coarsen, "change"), Wind::STATE)?,
+            ],
+            refine: [gpu.create_kernel(&refine, CHANGE)?, gpu.create_kernel(&again(refine, "earlier"), CHANGE)?],
             relax: gpu.create_kernel(&step("RELAX").grid("change", CHANGE).block::<Params>(), CHANGE)?,
             coarsest: is_tuned.then(|| gpu.create_compute_pipeline(&of(shader_file!("coarsest.wesl")))).transpose()?,
         })
     }
 
-    pub fn solve(&mut self, frame: &mut Frame, finest: Grid) -> Grid {
+    pub fn solve(&mut self, frame: &mut Frame, finest: Grid, cycles: usize) -> Grid {
         let systems: Vec<_> = [finest].into_iter().chain(self.systems.iter().copied()).collect();
-        for (level, pair) in (1..).zip(systems.windows(2)) {
-            frame.kernel(format_args!("wind.solve.{level}"), &self.coarsen).read(pair[0]).write(pair[1]).run(&());
+        (0..cycles).for_each(|cycle| self.cycle(frame, &systems, cycle > 0));
+        self.changes[0].current()
+    }
+
+    fn cycle(&mut self, frame: &mut Frame, systems: &[Grid], is_again: bool) {
+        let earlier = self.changes[0].current();
+        let earlier = |level| (is_again && level == 0).then_some(earlier);
+        for (level, pair) in systems.windows(2).enumerate() {
+            let run = frame.kernel(PASS, &self.coarsen[earlier(level).iter().len()]).read(pair[0]);
+            earlier(level).into_iter().fold(run, KernelRun::read).write(pair[1]).run(&());
         }
         let (last, thorough) = (systems.len() - 1, weights::<12>(0.02));
         match self.coarsest {
             Some(pipeline) => {
                 let (weights, change) = (frame.uniforms(&thorough), self.changes[last].current());
                 let resources = [weights.into(), Texture::from(systems[last]).into(), Texture::from(change).into()];
-                frame.pass(format_args!("wind.solve.{last}")).pipeline(pipeline).bind(0, &resources).dispatch([1; 3]);
+                frame.pass(PASS).pipeline(pipeline).bind(0, &resources).dispatch([1; 3]);
             }
             None => self.relax(frame, last, systems[last], &thorough, 0.0),
         }
         for level in (0..last).rev() {
-            let (coarse, fine) = (self.changes[level + 1].current(), self.changes[level].current());
-            let run = frame.kernel(format_args!("wind.solve.{level}"), &self.refine);
-            run.read(systems[level + 1]).read(coarse).write(fine).run(&());
+            let (coarse, [_, fine]) = (self.changes[level + 1].current(), self.changes[level].turn());
+            let run =
+                frame.kernel(PASS, &self.refine[earlier(level).iter().len()]).read(systems[level + 1]).read(coarse);
+            earlier(level).into_iter().fold(run, KernelRun::read).write(fine).run(&());
             self.relax(frame, level, systems[level], &weights::<4>(0.14), 1.0);
         }
-        self.changes[0].current()
     }
 
     fn relax(&mut self, frame: &mut Frame, level: usize, system: Grid, weights: &[f32], mut kept: f32) {
         for &weight in weights {
             let ([current, next], params) = (self.changes[level].turn(), Params { weight, kept });
-            let run = frame.kernel(format_args!("wind.solve.{level}"), &self.relax);
+            let run = frame.kernel(PASS, &self.relax);
             run.read(system).read(current).write(next).run(&params);
             kept = 1.0;
         }
@@ -96,7 +111,7 @@ impl Multigrid {
     pub fn destroy(self, gpu: &mut Gpu) {
         self.systems.into_iter().for_each(|grid| gpu.destroy_texture(grid));
         self.changes.into_iter().for_each(|twins| twins.destroy(gpu));
-        let kernels = [self.coarsen, self.refine, self.relax].map(Pipeline::from);
-        kernels.into_iter().chain(self.coarsest).for_each(|pipeline| gpu.destroy_pipeline(pipeline));
+        let kernels = self.coarsen.into_iter().chain(self.refine).chain([self.relax]).map(Pipeline::from);
+        kernels.chain(self.coarsest).for_each(|pipeline| gpu.destroy_pipeline(pipeline));
     }
 }

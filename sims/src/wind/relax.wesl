@@ -1,11 +1,17 @@
 // One cell's part in solving for the pressure.
 
-// `lower` and `upper` are how easily air crosses its faces; `below` and `above` are its neighbours' values.
-fn relaxed(at: vec3i, size: vec3i, own: f32, surplus: f32, lower: vec3f, upper: vec3f, below: vec3f, above: vec3f, weight: f32) -> f32 {
+// What it still has too much of, and how much of that a unit of pressure drives out. `lower` and `upper` are how easily
+// air crosses its faces; `below` and `above` are its neighbours' values.
+fn balance(at: vec3i, size: vec3i, own: f32, surplus: f32, lower: vec3f, upper: vec3f, below: vec3f, above: vec3f) -> vec2f {
     // Past the border lies the value's opposite.
     let is_first = at == vec3i(0);
     let is_last = at == size - 1;
-    let ease = dot(lower * (1.0 + vec3f(is_first)) + upper * (1.0 + vec3f(is_last)), vec3f(1.0));
+    let ease = max(dot(lower * (1.0 + vec3f(is_first)) + upper * (1.0 + vec3f(is_last)), vec3f(1.0)), 0.05);
     let drawn = dot(lower, select(below, vec3f(0.0), is_first)) + dot(upper, select(above, vec3f(0.0), is_last));
-    return select(0.0, own + weight * ((drawn + surplus) / max(ease, 0.05) - own), ease > 1e-3);
+    return vec2f(drawn + surplus - ease * own, ease);
+}
+
+// A cell that is shut in has no pressure.
+fn relaxed(own: f32, balance: vec2f, weight: f32) -> f32 {
+    return select(0.0, own + weight * balance.x / balance.y, balance.y > 0.05);
 }

@@ -94,7 +94,7 @@ fn projection_cuts_the_divergence_tenfold_at_every_stage() {
         for steps in [1, 1, 1, 1, 1, 1, 14, 100] {
             let [before, after] = air.run(gpu, steps).wind.divergence(gpu).unwrap();
             println!("{before} to {after}");
-            //assert!(after < before / 10.0 && before > 0.0, "{before} to {after}");
+            assert!(after < before / 10.0 && before > 0.0, "{before} to {after}");
         }
     });
 }
@@ -154,6 +154,19 @@ fn nothing_flows_through_walls_in_a_storm_which_stays_bounded() {
         let (most, mean) =
             (speeds.iter().copied().fold(0.0, f32::max), speeds.iter().sum::<f32>() / speeds.len() as f32);
         assert!(most < 240.0 && (15.0..90.0).contains(&mean), "{most} and {mean}");
+    });
+}
+
+#[test]
+fn a_tunnel_that_opens_on_the_border_does_not_feed_its_own_draught() {
+    let solids = [block([-7.0, 0.0, 0.0], [10.0, 60.0, 60.0]), block([7.0, 0.0, 0.0], [10.0, 60.0, 60.0])];
+    on_each_device(|gpu| {
+        let mut air = Air::new(gpu, WindSettings { drive: 0.0, ..steady(0.0) }, solids.clone());
+        let kick = Emitter { direction: Some(Vec3::Y), speed: 30.0, life: Some(0.5), ..Emitter::default() };
+        air.wind.spawn(&kick).unwrap();
+        let mut most = |steps| air.run(gpu, steps).velocities(gpu).into_iter().map(Vec3::length).fold(0.0, f32::max);
+        let (early, late) = (most(25), most(200));
+        assert!(late < early / 2.0, "{early} to {late}");
     });
 }
 

@@ -25,7 +25,7 @@ const METERING_INTERVAL: u32 = 6;
 /// A seek lets the device fall no further behind than this many steps.
 const STEPS_IN_FLIGHT: u32 = 64;
 
-/// The simulations' focus lies at most this far from the camera, toward what it looks at.
+/// The simulations' focus lies toward what the camera looks at, and at most this far into the models.
 const FOCUS_AHEAD: f32 = 30.0;
 
 /// A scene in motion on a device. Change its public fields at any time.
@@ -225,7 +225,9 @@ impl World {
     fn with_moment(&mut self, act: impl FnOnce(&mut Effects, &Moment) -> Result<()>) -> Result<()> {
         // A mount that is gone is reported when a picture is drawn.
         let camera = self.camera_at(0.0).unwrap_or(self.camera);
-        let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(FOCUS_AHEAD);
+        let subject = Some(self.script.stage.subject).filter(|own| !own.is_empty());
+        let reach = FOCUS_AHEAD + subject.map_or(0.0, |own| own.distance(camera.position));
+        let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(reach.max(FOCUS_AHEAD));
         let (focus, bodies) = (ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE)), self.bodies());
         act(&mut self.effects, &Moment { actors: &self.actors, focus, bodies: &bodies })
     }
