@@ -110,6 +110,8 @@ fn are_finite(reference: &Field, other: &Field) -> bool {
 /// The most that a stable simulation's field may differ by, as a share of its peak, by how it is stored.
 pub fn state_limit(reference: &Field, stored_as: Format) -> f32 {
     match stored_as.channel_bytes() {
+        // The levels of a signed field span twice its peak.
+        1 if reference.values.iter().any(|&value| value < 0.0) => 2.001 / 127.0,
         1 => 2.001 / 255.0 / peak(reference).max(1.0 / 255.0),
         2 => 1e-2,
         _ => 1e-4,

@@ -81,7 +81,18 @@ impl<'a> Canvas<'a> {
 
     /// Starts a pass with no depth, with the view and the lights in group 0.
     pub fn aside<'f, 'g>(&self, frame: &'f mut Frame<'g>, name: impl Display, color: Texture) -> PassRecorder<'f, 'g> {
-        let mut pass = frame.pass(name).color(color, Load::Keep);
+        self.apart(frame, name, color, Load::Keep)
+    }
+
+    /// The same, and it may clear its target.
+    pub fn apart<'f, 'g>(
+        &self,
+        frame: &'f mut Frame<'g>,
+        name: impl Display,
+        color: Texture,
+        load: Load,
+    ) -> PassRecorder<'f, 'g> {
+        let mut pass = frame.pass(name).color(color, load);
         pass.bind(0, &self.group);
         pass
     }

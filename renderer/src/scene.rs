@@ -51,7 +51,7 @@ pub struct Scene<'a> {
     pub fog: Option<&'a Fog>,
     /// Its falling particles.
     pub showers: &'a [Shower],
-    /// Its collision space and its wind, which only diagnostics show.
+    /// Its collision space and its wind, which diagnostics and dust show.
     pub surroundings: Option<Surroundings<'a>>,
     /// Its fire.
     pub fire: Option<&'a Fire>,

@@ -10,7 +10,7 @@ use diptych_sims::{
 };
 use glam::{Affine3A, Vec3};
 
-use crate::scenery::Surfaces;
+use crate::scenery::{Surfaces, scenery};
 use crate::{Actors, EffectSettings, Effects, Result};
 
 /// What hangs from a bone, with the tables that say so.
@@ -62,13 +62,18 @@ impl EffectSettings {
         self.grass.iter().try_for_each(GrassSettings::validate).map_err(|error| error.under(&["grass"]))
     }
 
-    /// Refuses names of no model or bone, and gives a warning if nothing can burn.
-    pub(crate) fn check_outdoors(&self, actors: &Actors) -> Result<Option<String>> {
+    /// Refuses names of no model or bone, and warns if nothing can be met or can burn.
+    pub(crate) fn check_outdoors(&self, actors: &Actors) -> Result<Vec<String>> {
         for (tables, attach) in attachments(self.geometry.as_ref(), self.wind.as_ref(), self.fire.as_ref()) {
             actors.holder(attach).map_err(|error| error.under(&tables))?;
         }
         let points = self.fire.as_ref().map(|fire| fire_points(fire, self.grass, actors)).transpose()?;
-        Ok(points.filter(Vec::is_empty).map(|_| "`fire` has no points: its ground is all steep or covered".into()))
+        let is_bare = (self.geometry.is_some() || self.wind.is_some()) && scenery(actors).next().is_none();
+        let warnings = [
+            (is_bare, "`geometry` has no triangles: only a model whose `role` is \"scenery\" gives any"),
+            (points.is_some_and(|own| own.is_empty()), "`fire` has no points: its ground is all steep or covered"),
+        ];
+        Ok(warnings.into_iter().filter(|own| own.0).map(|own| own.1.into()).collect())
     }
 }
 

@@ -44,7 +44,7 @@ impl Surfaces {
     }
 }
 
-fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
+pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
     actors.iter().filter(|&(id, _)| actors.role(id) == Role::Scenery)
 }
 

@@ -29,5 +29,5 @@ fn swing(turns: vec4f) -> vec4f {
 // The light of embers. By day it is as bright as it must be to show.
 fn glow(heat: f32) -> vec3f {
     let white = max(lighting.sun_on_white.g + rough_ambient(vec3f(0.0, 1.0, 0.0)).g, 0.5 * lighting.pre_exposure);
-    return vec3f(1.6, 0.12 + 0.4 * heat, 0.02 + 0.03 * heat) * (heat * white);
+    return vec3f(0.55, 0.04 + 0.16 * heat, 0.003 + 0.005 * heat) * (heat * white);
 }

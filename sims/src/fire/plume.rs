@@ -24,8 +24,8 @@ struct Kind {
 }
 
 const KINDS: [Kind; 2] = [
-    Kind { path: "fire.flames", each: 9.0, seconds: 0.75, rise: 1.7, carried: 0.3, drag: 4.0 },
-    Kind { path: "fire.smoke", each: 1.3, seconds: 8.0, rise: 2.0, carried: 0.7, drag: 1.0 },
+    Kind { path: "fire.flames", each: 5.5, seconds: 0.8, rise: 1.7, carried: 0.3, drag: 4.0 },
+    Kind { path: "fire.smoke", each: 2.6, seconds: 8.0, rise: 2.6, carried: 0.55, drag: 1.0 },
 ];
 
 pub struct Plumes {

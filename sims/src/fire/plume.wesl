@@ -26,9 +26,10 @@ fn born(slot: u32) -> Particle {
     for (var attempt = 0; attempt < 4; attempt++) {
         let point = fire_point(i32(picks[attempt] * params.points));
         // A fire flares up quickly and dies down slowly.
-        let vigour = point.fierceness * saturate(0.3 + 10.0 * point.charred) * (1.0 - point.charred) * (1.0 - point.charred);
+        let left = 1.0 - point.charred;
+        let vigour = point.fierceness * saturate(0.3 + 10.0 * point.charred) * left * left * left;
         if lucks[attempt] < params.chance * vigour {
-            let life = floor(params.life * (0.5 + 0.5 * chance.w) * (0.5 + 0.5 * min(vigour, 2.0)) + 1.37);
+            let life = floor(params.life * (0.5 + 0.7 * chance.w * chance.w) * (0.5 + 0.5 * min(vigour, 2.0)) + 1.37);
             let position = point.position + (chance.xyz - vec3f(0.5, 0.0, 0.5)) * vec3f(1.5, 0.8, 1.5) * point.radius;
             own = Particle(position, life, vec3f(0.0, 0.5 * params.rise, 0.0), life);
         }
