@@ -54,6 +54,16 @@ fn is_near_geometry(position: vec3f) -> bool {
     return located(floor(position * space.voxels_per_metre)).slot >= 0;
 }
 
+// From one sample: no triangle is nearer than this. It is negative behind one, and very large where no brick is held.
+fn clearance(position: vec3f) -> f32 {
+    let at = position * space.voxels_per_metre;
+    let own = located(floor(at + 0.5));
+    if own.slot < 0 {
+        return 1e9;
+    }
+    return (decoded_distances(stored_at(own, vec3i(0)).xxxx).x - distance(at, floor(at + 0.5))) * space.voxel;
+}
+
 fn four_corners(own: Located, z: i32) -> vec4f {
     let low = vec2f(stored_at(own, vec3i(0, 0, z)).x, stored_at(own, vec3i(1, 0, z)).x);
     return decoded_distances(vec4f(low, stored_at(own, vec3i(0, 1, z)).x, stored_at(own, vec3i(1, 1, z)).x));

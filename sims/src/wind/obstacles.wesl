@@ -2,7 +2,7 @@
 
 import package::air::air;
 import package::faces::middle_of;
-import package::geometry::{is_near_geometry, is_occluded};
+import package::geometry::{clearance, is_occluded, space};
 
 struct Params {
     // What has not changed is copied from this many cells further on.
@@ -15,7 +15,8 @@ struct Params {
 // column to itself. One bit closes a lane. Gives the share of lanes that are open, and of bits that are set.
 fn lanes(middle: vec3f, axis: vec3f) -> vec2f {
     let face = middle - 0.5 * air.cell * axis;
-    if !is_near_geometry(face) {
+    // The lanes' ends, and the corners of the bits there, lie within this distance.
+    if clearance(face) > 0.66 * air.cell + 0.44 * space.voxel {
         return vec2f(1.0, 0.0);
     }
     var sums = vec2f(0.0);
