@@ -25,7 +25,8 @@ enum Kind {
 /// In the order that they are drawn. They are not sorted: within a set, all are much the same colour.
 fn sets<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (&'a Particles, Kind, Puff)> {
     let (lag, risen) = (scene.lag, (8.0 * scene.time).rem_euclid(160.0) as f32);
-    let puff = move |color, radii, shutter| Puff { color, radii, shutter, lag, brisk: 0.0, risen, _padding: Vec2::ZERO };
+    let puff =
+        move |color, radii, shutter| Puff { color, radii, shutter, lag, brisk: 0.0, risen, _padding: Vec2::ZERO };
     let global = scene.surroundings.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
     let dusts = scene.showers.iter().filter(|own| own.settings().effect == Effect::Dust).map(move |shower| {
         let (color, scale) = (shower.settings().color, shower.settings().scale);

@@ -7,17 +7,19 @@ use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Resource
 use glam::IVec3;
 
 use super::multigrid::{self, Multigrid};
-use super::{Wind, WindSettings};
+use super::{STRIDE, Wind, WindSettings};
 use crate::state::Twins;
 use crate::{Error, Geometry, STEP};
 
 const OBSTACLES: GridKind = GridKind::D3(Format::Rgba8);
+/// The steps over which a change of the geometry is taken in, since all at once would double a step's time.
+const TURNS: usize = 4;
 
 mod obstacles {
     use glam::IVec3;
 
     diptych_hal::block! {
-        pub struct Params { pub shift: IVec3, pub _a: u32, pub first_changed: IVec3, pub _b: u32, pub last_changed: IVec3, pub _c: u32 }
+        pub struct Params { pub shift: IVec3, pub turn: i32, pub first_changed: IVec3, pub _b: u32, pub last_changed: IVec3, pub _c: u32 }
     }
 }
 
@@ -59,6 +61,8 @@ pub struct Fluid {
     pub obstacles: Twins,
     multigrid: Multigrid,
     survey: Kernel,
+    /// For each turn, where the geometry has changed since it last came.
+    stale: [Bounds; TURNS],
     /// To advect, to set up the system, and to project.
     kernels: BTreeMap<Variant, [Kernel; 3]>,
 }
@@ -73,7 +77,7 @@ impl Fluid {
         let (air, obstacles) = (twins(Wind::STATE)?, twins(OBSTACLES)?);
         let survey = shader(shader_file!("obstacles.wesl")).grid("obstacles", OBSTACLES).block::<obstacles::Params>();
         let (survey, multigrid) = (gpu.create_kernel(&survey, OBSTACLES)?, Multigrid::new(gpu, settings.cells)?);
-        Ok(Self { air, obstacles, multigrid, survey, kernels: BTreeMap::new() })
+        Ok(Self { air, obstacles, multigrid, survey, stale: [Bounds::EMPTY; TURNS], kernels: BTreeMap::new() })
     }
 
     pub fn require(&mut self, gpu: &mut Gpu, variant: Variant) -> Result<(), Error> {
@@ -92,12 +96,20 @@ impl Fluid {
         Ok(())
     }
 
-    /// Finds the obstacles again in the cells that have come in, and in a box that is given in cells.
-    pub fn survey(&mut self, frame: &mut Frame, resources: &[Resource], shift: IVec3, changed: Option<Bounds>) {
-        if changed.is_some() || shift != IVec3::ZERO {
-            let Bounds { min, max } = changed.map_or(Bounds::EMPTY, |own| own.grown(1.5));
-            let (first_changed, last_changed) = (min.floor().as_ivec3(), max.floor().as_ivec3());
-            let params = obstacles::Params { shift, first_changed, last_changed, ..bytemuck::Zeroable::zeroed() };
+    /// Has the obstacles found again in a box, which is in cells from the world's origin.
+    pub fn outdate(&mut self, changed: Bounds) {
+        self.stale = self.stale.map(|own| [own, changed].into_iter().collect());
+    }
+
+    /// Finds the obstacles in the cells that have come in, and in this step's share of those that are out of date.
+    pub fn survey(&mut self, frame: &mut Frame, resources: &[Resource], first: IVec3, shift: IVec3, step: u32) {
+        let turn = step as usize % TURNS;
+        let stale = std::mem::replace(&mut self.stale[turn], Bounds::EMPTY);
+        if !stale.is_empty() || shift != IVec3::ZERO {
+            let [first_changed, last_changed] =
+                [stale.min - 1.5, stale.max + 1.5].map(|own| own.floor().as_ivec3().saturating_sub(first));
+            let turn = (turn as i32 - first.z / STRIDE as i32).rem_euclid(TURNS as i32);
+            let params = obstacles::Params { shift, turn, first_changed, last_changed, ..bytemuck::Zeroable::zeroed() };
             let [current, next] = self.obstacles.turn();
             frame
                 .kernel("wind.obstacles", &self.survey)

@@ -223,14 +223,16 @@ impl Wind {
         fluid.require(gpu, variant)?;
         let mut frame = gpu.frame();
         let resources = Surroundings { geometry, wind: Some(self) }.resources(&mut frame);
-        let to_cells = Affine3A::from_scale(Vec3::splat(self.settings.cell.recip()))
-            * Affine3A::from_translation(-self.bounds().min);
+        let to_cells = Affine3A::from_scale(Vec3::splat(self.settings.cell.recip()));
         let changed = geometry
             .changes_since(&mut self.revision)
             .and_then(|own| own.overlap(&self.bounds().grown(self.settings.cell)));
         let (seed, is_settled) = (self.progress.steps, self.progress.age > SETTLING);
         if let Some(fluid) = &mut self.fluid {
-            fluid.survey(&mut frame, &resources, shift, changed.map(|own| own.transformed(&to_cells)));
+            // A fresh grid is surveyed whole.
+            let changed = changed.filter(|_| shift != self.settings.cells.as_ivec3());
+            changed.into_iter().for_each(|own| fluid.outdate(own.transformed(&to_cells)));
+            fluid.survey(&mut frame, &resources, self.progress.first, shift, seed);
             fluid.advance(
                 &mut frame,
                 &Advance { settings: &self.settings, resources, variant, shift, seed, is_settled },
@@ -284,7 +286,7 @@ impl Simulation for Wind {
     }
 
     fn grids(&self) -> Vec<(&'static str, Grid)> {
-        self.fluid.iter().map(|fluid| ("air", fluid.air.current())).collect()
+        self.fluid.iter().flat_map(|own| [("air", own.air.current()), ("obstacles", own.obstacles.current())]).collect()
     }
 
     fn counters(&self) -> Vec<u32> {

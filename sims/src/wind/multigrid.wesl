@@ -33,7 +33,9 @@ fn cell(at: vec3i) -> vec4f {
         @if(AGAIN) own.w = balance_at(2 * at + side, 1.0).x;
         sum += own * vec4f(0.25 * vec3f(1 - side), 0.5);
     }
-    return sum;
+    // An open way is twice as long at this level, but a narrow gap is as short as it was. Were it counted as longer, each level
+    // would double the pressure that a room behind it needs, and the fluid would blow up.
+    return vec4f(sum.xyz * (2.0 - sum.xyz), sum.w);
 }
 
 // From the coarser level's values, which lean toward a neighbour only as far as the way to it is open.

@@ -7,6 +7,8 @@ import package::geometry::{clearance, is_occluded, space};
 struct Params {
     // What has not changed is copied from this many cells further on.
     shift: vec3i,
+    // A change is looked at in every fourth layer of four cells along z, from this one.
+    turn: i32,
     first_changed: vec3i,
     last_changed: vec3i,
 }
@@ -36,7 +38,7 @@ fn lanes(middle: vec3f, axis: vec3f) -> vec2f {
 fn cell(at: vec3i) -> vec4f {
     let before = at + params.shift;
     let is_known = all(before >= vec3i(0)) && all(before < output_size());
-    if is_known && (any(at < params.first_changed) || any(at > params.last_changed)) {
+    if is_known && (((at.z >> 2u) & 3) != params.turn || any(at < params.first_changed) || any(at > params.last_changed)) {
         return obstacles_load(before);
     }
     var found = vec4f(0.0);

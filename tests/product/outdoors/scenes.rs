@@ -2,7 +2,7 @@ use diptych::conformance::{state_difference, state_limit};
 use diptych::glam::Vec3;
 use diptych::hal::Gpu;
 use diptych::renderer::{Diagnostic, Output};
-use diptych::world::World;
+use diptych::world::{SceneSource, World};
 
 use crate::support::{DEVICES, on_each_device, open, scene, source};
 
@@ -138,4 +138,18 @@ fn a_mistake_is_refused_by_its_key() {
         let error = source(&[change]).load().err().expect(change).to_string();
         assert!(error.contains(cause), "{change}: {error}");
     }
+}
+
+#[test]
+fn the_canyon_s_village_is_sheltered_and_no_air_under_its_cliffs_runs_wild() {
+    let gpu = &mut open(DEVICES[0]);
+    let mut world = World::new(gpu, &SceneSource::find("canyon").unwrap().load().unwrap()).unwrap();
+    world.seek(gpu, 20).unwrap();
+    let most = vectors(gpu, &world, "wind.velocity").into_iter().map(Vec3::length).fold(0.0, f32::max);
+    let (wind, geometry) = world.effects.wind.as_mut().zip(world.effects.geometry.as_ref()).unwrap();
+    let [village, plain] = [-3.0, 25.0].map(|z| {
+        let points: Vec<_> = (-8..2).map(|x| Vec3::new(x as f32, 1.5, z)).collect();
+        wind.sample(gpu, geometry, &points).unwrap().iter().map(|own| own.velocity.length()).sum::<f32>() / 10.0
+    });
+    assert!(most < 40.0 && village < plain / 2.0, "{most} at most, {village} against {plain}");
 }
