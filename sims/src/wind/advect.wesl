@@ -78,7 +78,7 @@ fn driven(at: vec3i, velocity: vec3f, pressure: f32, complexity: f32) -> vec3f {
     let sponge = saturate(1.0 - min(min(inside.x, inside.y), inside.z) / SPONGE);
     // Air that is drawn in from outside must pay for its speed, or a draught through two openings would feed itself.
     let is_border = any(at == vec3i(0)) || any(at >= output_size() - 2);
-    let toll = f32(is_border) * min(params.travel * distance(velocity, global), 0.5);
+    let toll = f32(is_border) * params.travel * distance(velocity, global);
     let pull = mix(INDOOR_DRAG, min(params.drive * (exposure + 20.0 * sponge * sponge) + toll, 1.0), emitted.outdoors);
     let blown = mix(velocity, global, pull * (1.0 - emitted.weight));
     return blown + EMITTER_PULL * (emitted.velocity + emitted.weight * (global - blown));
