@@ -24,10 +24,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     fire.listen(gpu)?;
 
     let situation = Situation::at(Vec3::ZERO);
+    geometry.start(gpu, &situation)?;
+    wind.start(gpu, &geometry, &situation)?;
     for _ in 0..360 {
         geometry.step(gpu, &situation)?;
-        wind.step(gpu, &geometry, &situation)?;
         fire.step(gpu, Some(Surroundings { geometry: &geometry, wind: Some(&wind) }), &situation)?;
+        wind.step(gpu, &geometry, &situation)?;
         for ignition in fire.news().map(|news| news.take_ignitions()).unwrap_or_default() {
             println!("step {}: point {} catches", ignition.step, ignition.point);
         }

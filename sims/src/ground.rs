@@ -16,6 +16,9 @@ struct Spot {
     height: f32,
     normal: Vec3,
     is_open: bool,
+    /// How far above it the next surface lies, and whether that is seen from behind.
+    headroom: f32,
+    is_inside: bool,
 }
 
 /// The lowest surface that faces up, in the middle of each cell.
@@ -30,7 +33,8 @@ pub struct Ground {
 impl Ground {
     /// Looks at a rectangle around a point. If no solid faces up anywhere in it, the ground is level with that point.
     pub fn survey(solids: &[Solid], center: Vec3, size: Vec2, cells: UVec2) -> Self {
-        let nowhere = Spot { height: f32::INFINITY, normal: Vec3::Y, is_open: false };
+        let nowhere =
+            Spot { height: f32::INFINITY, normal: Vec3::Y, is_open: false, headroom: f32::INFINITY, is_inside: false };
         let spots = vec![nowhere; cells.as_usizevec2().element_product()];
         let mut ground = Self { corner: center.xz() - size / 2.0, cell_size: size / cells.as_vec2(), cells, spots };
         let column = Bounds::centered(center, Vec3::new(size.x, f32::MAX, size.y));
@@ -38,13 +42,18 @@ impl Ground {
         for triangle in triangles().filter(|&own| facing(own).y > 0.0) {
             ground.rasterise(triangle, |spot, height, normal| {
                 if height < spot.height {
-                    *spot = Spot { height, normal, is_open: normal.y >= STEEPEST };
+                    *spot = Spot { height, normal, is_open: normal.y >= STEEPEST, ..nowhere };
                 }
             });
         }
         for triangle in triangles() {
-            ground.rasterise(triangle, |spot, height, _| spot.is_open &= !COVERED.contains(&(height - spot.height)));
+            ground.rasterise(triangle, |spot, height, normal| {
+                if (COVERED.start..spot.headroom).contains(&(height - spot.height)) {
+                    (spot.headroom, spot.is_inside) = (height - spot.height, normal.y > 0.0);
+                }
+            });
         }
+        ground.spots.iter_mut().for_each(|spot| spot.is_open &= spot.headroom >= COVERED.end && !spot.is_inside);
         let is_open = ground.spots.iter().all(|spot| spot.height.is_infinite());
         let unfound = ground.spots.iter_mut().filter(|spot| spot.height.is_infinite());
         unfound.for_each(|spot| *spot = Spot { height: center.y, is_open, ..nowhere });

@@ -54,10 +54,10 @@ impl Spawned {
         Ok(())
     }
 
-    /// Forgets those that have ended, and gives the rest.
+    /// Forgets those that have ended, and gives the rest: the newest first, since a full list drops its last.
     pub fn at(&mut self, step: u32) -> impl Iterator<Item = (Item, Lifetime)> {
         self.0.retain(|own| step < own.lifetime.first || own.lifetime.strength(step).is_some());
-        self.0.iter().map(|own| (own.item.map(Into::into), own.lifetime))
+        self.0.iter().rev().map(|own| (own.item.map(Into::into), own.lifetime))
     }
 
     pub fn counters(&self) -> &[u32] {

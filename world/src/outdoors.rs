@@ -47,7 +47,11 @@ fn fire_points(
         };
         let scattered =
             solids.and_then(|solids: Vec<_>| fuel.scatter(&solids, grass.map(|own| (own.position, own.size))));
-        points.extend(scattered.map_err(|error| error.under(&["fire", "fuel", name]))?);
+        let blame = |error: SettingError| match name.as_str() {
+            "" => SettingError::new("cell", error.problem).under(&["grass"]),
+            _ => error.under(&["fire", "fuel", name]),
+        };
+        points.extend(scattered.map_err(blame)?);
         Fire::check(&points).map_err(|error| error.under(&["fire"]))?;
     }
     Ok(points)
@@ -66,6 +70,10 @@ impl EffectSettings {
     pub(crate) fn check_outdoors(&self, actors: &Actors) -> Result<Vec<String>> {
         for (tables, attach) in attachments(self.geometry.as_ref(), self.wind.as_ref(), self.fire.as_ref()) {
             actors.holder(attach).map_err(|error| error.under(&tables))?;
+        }
+        for (settings, (_, actor)) in self.geometry.iter().flat_map(|own| std::iter::repeat(own).zip(scenery(actors))) {
+            let checked = Surfaces::default().thin_of(actor).iter().try_for_each(|own| Geometry::check(settings, own));
+            checked.map_err(|error| error.under(&["models", &actor.name]))?;
         }
         let points = self.fire.as_ref().map(|fire| fire_points(fire, self.grass, actors)).transpose()?;
         let is_bare = (self.geometry.is_some() || self.wind.is_some()) && scenery(actors).next().is_none();

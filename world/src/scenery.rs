@@ -10,20 +10,27 @@ use glam::Affine3A;
 
 use crate::{Actor, ActorId, Actors, Error, Result};
 
+struct Marks {
+    porous: bool,
+    thin: bool,
+}
+
 /// Shares a primitive's triangles among all that show it, by its address.
 #[derive(Default)]
 pub struct Surfaces(BTreeMap<usize, Arc<Surface>>);
 
 impl Surfaces {
     /// A model's parts that are not skinned, each in the space of its node.
-    fn parts(&mut self, model: &Model, with_porous: bool) -> Vec<(usize, Solid)> {
+    fn parts(&mut self, model: &Model, is_wanted: impl Fn(Marks) -> bool) -> Vec<(usize, Solid)> {
         let marked = |tag: &str, flag: fn(&Node) -> bool| {
             let tagged = model.nodes.iter().map(|node| node.tags.iter().any(|own| own.eq_ignore_ascii_case(tag)));
             let inherited = model.with_descendants(tagged.collect());
             inherited.into_iter().zip(&model.nodes).map(|(is_tagged, node)| is_tagged || flag(node)).collect::<Vec<_>>()
         };
         let (porous, thin) = (marked("porous", |node| node.porous), marked("thin", |node| node.thin));
-        let parts = model.parts().filter(|part| part.skin.is_none() && (with_porous || !porous[part.node]));
+        let parts = model.parts().filter(|part| {
+            part.skin.is_none() && is_wanted(Marks { porous: porous[part.node], thin: thin[part.node] })
+        });
         let solid = |part: diptych_assets::Part| {
             let known = self.0.entry(std::ptr::from_ref(part.primitive).addr());
             let surface = known.or_insert_with(|| Surface::of(part.primitive).into()).clone();
@@ -32,10 +39,19 @@ impl Surfaces {
         parts.map(solid).collect()
     }
 
+    fn placed(&mut self, actor: &Actor, is_wanted: impl Fn(Marks) -> bool) -> Vec<Solid> {
+        let parts = self.parts(actor.model(), is_wanted).into_iter();
+        parts.map(|(node, own)| Solid { transform: actor.nodes[node] * own.transform, ..own }).collect()
+    }
+
     /// Those of a placed actor, in the world.
     pub fn of_actor(&mut self, actor: &Actor, with_porous: bool) -> Vec<Solid> {
-        let parts = self.parts(actor.model(), with_porous).into_iter();
-        parts.map(|(node, own)| Solid { transform: actor.nodes[node] * own.transform, ..own }).collect()
+        self.placed(actor, |own| with_porous || !own.porous)
+    }
+
+    /// Only its thin ones.
+    pub fn thin_of(&mut self, actor: &Actor) -> Vec<Solid> {
+        self.placed(actor, |own| own.thin && !own.porous)
     }
 
     /// Those of all the scenery.
@@ -80,7 +96,7 @@ impl Scenery {
         let mut surfaces = Surfaces::default();
         for (id, actor) in scenery(actors) {
             let entry = self.0.entry(id).or_insert_with(|| {
-                let parts = surfaces.parts(actor.model(), false).into_iter();
+                let parts = surfaces.parts(actor.model(), |own| !own.porous).into_iter();
                 let parts = parts.map(|(node, solid)| Part { node, solid, added: None }).collect();
                 Entry { model: actor.model().clone(), parts }
             });

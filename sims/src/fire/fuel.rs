@@ -136,6 +136,14 @@ impl Fuel {
     /// One in each cube of the spacing that a surface passes through.
     fn cover(&self, solids: &[Solid]) -> Result<Vec<Vec3>, SettingError> {
         let mut left: Vec<_> = solids.iter().flat_map(Solid::triangles).collect();
+        if left.is_empty() {
+            return Err(SettingError::new("model", "has no triangles that stand still: a skinned mesh cannot burn"));
+        }
+        let farthest = left.iter().flatten().fold(0.0, |most, own| own.abs().max_element().max(most));
+        if self.spacing < 8.0 * f32::EPSILON * farthest {
+            let problem = format!("is {}, which is finer than positions {farthest} m from the origin", self.spacing);
+            return Err(SettingError::new("spacing", problem));
+        }
         // A sliver is split as often as a fat triangle of its length.
         let longest = |[a, b, c]: [Vec3; 3]| a.distance(b).max(b.distance(c)).max(c.distance(a));
         self.afford(left.iter().map(|&own| facing(own).length().max(0.1 * longest(own).powi(2)) / 2.0).sum())?;

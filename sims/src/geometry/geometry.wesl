@@ -87,13 +87,19 @@ fn geometry_contact(position: vec3f) -> Contact {
     return Contact(mix(edge.x, edge.y, t.x) * space.voxel, normal, vec3f(0.0));
 }
 
-// The bits of the eight half-size cells around the lattice point that is nearest.
-fn occlusion_bits(position: vec3f) -> u32 {
+// What the nearest lattice point holds: its distance in voxels, and the byte of its occlusion bits.
+fn nearest_sample(position: vec3f) -> vec2f {
     let own = located(floor(position * space.voxels_per_metre + 0.5));
     if own.slot < 0 {
-        return 0u;
+        return vec2f(2.0, 0.0);
     }
-    return u32(stored_at(own, vec3i(0)).y * 255.0 + 0.5);
+    let stored = stored_at(own, vec3i(0));
+    return vec2f(decoded_distances(stored.xxxx).x, floor(stored.y * 255.0 + 0.5));
+}
+
+// The bits of the eight half-size cells around the lattice point that is nearest.
+fn occlusion_bits(position: vec3f) -> u32 {
+    return u32(nearest_sample(position).y);
 }
 
 // Whether the half-size cell that a point is in touches a triangle, or lies up to two voxels behind one.

@@ -5,7 +5,9 @@ mod builder;
 mod collider;
 mod fields;
 mod parcel;
+mod placing;
 mod pool;
+mod sampling;
 mod schedule;
 mod settings;
 mod solid;
@@ -17,55 +19,21 @@ use std::collections::BTreeMap;
 
 use builder::Builder;
 pub use collider::{Collider, ColliderSettings, ColliderShape};
-use diptych_assets::{Bounds, Field, SettingError, setting};
-use diptych_hal::{Format, Frame, Gpu, Grid, Kernel, KernelRun, Resource, Shader, block, shader_file};
-use glam::{IVec3, Vec3, Vec4};
+use diptych_assets::{Bounds, SettingError, setting};
+use diptych_hal::Gpu;
+use glam::Vec3;
 pub(crate) use parcel::quarters;
+pub use sampling::Contact;
 use schedule::Schedule;
 pub use settings::GeometrySettings;
 use solid::Solids;
 pub(crate) use solid::facing;
 pub use solid::{Solid, SolidId, Surface, Triangle};
-use window::{BLOCK, REACH, Window};
+use window::{REACH, Window};
 
 use crate::binned::{Binned, MAX_ITEMS};
-use crate::probe::{Probe, Probed};
-use crate::{Error, Readings, Simulation, Situation};
-
-/// In voxels: the side of the colliders' bins, and how far from one a point still finds it.
-const BIN: f32 = 8.0;
-const COLLIDER_REACH: f32 = 3.0;
-
-block! {
-    struct Space {
-        first_brick: IVec3,
-        voxel: f32,
-        bricks: IVec3,
-        voxels_per_metre: f32,
-        first_place: IVec3,
-        bins_per_metre: f32,
-    }
-}
-
-/// What lies near a point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contact {
-    /// To the nearest triangle or collider, negative behind it. It is two voxels where none is that near.
-    pub distance: f32,
-    /// That of the collider or of the voxel, or zero.
-    pub normal: Vec3,
-    /// Whether the point's occlusion bit is set.
-    pub is_occluded: bool,
-}
-
-impl From<Vec4> for Contact {
-    /// As `contacts.wesl` writes it.
-    fn from(cell: Vec4) -> Self {
-        let length = cell.truncate().length().round();
-        let normal = if length % 2.0 == 1.0 { cell.truncate() / length } else { Vec3::ZERO };
-        Self { distance: cell.w, normal, is_occluded: length >= 2.0 }
-    }
-}
+use crate::probe::Probe;
+use crate::{Error, Situation};
 
 /// The collision space on a device.
 pub struct Geometry {
@@ -103,7 +71,7 @@ impl Geometry {
         let window = Window::around(settings.focus.unwrap_or_default(), settings.bricks.as_ivec3(), settings.voxel);
         let (builder, mut schedule) = (Builder::new(gpu, &settings)?, Schedule::new(&settings, window));
         settings.boxes.values().for_each(|own| schedule.request(own.bounds()));
-        let binned = Binned::new(gpu, "geometry.colliders", BIN * settings.voxel)?;
+        let binned = Binned::new(gpu, "geometry.colliders", placing::BIN * settings.voxel)?;
         let (colliders, solids, boxes, placed, probe, steps, focus, restored, is_crowded) = Default::default();
         let revision = (0, Bounds::EMPTY);
         Ok(Self {
@@ -124,31 +92,6 @@ impl Geometry {
         })
     }
 
-    /// Lets a shader import from `package::geometry` and `package::collider`.
-    pub fn sampled_by(shader: Shader) -> Shader {
-        let library = [
-            shader_file!("geometry.wesl"),
-            shader_file!("collider.wesl"),
-            shader_file!("brick.wesl"),
-            shader_file!("../binned.wesl"),
-        ];
-        shader.imports(library).block::<Space>()
-    }
-
-    /// What such a shader needs in [`GROUP`](Self::GROUP).
-    pub fn resources(&self, frame: &mut Frame) -> [Resource; 4] {
-        let (window, voxel) = (self.schedule.window, self.settings.voxel);
-        let (first_brick, bricks) = (window.first * BLOCK, window.bricks());
-        let (first_place, bins_per_metre) = (first_brick.rem_euclid(bricks), self.binned.bins_per_metre());
-        let space = Space { first_brick, voxel, bricks, voxels_per_metre: voxel.recip(), first_place, bins_per_metre };
-        [
-            frame.uniforms(&space).into(),
-            self.builder.index.into(),
-            self.builder.pool.into(),
-            self.binned.texture().into(),
-        ]
-    }
-
     /// Its settings.
     pub fn settings(&self) -> &GeometrySettings {
         &self.settings
@@ -162,7 +105,13 @@ impl Geometry {
             let boxes = self.boxes.keys().map(|&id| Ok((id, thin::boxes(self.solids.get(id), settings.voxel)?)));
             let boxes = boxes.collect::<Result<_, SettingError>>()?;
             let mut fresh = Self::new(gpu, settings.clone())?;
+            let is_named = |own: &Bounds| self.settings.boxes.values().any(|named| named.bounds() == *own);
+            self.schedule.requests().filter(|own| !is_named(own)).for_each(|own| fresh.schedule.request(own));
+            fresh.schedule.follow(self.focus);
             fresh.schedule.outdate(&fresh.bounds());
+            if settings.preload {
+                build_all(gpu, &mut fresh.schedule, &fresh.builder, &self.solids, &settings)?;
+            }
             std::mem::swap(&mut fresh.builder, &mut self.builder);
             std::mem::swap(&mut fresh.binned, &mut self.binned);
             std::mem::swap(&mut fresh.schedule, &mut self.schedule);
@@ -173,12 +122,14 @@ impl Geometry {
         Ok(())
     }
 
+    /// Refuses a solid that [`add`](Self::add) would, with no device.
+    pub fn check(settings: &GeometrySettings, solid: &Solid) -> Result<(), SettingError> {
+        boxes_of(solid, settings).map(drop)
+    }
+
     /// Adds a solid. The next steps build the bricks near it.
     pub fn add(&mut self, solid: Solid) -> Result<SolidId, Error> {
-        if !solid.transform.is_finite() {
-            return Err(SettingError::new("transform", "is not finite").into());
-        }
-        let boxes = solid.is_thin.then(|| thin::boxes(&solid, self.settings.voxel)).transpose()?;
+        let boxes = boxes_of(&solid, &self.settings)?;
         self.outdate(&solid);
         let id = self.solids.insert(solid);
         self.boxes.extend(boxes.map(|boxes| (id, boxes)));
@@ -298,52 +249,20 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn has_colliders(&self) -> bool {
-        !self.binned.is_empty()
-    }
-
-    fn place_colliders(&mut self, gpu: &mut Gpu, situation: &Situation) -> Result<(), Error> {
-        let placed = self.settings.colliders.iter().filter_map(|(name, own)| {
-            let now = own.placed(situation)?;
-            Some((name.clone(), self.placed.get(name).map_or(now, |before| now.moved_from(before))))
-        });
-        self.placed = placed.collect();
-        let known = self.colliders.iter().chain(self.placed.values()).chain(self.boxes.values().flatten()).copied();
-        let all = known.chain(situation.bodies.iter().map(Collider::from));
-        let (window, reach) = (self.bounds(), COLLIDER_REACH * self.settings.voxel);
-        let mut items: Vec<_> =
-            all.filter_map(|own| Some((own.bounds().grown(reach).overlap(&window)?, own.packed()))).collect();
-        if items.len() > MAX_ITEMS {
-            self.is_crowded = true;
-            items.sort_by(|a, b| a.0.distance(window.center()).total_cmp(&b.0.distance(window.center())));
-        }
-        self.binned.set(gpu, items)
-    }
-
-    /// Has every step from now on look at these points. See [`readings`](Self::readings).
-    pub fn watch(&mut self, points: &[Vec3]) -> Result<(), Error> {
-        self.probe.watch(points)
-    }
-
-    /// What lay near the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) ago.
-    pub fn readings(&self) -> &Readings<Contact> {
-        &self.probe.readings
-    }
-
-    /// What lies near some points now. Waits for the device.
-    pub fn sample(&mut self, gpu: &mut Gpu, points: &[Vec3]) -> Result<Vec<Contact>, Error> {
-        let mut probe = std::mem::take(&mut self.probe);
-        let outcome = probe.sample(gpu, self, points);
-        self.probe = probe;
-        outcome
-    }
-
     /// Frees what it holds on the device.
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.probe.release(gpu);
         self.builder.destroy(gpu);
         self.binned.destroy(gpu);
     }
+}
+
+/// What a solid becomes, if it is thin.
+fn boxes_of(solid: &Solid, settings: &GeometrySettings) -> Result<Option<Vec<Collider>>, SettingError> {
+    if !solid.transform.is_finite() {
+        return Err(SettingError::new("transform", "is not finite"));
+    }
+    solid.is_thin.then(|| thin::boxes(solid, settings.voxel)).transpose()
 }
 
 fn build_all(
@@ -358,55 +277,5 @@ fn build_all(
         if schedule.is_done() {
             return Ok(());
         }
-    }
-}
-
-impl Probed for Geometry {
-    const PASS: &str = "geometry.probe";
-
-    fn probing(&self) -> Shader {
-        Self::sampled_by(Shader::new(shader_file!("contacts.wesl")))
-    }
-
-    fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
-        let resources = self.resources(frame);
-        frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &resources)
-    }
-}
-
-impl Simulation for Geometry {
-    fn path(&self) -> &str {
-        "geometry"
-    }
-
-    fn grids(&self) -> Vec<(&'static str, Grid)> {
-        Vec::new()
-    }
-
-    fn counters(&self) -> Vec<u32> {
-        [self.steps].into_iter().chain(self.schedule.progress()).collect()
-    }
-
-    /// They take effect at [`start`](Geometry::start), which builds again the bricks that were held.
-    fn set_counters(&mut self, counters: &[u32]) {
-        if let Some((&steps, progress)) = counters.split_first() {
-            (self.steps, self.restored) = (steps, Some(progress.to_vec()));
-        }
-    }
-
-    fn fields(&self) -> &'static [&'static str] {
-        Self::FIELDS
-    }
-
-    fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
-        match index {
-            0 => Ok(self.corners()),
-            1 => self.samples(gpu, 0, |byte| (byte - 127.0) / 63.5 * self.settings.voxel),
-            _ => self.samples(gpu, 1, |byte| byte),
-        }
-    }
-
-    fn stored_as(&self) -> Format {
-        Format::Rg8
     }
 }

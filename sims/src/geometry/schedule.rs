@@ -62,6 +62,10 @@ impl Schedule {
         self.outdate(&bounds);
     }
 
+    pub fn requests(&self) -> impl Iterator<Item = Bounds> {
+        self.wanted.iter().flatten().copied()
+    }
+
     /// Marks the bricks that reach into a box.
     pub fn outdate(&mut self, bounds: &Bounds) {
         self.window.masks(bounds).for_each(|(block, mask)| self.outdate_block(block, mask));

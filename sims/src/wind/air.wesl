@@ -1,8 +1,8 @@
 // The wind without the fluid: the global wind, emitters, indoor volumes, and shelter found from the occlusion bits.
 
 import package::binned::{bin_of, binned_texel, direction_of, entries_near, item_in, unrotated};
-import package::collider::world_contact;
-import package::geometry::{is_occluded, occlusion_bits, space};
+import package::collider::{collider_in, colliders_near, meets, off_collider, world_contact};
+import package::geometry::{is_occluded, nearest_sample, space};
 
 struct Air {
     // The grid's lowest corner.
@@ -30,6 +30,8 @@ const CYLINDER: f32 = 2.0;
 const SWIRL: f32 = 1.0;
 const RADIATE: f32 = 2.0;
 const INDOORS: f32 = 3.0;
+// The voxels for which a lee lasts.
+const LEE: f32 = 48.0;
 
 fn global_wind(position: vec3f) -> vec3f {
     let zigzag = abs(2.0 * fract(air.waves_x * position.x + air.waves_z * position.z - air.phases) - 1.0);
@@ -90,19 +92,42 @@ fn emitted_at(position: vec3f) -> Emitted {
     return sum;
 }
 
-// The share of the global wind that what stands upwind leaves. The ray rises, as a wake closes in from above.
-fn openness_upwind(position: vec3f) -> f32 {
-    let way = (vec3f(0.0, 0.16, 0.0) - direction_of(air.velocity)) * (2.0 * space.voxel);
-    let start = position + vec3f(0.0, space.voxel, 0.0);
-    var open = 1.0;
-    for (var index = 1; index <= 16; index++) {
-        let reach = f32(index) * (0.8 + 0.04 * f32(index));
-        if occlusion_bits(start + way * reach) != 0u {
-            open = 0.15 + 0.85 * (reach * reach) / 560.0;
+// The voxels to the first triangle along a ray. No stride is long enough to pass a wall's occlusion bits.
+fn voxels_to_triangles(start: vec3f, way: vec3f) -> f32 {
+    var reach = 1.0;
+    for (var index = 0; index < 48; index++) {
+        let sample = nearest_sample(start + way * reach);
+        if sample.y > 0.0 || reach >= LEE {
             break;
         }
+        reach += select(1.0, 2.0, sample.x > 1.55);
     }
-    return open;
+    return min(reach, LEE);
+}
+
+// The same for colliders that are broad enough to shelter anything. Each is found from three voxels away.
+fn voxels_to_colliders(start: vec3f, way: vec3f) -> f32 {
+    var reach = LEE;
+    for (var index = 0; index < 8; index++) {
+        let middle = start + way * f32(6 * index + 3);
+        let entries = colliders_near(middle);
+        for (var entry = entries.x; entry < entries.y; entry++) {
+            let own = collider_in(entry);
+            let broad = step(vec3f(0.9 * space.voxel), own.half_size + own.radius);
+            if broad.x + broad.y + broad.z >= 2.0 && meets(own, middle - 3.0 * way, middle + 3.0 * way) {
+                reach = min(reach, max(off_collider(own, start).w * space.voxels_per_metre, f32(6 * index)));
+            }
+        }
+    }
+    return reach;
+}
+
+// The share of the global wind that what stands upwind leaves. The ray rises, as a wake closes in from above.
+fn openness_upwind(position: vec3f) -> f32 {
+    let way = (vec3f(0.0, 0.16, 0.0) - direction_of(air.velocity)) * space.voxel;
+    let to_triangles = voxels_to_triangles(position + vec3f(0.0, space.voxel, 0.0), way);
+    let share = min(to_triangles, voxels_to_colliders(position, way)) / LEE;
+    return 1.0 - 0.85 * (1.0 - share * share);
 }
 
 fn direct_wind(position: vec3f) -> vec3f {

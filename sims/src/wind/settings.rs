@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Emitter;
+use crate::binned::MAX_ITEMS;
 use crate::situation::each_named;
 use crate::{GeometrySettings, Region, STEP};
 
@@ -71,6 +72,11 @@ impl WindSettings {
         setting::within("drive", self.drive, 0.0..=60.0)?;
         // Past this, one step would spread more than a cell holds.
         setting::within("viscosity", self.viscosity, 0.0..=self.cell.powi(2) / (8.0 * STEP))?;
+        let count = self.emitters.len() + self.indoors.len();
+        if count > MAX_ITEMS {
+            let problem = format!("number {count} with the indoor volumes, but the limit is {MAX_ITEMS}");
+            return Err(SettingError::new("emitters", problem));
+        }
         each_named("emitters", &self.emitters, Emitter::validate)?;
         each_named("indoors", &self.indoors, Region::validate)
     }

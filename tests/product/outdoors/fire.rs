@@ -83,6 +83,21 @@ fn it_does_not_cross_a_gap_or_light_what_takes_longer_than_it_burns() {
 }
 
 #[test]
+fn a_bush_that_barely_touches_a_meadow_lights_it_and_is_lit_by_it() {
+    on_each_device(|gpu| {
+        for height in [0.0, 3.0] {
+            let mut points = square(9);
+            points.push(FirePoint::new(Vec3::Y * 2.35, 2.0));
+            let mut fire =
+                Fire::new(gpu, FireSettings { heat: Some([].into()), ..timed(0.1, 1.0, 9.0) }, points).unwrap();
+            let position = Vec3::new(2.0 - height * 0.6, height, 0.0);
+            fire.spawn(&Heat { position, radius: 0.01, life: Some(0.0), ..Heat::default() }).unwrap();
+            assert!(run(gpu, &mut fire, None, 1.0).iter().all(|own| own.warmth == 1.0), "from {position}");
+        }
+    });
+}
+
+#[test]
 fn heat_sources_warm_ignite_and_put_out() {
     on_each_device(|gpu| {
         let settings = FireSettings { heat: Some([].into()), ..timed(1.0, 2.0, 100.0) };

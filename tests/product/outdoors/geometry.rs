@@ -1,7 +1,9 @@
 use diptych::assets::{Bounds, Capsule};
 use diptych::glam::{Affine3A, EulerRot, Quat, UVec3, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::{Collider, Geometry, GeometrySettings, READBACK_STEPS, Simulation, Situation, Solid, Surface};
+use diptych::sims::{
+    Collider, Geometry, GeometrySettings, Ground, READBACK_STEPS, Simulation, Situation, Solid, Surface,
+};
 
 use super::{block, built, faces, ground, held_bytes, small};
 use crate::support::on_each_device;
@@ -65,7 +67,7 @@ fn a_voxel_has_one_normal_and_bits_are_set_at_and_behind_a_surface() {
             for own in geometry.sample(gpu, &points).unwrap() {
                 assert!((own.distance - height).abs() < 0.025 && own.normal.dot(normal) > 0.99, "{height}: {own:?}");
                 // A bit's cell reaches 0.36 m along this normal.
-                assert!(own.is_occluded == (height < 0.0) || (0.0..0.36).contains(&height), "{height}: {own:?}");
+                assert!(own.is_occluded == (height <= 0.0) || height == 0.23, "{height}: {own:?}");
             }
         }
         let far = geometry.sample(gpu, &[Vec3::Y * 9.0, Vec3::splat(1e4)]).unwrap();
@@ -114,7 +116,7 @@ fn it_follows_the_focus_and_rebuilds_what_changes() {
 }
 
 #[test]
-fn a_full_pool_keeps_the_nearest_and_warns_once() {
+fn a_full_pool_keeps_the_nearest_and_warns() {
     on_each_device(|gpu| {
         let mut geometry = built(gpu, GeometrySettings { pool: Some(60), ..small() }, [ground()]);
         for focus in [Vec3::ZERO, Vec3::X * 21.0] {
@@ -135,6 +137,7 @@ fn manual_mode_builds_only_what_is_asked_for() {
         geometry.request(Bounds::centered(Vec3::new(12.0, 0.0, 1.5), Vec3::ONE)).unwrap();
         geometry.step(gpu, &Situation::default()).unwrap();
         assert_eq!(geometry.held_bricks(), 2);
+        geometry.set_settings(gpu, GeometrySettings { manual: true, pool: Some(99), ..small() }).unwrap();
         assert_near(distances(gpu, &mut geometry, [[12.0, 0.3, 1.5], [0.0, 0.3, 0.0]]), [0.3, 1.0]);
     });
 }
@@ -173,6 +176,15 @@ fn a_thin_roof_becomes_boxes_and_keeps_its_skylight() {
         assert_near([above, below], [0.275, 0.175]);
         assert!(skylight > 0.7, "{skylight}");
     });
+}
+
+#[test]
+fn ground_is_open_under_a_high_bridge_but_not_within_a_tower_or_under_a_table() {
+    let above = [(-2.0, 9.0, 1.0), (0.0, 4.0, 9.0), (2.0, 1.0, 0.1)];
+    let mut solids = above.map(|(x, y, height)| block([x, y, 0.0], [1.0, height, 1.0])).to_vec();
+    solids.push(ground());
+    let found = Ground::survey(&solids, Vec3::ZERO, [6.0, 1.0].into(), [3, 1].into());
+    assert_eq!(found.cells().map(|cell| found.open_at(cell).is_some()).collect::<Vec<_>>(), [true, false, false]);
 }
 
 #[test]

@@ -22,6 +22,8 @@ fn no_rain_comes_through_a_roof_of_five_centimetres() {
     on_each_device(|gpu| {
         for (change, is_dry) in [("models.roof.thin=true", true), ("models.roof.porous=true", false)] {
             let mut world = world(gpu, &[&[SMALL[0], roof, change, "particles.rain.count=8000"]]);
+            // So it is the boxes that stop the rain.
+            assert_eq!(world.effects.geometry.as_ref().unwrap().held_bricks(), 0);
             for frame in (0..120).step_by(10) {
                 world.seek(gpu, frame).unwrap();
                 let drops = vectors(gpu, &world, "particles.rain.position");
@@ -32,6 +34,14 @@ fn no_rain_comes_through_a_roof_of_five_centimetres() {
             }
         }
     });
+}
+
+#[test]
+fn a_world_warns_of_a_full_pool_once() {
+    let gpu = &mut open(DEVICES[0]);
+    let mut world = world(gpu, &[&[SMALL[0], "geometry.pool=5", "floor.radius=20"]]);
+    let counts = [5, 10].map(|frame| (world.seek(gpu, frame).unwrap(), world.take_warnings().len()).1);
+    assert_eq!(counts, [1, 0]);
 }
 
 #[test]
@@ -133,9 +143,15 @@ fn a_mistake_is_refused_by_its_key() {
         ("fire.fuel.a={ size = [1e5, 1e5] }", "the limit is"),
         ("fire.fuel.a.model=barn", "fire.fuel.a.model"),
         ("grass.size=[1e5, 1]", "grass.size"),
+        ("geometry={};models.dome={ shape.sphere.radius = 40, thin = true }", "flat boxes"),
+        ("fire.fuel.a.model=man;models.man.shape.figure={}", "a skinned mesh cannot burn"),
+        (
+            "fire.fuel.a={ model = 'far', spacing = 0.05 };models.far={ shape.box = {}, position = [6e5, 0, 0] }",
+            "finer than positions",
+        ),
     ];
     for (change, cause) in mistakes {
-        let error = source(&[change]).load().err().expect(change).to_string();
+        let error = source(&change.split(';').collect::<Vec<_>>()).load().err().expect(change).to_string();
         assert!(error.contains(cause), "{change}: {error}");
     }
 }

@@ -226,6 +226,19 @@ fn shelter_and_indoor_volumes_are_calm_with_the_fluid_or_without() {
 }
 
 #[test]
+fn the_direct_wind_leaves_a_lee_behind_a_wall_however_thin() {
+    on_each_device(|gpu| {
+        for (thickness, is_thin) in [(1.0, false), (0.3, false), (0.05, false), (0.05, true)] {
+            let wall = Solid { is_thin, ..block([-4.1, 3.0, 0.0], [thickness, 8.0, 10.0]) };
+            let mut air = Air::new(gpu, WindSettings { simulate: false, ..steady(8.0) }, [ground(), wall]);
+            let behind = air.run(gpu, 1).at::<60>(gpu, std::array::from_fn(|at| [0.13 * at as f32 - 3.0, 1.5, 0.0]));
+            assert!(behind.iter().all(|own| own.length() < 2.4), "{thickness} m");
+            assert_eq!(air.at(gpu, [[0.0, 1.5, 8.0]]), [Vec3::X * 8.0]);
+        }
+    });
+}
+
+#[test]
 fn it_follows_the_focus_keeps_its_eddies_and_has_no_seam_at_its_border() {
     on_each_device(|gpu| {
         let mut air = Air::new(gpu, steady(8.0), [ground(), wall()]);

@@ -1,0 +1,35 @@
+//! Gathers the colliders of every kind, at each step.
+
+use diptych_hal::Gpu;
+
+use super::{Collider, Geometry};
+use crate::binned::MAX_ITEMS;
+use crate::{Error, Situation};
+
+/// In voxels: the side of the colliders' bins, and how far from one a point still finds it.
+pub const BIN: f32 = 8.0;
+const COLLIDER_REACH: f32 = 3.0;
+
+impl Geometry {
+    pub(crate) fn has_colliders(&self) -> bool {
+        !self.binned.is_empty()
+    }
+
+    pub(super) fn place_colliders(&mut self, gpu: &mut Gpu, situation: &Situation) -> Result<(), Error> {
+        let placed = self.settings.colliders.iter().filter_map(|(name, own)| {
+            let now = own.placed(situation)?;
+            Some((name.clone(), self.placed.get(name).map_or(now, |before| now.moved_from(before))))
+        });
+        self.placed = placed.collect();
+        let known = self.colliders.iter().chain(self.placed.values()).chain(self.boxes.values().flatten()).copied();
+        let all = known.chain(situation.bodies.iter().map(Collider::from));
+        let (window, reach) = (self.bounds(), COLLIDER_REACH * self.settings.voxel);
+        let mut items: Vec<_> =
+            all.filter_map(|own| Some((own.bounds().grown(reach).overlap(&window)?, own.packed()))).collect();
+        if items.len() > MAX_ITEMS {
+            self.is_crowded = true;
+            items.sort_by(|a, b| a.0.distance(window.center()).total_cmp(&b.0.distance(window.center())));
+        }
+        self.binned.set(gpu, items)
+    }
+}
