@@ -94,7 +94,7 @@ impl Ground {
 
     /// For each cell: its height, its slope along x and z, and 1 if it is open.
     pub(crate) fn texels(&self) -> impl Iterator<Item = f32> {
-        self.spots.iter().flat_map(|&Spot { height, normal, is_open }| {
+        self.spots.iter().flat_map(|&Spot { height, normal, is_open, .. }| {
             let slope = -normal.xz() / normal.y.max(STEEPEST);
             [height, slope.x, slope.y, f32::from(is_open)]
         })
