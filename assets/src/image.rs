@@ -83,6 +83,11 @@ impl Image {
             .map(|()| size)
     }
 
+    /// Reads a file that [`decode`](Self::decode) can.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        limits::read(path).and_then(|bytes| Self::decode(&bytes)).map_err(|cause| FileError::new(path, cause))
+    }
+
     /// Decodes PNG, JPEG, WebP, or the top level of a KTX2 file in Basis Universal.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(KTX2_SIGNATURE) {

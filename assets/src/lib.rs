@@ -5,6 +5,7 @@
 mod clip;
 mod color;
 mod error;
+mod fracture;
 mod fray;
 pub mod generate;
 mod gltf;
@@ -24,6 +25,7 @@ mod space;
 pub use clip::{Channel, Clip, Interpolation, Property, Target};
 pub use color::{Color, linear_to_srgb, luminance, srgb_to_linear};
 pub use error::FileError;
+pub use fracture::{Fracture, FractureSettings, Shard};
 pub use lens::Lens;
 pub use light::{Light, LightKind};
 pub use material::{

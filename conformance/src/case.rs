@@ -55,7 +55,9 @@ impl Case {
     /// A scene as its `[conform]` table says: one case for its camera, and one for each that the table adds.
     pub fn of_scene(source: SceneSource) -> Result<Vec<Self>> {
         let scene = source.parse()?;
-        let (settings, is_wild) = (scene.conform, scene.wind.is_some() || scene.fire.is_some());
+        let is_wild =
+            scene.wind.is_some() || scene.fire.is_some() || !scene.debris.is_empty() || !scene.destruction.is_empty();
+        let settings = scene.conform;
         let file = std::path::Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy();
         let case = |camera: Option<&String>| {
             let suffix = camera.map(|camera| format!("@{camera}")).unwrap_or_default();

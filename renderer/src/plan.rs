@@ -37,12 +37,12 @@ impl Renderer {
     pub(crate) fn gather(&mut self, gpu: &Gpu, scene: &Scene, size: UVec2) -> Result<(View, [f32; 2])> {
         scene.validate()?;
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
-        self.meshes.gather(scene.instances, scene.camera.position, gpu.is_surveying())?;
+        self.meshes.gather(scene, gpu.is_surveying())?;
         let waters = scene.waters.iter().map(|water| water::reach(water.settings()));
         let boxes = self
             .meshes
             .draws()
-            .map(|draw| draw.bounds)
+            .map(|draw| draw.core)
             .chain(waters)
             .chain(scene.snow.map(|own| snow::reach(own.settings())))
             .chain(scene.grass.and_then(grass::reach));

@@ -2,7 +2,7 @@ use diptych_assets::{Dials, SettingError, Shading};
 use diptych_sims::{Fire, Fog, Grass, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
-use crate::{Camera, Light, ModelId, Post, Quality, Role, Sun};
+use crate::{Camera, Carrier, Light, ModelId, Post, Quality, Role, Sun};
 
 /// What [`Scene::render_scale`] can be.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -28,6 +28,8 @@ pub struct Instance<'a> {
     pub fill: Option<Light>,
     /// Where its cloth is wet.
     pub wetness: Option<&'a Wetness>,
+    /// The simulation that places its vertices, if one does.
+    pub carrier: Option<Carrier<'a>>,
 }
 
 /// Everything to draw at one moment. The renderer keeps none of it.
@@ -49,7 +51,7 @@ pub struct Scene<'a> {
     pub snow: Option<&'a Snow>,
     /// Its ground fog.
     pub fog: Option<&'a Fog>,
-    /// Its falling particles.
+    /// Its effects. One whose particles are meshes shows only as the [`Carrier`] of an instance.
     pub showers: &'a [Shower],
     /// Its collision space and its wind, which diagnostics and dust show.
     pub surroundings: Option<Surroundings<'a>>,

@@ -4,6 +4,8 @@
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
 mod binned;
+mod damage;
+mod debris;
 mod delayed;
 mod fire;
 mod fog;
@@ -13,8 +15,10 @@ mod ground;
 mod particles;
 mod probe;
 mod puddles;
+mod rigid;
 mod situation;
 mod snow;
+mod source;
 mod spawned;
 mod stamp;
 mod state;
@@ -23,6 +27,8 @@ mod water;
 mod wetness;
 mod wind;
 
+pub use damage::Damage;
+pub use debris::{Debris, DebrisSettings, Form, Piece};
 pub use delayed::READBACK_STEPS;
 pub use fire::{Burning, Fire, FirePoint, FireSettings, Fuel, Heat, HeatKind, Ignition, News, Phase};
 pub use fog::{Fog, FogSettings};
@@ -31,11 +37,13 @@ pub use geometry::{
 };
 pub use grass::{Grass, GrassSettings};
 pub use ground::Ground;
-pub use particles::{Burst, Effect, Forces, ParticleSettings, Particles, Shower};
+pub use particles::{Collision, Effect, Flipbook, Forces, Look, ParticleSettings, Particles, Shower, Sprite, Style};
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
+pub use rigid::{Hit, RigidId, RigidShape, Rigids};
 pub use situation::{Attach, Region, Situation};
 pub use snow::{Snow, SnowSettings};
+pub use source::{Burst, Salvo, Sites, Source, SourceSettings, Volume};
 pub use state::Simulation;
 pub use surroundings::Surroundings;
 pub use water::{Outline, Water, WaterField, WaterSettings};

@@ -22,6 +22,8 @@ pub struct Attach {
 pub struct Situation<'a> {
     /// What the simulated volume is kept around, such as the player or the camera.
     pub focus: Vec3,
+    /// Where it is seen from. Effects far from it are culled.
+    pub eye: Vec3,
     /// What moves.
     pub bodies: &'a [Body],
     /// Where the bones that settings name are, without their scale. What hangs from another is left out.
@@ -31,7 +33,7 @@ pub struct Situation<'a> {
 impl Situation<'_> {
     /// With nothing that moves.
     pub fn at(focus: Vec3) -> Self {
-        Self { focus, ..Self::default() }
+        Self { focus, eye: focus, ..Self::default() }
     }
 
     /// The space that something's position is given in.

@@ -3,6 +3,7 @@
 mod cli;
 mod cost;
 mod devices;
+mod effects;
 mod faults;
 mod fixtures;
 mod game;

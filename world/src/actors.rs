@@ -31,6 +31,8 @@ pub struct Actor {
     pub turn: f32,
     /// Whether it blocks the sun.
     pub casts_shadow: bool,
+    /// Whether it is neither drawn nor felt, as when it has broken.
+    pub is_hidden: bool,
     /// What it is on a stage. An attached actor is whatever its holder is, if that moves more.
     pub role: Role,
     /// Its own light, and the node that that follows.
@@ -68,6 +70,7 @@ impl Actor {
             velocity: Vec3::ZERO,
             turn: 0.0,
             casts_shadow: true,
+            is_hidden: false,
             role: Role::Fighter,
             fill: None,
             light_scale: 1.0,
@@ -108,7 +111,7 @@ impl Actor {
 
     /// They are scaled with the model, so that it looks the same at any size.
     pub(crate) fn lights(&self) -> impl Iterator<Item = Light> {
-        let model = Some(self.model()).filter(|model| !model.lights.is_empty());
+        let model = Some(self.model()).filter(|model| !model.lights.is_empty() && !self.is_hidden);
         model.into_iter().flat_map(|model| model.placed_lights(&self.nodes, &self.pose.dials)).map(|light| {
             let spread = if light.kind == diptych_assets::LightKind::Directional { 1.0 } else { self.scale().powi(2) };
             let range = light.range.map(|range| range * self.scale());
@@ -211,7 +214,8 @@ impl Actors {
     }
 
     pub(crate) fn save(&self) -> Vec<SavedActor> {
-        let save = |Actor { name, transform, velocity, turn, animator, .. }: &Actor| SavedActor {
+        let save = |Actor { name, transform, velocity, turn, animator, is_hidden, .. }: &Actor| SavedActor {
+            is_hidden: *is_hidden,
             name: name.clone(),
             transform: *transform,
             velocity: *velocity,
@@ -235,6 +239,7 @@ impl Actors {
                 return Err(format!("its model `{}` is not like `{}`", saved.name, actor.name));
             }
             (actor.transform, actor.velocity, actor.turn) = (saved.transform, saved.velocity, saved.turn);
+            actor.is_hidden = saved.is_hidden;
         }
         restored.place();
         restored.settle();

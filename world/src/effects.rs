@@ -1,15 +1,18 @@
 //! A world's simulations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diptych_assets::{Field, SettingError};
 use diptych_hal::{Format, Gpu};
 use diptych_sims::{
-    Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass, GrassSettings, ParticleSettings,
-    PuddleSettings, Puddles, Shower, Simulation, Snow, SnowSettings, Water, WaterSettings, Wind, WindSettings,
+    Damage, Debris, DebrisSettings, Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass,
+    GrassSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow, SnowSettings, Water,
+    WaterSettings, Wind, WindSettings,
 };
 
-use crate::outdoors::{Moment, around};
+use crate::emitters::Coverings;
+use crate::media::Media;
+use crate::outdoors::Moment;
 use crate::scenery::Scenery;
 use crate::{Result, find};
 
@@ -23,6 +26,9 @@ pub struct EffectSettings {
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
     pub particles: BTreeMap<String, ParticleSettings>,
+    pub debris: BTreeMap<String, DebrisSettings>,
+    /// The names of the models that have a map of damage.
+    pub damaged: Vec<String>,
     pub geometry: Option<GeometrySettings>,
     pub wind: Option<WindSettings>,
     pub fire: Option<FireSettings>,
@@ -45,8 +51,13 @@ impl EffectSettings {
             self.grass.map(|_| ("grass", Grass::FIELDS)),
         ];
         let showers = self.particles.keys().map(|name| (format!("particles.{name}"), Shower::FIELDS));
+        let debris = self.debris.keys().map(|name| (format!("debris.{name}"), Debris::FIELDS));
+        let damages = self.damaged.iter().map(|name| (format!("destruction.{name}"), Damage::FIELDS));
         let all = waters.chain(single.into_iter().flatten().map(|(path, fields)| (path.into(), fields))).chain(showers);
-        all.flat_map(|(path, fields)| fields.iter().map(move |field| format!("{path}.{field}"))).collect()
+        all.chain(debris)
+            .chain(damages)
+            .flat_map(|(path, fields)| fields.iter().map(move |field| format!("{path}.{field}")))
+            .collect()
     }
 }
 
@@ -60,6 +71,10 @@ pub struct Effects {
     pub snow: Option<Snow>,
     pub fog: Option<Fog>,
     pub showers: Vec<Shower>,
+    /// It needs the geometry.
+    pub debris: Vec<Debris>,
+    /// The world keeps one for each object whose [`Breakage`](crate::Breakage) is by damage.
+    pub(crate) damages: Vec<Damage>,
     /// The world adds its scenery to it.
     pub geometry: Option<Geometry>,
     /// It needs the geometry.
@@ -67,19 +82,19 @@ pub struct Effects {
     pub fire: Option<Fire>,
     pub grass: Option<Grass>,
     pub(crate) scenery: Scenery,
+    pub(crate) coverings: Coverings,
+    /// The showers whose settings have emptied them.
+    pub(crate) restarted: BTreeSet<String>,
 }
 
 impl Effects {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
-    pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, now: &Moment) -> Result<()> {
-        self.fill_outdoors(gpu, settings, now)?;
+    pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media, now: &Moment) -> Result<()> {
+        self.fill_outdoors(gpu, settings, media, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;
         self.puddles = settings.puddles.map(|own| Puddles::new(gpu, own)).transpose()?;
         self.snow = settings.snow.map(|own| Snow::new(gpu, own)).transpose()?;
         self.fog = settings.fog.map(|own| Fog::new(gpu, own)).transpose()?;
-        for (name, own) in &settings.particles {
-            self.showers.push(Shower::among(gpu, name, own.clone(), self.surroundings())?);
-        }
         Ok(())
     }
 
@@ -108,10 +123,7 @@ impl Effects {
             let own = changed(old.waters.get(water.name()), new.waters.get(water.name()));
             own.map(|own| water.set_settings(gpu, own)).transpose()?;
         }
-        for shower in &mut self.showers {
-            let own = changed(old.particles.get(shower.name()), new.particles.get(shower.name()));
-            own.map(|own| shower.set_settings_among(gpu, own, around(&self.geometry, &self.wind))).transpose()?;
-        }
+        self.retune_emitters(gpu, old, new)?;
         macro_rules! retune {
             ($($single:ident),+) => { $(
                 let both = self.$single.as_mut().zip(changed(old.$single.as_ref(), new.$single.as_ref()));
@@ -129,11 +141,11 @@ impl Effects {
         ) -> impl Iterator<Item = &'a dyn Simulation> {
             all.into_iter().map(|own| own as &dyn Simulation)
         }
-        let showers = each(self.showers.iter().map(Shower::particles));
+        let emitted = each(&self.showers).chain(each(&self.debris)).chain(each(&self.damages));
         let fire = self.fire.iter().flat_map(Fire::simulations);
         let outdoors = each(&self.geometry).chain(each(&self.wind)).chain(fire).chain(each(&self.grass));
         let staged = each(&self.waters).chain(each(&self.puddles)).chain(each(&self.snow)).chain(each(&self.fog));
-        staged.chain(outdoors).chain(showers)
+        staged.chain(outdoors).chain(emitted)
     }
 
     pub(crate) fn set_counters(&mut self, all: &BTreeMap<String, Vec<u32>>) {
@@ -141,9 +153,9 @@ impl Effects {
         macro_rules! set {
             ($($field:ident),+) => { $(self.$field.iter_mut().for_each(|own| set(own));)+ };
         }
-        set!(waters, puddles, snow, fog, geometry, wind, fire, grass);
-        let plumes = self.fire.iter_mut().flat_map(Fire::plumes_mut);
-        self.showers.iter_mut().map(Shower::particles_mut).chain(plumes).for_each(|own| set(own));
+        set!(waters, puddles, snow, fog, geometry, wind, fire, grass, showers, debris, damages);
+        self.restarted.clear();
+        self.fire.iter_mut().flat_map(Fire::plumes_mut).for_each(|own| set(own));
     }
 
     /// The names that [`field`](Self::field) takes, such as `water.pool.height`.
@@ -183,9 +195,8 @@ impl Effects {
 
     pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
         self.step_outdoors(gpu, now)?;
-        let (bodies, showers) = (now.bodies, if self.geometry.is_some() { 0 } else { self.showers.len() });
-        if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() && showers == 0
-        {
+        let bodies = now.bodies;
+        if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() {
             return Ok(());
         }
         let mut frame = gpu.frame();
@@ -202,7 +213,6 @@ impl Effects {
         }
         self.snow.iter_mut().for_each(|snow| snow.step(&mut frame, bodies));
         self.fog.iter_mut().for_each(|fog| fog.step(&mut frame, bodies));
-        self.showers[..showers].iter_mut().for_each(|shower| shower.step(&mut frame));
         Ok(frame.submit()?)
     }
 
@@ -212,6 +222,8 @@ impl Effects {
         self.puddles.into_iter().for_each(|own| own.destroy(gpu));
         self.snow.into_iter().for_each(|own| own.destroy(gpu));
         self.fog.into_iter().for_each(|own| own.destroy(gpu));
+        self.debris.into_iter().for_each(|own| own.destroy(gpu));
+        self.damages.into_iter().for_each(|own| own.destroy(gpu));
         self.showers.into_iter().for_each(|own| own.destroy(gpu));
     }
 }

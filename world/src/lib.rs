@@ -5,8 +5,11 @@
 
 mod actors;
 mod animation;
+mod destruction;
 mod effects;
+mod emitters;
 mod fill;
+mod media;
 mod mount;
 mod outdoors;
 mod scene;
@@ -19,6 +22,7 @@ mod world;
 
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
+pub use destruction::{Breakage, Destruction, DestructionSettings};
 use diptych_assets::SettingError;
 pub use effects::{EffectSettings, Effects};
 pub use fill::Fill;

@@ -10,6 +10,7 @@ use diptych_sims::{
 };
 use glam::{Affine3A, Vec3};
 
+use crate::media::Media;
 use crate::scenery::{Surfaces, scenery};
 use crate::{Actors, EffectSettings, Effects, Result};
 
@@ -62,6 +63,9 @@ impl EffectSettings {
         let geometry = self.geometry.clone().unwrap_or_default();
         geometry.validate().map_err(|error| error.under(&["geometry"]))?;
         self.wind.iter().try_for_each(|own| own.validate(&geometry)).map_err(|error| error.under(&["wind"]))?;
+        self.debris
+            .iter()
+            .try_for_each(|(name, own)| own.validate(&geometry).map_err(|error| error.under(&["debris", name])))?;
         self.fire.iter().try_for_each(FireSettings::validate).map_err(|error| error.under(&["fire"]))?;
         self.grass.iter().try_for_each(GrassSettings::validate).map_err(|error| error.under(&["grass"]))
     }
@@ -89,7 +93,14 @@ impl EffectSettings {
 pub(crate) struct Moment<'a> {
     pub actors: &'a Actors,
     pub focus: Vec3,
+    pub eye: Vec3,
     pub bodies: &'a [Body],
+}
+
+impl Moment<'_> {
+    fn situation<'a>(&'a self, bones: &'a [(Attach, Affine3A)]) -> Situation<'a> {
+        Situation { focus: self.focus, eye: self.eye, bodies: self.bodies, bones }
+    }
 }
 
 impl Effects {
@@ -101,16 +112,30 @@ impl Effects {
     fn bones(&self, actors: &Actors) -> Vec<(Attach, Affine3A)> {
         let (geometry, wind) = (self.geometry.as_ref().map(Geometry::settings), self.wind.as_ref().map(Wind::settings));
         let all = attachments(geometry, wind, self.fire.as_ref().map(Fire::settings));
-        all.filter_map(|(_, attach)| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
+        let all = all.map(|own| own.1).chain(self.emitters().flat_map(|own| &own.attach));
+        all.filter_map(|attach| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
     }
 
-    pub(crate) fn fill_outdoors(&mut self, gpu: &mut Gpu, settings: &EffectSettings, now: &Moment) -> Result<()> {
-        let geometry = settings.geometry.clone().or(settings.wind.as_ref().map(|_| GeometrySettings::default()));
+    pub(crate) fn fill_outdoors(
+        &mut self,
+        gpu: &mut Gpu,
+        settings: &EffectSettings,
+        media: &Media,
+        now: &Moment,
+    ) -> Result<()> {
+        let is_needed = settings.wind.is_some() || !settings.debris.is_empty();
+        let geometry = settings.geometry.clone().or(is_needed.then(GeometrySettings::default));
         self.geometry = geometry.map(|own| Geometry::new(gpu, own)).transpose()?;
         let both = self.geometry.as_ref().zip(settings.wind.clone());
         self.wind = both.map(|(geometry, own)| Wind::new(gpu, geometry, own)).transpose()?;
         self.plant(gpu, settings, now.actors)?;
-        self.start_outdoors(gpu, now)
+        self.fill_emitters(gpu, settings, media)?;
+        self.start_outdoors(gpu, now)?;
+        if !self.debris.is_empty() {
+            // Or it would fall through ground that is not built yet.
+            self.geometry.iter_mut().try_for_each(|own| own.finish(gpu))?;
+        }
+        self.step_emitters(gpu, now.actors, &now.situation(&self.bones(now.actors)), true)
     }
 
     /// Makes fresh grass and a fresh fire.
@@ -128,7 +153,8 @@ impl Effects {
 
     /// After loading or restoring.
     pub(crate) fn start_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
-        let situation = Situation { focus: now.focus, bodies: now.bodies, bones: &self.bones(now.actors) };
+        let bones = self.bones(now.actors);
+        let situation = now.situation(&bones);
         if let Some(geometry) = &mut self.geometry {
             self.scenery.update(now.actors, geometry)?;
             geometry.start(gpu, &situation)?;
@@ -140,7 +166,8 @@ impl Effects {
     }
 
     pub(crate) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
-        let situation = Situation { focus: now.focus, bodies: now.bodies, bones: &self.bones(now.actors) };
+        let bones = self.bones(now.actors);
+        let situation = now.situation(&bones);
         if let Some(geometry) = &mut self.geometry {
             self.scenery.update(now.actors, geometry)?;
             geometry.step(gpu, &situation)?;
@@ -149,9 +176,8 @@ impl Effects {
         let around = around(&self.geometry, &self.wind);
         self.fire.iter_mut().try_for_each(|fire| fire.step(gpu, around, &situation))?;
         self.grass.iter_mut().try_for_each(|grass| grass.step(gpu, around, self.fire.as_ref()))?;
-        if let Some(around) = around {
-            self.showers.iter_mut().try_for_each(|shower| shower.step_among(gpu, around))?;
-        }
+        self.step_emitters(gpu, now.actors, &situation, false)?;
+        self.damages.iter_mut().try_for_each(|own| own.step(gpu))?;
         Ok(self.wind.iter_mut().zip(&self.geometry).try_for_each(|(wind, own)| wind.step(gpu, own, &situation))?)
     }
 

@@ -61,7 +61,7 @@ impl Surfaces {
 }
 
 pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
-    actors.iter().filter(|&(id, _)| actors.role(id) == Role::Scenery)
+    actors.iter().filter(|&(id, own)| !own.is_hidden && actors.role(id) == Role::Scenery)
 }
 
 struct Part {
@@ -83,7 +83,8 @@ impl Scenery {
     /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
     pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
         let is_gone = |&id: &ActorId, entry: &mut Entry| {
-            let now = actors.get(id).ok().filter(|_| actors.role(id) == Role::Scenery).map(Actor::model);
+            let now =
+                actors.get(id).ok().filter(|own| !own.is_hidden && actors.role(id) == Role::Scenery).map(Actor::model);
             // A change of material makes a new model, but not a new shape.
             let is_alike = |now: &&Arc<Model>| {
                 Arc::ptr_eq(now, &entry.model) || now.nodes == entry.model.nodes && now.meshes == entry.model.meshes

@@ -9,6 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::Track;
+use crate::destruction::SavedDestruction;
 
 const SIGNATURE: &[u8] = b"diptych state ";
 
@@ -23,6 +24,7 @@ pub struct SavedState {
     /// Every channel of each simulation's grid, as `[y, x, channel]` or `[z, y, x, channel]`.
     pub(crate) grids: BTreeMap<String, Field>,
     pub(crate) counters: BTreeMap<String, Vec<u32>>,
+    pub(crate) destruction: SavedDestruction,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,7 @@ pub(crate) struct SavedActor {
     pub transform: Transform,
     pub velocity: Vec3,
     pub turn: f32,
+    pub is_hidden: bool,
     pub tracks: Vec<Track>,
     pub wetness: Vec<f32>,
 }

@@ -38,36 +38,39 @@ fn address(actor: &Actor) -> usize {
 }
 
 impl Uploads {
-    /// Uploads new actors' models, and frees those that nothing holds.
-    pub fn update(&mut self, gpu: &mut Gpu, renderer: &mut Renderer, actors: &Actors, style: Style) -> Result<()> {
+    /// Uploads the models of new actors and of `others`, with their names, and frees those that nothing holds.
+    pub fn update<'a>(
+        &mut self,
+        gpu: &mut Gpu,
+        renderer: &mut Renderer,
+        actors: &'a Actors,
+        others: impl Iterator<Item = (&'a str, &'a Arc<Model>)>,
+        style: Style,
+    ) -> Result<()> {
         for (_, upload) in self.0.extract_if(.., |_, upload| upload.model.strong_count() == 0 || upload.style != style)
         {
             renderer.remove_model(gpu, upload.id);
         }
-        for (_, actor) in actors.iter() {
-            if let Entry::Vacant(entry) = self.0.entry(address(actor)) {
-                let shaded = actor.model().shaded(style.shading, actor.transform.scale.abs().max_element());
-                let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(actor.model()), style.texture_size);
+        let actors =
+            actors.iter().map(|(_, own)| (own.name.as_str(), own.model(), own.transform.scale.abs().max_element()));
+        for (name, model, scale) in actors.chain(others.map(|(name, model)| (name, model, 1.0))) {
+            if let Entry::Vacant(entry) = self.0.entry(Arc::as_ptr(model).addr()) {
+                let shaded = model.shaded(style.shading, scale);
+                let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(model), style.texture_size);
                 let id = id.map_err(|error| match error {
-                    diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{}`", actor.name)).into(),
+                    diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{name}`")).into(),
                     other => other,
                 })?;
                 let clothed =
                     shaded.filter(|own| own.materials.iter().any(|own| own.shading() == Some(Shading::Cloth)));
-                entry.insert(Upload {
-                    model: Arc::downgrade(actor.model()),
-                    id,
-                    style,
-                    clothed,
-                    hulls: OnceCell::new(),
-                });
+                entry.insert(Upload { model: Arc::downgrade(model), id, style, clothed, hulls: OnceCell::new() });
             }
         }
         Ok(())
     }
 
-    pub fn id(&self, actor: &Actor) -> ModelId {
-        self.0[&address(actor)].id
+    pub fn id(&self, model: &Arc<Model>) -> ModelId {
+        self.0[&Arc::as_ptr(model).addr()].id
     }
 
     /// The actor's model, with its cloth settled.
@@ -79,7 +82,7 @@ impl Uploads {
     pub fn add_bodies(&self, actor: &Actor, bodies: &mut Vec<Body>) {
         let (nodes, stays) = (&actor.nodes, actor.role == Role::Scenery);
         let before = if actor.stepped.nodes.len() == nodes.len() { &actor.stepped.nodes } else { nodes };
-        if !stays || before != nodes {
+        if !actor.is_hidden && (!stays || before != nodes) {
             for (node, hull) in self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls()) {
                 let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
                 let earlier = |now: Capsule| Capsule {

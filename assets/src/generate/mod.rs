@@ -1,6 +1,7 @@
 //! Models and textures made from a few numbers, so that a scene needs no files.
 
 mod bush;
+mod chip;
 mod fabric;
 mod fighter;
 mod figure;
@@ -9,6 +10,7 @@ mod pattern;
 mod set;
 mod solids;
 
+pub use chip::{Chip, chip};
 pub use fighter::Build;
 use glam::{Vec2, Vec3};
 pub use noise::{fractal, hash};
@@ -63,7 +65,7 @@ pub enum Shape {
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
     },
-    /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade` and `wave`.
+    /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade`, `wave` and `run`.
     Figure {},
     /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`.
     Fighter {

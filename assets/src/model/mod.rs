@@ -1,5 +1,6 @@
 mod choose;
 mod fixtures;
+mod flatten;
 mod summary;
 mod validate;
 

@@ -30,9 +30,11 @@ pub(crate) fn grid_functions(grids: &[(String, GridKind)], capabilities: &Capabi
     Ok(text + &SHARED.replace("$count", &(MAX_GRIDS + 1).to_string()))
 }
 
-pub(crate) fn entry_points(output: GridKind, has_params: bool, capabilities: &Capabilities) -> String {
+pub(crate) fn entry_points(output: GridKind, count: usize, has_params: bool, capabilities: &Capabilities) -> String {
     let format = output.format();
+    let several = several_outputs(count, output.is_dispatched(capabilities));
     let entry = match output {
+        _ if count > 1 => [SIZE_2D, &several, ""],
         GridKind::D2(_) if output.is_dispatched(capabilities) => [SIZE_2D, DISPATCH_2D, ""],
         GridKind::D3(_) if output.is_dispatched(capabilities) => [SIZE_3D, DISPATCH_3D, ""],
         GridKind::D2(_) => [SIZE_2D, COVER, DRAW_2D],
@@ -47,6 +49,26 @@ pub(crate) fn entry_points(output: GridKind, has_params: bool, capabilities: &Ca
     (entry.concat() + rounding + if has_params { PARAMS } else { "" })
         .replace("$format", format.storage_name().unwrap_or_default())
         .replace("$workgroup", &format!("{}, {}, {}", workgroup.x, workgroup.y, workgroup.z))
+}
+
+fn several_outputs(count: usize, is_dispatched: bool) -> String {
+    let each = |line: &str| {
+        let binding =
+            |index: usize| if index == 0 { 2 } else { FIRST_GRID_BINDING + MAX_GRIDS + index - 1 }.to_string();
+        (0..count)
+            .map(|index| line.replace("$binding", &binding(index)).replace("$index", &index.to_string()))
+            .collect::<String>()
+    };
+    if is_dispatched {
+        let outputs =
+            each("@group(3) @binding($binding) var kernel_output_$index: texture_storage_2d<$format, write>;");
+        outputs
+            + &DISPATCH_SEVERAL
+                .replace("$stores", &each("textureStore(kernel_output_$index, at, kernel_round(values[$index]));"))
+    } else {
+        let entry = DRAW_SEVERAL.replace("$members", &each("@location($index) value_$index: vec4f,"));
+        entry.replace("$values", &each("kernel_round(values[$index]),")) + COVER
+    }
 }
 
 const SHARED: &str = "
@@ -135,6 +157,21 @@ const DISPATCH_3D: &str = "
 @compute @workgroup_size($workgroup) fn kernel_main(@builtin(global_invocation_id) id: vec3u) {
     let at = vec3i(id);
     if all(at < output_size()) { textureStore(kernel_output, at, kernel_round(cell(at))); }
+}
+";
+
+const DISPATCH_SEVERAL: &str = "
+@compute @workgroup_size($workgroup) fn kernel_main(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    if all(at < output_size()) { let values = cell(at); $stores }
+}
+";
+
+const DRAW_SEVERAL: &str = "
+struct KernelOutputs { $members }
+@fragment fn kernel_main(@builtin(position) pixel: vec4f) -> KernelOutputs {
+    let values = cell(vec2i(pixel.xy));
+    return KernelOutputs($values);
 }
 ";
 

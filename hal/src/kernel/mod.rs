@@ -15,7 +15,8 @@ use crate::{Frame, Gpu, Load, PassRecorder, Pipeline, PipelineDesc, Resource, Re
 
 /// The most grids that one shader reads.
 const MAX_GRIDS: usize = 8;
-/// Its bindings are the shapes of the grids, a sampler, a kernel's output, then the grids.
+const MAX_OUTPUTS: usize = 4;
+/// Its bindings are the shapes of the grids, a sampler, a kernel's first output, the grids, then its other outputs.
 const GRID_GROUP: u32 = 3;
 const FIRST_GRID_BINDING: usize = 3;
 
@@ -27,6 +28,7 @@ const FIRST_GRID_BINDING: usize = 3;
 pub struct Kernel {
     pipeline: Pipeline,
     output: GridKind,
+    outputs: usize,
 }
 
 impl From<Kernel> for Pipeline {
@@ -39,9 +41,12 @@ impl Gpu {
     /// Compiles a kernel that writes grids of one kind.
     pub fn create_kernel(&mut self, shader: &Shader, output: GridKind) -> Result<Kernel> {
         output.check_writable()?;
+        let (outputs, most) = (shader.outputs, if matches!(output, GridKind::D2(_)) { MAX_OUTPUTS } else { 1 });
+        ensure!((1..=most).contains(&outputs), OverLimit, "a kernel fills 1 to {most} such grids, not {outputs}");
         let program = self.compile(shader, Some(output))?;
-        let desc = (!output.is_dispatched(self.capabilities())).then(|| PipelineDesc::new(&[output.format()]));
-        Ok(Kernel { pipeline: self.add_pipeline(program, desc.as_ref())?, output })
+        let desc = (!output.is_dispatched(self.capabilities()))
+            .then(|| PipelineDesc::new(&[output.format(); MAX_OUTPUTS][..outputs]));
+        Ok(Kernel { pipeline: self.add_pipeline(program, desc.as_ref())?, output, outputs })
     }
 
     /// A grid's cells along each axis and the columns of its atlas, once it is known to be of the expected kind.
@@ -50,6 +55,17 @@ impl Gpu {
         let fits = record.desc.format == kind.format() && (record.cells.z == 1 || matches!(kind, GridKind::D3(_)));
         ensure!(fits, Mismatch, "`{role}` takes a {kind:?} grid, which `{}` is not", record.name);
         Ok(record.cells.extend(record.desc.size.x / record.cells.x).as_ivec4())
+    }
+
+    fn output_shape(&self, kernel: Kernel, outputs: &[Texture], given: usize) -> Result<IVec4> {
+        ensure!(given > 0, Missing, "a kernel is run with no grid to write");
+        ensure!(given == kernel.outputs, Mismatch, "a kernel that fills {} grids is given {given}", kernel.outputs);
+        let shape_of = |&output: &Texture| self.shape(output, "the kernel's output", kernel.output);
+        let shape = shape_of(&outputs[0])?;
+        for other in &outputs[1..] {
+            ensure!(shape_of(other)? == shape, Mismatch, "the grids that a kernel fills differ in size");
+        }
+        Ok(shape)
     }
 
     fn input_shapes(&self, pipeline: Pipeline, inputs: &[Texture]) -> Result<[IVec4; MAX_GRIDS + 1]> {
@@ -67,17 +83,25 @@ impl Gpu {
 impl PassRecorder<'_, '_> {
     /// Binds the grids that a pipeline's shader declared with [`Shader::grid`], in that order.
     pub fn grids(&mut self, pipeline: Pipeline, grids: &[Texture]) -> &mut Self {
-        self.bind_grids(pipeline, grids, IVec4::ZERO, Resource::None)
+        self.bind_grids(pipeline, grids, IVec4::ZERO, &[])
     }
 
-    fn bind_grids(&mut self, pipeline: Pipeline, inputs: &[Texture], shape: IVec4, output: Resource) -> &mut Self {
+    fn bind_grids(&mut self, pipeline: Pipeline, inputs: &[Texture], shape: IVec4, outputs: &[Texture]) -> &mut Self {
         let shapes = self.frame.gpu.input_shapes(pipeline, inputs);
         let mut shapes = self.frame.or_default(shapes);
         shapes[0] = shape;
-        let mut resources = [Resource::None; FIRST_GRID_BINDING + MAX_GRIDS];
+        let mut resources = [Resource::None; FIRST_GRID_BINDING + MAX_GRIDS + MAX_OUTPUTS - 1];
         let (fixed, grids) = resources.split_at_mut(FIRST_GRID_BINDING);
-        fixed.copy_from_slice(&[self.uniforms(&shapes).into(), Sampler::LINEAR.into(), output]);
+        fixed.copy_from_slice(&[
+            self.uniforms(&shapes).into(),
+            Sampler::LINEAR.into(),
+            outputs.first().copied().into(),
+        ]);
         grids.iter_mut().zip(inputs).for_each(|(resource, &texture)| *resource = texture.into());
+        grids[MAX_GRIDS..]
+            .iter_mut()
+            .zip(outputs.iter().skip(1))
+            .for_each(|(resource, &texture)| *resource = texture.into());
         self.bind(GRID_GROUP, &resources)
     }
 }
@@ -85,7 +109,14 @@ impl PassRecorder<'_, '_> {
 impl<'gpu> Frame<'gpu> {
     /// Starts a pass that runs a kernel once: `frame.kernel(name, &kernel).read(a).write(b).run(&params)`.
     pub fn kernel(&mut self, name: impl Display, kernel: &Kernel) -> KernelRun<'_, 'gpu> {
-        KernelRun { pass: self.pass(name), kernel: *kernel, inputs: <_>::default(), read: 0, output: None }
+        KernelRun {
+            pass: self.pass(name),
+            kernel: *kernel,
+            inputs: <_>::default(),
+            read: 0,
+            outputs: <_>::default(),
+            written: 0,
+        }
     }
 }
 
@@ -97,7 +128,8 @@ pub struct KernelRun<'frame, 'gpu> {
     /// One more than a shader can declare, so that too many is seen as a mismatch.
     inputs: [Texture; MAX_GRIDS + 1],
     read: usize,
-    output: Option<Texture>,
+    outputs: [Texture; MAX_OUTPUTS],
+    written: usize,
 }
 
 impl KernelRun<'_, '_> {
@@ -114,27 +146,25 @@ impl KernelRun<'_, '_> {
         self
     }
 
-    /// Sets the grid or transient to fill.
-    pub fn write(self, grid: impl Into<Texture>) -> Self {
-        Self { output: Some(grid.into()), ..self }
+    /// Sets the grid or transient to fill, or the next of them.
+    pub fn write(mut self, grid: impl Into<Texture>) -> Self {
+        self.outputs[self.written.min(MAX_OUTPUTS - 1)] = grid.into();
+        Self { written: self.written + 1, ..self }
     }
 
     /// Runs the kernel on every cell. Pass `&()` if it has no `Params`.
     pub fn run(self, params: &impl Pod) {
-        let Self { mut pass, kernel: Kernel { pipeline, output: kind }, inputs, read, output } = self;
-        let gpu = &pass.frame.gpu;
-        let dispatched = kind.is_dispatched(gpu.capabilities());
-        let shape = output
-            .ok_or_else(|| crate::error::error!(Missing, "a kernel is run with no grid to write"))
-            .and_then(|output| gpu.shape(output, "the kernel's output", kind));
-        let (shape, output) = (pass.frame.or_default(shape), output.unwrap_or_default());
-        let params = pass.uniforms(params);
-        pass.pipeline(pipeline).bind(0, &[params.into()]).bind_grids(pipeline, &inputs[..read], shape, output.into());
+        let Self { mut pass, kernel, inputs, read, outputs, written } = self;
+        let (Kernel { pipeline, output: kind, .. }, outputs) = (kernel, &outputs[..written.min(MAX_OUTPUTS)]);
+        let dispatched = kind.is_dispatched(pass.frame.gpu.capabilities());
+        let shape = pass.frame.gpu.output_shape(kernel, outputs, written);
+        let (shape, params) = (pass.frame.or_default(shape), pass.uniforms(params));
+        pass.pipeline(pipeline).bind(0, &[params.into()]).bind_grids(pipeline, &inputs[..read], shape, outputs);
         if dispatched {
             let workgroup = kind.workgroup();
             pass.dispatch(((shape.truncate().as_uvec3() + workgroup - UVec3::ONE) / workgroup).into());
         } else {
-            pass.color(output, Load::Keep).draw(0..3, 0..1);
+            outputs.iter().fold(pass, |pass, &output| pass.color(output, Load::Keep)).draw(0..3, 0..1);
         }
     }
 }

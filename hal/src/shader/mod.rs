@@ -55,12 +55,14 @@ pub struct Shader {
     flags: Vec<String>,
     grids: Vec<(String, GridKind)>,
     blocks: Vec<block::Layout>,
+    pub(crate) outputs: usize,
 }
 
 impl Shader {
     /// A shader whose entry points are in `root`.
     pub fn new(root: ShaderFile) -> Self {
-        Self { root, imports: Vec::new(), folder: None, flags: Vec::new(), grids: Vec::new(), blocks: Vec::new() }
+        let (imports, folder, flags, grids, blocks) = Default::default();
+        Self { root, imports, folder, flags, grids, blocks, outputs: 1 }
     }
 
     /// Reads the root from disk. `import package::name` then also finds `name.wesl` or `name.wgsl` beside it.
@@ -87,6 +89,11 @@ impl Shader {
     pub fn grid(mut self, name: &str, kind: GridKind) -> Self {
         self.grids.push((name.into(), kind));
         self
+    }
+
+    /// Makes a kernel fill up to four 2D grids of one kind and size. Its `cell` then returns a matrix, with a column for each.
+    pub fn outputs(self, count: usize) -> Self {
+        Self { outputs: count, ..self }
     }
 
     /// Checks, when compiling, that the WGSL struct of the same name as `B` has `B`'s fields at `B`'s offsets.
@@ -116,7 +123,9 @@ impl Shader {
         let mut linked = link::link(self, output.is_some())?;
         let mut generated = kernel::grid_functions(&self.grids, capabilities).map_err(|e| e.within(&self.root.path))?;
         match output {
-            Some(output) => generated += &kernel::entry_points(output, linked.declares("Params"), capabilities),
+            Some(output) => {
+                generated += &kernel::entry_points(output, self.outputs, linked.declares("Params"), capabilities)
+            }
             // ES links no program without a fragment stage.
             None if linked.is_vertex_only() => generated += "@fragment fn depth_only() {}",
             None => {}

@@ -6,6 +6,7 @@ use diptych_assets::{Bounds, Shading};
 use diptych_hal::{BufferSlice, Frame, Pipeline, Texture};
 use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec4};
 
+use super::carried::{Cargo, Carriage, Carried};
 use super::material::Material;
 use super::model::GpuModel;
 use super::morph::Morph;
@@ -21,7 +22,9 @@ pub type Rows = [Vec4; 3];
 
 /// A part at a place.
 pub struct Draw {
+    /// Around all of it, and around what shadows and lamps are fitted to. They differ for what a simulation scatters.
     pub bounds: Bounds,
+    pub core: Bounds,
     pub casts_shadow: bool,
     pub role: Role,
     /// The instance that its own is part of.
@@ -40,6 +43,8 @@ pub struct Draw {
     pub(super) material: Option<usize>,
     /// In [`Draws::objects`], if any shader of its reads one.
     pub(super) object: Option<usize>,
+    /// In [`Draws::cargoes`], and in [`Draws::carried`].
+    pub(super) cargo: Option<[usize; 2]>,
     pub(super) wetness: Option<Texture>,
     /// Among draws of one shader, the least is first.
     precedence: u32,
@@ -83,11 +88,15 @@ pub struct Draws {
     pub morphs: Blocks<Morph>,
     pub materials: Blocks<Material>,
     pub objects: Blocks<Object>,
+    pub cargoes: Vec<Cargo>,
+    pub carried: Blocks<Carried>,
 }
 
 impl Draws {
     /// Lists and sorts the draws. What can be seen through goes last, farthest from the eye first.
-    pub fn gather(&mut self, models: &Models, instances: &[Instance], eye: Vec3) -> Result<()> {
+    pub fn gather(&mut self, models: &Models, instances: &[Instance], eye: Vec3, lag: f32) -> Result<()> {
+        self.cargoes.clear();
+        self.carried.values.clear();
         self.list.clear();
         self.rows.clear();
         self.morphs.values.clear();
@@ -98,25 +107,33 @@ impl Draws {
             if instance.nodes.len() != model.node_count || !instance.nodes.iter().all(Affine3A::is_finite) {
                 return Err(refuse("does not have one finite transform for each node of its model"));
             }
-            self.add(model, instance, index);
+            if instance.carrier.is_some() && !model.skins.is_empty() {
+                return Err(refuse("that a simulation carries must have no skin"));
+            }
+            let cargo = instance.carrier.map(|own| own.cargo(lag)).map(|own| {
+                let indices = [self.cargoes.len(), self.carried.add(own.block)];
+                self.cargoes.push(own);
+                indices
+            });
+            self.add(model, instance, index, cargo);
         }
         let material = |draw: &Draw| (draw.variant, draw.model, models[draw.model].parts[draw.part].material);
         self.list.sort_unstable_by_key(|draw| {
             let stage = draw.variant.stage();
-            let distance = if stage == Stage::Opaque { 0.0 } else { draw.bounds.center().distance_squared(eye) };
+            let distance = if stage == Stage::Opaque { 0.0 } else { draw.core.center().distance_squared(eye) };
             (stage, std::cmp::Reverse(distance.to_bits()), material(draw), draw.part, draw.rows.start)
         });
         // Near materials go first, so that the depth test spares what they hide. A floor or a wall is near at one end
         // only, so a thing counts as near if all of it is.
         let opaque = self.list.partition_point(|draw| draw.variant.stage() == Stage::Opaque);
         for group in self.list[..opaque].chunk_by_mut(|a, b| material(a) == material(b)) {
-            let far_side = |draw: &Draw| draw.bounds.center().distance(eye) + draw.bounds.size().length() / 2.0;
+            let far_side = |draw: &Draw| draw.core.center().distance(eye) + draw.core.size().length() / 2.0;
             let mean = group.iter().map(far_side).sum::<f32>() / group.len() as f32;
             group.iter_mut().for_each(|draw| draw.precedence = mean.to_bits());
         }
         // The simple model's pixels cost more than a change of shader does, so there each part goes by its own distance.
         for group in self.list[..opaque].chunk_by_mut(|a, b| (a.model, a.part) == (b.model, b.part)) {
-            let distance = |draw: &Draw| draw.bounds.center().distance(eye) + draw.bounds.size().length() / 4.0;
+            let distance = |draw: &Draw| draw.core.center().distance(eye) + draw.core.size().length() / 4.0;
             let mean = group.iter().map(distance).sum::<f32>() / group.len() as f32;
             group.iter_mut().filter(|draw| draw.variant.is_simple()).for_each(|draw| draw.precedence = mean.to_bits());
         }
@@ -125,7 +142,7 @@ impl Draws {
         Ok(())
     }
 
-    fn add(&mut self, model: &GpuModel, instance: &Instance, index: usize) {
+    fn add(&mut self, model: &GpuModel, instance: &Instance, index: usize, cargo: Option<[usize; 2]>) {
         for showing in &model.showings {
             let (part, first) = (&model.parts[showing.part], self.rows.len());
             let weighted = part.targets.as_ref().map(|targets| {
@@ -143,6 +160,11 @@ impl Draws {
                 Some(skin) => model.bones(showing.part, skin, instance.nodes).map(place).collect(),
                 None => place((showing.instance.map_or(node, |own| node * own), part.bounds)),
             };
+            let Some([core, bounds]) = instance.carrier.map_or(Some([bounds; 2]), |own| own.boxes(bounds)) else {
+                continue;
+            };
+            let carriage = cargo.map(|[own, _]| self.cargoes[own].carriage);
+            uneven |= carriage == Some(Carriage::Debris);
             let mut factors = instance.dials.factors(part.material).peekable();
             let material = factors.peek().is_some().then(|| {
                 let mut material = model.materials.get(part.material).source.clone();
@@ -158,11 +180,13 @@ impl Draws {
                 object: None,
                 wetness,
                 bounds,
+                core,
+                cargo,
                 casts_shadow: instance.casts_shadow && showing.casts_shadow,
                 instance: index,
                 model: instance.model,
                 part: showing.part,
-                variant: Variant { mirrored, uneven, layers, filled, wet, ..part.variant },
+                variant: Variant { mirrored, uneven, layers, filled, wet, carriage, ..part.variant },
                 rows: first..self.rows.len(),
                 pipelines: Default::default(),
                 bones: None,
@@ -178,7 +202,7 @@ impl Draws {
         self.objects.values.clear();
         self.list.iter_mut().for_each(|draw| draw.variant.hazy = lighting.is_hazy());
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
-            draw.object = Some(self.objects.add(Object::of(&instances[draw.instance], &draw.bounds, lighting)));
+            draw.object = Some(self.objects.add(Object::of(&instances[draw.instance], &draw.core, lighting)));
         }
     }
 
@@ -192,6 +216,7 @@ impl Draws {
         self.morphs.send(frame);
         self.materials.send(frame);
         self.objects.send(frame);
+        self.carried.send(frame);
     }
 }
 

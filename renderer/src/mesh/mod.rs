@@ -1,5 +1,6 @@
 //! Draws models: instances of a part are grouped, and groups are sorted by shader, material and mesh.
 
+mod carried;
 mod draws;
 mod geometry;
 mod material;
@@ -15,13 +16,13 @@ mod variant;
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+pub use carried::Carrier;
 use diptych_assets::{Bounds, Model};
 use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
 pub(crate) use geometry::edges;
 use geometry::{Geometry, Reader};
-use glam::Vec3;
 use model::GpuModel;
 pub use object::MAX_LAMPS;
 pub(crate) use purpose::Purpose;
@@ -33,7 +34,7 @@ use variant::Variant;
 use crate::light::Lighting;
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
-use crate::{Error, Instance, Result};
+use crate::{Error, Instance, Result, Scene};
 
 slotmap::new_key_type! {
     /// A model that a [`Renderer`](crate::Renderer) holds.
@@ -71,10 +72,11 @@ impl Meshes {
     }
 
     /// Lists the draws of a frame.
-    pub fn gather(&mut self, instances: &[Instance], eye: Vec3, keeps_names: bool) -> Result<()> {
+    pub fn gather(&mut self, scene: &Scene, keeps_names: bool) -> Result<()> {
+        let instances = scene.instances;
         self.names.clear();
         self.names.extend(instances.iter().filter(|_| keeps_names).map(|instance| instance.name.into()));
-        self.draws.gather(&self.models, instances, eye)
+        self.draws.gather(&self.models, instances, scene.camera.position, scene.lag)
     }
 
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
@@ -141,10 +143,11 @@ impl Meshes {
 
     /// A number that stays the same while the wanted draws stay as they are, in whatever order.
     pub fn fingerprint(&self, wanted: impl Fn(&Draw) -> bool) -> u64 {
-        let Draws { list, rows, morphs, .. } = &self.draws;
+        let Draws { list, rows, morphs, cargoes, .. } = &self.draws;
         list.iter().filter(|draw| wanted(draw)).fold(0, |sum, draw| {
             let (mut hasher, morph) = (DefaultHasher::new(), draw.morph.map(|index| morphs.bytes(index)));
             (draw.model, draw.part, bytemuck::cast_slice::<_, u8>(&rows[draw.rows.clone()]), morph).hash(&mut hasher);
+            draw.cargo.map(|[own, _]| cargoes[own].revision).hash(&mut hasher);
             sum.wrapping_add(hasher.finish())
         })
     }
@@ -169,7 +172,12 @@ impl Meshes {
     /// Records the draws that are wanted. Group 0 is the caller's to bind.
     pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
         let Self {
-            models, draws: Draws { list, rows, morphs, materials, objects }, names, chosen, chosen_rows, ..
+            models,
+            draws: Draws { list, rows, morphs, materials, objects, cargoes, carried },
+            names,
+            chosen,
+            chosen_rows,
+            ..
         } = self;
         chosen.clear();
         let has_triangles =
@@ -188,10 +196,19 @@ impl Meshes {
         let identity = |draw: &Draw| {
             let object = (draw.object, draw.wetness);
             let object = matches!(purpose, Purpose::Shade | Purpose::Sketch).then_some(object);
-            (draw.model, draw.part, draw.pipelines[purpose as usize], draw.bones, draw.morph, draw.material, object)
+            (
+                draw.model,
+                draw.part,
+                draw.pipelines[purpose as usize],
+                draw.bones,
+                draw.morph,
+                draw.material,
+                object,
+                draw.cargo,
+            )
         };
         let (mut pipeline, mut material, mut vertex_page, mut index_page) = (None, None, None, None);
-        let (mut first, mut own) = (0, Some((None, None, None)));
+        let (mut first, mut own) = (0, Some((None, None, None, None)));
         for group in chosen.chunk_by(|&a, &b| identity(&list[a]) == identity(&list[b])) {
             let draw = &list[group[0]];
             let model = &models[draw.model];
@@ -225,8 +242,10 @@ impl Meshes {
             if changed(&mut index_page, indices.page) {
                 pass.indices(indices.page, IndexFormat::U32);
             }
-            if changed(&mut own, (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6))
-            {
+            if changed(
+                &mut own,
+                (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6, draw.cargo),
+            ) {
                 let (weights, shifts) = (draw.morph.map(|index| morphs.sent[index]), part.targets.as_ref());
                 let object = draw.object.map(|index| objects.sent[index]);
                 pass.bind(
@@ -237,20 +256,24 @@ impl Meshes {
                         shifts.map(|targets| targets.texture).into(),
                         object.into(),
                         draw.wetness.into(),
+                        draw.cargo.map(|[_, own]| carried.sent[own]).into(),
                     ],
                 );
             }
             let end = first + group.len() as u32;
+            let cargo = draw.cargo.map(|[own, _]| &cargoes[own]);
+            cargo.iter().for_each(|own| _ = pass.grids(draw.pipelines[purpose as usize], &own.grids));
+            let shown = cargo.and_then(|own| own.count).map_or(first..end, |count| 0..count);
             if purpose == Purpose::Shade && draw.variant.serves(Purpose::ShadeBack) {
-                let together = if group.len() > MOST_SORTED_BY_SIDE { end - first } else { 1 };
+                let together = if shown.len() > MOST_SORTED_BY_SIDE { shown.len() as u32 } else { 1 };
                 for (first, side) in
-                    (first..end).step_by(together as usize).flat_map(|own| [(own, Purpose::ShadeBack), (own, purpose)])
+                    shown.step_by(together as usize).flat_map(|own| [(own, Purpose::ShadeBack), (own, purpose)])
                 {
                     pass.pipeline(draw.pipelines[side as usize]);
                     pass.draw_indexed(indices.elements.clone(), vertices.elements.start, first..first + together);
                 }
             } else {
-                pass.draw_indexed(indices.elements.clone(), vertices.elements.start, first..end);
+                pass.draw_indexed(indices.elements.clone(), vertices.elements.start, shown);
             }
             first = end;
         }

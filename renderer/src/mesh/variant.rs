@@ -4,6 +4,7 @@ use diptych_assets::{AlphaMode, MapKind, Shading};
 use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Topology, shader_file};
 
 use super::Purpose;
+use super::carried::Carriage;
 use super::geometry::ATTRIBUTES;
 use super::material::Material;
 use super::morph::Morph;
@@ -95,6 +96,7 @@ pub struct Variant {
     pub layers: Layers,
     pub skinned: bool,
     pub morphed: bool,
+    pub carriage: Option<Carriage>,
     pub maps: Places,
     pub double_sided: bool,
     pub mirrored: bool,
@@ -150,7 +152,9 @@ impl Variant {
             _ => kind == MapKind::Normal && purpose == Purpose::Normals,
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
-        let bare = Self { purpose, masked, skinned, morphed, maps, topology, double_sided: true, ..Self::default() };
+        let carriage = self.carriage;
+        let bare =
+            Self { purpose, masked, skinned, morphed, carriage, maps, topology, double_sided: true, ..Self::default() };
         let sided = Self { double_sided, mirrored, ..bare };
         match purpose {
             Purpose::Shade | Purpose::ShadeBack => {
@@ -233,6 +237,8 @@ impl Variant {
             _ => (shader_file!("mesh.wesl"), &physical[..]),
         };
         let files = [
+            shader_file!("carried.wesl"),
+            shader_file!("../particles/curves.wesl"),
             shader_file!("factors.wesl"),
             shader_file!("morph.wesl"),
             shader_file!("object.wesl"),
@@ -245,6 +251,7 @@ impl Variant {
             packing::module(&self.maps, self.is_simple()),
         ];
         let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
+        let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));
         flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
     }
 
@@ -257,6 +264,7 @@ impl Variant {
         };
         let desc = match self.skinned {
             true => desc.vertices(&ATTRIBUTES),
+            false if self.carriage.is_some_and(|own| own != Carriage::Damage) => desc.vertices(&ATTRIBUTES[..5]),
             false => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::F32x4; 3]),
         };
         PipelineDesc {

@@ -1,5 +1,7 @@
-// A stored vertex, and where its morph targets and bones put it.
+// A stored vertex, and where its morph targets, its bones or a simulation put it.
 
+@if(SWARMED) import package::carried::swarmed;
+@if(DAMAGED) import package::carried::shard_rows;
 import package::morph::{morph, shift};
 import package::view::{normalize_or, view};
 
@@ -16,9 +18,10 @@ struct Vertex {
     @location(4) color: vec4f,
     @if(SKINNED) @location(5) joints: vec4u,
     @if(SKINNED) @location(6) weights: vec4f,
-    @if(!SKINNED) @location(5) row_x: vec4f,
-    @if(!SKINNED) @location(6) row_y: vec4f,
-    @if(!SKINNED) @location(7) row_z: vec4f,
+    @if(!SKINNED && !SWARMED) @location(5) row_x: vec4f,
+    @if(!SKINNED && !SWARMED) @location(6) row_y: vec4f,
+    @if(!SKINNED && !SWARMED) @location(7) row_z: vec4f,
+    @if(SWARMED) @builtin(instance_index) slot: u32,
 }
 
 fn bone(joint: u32, weight: f32) -> mat3x4f {
@@ -32,7 +35,12 @@ fn rows_of(in: Vertex) -> mat3x4f {
     return bone(in.joints.x, weights.x) + bone(in.joints.y, weights.y) + bone(in.joints.z, weights.z) + bone(in.joints.w, weights.w);
 }
 
-@if(!SKINNED)
+@if(SWARMED)
+fn rows_of(in: Vertex) -> mat3x4f {
+    return swarmed(in.slot).rows;
+}
+
+@if(!SKINNED && !SWARMED)
 fn rows_of(in: Vertex) -> mat3x4f {
     return mat3x4f(in.row_x, in.row_y, in.row_z);
 }
@@ -45,6 +53,14 @@ fn morphed(stored: Vertex) -> Vertex {
     @if(MORPHED && (!SHADOW || MASKED)) {
         vertex.uvs += shift(stored.index, morph.offsets[0].w);
         vertex.color += shift(stored.index, morph.offsets[1].x);
+    }
+    @if(SWARMED && !SHADOW) vertex.color *= vec4f(swarmed(stored.slot).tint, 1.0);
+    @if(DAMAGED) {
+        let shard = shard_rows(stored.uvs.zw);
+        vertex.position = vec4f(vertex.position, 1.0) * shard;
+        vertex.normal = vec4f(vec4f(vertex.normal.xyz, 0.0) * shard, 0.0);
+        vertex.tangent = vec4f(vec4f(vertex.tangent.xyz, 0.0) * shard, vertex.tangent.w);
+        vertex.uvs = vertex.uvs.xyxy;
     }
     return vertex;
 }

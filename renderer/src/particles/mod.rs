@@ -1,13 +1,17 @@
 //! Draws particles, each of which fetches its own state in the vertex shader.
 
 mod puffs;
+mod sets;
+mod sort;
 
 use diptych_hal::{
     Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file,
 };
-use diptych_sims::{Effect, ParticleSettings, Particles, Simulation, WaterSettings};
+use diptych_sims::{Particles, Shower, Simulation, Sprite, WaterSettings};
 use glam::{Vec3, Vec4};
 pub(crate) use puffs::Puffs;
+pub(crate) use sets::Curves;
+pub use sort::MAX_SORTED;
 
 use crate::Scene;
 use crate::canvas::Canvas;
@@ -19,11 +23,10 @@ block! {
         radius: f32,
         shutter: f32,
         flutter: f32,
-        tumble: f32,
         hardness: f32,
         specks: f32,
         lag: f32,
-        _padding: f32,
+        _padding: [f32; 2],
     }
 }
 
@@ -33,32 +36,20 @@ impl Look {
         radius: 0.01,
         shutter: 0.0,
         flutter: 0.0,
-        tumble: 0.0,
         hardness: 1.0,
         specks: 0.0,
         lag: 0.0,
-        _padding: 0.0,
+        _padding: [0.0; 2],
     };
 
-    fn of_shower(settings: &ParticleSettings) -> Option<Self> {
-        let own = match settings.effect {
-            Effect::Dust => return None,
-            Effect::Rain => {
-                Self { color: Vec4::new(1.5, 1.7, 2.0, 0.32), radius: 0.0022, shutter: 0.035, ..Self::PLAIN }
-            }
-            Effect::Snowfall => Self { radius: 0.011, flutter: 0.12, hardness: 1.3, ..Self::PLAIN },
-            Effect::Leaves => Self {
-                color: Vec4::new(0.55, 0.07, 0.02, 1.0),
-                radius: 0.025,
-                shutter: 0.02,
-                flutter: 0.25,
-                tumble: 0.8,
-                hardness: 4.0,
-                ..Self::PLAIN
-            },
-        };
-        let color = settings.color.map_or(own.color, |color| color.0.extend(own.color.w));
-        Some(Self { color, radius: own.radius * settings.scale, ..own })
+    fn of_shower(shower: &Shower) -> Option<Self> {
+        let look = Some(shower.look()).filter(|_| !shower.is_culled())?;
+        let own = Self { color: look.color, radius: look.radii.x, shutter: look.stretch, ..Self::PLAIN };
+        match look.sprite {
+            Sprite::Drop => Some(own),
+            Sprite::Flake => Some(Self { flutter: 0.12, hardness: 1.3, ..own }),
+            _ => None,
+        }
     }
 
     /// Each stands for a drop with a cloud of finer ones around it.
@@ -75,7 +66,7 @@ impl Look {
 
 fn sets<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (&'a Particles, Look)> {
     let sprays = scene.waters.iter().filter_map(|water| Some((water.spray()?, Look::of_spray(water.settings()))));
-    sprays.chain(scene.showers.iter().filter_map(|own| Some((own.particles(), Look::of_shower(own.settings())?))))
+    sprays.chain(scene.showers.iter().filter_map(|own| Some((own.particles(), Look::of_shower(own)?))))
 }
 
 #[derive(Default)]
@@ -94,7 +85,7 @@ impl Sprites {
         sets(scene).next().map(|_| self.0.require((), compile)).transpose().map(drop)
     }
 
-    /// They are not sorted: within a set, all are much the same colour.
+    /// They are not sorted: within a set all have one colour, so their order does not show.
     pub fn draw(&self, frame: &mut Frame, scene: &Scene, canvas: &Canvas) {
         for (particles, look) in sets(scene) {
             let (pipeline, look) = (*self.0.get(&()), frame.uniforms(&Look { lag: scene.lag, ..look }));

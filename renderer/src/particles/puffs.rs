@@ -1,99 +1,162 @@
-//! Draws dust, smoke and flames: large sprites that fade where they meet a surface.
+//! Draws sprites that are lit, ordered, and fade where they meet a surface.
 //!
 //! Dust and smoke are soft and lie many deep, so they are drawn at half size, to a veil that is then laid over the picture.
 
-use diptych_hal::{Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file};
-use diptych_sims::{Effect, Particles, Simulation};
-use glam::{Vec2, Vec3, Vec4};
+use std::sync::{Arc, Weak};
 
+use diptych_assets::Image;
+use diptych_hal::{
+    Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, Texture, TextureDesc, shader_file,
+};
+use diptych_sims::{Particles, Simulation, Sprite, Style};
+
+use super::sets::{Curves, Kind, Order, Puff, Set, sets};
+use super::sort::{ORDER, Sorter};
 use crate::Scene;
 use crate::canvas::Canvas;
 use crate::shaders::{Variants, shader};
 use crate::shadow::Shadows;
 
-block! {
-    struct Puff { color: Vec4, radii: Vec2, shutter: f32, lag: f32, brisk: f32, risen: f32, _padding: Vec2 }
-}
+/// Of weighted light, and of how thick it is.
+const SUMS: [Format; 2] = [Format::Rgba16f, Format::R16f];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    Dust,
-    Smoke,
-    Flame,
-}
-
-/// In the order that they are drawn. They are not sorted: within a set, all are much the same colour.
-fn sets<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (&'a Particles, Kind, Puff)> {
-    let (lag, risen) = (scene.lag, (8.0 * scene.time).rem_euclid(160.0) as f32);
-    let puff =
-        move |color, radii, shutter| Puff { color, radii, shutter, lag, brisk: 0.0, risen, _padding: Vec2::ZERO };
-    let global = scene.surroundings.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
-    let dusts = scene.showers.iter().filter(|own| own.settings().effect == Effect::Dust).map(move |shower| {
-        let (color, scale) = (shower.settings().color, shower.settings().scale);
-        let color = color.map_or(Vec3::new(0.62, 0.45, 0.29), |own| own.0).extend(0.3);
-        let brisk = global.unwrap_or(shower.settings().wind).length();
-        (shower.particles(), Kind::Dust, Puff { brisk, ..puff(color, Vec2::new(0.2, 0.45) * scale, 0.45) })
-    });
-    let plumes = scene.fire.into_iter().flat_map(move |fire| {
-        let ([flames, smoke], radius) = (fire.plumes(), fire.mean_radius());
-        let smoke = smoke
-            .map(|own| (own, Kind::Smoke, puff(Vec4::new(0.24, 0.21, 0.175, 0.6), Vec2::new(1.0, 7.0) * radius, 0.1)));
-        smoke
-            .into_iter()
-            .chain(flames.map(|own| (own, Kind::Flame, puff(Vec4::ONE, Vec2::new(1.1, 0.9) * radius, 0.25))))
-    });
-    dusts.chain(plumes)
+enum Job {
+    Draw(Kind, Shadows),
+    Settle,
+    Veil,
 }
 
 #[derive(Default)]
 pub(crate) struct Puffs {
-    pipelines: Variants<(Kind, Shadows), Pipeline>,
-    veil: Variants<(), Pipeline>,
+    pipelines: Variants<Job, Pipeline>,
+    sorter: Option<Sorter>,
+    textures: Vec<(Weak<Image>, Texture)>,
     /// What they take in the frame that was last prepared.
     shadows: Shadows,
+}
+
+impl Job {
+    fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
+        let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
+        let Self::Draw(kind @ Kind { sprite, style, order }, shadows) = self else {
+            let root = if self == Self::Veil { shader_file!("veil.wesl") } else { shader_file!("weighed.wesl") };
+            return gpu.create_pipeline(&shader(root, gpu.capabilities()), &over);
+        };
+        let flags = [
+            (&*format!("{sprite:?}").to_uppercase(), true),
+            ("BILLBOARD", style == Style::Billboard),
+            ("RIBBON", style == Style::Ribbon),
+            ("VEILED", kind.is_veiled()),
+            ("GLOWS", order == Order::Any),
+            ("SORTED", order == Order::Sorted),
+            ("WEIGHED", order == Order::Weighed),
+        ];
+        let root =
+            shadows.flag(shader(shader_file!("puff.wesl"), gpu.capabilities())).block::<Puff>().block::<Curves>();
+        let root = root.imports([Particles::SHADER, shader_file!("curves.wesl"), shader_file!("quad.wesl")]);
+        let root =
+            flags.into_iter().fold(root, |own, (flag, on)| own.flag(flag, on)).grid("particles", Particles::STATE);
+        match order {
+            Order::Any => gpu.create_pipeline(&root, &over),
+            Order::Sorted => gpu.create_pipeline(&root.grid("order", ORDER), &over),
+            Order::Weighed => {
+                gpu.create_pipeline(&root, &PipelineDesc { blend: Blend::Add, ..PipelineDesc::new(&SUMS) })
+            }
+        }
+    }
 }
 
 impl Puffs {
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, shadows: Shadows) -> Result<()> {
         self.shadows = shadows;
-        let desc = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
-        if sets(scene).any(|own| own.1 != Kind::Flame) {
-            let compile = || gpu.create_pipeline(&shader(shader_file!("veil.wesl"), gpu.capabilities()), &desc);
-            self.veil.require((), compile)?;
+        self.textures.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
+        for Set { kind, texture, .. } in sets(scene) {
+            let jobs = [
+                (Job::Draw(kind, shadows), true),
+                (Job::Veil, kind.is_veiled()),
+                (Job::Settle, kind.order == Order::Weighed),
+            ];
+            for (job, _) in jobs.into_iter().filter(|own| own.1) {
+                self.pipelines.require(job, || job.compile(gpu))?;
+            }
+            if kind.order == Order::Sorted && self.sorter.is_none() {
+                self.sorter = Some(Sorter::new(gpu)?);
+            }
+            if let Some(image) = texture.filter(|own| kind.sprite == Sprite::Picture && self.texture(own).is_none()) {
+                self.textures.push((Arc::downgrade(image), upload(gpu, image)?));
+            }
         }
-        sets(scene).try_for_each(|(_, kind, _)| {
-            let compile = || {
-                let shader =
-                    shadows.flag(shader(shader_file!("puff.wesl"), gpu.capabilities())).imports([Particles::SHADER]);
-                let shader = shader.flag(["DUST", "SMOKE", "FLAME"][kind as usize], true).block::<Puff>();
-                gpu.create_pipeline(&shader.grid("particles", Particles::STATE), &desc)
-            };
-            self.pipelines.require((kind, shadows), compile).map(drop)
-        })
+        Ok(())
+    }
+
+    fn texture(&self, image: &Arc<Image>) -> Option<Texture> {
+        self.textures.iter().find(|own| own.0.as_ptr() == Arc::as_ptr(image)).map(|own| own.1)
     }
 
     pub fn draw(&self, frame: &mut Frame, scene: &Scene, canvas: &Canvas) {
-        let draw = |frame: &mut Frame, (particles, kind, puff): (&Particles, Kind, Puff), target, load| {
-            let (pipeline, puff) = (*self.pipelines.get(&(kind, self.shadows)), frame.uniforms(&puff));
-            let mut pass = canvas.apart(frame, format_args!("{}.draw", particles.path()), target, load);
-            pass.label(|| Label { model: particles.path().into(), material: "particles".into() });
-            pass.pipeline(pipeline).bind(1, &[puff.into(), canvas.depth.into()]);
-            pass.grids(pipeline, &[particles.state().into()]).draw(0..6, 0..particles.capacity());
-        };
-        let (flames, soft): (Vec<_>, Vec<_>) = sets(scene).partition(|own| own.1 == Kind::Flame);
-        if !soft.is_empty() {
+        for run in sets(scene).chunk_by(|a, b| a.kind.is_veiled() == b.kind.is_veiled()) {
+            if !run[0].kind.is_veiled() {
+                run.iter().for_each(|set| self.draw_set(frame, set, canvas, canvas.color, Load::Keep));
+                continue;
+            }
             let veil = frame.transient(Format::Rgba16f, (canvas.size + 1) / 2);
-            for (index, set) in soft.into_iter().enumerate() {
-                draw(frame, set, veil, if index == 0 { Load::ZERO } else { Load::Keep });
+            for (index, set) in run.iter().enumerate() {
+                self.draw_set(frame, set, canvas, veil, if index == 0 { Load::ZERO } else { Load::Keep });
             }
             let mut pass = canvas.aside(frame, "veil", canvas.color);
-            pass.pipeline(*self.veil.get(&())).bind(1, &[veil.into(), canvas.depth.into()]).draw(0..3, 0..1);
+            pass.pipeline(*self.pipelines.get(&Job::Veil))
+                .bind(1, &[veil.into(), canvas.depth.into()])
+                .draw(0..3, 0..1);
         }
-        flames.into_iter().for_each(|set| draw(frame, set, canvas.color, Load::Keep));
+    }
+
+    fn draw_set(&self, frame: &mut Frame, set: &Set, canvas: &Canvas, target: Texture, load: Load) {
+        let (&Set { particles, kind, .. }, size) = (set, frame.size_of(target));
+        let order = self
+            .sorter
+            .as_ref()
+            .filter(|_| kind.order == Order::Sorted)
+            .map(|own| own.sort(frame, particles, &canvas.view));
+        let sums = (kind.order == Order::Weighed).then(|| SUMS.map(|format| frame.transient(format, size)));
+        let (pipeline, puff) = (*self.pipelines.get(&Job::Draw(kind, self.shadows)), frame.uniforms(&set.puff));
+        let name = format!("{}.draw", particles.path());
+        let mut pass = match sums {
+            Some([colors, thicknesses]) => canvas.apart(frame, name, colors, Load::ZERO).color(thicknesses, Load::ZERO),
+            None => canvas.apart(frame, name, target, load),
+        };
+        pass.label(|| Label { model: particles.path().into(), material: "particles".into() });
+        let (picture, grids) =
+            (set.texture.and_then(|own| self.texture(own)), [particles.state().into(), order.unwrap_or_default()]);
+        pass.pipeline(pipeline).bind(1, &[puff.into(), canvas.depth.into(), picture.into()]);
+        pass.grids(pipeline, &grids[..1 + order.iter().len()]).draw(0..6, 0..particles.capacity());
+        if let Some(sums) = sums {
+            let mut pass = canvas.apart(frame, format_args!("{}.settle", particles.path()), target, load);
+            pass.pipeline(*self.pipelines.get(&Job::Settle)).bind(1, &sums.map(Into::into)).draw(0..3, 0..1);
+        }
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {
         self.pipelines.destroy(gpu);
-        self.veil.destroy(gpu);
+        self.sorter.into_iter().for_each(|own| own.destroy(gpu));
+        self.textures.into_iter().for_each(|own| gpu.destroy_texture(own.1));
     }
+}
+
+/// With its colour multiplied by alpha, so that filtering leaves no fringe.
+fn upload(gpu: &mut Gpu, image: &Image) -> Result<Texture> {
+    let multiplied = Image::from_fn(image.size, |at| {
+        let own = glam::Vec4::from(image.pixel(at.x, at.y).map(f32::from)) / 255.0;
+        own.truncate()
+            .map(|value| diptych_assets::linear_to_srgb(diptych_assets::srgb_to_linear(value) * own.w))
+            .extend(own.w)
+    });
+    let all = std::iter::successors(Some(multiplied), |own| (own.size.max_element() > 1).then(|| own.halved(true)));
+    let levels: Vec<_> = all.filter(|own| own.size.max_element() <= gpu.capabilities().texture_side).collect();
+    let texture = gpu.create_texture(
+        "sprites",
+        TextureDesc::new(Format::Rgba8Srgb, levels[0].size).with_levels(levels.len() as u32),
+    )?;
+    (0..).zip(&levels).try_for_each(|(index, own)| gpu.write_texture(texture, index, own.pixels.as_flattened()))?;
+    Ok(texture)
 }

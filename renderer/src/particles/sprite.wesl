@@ -11,9 +11,8 @@ struct Look {
     radius: f32,
     // The seconds of motion that a streak shows.
     shutter: f32,
-    // How far it swings from its path, and how much it narrows as it turns over.
+    // How far it swings from its path.
     flutter: f32,
-    tumble: f32,
     // How sharp its edge is, and how much of it is scattered specks.
     hardness: f32,
     specks: f32,
@@ -42,21 +41,17 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) slot: u32)
     let chance = chances(slot, 3u);
     var position = own.position - own.velocity * look.lag;
     let left = own.left + 60.0 * look.lag;
-    var motion = own.velocity;
-    var narrowing = 1.0;
     if look.flutter > 0.0 {
         let swing = wave(left / 60.0 * (0.3 + 0.5 * chance.yzw) + chance.wyz);
         position += swing * vec3f(1.0, 0.3, 1.0) * look.flutter;
-        motion += swing.yzx * look.tumble;
-        narrowing = 1.0 - look.tumble * swing.y * swing.y;
     }
     let to_eye = toward_eye(position);
     let depth = mix(1.0, dot(position - view.eye, view.forward), view.perspective);
-    let sideways = motion - to_eye * dot(motion, to_eye) + 1e-4 * view.up;
+    let sideways = own.velocity - to_eye * dot(own.velocity, to_eye) + 1e-4 * view.up;
     let along = unit(sideways);
     let radius = look.radius * (0.6 + 0.8 * chance.x);
     // Thinner than a pixel it would flicker, so it is widened and made fainter.
-    let size = vec2f(radius * narrowing, radius + 0.5 * look.shutter * length(sideways));
+    let size = vec2f(radius, radius + 0.5 * look.shutter * length(sideways));
     let drawn = max(size, vec2f(2.4 * length(view.up) * view.pixel.y * depth));
     let at = vec2f(1.7321 * (f32(corner) - 1.0), select(-1.0, 2.0, corner == 1u));
     let offset = cross(along, to_eye) * (at.x * drawn.x) + along * (at.y * drawn.y);

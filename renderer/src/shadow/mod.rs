@@ -66,7 +66,7 @@ impl ShadowPlan {
     ) -> Option<Self> {
         let casters =
             |wanted: fn(Role) -> bool| meshes.draws().filter(move |draw| draw.casts_shadow && wanted(draw.role));
-        let boxes = |wanted| casters(wanted).map(|draw| draw.bounds);
+        let boxes = |wanted| casters(wanted).map(|draw| draw.core);
         let Some(stage) = &sun.stage else {
             let distance = sun.shadow_distance.unwrap_or(4.0 * camera.distance());
             let middle = camera.position.lerp(camera.look_at, 0.45 * distance / camera.distance());

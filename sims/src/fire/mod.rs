@@ -33,6 +33,7 @@ block! {
 pub struct Fire {
     settings: FireSettings,
     points: Vec<FirePoint>,
+    bounds: Bounds,
     largest_radius: f32,
     mean_radius: f32,
     /// What lights it if the settings name nothing.
@@ -76,10 +77,11 @@ impl Fire {
             let own = Self::sampled_by(shader).imports([shader_file!("../binned.wesl")]);
             own.grid("fire_times", Self::STATE).grid("fire_links", Self::STATE)
         };
-        let (middle, radii) =
-            (Bounds::around(points.iter().map(|own| own.position)).center(), points.iter().map(|own| own.radius));
-        let off_middle = |own: &FirePoint| own.position.distance_squared(middle);
+        let (bounds, radii) =
+            (Bounds::around(points.iter().map(|own| own.position)), points.iter().map(|own| own.radius));
+        let off_middle = |own: &FirePoint| own.position.distance_squared(bounds.center());
         Ok(Self {
+            bounds,
             largest_radius: radii.clone().fold(0.0, f32::max),
             mean_radius: (radii.map(f64::from).sum::<f64>() / points.len().max(1) as f64) as f32,
             match_place: points.iter().copied().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))),
@@ -120,6 +122,11 @@ impl Fire {
     /// Its points.
     pub fn points(&self) -> &[FirePoint] {
         &self.points
+    }
+
+    /// The box around their middles.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
     }
 
     /// Their mean radius, which flames are sized by.

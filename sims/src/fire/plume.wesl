@@ -1,7 +1,7 @@
 // Flames or smoke. Each free particle tries a few points at random, and starts from one that is burning.
 
 import package::fire::fire_point;
-import package::particle::{Particle, chances, particle};
+import package::particle::{Particle, chances, half_of, particle, slot_at};
 @if(WIND) import package::wind::wind_at;
 
 struct Params {
@@ -45,13 +45,12 @@ fn risen(own: Particle, slot: u32) -> Particle {
 }
 
 fn cell(at: vec2i) -> vec4f {
-    let slot = u32(32 * at.y + (at.x >> 1u));
+    let slot = slot_at(at);
     var own = particle(slot);
     if own.left > 0.0 {
         own = risen(own, slot);
     } else {
         own = born(slot);
     }
-    let half = select(vec4f(own.position, own.left), vec4f(own.velocity, own.life), (at.x & 1) == 1);
-    return select(vec4f(0.0), half, own.left > 0.0);
+    return half_of(own, at);
 }

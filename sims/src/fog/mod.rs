@@ -148,6 +148,7 @@ fn stream(settings: &FogSettings) -> Burst {
         spread: Vec3::ZERO,
         life,
         is_under_way: true,
+        ..Burst::default()
     }
 }
 

@@ -153,6 +153,11 @@ impl Geometry {
         self.solids.iter()
     }
 
+    /// A number that changes whenever one is added or removed.
+    pub fn solids_revision(&self) -> u64 {
+        self.solids.revision
+    }
+
     /// Has the bricks in a box built, and in manual mode kept up to date from now on.
     pub fn request(&mut self, bounds: Bounds) -> Result<(), Error> {
         [bounds.min, bounds.max].into_iter().try_for_each(|corner| setting::point("bounds", corner))?;

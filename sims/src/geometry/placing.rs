@@ -11,6 +11,11 @@ pub const BIN: f32 = 8.0;
 const COLLIDER_REACH: f32 = 3.0;
 
 impl Geometry {
+    /// The colliders that can move, as of the last step: the game's own and those of the settings.
+    pub fn movable_colliders(&self) -> impl Iterator<Item = Collider> {
+        self.colliders.iter().chain(self.placed.values()).copied()
+    }
+
     pub(crate) fn has_colliders(&self) -> bool {
         !self.binned.is_empty()
     }

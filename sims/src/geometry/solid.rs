@@ -91,6 +91,7 @@ impl Solid {
 
 #[derive(Default)]
 pub(super) struct Solids {
+    pub revision: u64,
     all: SlotMap<SolidId, Solid>,
     /// Over those that are not thin. It is made when it is first needed after a change.
     tree: OnceLock<(Vec<SolidId>, Tree)>,
@@ -99,11 +100,13 @@ pub(super) struct Solids {
 impl Solids {
     pub fn insert(&mut self, solid: Solid) -> SolidId {
         self.tree.take();
+        self.revision += 1;
         self.all.insert(solid)
     }
 
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
         self.tree.take();
+        self.revision += 1;
         self.all.remove(id)
     }
 

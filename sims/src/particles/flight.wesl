@@ -1,4 +1,7 @@
-import package::particle::{Particle, chances, particle};
+// One step of one particle. With `SOLID` it meets the world, where it slides and bounces or, with `ENDS`, ends.
+
+import package::launch::{Launch, Launched, launched, start_of};
+import package::particle::{Particle, chances, half_of, particle, slot_at};
 @if(GEOMETRY) import package::collider::{crosses_collider, world_contact};
 @if(GEOMETRY) import package::geometry::{is_occluded, space};
 @if(WIND) import package::wind::wind_at;
@@ -7,26 +10,19 @@ struct Drift {
     // The share of the way to the wind's velocity that a step goes, and the speed of their fall through the air.
     pull: f32,
     fall: f32,
-    // 1 if they slide along what they meet, and 0 if they end there.
-    slides: f32,
-    // 1 if most start low in their box.
-    hugs: f32,
+    // The share of their speed that a surface gives back, and how far from it they stay.
+    bounce: f32,
+    margin: f32,
+    // The speed that eddies add in a step, and how far those have turned.
+    turbulence: f32,
+    eddies_per_metre: f32,
+    phase: f32,
+    // The share of their speed along a surface that a step on it takes.
+    grip: f32,
 }
 
 // They end this many seconds short of a surface, so that no streak shows through it.
 const LOOK_AHEAD: f32 = 0.035;
-
-struct Launch {
-    origin: vec3f,
-    first: u32,
-    extent: vec3f,
-    count: u32,
-    velocity: vec3f,
-    life: f32,
-    spread: vec3f,
-    // The age of the first, as a share of its life. The last has none.
-    head_start: f32,
-}
 
 struct Params {
     // A step multiplies velocity by `kept` and adds `gained`.
@@ -64,64 +60,62 @@ fn has_come_through(start: vec3f, way: vec3f) -> bool {
 @if(GEOMETRY)
 fn collided(before: vec3f, moved: Particle) -> Particle {
     var own = moved;
-    if params.drift.slides == 0.0 {
-        return Particle(own.position, select(own.left, 0.0, is_blocked(before, own.velocity * LOOK_AHEAD)), own.velocity, own.life);
+    @if(ENDS) own.left = select(own.left, 0.0, is_blocked(before, own.velocity * LOOK_AHEAD));
+    @if(!ENDS) {
+        let contact = world_contact(own.position);
+        let depth = params.drift.margin * space.voxel - contact.distance;
+        if depth > 0.0 {
+            let relative = own.velocity - contact.velocity;
+            let closing = dot(relative, contact.normal);
+            own.position += contact.normal * depth;
+            own.velocity -= contact.normal * (min(closing, 0.0) * (1.0 + params.drift.bounce)) + (relative - contact.normal * closing) * params.drift.grip;
+        }
+        // One that a moving collider has swept up started the step within it, and has not passed through.
+        let is_swept = depth > 0.0 && any(contact.velocity != vec3f(0.0));
+        own.left = select(own.left, 0.0, depth > space.voxel || (!is_swept && crosses_collider(before, own.position)));
     }
-    let contact = world_contact(own.position);
-    let depth = 0.1 * space.voxel - contact.distance;
-    if depth > 0.0 {
-        own.position += contact.normal * depth;
-        own.velocity -= contact.normal * min(dot(own.velocity - contact.velocity, contact.normal), 0.0);
-    }
-    own.left = select(own.left, 0.0, depth > space.voxel || crosses_collider(before, own.position));
     return own;
 }
 
-fn born(launch: Launch, slot: u32, rank: u32) -> Particle {
-    let velocity = launch.velocity + launch.spread * (2.0 * chances(slot, 2u * params.seed).xyz - 1.0);
-    let age = floor(launch.life * launch.head_start * (1.0 - f32(rank + 1u) / f32(launch.count)) + 0.37);
-    let within = chances(slot, 2u * params.seed + 1u).xyz;
-    let low = vec3f(within.x, within.y * within.y * within.y, within.z);
-    let position = launch.origin + launch.extent * (2.0 * select(within, low, params.drift.hugs > 0.0) - 1.0);
-    var own = Particle(position + velocity * (age * params.seconds), launch.life - age, velocity, launch.life);
-    @if(GEOMETRY) if !has_come_through(position, velocity * (age * params.seconds + LOOK_AHEAD)) {
+fn swell(turns: vec3f) -> vec3f {
+    let zigzag = abs(2.0 * fract(turns) - 1.0);
+    return zigzag * zigzag * (6.0 - 4.0 * zigzag) - 1.0;
+}
+
+// No part varies along its own axis, so it gathers particles nowhere.
+fn eddy(position: vec3f) -> vec3f {
+    let at = position * params.drift.eddies_per_metre;
+    return swell(at.yzx + vec3f(3.0, -2.0, 5.0) * params.drift.phase) + 0.6 * swell(1.9 * at.zxy + 0.7 * at.yzx + vec3f(-7.0, 4.0, 3.0) * params.drift.phase);
+}
+
+fn born(fresh: Launched, slot: u32) -> Particle {
+    let start = start_of(fresh, slot);
+    let age = floor(start.life * fresh.launch.head_start * (1.0 - f32(fresh.rank + 1u) / f32(fresh.launch.count)) + 0.37);
+    var own = Particle(start.position + start.velocity * (age * params.seconds), start.life - age, start.velocity, start.life);
+    @if(GEOMETRY && SOLID && !EMITTED) if !has_come_through(start.position, start.velocity * (age * params.seconds + LOOK_AHEAD)) {
         own.left = 0.0;
     }
-    @if(WIND) if params.drift.hugs > 0.0 {
-        own.velocity += wind_at(own.position);
-    }
+    @if(WIND && HUGS) own.velocity += wind_at(own.position);
     return own;
 }
 
 fn cell(at: vec2i) -> vec4f {
-    let slot = u32(32 * at.y + (at.x >> 1u));
+    let slot = slot_at(at);
     var own = particle(slot);
     let before = own.position;
     var velocity = own.velocity * params.kept + params.gained;
+    @if(STIRRED) velocity += eddy(own.position) * params.drift.turbulence;
     @if(WIND) if own.left > 0.0 {
         let own_way = (chances(slot, 7u).xyz - vec3f(0.5, 2.5, 0.5)) * (0.5 * params.drift.fall);
         velocity = mix(velocity, wind_at(own.position) + own_way * vec3f(0.3, 1.0, 0.3), params.drift.pull);
     }
     own = Particle(own.position + (own.velocity + velocity) * (0.5 * params.seconds), own.left - 1.0, velocity, own.life);
-    @if(GEOMETRY) if own.left > 0.0 {
+    @if(GEOMETRY && SOLID) if own.left > 0.0 {
         own = collided(before, own);
     }
-    var launch: Launch;
-    var rank = 0u;
-    for (var index = 0; index < 16; index++) {
-        if params.launches[index].count == 0u {
-            break;
-        }
-        let first = params.launches[index].first;
-        let place = slot - first + select(0u, params.capacity, slot < first);
-        if place < params.launches[index].count {
-            launch = params.launches[index];
-            rank = place;
-        }
+    let fresh = launched(slot);
+    if fresh.launch.count > 0u {
+        own = born(fresh, slot);
     }
-    if launch.count > 0u && slot < params.capacity {
-        own = born(launch, slot, rank);
-    }
-    let half = select(vec4f(own.position, own.left), vec4f(own.velocity, own.life), (at.x & 1) == 1);
-    return select(vec4f(0.0), half, own.left > 0.0);
+    return half_of(own, at);
 }

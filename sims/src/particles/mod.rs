@@ -1,36 +1,30 @@
 //! The particle core: a ring of particles in a grid, which one kernel launches and moves.
 
+mod effect;
+mod look;
+mod settings;
 mod shower;
 
 use bytemuck::Zeroable;
-use diptych_assets::{Field, setting};
-use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, ShaderFile, block, shader_file};
+use diptych_assets::{Bounds, Field, setting};
+use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Resource, Shader, ShaderFile, block, shader_file};
+pub use effect::Effect;
 use glam::Vec3;
-pub use shower::{Effect, ParticleSettings, Shower};
+pub use look::{Flipbook, Look, Sprite, Style};
+pub use settings::{Collision, ParticleSettings};
+pub use shower::Shower;
 
+use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, STEP, Simulation, Surroundings, stamp};
+use crate::{Burst, Error, STEP, Simulation, Surroundings};
 
 /// As in `particle.wesl`, where each takes two cells.
-const PER_ROW: u32 = 32;
-
-block! {
-    struct Launch {
-        origin: Vec3,
-        first: u32,
-        extent: Vec3,
-        count: u32,
-        velocity: Vec3,
-        life: f32,
-        spread: Vec3,
-        head_start: f32,
-    }
-}
+const PER_ROW: u32 = 512;
 
 block! {
     /// How they behave among geometry and wind.
-    struct Drift { pull: f32, fall: f32, slides: f32, hugs: f32 }
+    struct Drift { pull: f32, fall: f32, bounce: f32, margin: f32, turbulence: f32, eddies_per_metre: f32, phase: f32, grip: f32 }
 }
 
 block! {
@@ -42,28 +36,12 @@ block! {
         seconds: f32,
         _before_drift: u32,
         drift: Drift,
-        launches: [Launch; Particles::BURSTS_PER_STEP],
+        launches: [Launch; BURSTS_PER_STEP],
     }
 }
 
-/// Particles that start together.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Burst {
-    /// How many.
-    pub count: u32,
-    /// The middle of the box that they start in.
-    pub origin: Vec3,
-    /// Half of that box's size.
-    pub extent: Vec3,
-    /// Their mean velocity.
-    pub velocity: Vec3,
-    /// The most by which one's velocity differs from that, along each axis.
-    pub spread: Vec3,
-    /// The seconds that they last.
-    pub life: f32,
-    /// Whether they start at every age, as if a steady stream had been running.
-    pub is_under_way: bool,
-}
+/// The conditions of `flight.wesl`.
+type Flags = [(&'static str, bool); 6];
 
 /// What moves particles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,22 +57,18 @@ pub struct Forces {
 /// Particles on a device. When it is full, new ones replace the oldest.
 pub struct Particles {
     path: String,
-    capacity: u32,
     kernel: Feeling,
     states: Twins,
-    /// The slot that is next to be used.
-    cursor: u32,
-    steps: u32,
-    waiting: Vec<Launch>,
+    ring: Ring,
 }
 
 impl Particles {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
     /// The most that one set holds.
-    pub const MAX: u32 = PER_ROW * 4096;
+    pub const MAX: u32 = 1 << 21;
     /// The most bursts that start in one step.
-    pub const BURSTS_PER_STEP: usize = 16;
+    pub const BURSTS_PER_STEP: usize = BURSTS_PER_STEP;
     /// A module whose `particle(slot)` reads that grid in any shader, if it is declared as `particles`.
     pub const SHADER: ShaderFile = shader_file!("particle.wesl");
 
@@ -107,22 +81,27 @@ impl Particles {
 
     /// The same for an owner that steps them with a kernel of its own.
     pub(crate) fn unmoved(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
+        Self::flagged(gpu, path, capacity, &[])
+    }
+
+    fn flagged(gpu: &mut Gpu, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
         setting::within("count", capacity, 1..=Self::MAX)?;
-        let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW, capacity.div_ceil(PER_ROW)]);
+        let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW.min(capacity), capacity.div_ceil(PER_ROW)]);
         let states = Twins::new(gpu, path, desc, "count")?;
-        let shader = stamp::shader(shader_file!("flight.wesl")).block::<Params>().block::<Launch>();
+        let shader = Ring::read_by(Shader::new(shader_file!("flight.wesl"))).block::<Params>().block::<Drift>();
+        let shader = flags.iter().fold(shader, |shader, &(flag, on)| shader.flag(flag, on));
         let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
-        Ok(Self { path: path.into(), capacity, kernel, states, cursor: 0, steps: 0, waiting: Vec::new() })
+        Ok(Self { path: path.into(), kernel, states, ring: Ring::new(capacity) })
     }
 
     /// The number of its slots.
     pub fn capacity(&self) -> u32 {
-        self.capacity
+        self.ring.capacity
     }
 
     /// The number of steps taken.
     pub fn steps(&self) -> u32 {
-        self.steps
+        self.ring.steps
     }
 
     /// The particles after the last step.
@@ -132,44 +111,62 @@ impl Particles {
 
     /// Starts a burst in the next step. It is `false` if that step has no room for another, or this one is not finite.
     pub fn emit(&mut self, burst: &Burst) -> bool {
-        let Burst { count, origin, extent, velocity, spread, life, is_under_way } = *burst;
-        let (count, life) = (count.min(self.capacity), (life / STEP).round().min(1e6));
-        let is_taken = self.waiting.len() < Self::BURSTS_PER_STEP
-            && (origin + extent + velocity + spread + burst.life).is_finite();
-        if is_taken && count > 0 {
-            let (first, head_start) = (self.cursor, f32::from(is_under_way));
-            self.waiting.push(Launch { origin, first, extent, count, velocity, life, spread, head_start });
-            self.cursor = (first + count) % self.capacity;
-        }
-        is_taken
+        self.ring.emit(burst)
+    }
+
+    /// The box in which those that may be alive started.
+    pub fn bounds(&self) -> Bounds {
+        self.ring.bounds()
     }
 
     /// Records one step.
     pub fn step(&mut self, frame: &mut Frame, forces: &Forces) {
-        self.step_among(frame, forces, None, Drift::zeroed());
+        self.fly(frame, forces, None, Drift::zeroed(), Resource::None);
     }
 
-    fn step_among(&mut self, frame: &mut Frame, forces: &Forces, around: Option<Surroundings>, drift: Drift) {
+    fn fly(
+        &mut self,
+        frame: &mut Frame,
+        forces: &Forces,
+        around: Option<Surroundings>,
+        drift: Drift,
+        surface: Resource,
+    ) {
         let kept = (-forces.drag.max(0.0) * STEP).exp();
         let gained = forces.gravity * STEP + forces.wind * (1.0 - kept);
-        let mut params = Params {
-            gained,
-            kept,
-            capacity: self.capacity,
-            seed: self.steps,
-            seconds: STEP,
-            drift,
-            ..Params::zeroed()
-        };
-        params.launches[..self.waiting.len()].copy_from_slice(&self.waiting);
-        self.waiting.clear();
-        let [current, next] = self.turn();
-        self.kernel.begin(frame, format_args!("{}.step", self.path), around).read(current).write(next).run(&params);
+        let (capacity, seed, launches) = (self.ring.capacity, self.ring.steps, self.ring.take());
+        let params = Params { gained, kept, capacity, seed, seconds: STEP, _before_drift: 0, drift, launches };
+        let ([current, next], run) =
+            (self.turn(), self.kernel.begin(frame, format_args!("{}.step", self.path), around));
+        run.bind(1, &[surface]).read(current).write(next).run(&params);
+    }
+
+    /// As many as a stream keeps alive, under way.
+    pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
+        let mut particles = Self::new(gpu, path, stream.count)?;
+        particles.emit(stream);
+        let mut frame = gpu.frame();
+        particles.step(&mut frame, &Forces::default());
+        frame.submit()?;
+        Ok(particles)
+    }
+
+    /// Steps, replacing as many as die.
+    pub(crate) fn stream_on(&mut self, frame: &mut Frame, stream: &Burst) {
+        self.replace_the_dead(stream);
+        self.step(frame, &Forces::default());
+    }
+
+    fn replace_the_dead(&mut self, stream: &Burst) {
+        let life = ((stream.life / STEP).round() as u64).max(1);
+        let due = |steps: u64| steps * u64::from(stream.count) / life;
+        let count = (due(u64::from(self.steps()) + 1) - due(self.steps().into())) as u32;
+        self.emit(&Burst { count, is_under_way: false, ..*stream });
     }
 
     /// Counts a step, and gives the grids that it reads and writes.
     pub(crate) fn turn(&mut self) -> [Grid; 2] {
-        self.steps = self.steps.wrapping_add(1);
+        self.ring.steps = self.ring.steps.wrapping_add(1);
         self.states.turn()
     }
 
@@ -190,13 +187,11 @@ impl Simulation for Particles {
     }
 
     fn counters(&self) -> Vec<u32> {
-        vec![self.cursor, self.steps]
+        self.ring.counters().into()
     }
 
     fn set_counters(&mut self, counters: &[u32]) {
-        if let &[cursor, steps] = counters {
-            (self.cursor, self.steps) = (cursor % self.capacity, steps);
-        }
+        counters.first_chunk().into_iter().for_each(|&own| self.ring.set_counters(own));
     }
 
     fn fields(&self) -> &'static [&'static str] {

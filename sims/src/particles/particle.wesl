@@ -10,10 +10,20 @@ struct Particle {
 }
 
 fn particle(slot: u32) -> Particle {
-    let at = vec2i(vec2u(2u * (slot & 31u), slot >> 5u));
+    let at = vec2i(vec2u(2u * (slot & 511u), slot >> 9u));
     let place = particles_load(at);
     let motion = particles_load(at + vec2i(1, 0));
     return Particle(place.xyz, place.w, motion.xyz, motion.w);
+}
+
+fn slot_at(at: vec2i) -> u32 {
+    return u32(512 * at.y + (at.x >> 1u));
+}
+
+// What one of its two cells holds.
+fn half_of(own: Particle, at: vec2i) -> vec4f {
+    let half = select(vec4f(own.position, own.left), vec4f(own.velocity, own.life), (at.x & 1) == 1);
+    return select(vec4f(0.0), half, own.left > 0.0);
 }
 
 // Four values from 0 to 1 that look random in both arguments.

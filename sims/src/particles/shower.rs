@@ -1,156 +1,70 @@
-//! Things that fall steadily over an area.
+//! An effect as it runs: weather that fills a box, or particles from an emitter.
 
-use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Color, choice};
-use diptych_hal::{Frame, Gpu};
-use glam::Vec3;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-use super::{Burst, Drift, Forces, Particles};
-use crate::{Error, STEP, Surroundings};
+use diptych_assets::generate::{Chip, chip};
+use diptych_assets::{Bounds, Field, Image, Model, SettingError};
+use diptych_hal::{Gpu, Grid};
+use glam::{Affine3A, Vec3, Vec4};
 
-const DUST_SECONDS: f32 = 5.0;
+use super::{Collision, Drift, Flags, Forces, Look, ParticleSettings, Particles, Style};
+use crate::{Burst, Error, STEP, Simulation, Situation, Source, Surroundings};
 
-choice! {
-    /// What falls.
-    #[derive(Default)]
-    pub enum Effect {
-        /// Streaks. It ripples water and puddles, and wets cloth.
-        #[default]
-        Rain = "rain",
-        /// Drifting flakes.
-        Snowfall = "snowfall",
-        /// Fluttering leaves or petals.
-        Leaves = "leaves",
-        /// Soft streamers that fill the bottom of their box, and show where the air moves fast.
-        Dust = "dust",
-    }
-}
+/// A stream with no schedule has been running for at most this many seconds at the start.
+const LONGEST_HEAD_START: f32 = 10.0;
+/// The steps after which the eddies repeat.
+const EDDY_PERIOD: u32 = 1200;
 
-/// Falling particles, and the `[particles.<name>]` table of a scene.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct ParticleSettings {
-    /// What falls.
-    pub effect: Effect,
-    /// How many are in the air; absent, what suits the effect.
-    pub count: Option<u32>,
-    /// The middle of the bottom of the box that they fall through.
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// That box's size.
-    #[schemars(with = "[f32; 3]")]
-    pub size: Vec3,
-    /// The velocity of the air, in metres a second, unless the scene has a `[wind]`.
-    #[schemars(with = "[f32; 3]")]
-    pub wind: Vec3,
-    /// Absent, the effect's own.
-    pub color: Option<Color>,
-    /// Multiplies the size of each.
-    pub scale: f32,
-}
-
-impl Default for ParticleSettings {
-    fn default() -> Self {
-        let (effect, count, position, color) = Default::default();
-        Self { effect, count, position, size: Vec3::new(10.0, 4.5, 10.0), wind: Vec3::X * 0.5, color, scale: 1.0 }
-    }
-}
-
-impl ParticleSettings {
-    /// How many are in the air.
-    pub fn count(&self) -> u32 {
-        self.count.unwrap_or([2000, 1500, 120, 400][self.effect as usize])
-    }
-
-    /// How hard it rains, where the default shower is 1.
-    pub fn rainfall(&self) -> f32 {
-        let density = |own: &Self| own.count() as f32 / own.size.element_product();
-        if self.effect == Effect::Rain { (density(self) / density(&Self::default())).min(10.0) } else { 0.0 }
-    }
-
-    /// The same at a height: 0 if its box ends above that.
-    pub fn rainfall_down_to(&self, height: f32) -> f32 {
-        let reaches = (self.position.y - 0.1 * self.size.y..=self.position.y + self.size.y).contains(&height);
-        if reaches { self.rainfall() } else { 0.0 }
-    }
-
-    /// The same at a point: 0 outside its box.
-    pub fn rainfall_at(&self, point: Vec3) -> f32 {
-        let is_under = (point - self.position).with_y(0.0).abs().cmple(self.size / 2.0).all();
-        if is_under { self.rainfall_down_to(point.y) } else { 0.0 }
-    }
-
-    /// Refuses values out of range.
-    pub fn validate(&self) -> Result<(), SettingError> {
-        setting::within("count", self.count(), 1..=Particles::MAX)?;
-        setting::point("position", self.position)?;
-        setting::each_within("size", self.size.to_array(), 0.01..=MAX_DISTANCE)?;
-        setting::each_within("wind", self.wind.to_array(), -100.0..=100.0)?;
-        self.color.map(|color| color.validate("color")).transpose()?;
-        setting::within("scale", self.scale, 0.01..=100.0)
-    }
-
-    fn drift(&self) -> Drift {
-        let (fall, drag) = [(8.0, 1.2), (0.7, 5.0), (0.6, 4.0), (0.05, 6.0)][self.effect as usize];
-        let slides = f32::from(matches!(self.effect, Effect::Leaves | Effect::Dust));
-        Drift { pull: drag * STEP, fall, slides, hugs: f32::from(self.effect == Effect::Dust) }
-    }
-
-    fn stream(&self, around: Option<Surroundings>) -> Burst {
-        let global = around.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
-        if self.effect == Effect::Dust {
-            // The wind gives each its velocity where it starts.
-            let (velocity, life) = (if global.is_some() { Vec3::ZERO } else { self.wind }, DUST_SECONDS);
-            let origin = self.position + Vec3::Y * self.size.y / 2.0 - velocity * life / 2.0;
-            let (count, extent, spread) = (self.count(), self.size / 2.0, Vec3::splat(0.05));
-            return Burst { count, origin, extent, velocity, spread, life, is_under_way: true };
-        }
-        let (fall, spread) = (self.drift().fall, [0.04, 0.25, 0.3][self.effect as usize]);
-        let (velocity, life) = (global.unwrap_or(self.wind).with_y(-fall), self.size.y / fall);
-        Burst {
-            count: self.count(),
-            // Upwind, so that they pass the middle half way down.
-            origin: self.position + Vec3::Y * self.size.y - velocity.with_y(0.0) * life / 2.0,
-            extent: self.size.with_y(fall * STEP) / 2.0,
-            velocity,
-            spread: Vec3::splat(fall * spread),
-            life: life.max(STEP),
-            is_under_way: true,
-        }
-    }
-}
-
-/// Falling particles on a device.
+/// An effect on a device.
 pub struct Shower {
+    /// What its particles start from.
+    pub source: Source,
     name: String,
     settings: ParticleSettings,
     particles: Particles,
+    texture: Option<Arc<Image>>,
+    /// The game's own, and the one of its `shape`.
+    meshes: [Option<Arc<Model>>; 2],
+    /// The box that it last stood in.
+    home: Bounds,
+    is_culled: bool,
 }
 
 impl Shower {
     /// The fields of any particles.
     pub const FIELDS: &[&str] = &["position", "velocity"];
 
-    /// A shower that is already falling. Its passes are named `particles.<name>.*`.
+    /// An effect that is already running, with nothing around it. Its passes are named `particles.<name>.*`.
     pub fn new(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
-        Self::among(gpu, name, settings, None)
+        let mut shower = Self::unstarted(gpu, name, settings)?;
+        shower.start(gpu, None, &Situation::at(shower.settings.position))?;
+        Ok(shower)
     }
 
-    /// The same where there may be geometry, which it has not fallen through, and wind.
-    pub fn among(
-        gpu: &mut Gpu,
-        name: &str,
-        settings: ParticleSettings,
-        around: Option<Surroundings>,
-    ) -> Result<Self, Error> {
-        settings.validate()?;
-        let particles = Particles::new(gpu, &format!("particles.{name}"), settings.count())?;
-        let mut shower = Self { name: name.into(), settings, particles };
-        shower.particles.emit(&shower.settings.stream(around));
-        shower.fly(gpu, around)?;
-        Ok(shower)
+    /// The same with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
+    pub fn unstarted(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
+        let settings = settings.named(name);
+        settings.validate().map_err(|error| error.under(&["particles", name]))?;
+        let particles = Particles::flagged(gpu, &format!("particles.{name}"), settings.count(), &flags(&settings))?;
+        let (source, texture, meshes, home) = (Source::default(), None, [None, shaped(&settings)], Bounds::EMPTY);
+        Ok(Self { source, name: name.into(), settings, particles, texture, meshes, home, is_culled: false })
+    }
+
+    /// Starts what is due at time 0. Weather, and a stream with no schedule, are then well under way.
+    pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
+        if self.settings.is_weather() {
+            let stream = self.stream(around);
+            (self.home, _) = (self.weather_box(), self.particles.emit(&stream));
+            self.cull(situation);
+            return self.fly(gpu, around);
+        }
+        let emitter = &self.settings.emitter;
+        let is_steady = !emitter.has_schedule() && emitter.start == 0.0 && emitter.stop.is_none();
+        for _ in 0..(f32::from(is_steady) * self.settings.life().min(LONGEST_HEAD_START) / STEP) as u32 {
+            self.step(gpu, around, situation)?;
+            self.source.hush();
+        }
+        self.step(gpu, around, situation)
     }
 
     /// The name that it was made with.
@@ -163,25 +77,67 @@ impl Shower {
         &self.settings
     }
 
-    /// Changes its settings. It starts afresh if its count changes.
-    pub fn set_settings(&mut self, gpu: &mut Gpu, settings: ParticleSettings) -> Result<(), Error> {
-        self.set_settings_among(gpu, settings, None)
+    /// Changes its settings. It is `true` if its particles could not be kept, and it wants another [`start`](Self::start).
+    pub fn set_settings(&mut self, gpu: &mut Gpu, settings: ParticleSettings) -> Result<bool, Error> {
+        let mut settings = settings.named(&self.name);
+        settings.validate().map_err(|error| error.under(&["particles", &self.name]))?;
+        let (capacity, has_room) = (self.particles.capacity(), settings.count.is_none() && !settings.is_weather());
+        // A rate that is keyed must not empty it at every step, so room that follows from the rate only ever doubles.
+        let count = match settings.count() {
+            count if has_room && count <= capacity => capacity,
+            count if has_room => count.max(2 * capacity).min(Particles::MAX),
+            count => count,
+        };
+        let is_fresh = count != capacity || flags(&settings) != flags(&self.settings);
+        if is_fresh {
+            let fresh = Particles::flagged(gpu, self.particles.path(), count, &flags(&settings))?;
+            std::mem::replace(&mut self.particles, fresh).destroy(gpu);
+        }
+        std::mem::swap(&mut self.settings, &mut settings);
+        let mesh = |own: &ParticleSettings| (own.shape, own.look(false, false).style);
+        if mesh(&settings) != mesh(&self.settings) {
+            self.meshes[1] = shaped(&self.settings);
+        }
+        Ok(is_fresh && self.settings.is_weather())
     }
 
-    /// The same where there may be geometry and wind.
-    pub fn set_settings_among(
-        &mut self,
-        gpu: &mut Gpu,
-        settings: ParticleSettings,
-        around: Option<Surroundings>,
-    ) -> Result<(), Error> {
-        settings.validate()?;
-        if settings.count() != self.settings.count() {
-            let fresh = Self::among(gpu, &self.name, settings.clone(), around)?;
-            std::mem::replace(self, fresh).destroy(gpu);
+    /// Gives its sprites a picture, in sRGB with straight alpha.
+    pub fn set_texture(&mut self, texture: Arc<Image>) -> Result<(), SettingError> {
+        if texture.pixels.is_empty() || texture.pixels.len() as u64 != texture.size.as_u64vec2().element_product() {
+            return Err(SettingError::new("texture", "has no pixel, or not as many as its size says"));
         }
-        self.settings = settings;
+        self.texture = Some(texture);
         Ok(())
+    }
+
+    /// That picture.
+    pub fn texture(&self) -> Option<&Arc<Image>> {
+        self.texture.as_ref()
+    }
+
+    /// Has each particle drawn as a model at rest, scaled to its radius.
+    pub fn set_mesh(&mut self, model: &Model) -> Result<(), SettingError> {
+        self.meshes[0] = Some(Self::fit_mesh(model)?.into());
+        Ok(())
+    }
+
+    /// A model as [`set_mesh`](Self::set_mesh) takes it: one node, of radius 1 about the origin.
+    pub fn fit_mesh(model: &Model) -> Result<Model, SettingError> {
+        model.validate().map_err(|problem| SettingError::new("file", format_args!("is a model whose {problem}")))?;
+        let bounds = Some(model.bounds()).filter(|own| !own.is_empty() && own.size().length().is_normal());
+        let bounds = bounds.ok_or_else(|| SettingError::new("file", "shows nothing"))?;
+        let scale = Vec3::splat(2.0 / bounds.size().max_element());
+        Ok(model.flattened(Affine3A::from_scale(scale) * Affine3A::from_translation(-bounds.center())))
+    }
+
+    /// What each is drawn as, at a radius of 1, if its style is a mesh.
+    pub fn mesh(&self) -> Option<&Arc<Model>> {
+        self.meshes.iter().flatten().next().filter(|_| self.look().style == Style::Mesh)
+    }
+
+    /// What its particles are to look like.
+    pub fn look(&self) -> Look {
+        self.settings.look(self.texture.is_some(), self.meshes[0].is_some())
     }
 
     /// Its particles.
@@ -189,57 +145,206 @@ impl Shower {
         &self.particles
     }
 
-    /// Its particles, to add bursts to or to restore.
-    pub fn particles_mut(&mut self) -> &mut Particles {
-        &mut self.particles
+    /// The box that its particles start in.
+    pub fn bounds(&self) -> Bounds {
+        self.home
     }
 
-    /// Records one step.
-    pub fn step(&mut self, frame: &mut Frame) {
-        self.particles.replace_the_dead(&self.settings.stream(None));
-        self.particles.step_among(frame, &Forces::default(), None, self.settings.drift());
+    /// Whether it was too far from the eye at the last step to be stepped or drawn.
+    pub fn is_culled(&self) -> bool {
+        self.is_culled
     }
 
-    /// Takes one step, riding the wind and meeting the geometry: rain and snow end there, and the rest slide along it.
-    pub fn step_among(&mut self, gpu: &mut Gpu, around: Surroundings) -> Result<(), Error> {
-        self.particles.replace_the_dead(&self.settings.stream(Some(around)));
-        self.fly(gpu, Some(around))
+    /// A burst of all of them as the settings would start it, to change and [`emit`](Self::emit).
+    pub fn burst(&self) -> Burst {
+        self.source.aimed(&self.settings.emitter, &self.plain()).unwrap_or(self.plain())
+    }
+
+    /// Starts a burst in the next step, with the emitter's gust and heat. It is `false` if that step has no room for
+    /// another, or this one is not finite.
+    pub fn emit(&mut self, burst: &Burst) -> bool {
+        let is_taken = self.particles.emit(burst);
+        self.source.spawn(&self.settings.emitter, burst, |_| is_taken);
+        is_taken
+    }
+
+    /// Takes one step, riding the wind and meeting the geometry if there are any.
+    pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
+        let settings = &self.settings;
+        if settings.is_weather() {
+            self.home = self.weather_box();
+            if !self.cull(situation) {
+                let stream = self.stream(around);
+                self.particles.replace_the_dead(&stream);
+            }
+        } else {
+            self.source.follow(gpu, &settings.emitter, situation)?;
+            let rate =
+                if settings.emitter.has_schedule() { 0.0 } else { settings.count() as f32 / (settings.life() + STEP) };
+            let burst = self.source.step(&settings.emitter, &self.plain(), rate);
+            // Where it stands now, or else where a game last started any.
+            let flowing = burst.filter(|_| settings.emitter.rate.unwrap_or(rate) > 0.0).map(|own| own.bounds());
+            let due = burst.filter(|own| own.count > 0);
+            self.home =
+                flowing.unwrap_or(due.map(|own| own.bounds()).into_iter().chain([self.particles.bounds()]).collect());
+            if !self.cull(situation) {
+                due.iter().for_each(|own| _ = self.particles.emit(own));
+            }
+        }
+        if self.is_culled {
+            // What a game has started meanwhile is not kept for later.
+            self.particles.ring.take();
+            return self.particles.kernel.require(gpu, around);
+        }
+        self.fly(gpu, around)
+    }
+
+    fn cull(&mut self, situation: &Situation) -> bool {
+        self.is_culled = !self.home.is_empty() && self.home.distance(situation.eye) > self.settings.cull;
+        self.is_culled
     }
 
     fn fly(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
         self.particles.kernel.require(gpu, around)?;
+        if self.particles.bounds().is_empty() {
+            return Ok(());
+        }
+        let (settings, preset) = (&self.settings, self.settings.effect().preset());
+        let (drag, fall) = (settings.drag.unwrap_or(preset.drag), preset.fall.unwrap_or(0.0));
+        let has_wind = around.is_some_and(|own| own.wind.is_some());
+        // Weather starts at the speed that it keeps. With a wind, the kernel does the dragging.
+        let is_dragged =
+            !has_wind && (!settings.is_weather() || settings.gravity.is_some() || settings.turbulence.is_some());
+        let forces = Forces {
+            gravity: settings.gravity.unwrap_or(Vec3::Y * preset.lift),
+            wind: self.air(None) - Vec3::Y * fall,
+            drag: if is_dragged { drag } else { 0.0 },
+        };
+        let drift = Drift {
+            pull: drag * STEP,
+            fall,
+            bounce: settings.bounce.unwrap_or(preset.bounce),
+            margin: if preset.fall.is_some() { 0.1 } else { 0.02 },
+            turbulence: settings.turbulence.unwrap_or(preset.turbulence) * STEP,
+            eddies_per_metre: preset.eddies.recip(),
+            phase: (self.particles.steps() % EDDY_PERIOD) as f32 / EDDY_PERIOD as f32,
+            grip: preset.grip,
+        };
         let mut frame = gpu.frame();
-        self.particles.step_among(&mut frame, &Forces::default(), around, self.settings.drift());
+        self.particles.fly(&mut frame, &forces, around, drift, self.source.resource());
         Ok(frame.submit()?)
+    }
+
+    /// The velocity of the open air around it.
+    pub fn air(&self, around: Option<Surroundings>) -> Vec3 {
+        let global = around.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
+        global.or(self.settings.wind).unwrap_or(self.settings.effect().preset().wind)
+    }
+
+    fn weather_box(&self) -> Bounds {
+        Bounds::centered(self.settings.position + Vec3::Y * self.settings.size().y / 2.0, self.settings.size())
+    }
+
+    /// All of them, before the emitter has its say.
+    fn plain(&self) -> Burst {
+        let (settings, preset) = (&self.settings, self.settings.effect().preset());
+        // A ribbon joins each to the next, so they must keep in line and end in turn.
+        let scatter = f32::from(self.look().style != Style::Ribbon);
+        Burst {
+            count: settings.count(),
+            origin: settings.position,
+            extent: settings.size.unwrap_or(settings.size() * scatter) / 2.0,
+            volume: preset.volume,
+            velocity: Vec3::Y * preset.fall.map_or(preset.rise * scatter, |fall| -fall),
+            spread: Vec3::splat(preset.spread * scatter),
+            outward: if settings.emitter.model.is_some() { preset.outward.abs() } else { preset.outward } * scatter,
+            life: settings.life(),
+            life_variation: preset.life_variation * scatter,
+            ..Burst::default()
+        }
+    }
+
+    /// All of the weather, under way.
+    fn stream(&self, around: Option<Surroundings>) -> Burst {
+        let (plain, size, air) = (Burst { is_under_way: true, ..self.plain() }, self.settings.size(), self.air(around));
+        if self.settings.effect().hugs() {
+            // A fluid wind gives each its velocity where it starts.
+            let velocity = if around.is_some_and(|own| own.wind.is_some()) { Vec3::ZERO } else { air };
+            return Burst {
+                origin: plain.origin + Vec3::Y * size.y / 2.0 - velocity * plain.life / 2.0,
+                velocity,
+                ..plain
+            };
+        }
+        Burst {
+            // Upwind, so that they pass the middle half way down.
+            origin: plain.origin + Vec3::Y * size.y - air.with_y(0.0) * plain.life / 2.0,
+            extent: size.with_y(-plain.velocity.y * STEP) / 2.0,
+            velocity: air.with_y(plain.velocity.y),
+            ..plain
+        }
     }
 
     /// Frees what it holds on the device.
     pub fn destroy(self, gpu: &mut Gpu) {
         self.particles.destroy(gpu);
+        self.source.destroy(gpu);
     }
 }
 
-impl Particles {
-    /// As many as a stream keeps alive, under way.
-    pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
-        let mut particles = Self::new(gpu, path, stream.count)?;
-        particles.emit(stream);
-        let mut frame = gpu.frame();
-        particles.step(&mut frame, &Forces::default());
-        frame.submit()?;
-        Ok(particles)
+fn flags(settings: &ParticleSettings) -> Flags {
+    let (preset, is_weather) = (settings.effect().preset(), settings.is_weather());
+    let collision = settings.collision.unwrap_or(preset.collision);
+    [
+        ("EMITTED", !is_weather),
+        ("SURFACE", settings.emitter.model.is_some()),
+        ("HUGS", is_weather && settings.effect().hugs()),
+        ("STIRRED", settings.turbulence.is_some() || preset.turbulence > 0.0),
+        ("SOLID", collision != Collision::None),
+        ("ENDS", collision == Collision::End),
+    ]
+}
+
+fn shaped(settings: &ParticleSettings) -> Option<Arc<Model>> {
+    (settings.look(false, false).style == Style::Mesh).then(|| {
+        let mut model = chip(settings.shape.unwrap_or(Chip::Leaf)).0;
+        if settings.shape.is_none() || settings.color.is_some() {
+            model.materials[0].base_color = Vec4::ONE;
+        }
+        model.into()
+    })
+}
+
+impl Simulation for Shower {
+    fn path(&self) -> &str {
+        self.particles.path()
     }
 
-    /// Steps, replacing as many as die.
-    pub(crate) fn stream_on(&mut self, frame: &mut Frame, stream: &Burst) {
-        self.replace_the_dead(stream);
-        self.step(frame, &Forces::default());
+    fn grids(&self) -> Vec<(&'static str, Grid)> {
+        self.particles.grids()
     }
 
-    fn replace_the_dead(&mut self, stream: &Burst) {
-        let life = ((stream.life / STEP).round() as u64).max(1);
-        let due = |steps: u64| steps * u64::from(stream.count) / life;
-        let count = (due(u64::from(self.steps) + 1) - due(self.steps.into())) as u32;
-        self.emit(&Burst { count, is_under_way: false, ..*stream });
+    fn counters(&self) -> Vec<u32> {
+        let home = [self.home.min, self.home.max];
+        [&self.particles.counters()[..], &self.source.counters(), bytemuck::cast_slice(&home), &[self.is_culled.into()]]
+            .concat()
+    }
+
+    fn set_counters(&mut self, counters: &[u32]) {
+        self.particles.set_counters(counters);
+        if let Some(&[a, b, c, d, home @ .., is_culled]) = counters.last_chunk::<11>() {
+            let [min, max] = bytemuck::cast::<_, [Vec3; 2]>(home);
+            self.source.set_counters([a, b, c, d]);
+            (self.home, self.is_culled) =
+                (if (max - min).is_finite() { Bounds { min, max } } else { Bounds::EMPTY }, is_culled != 0);
+        }
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        Self::FIELDS
+    }
+
+    fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
+        self.particles.field(gpu, index)
     }
 }

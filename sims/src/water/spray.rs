@@ -91,6 +91,6 @@ fn thrown_by(body: &Body, settings: &WaterSettings, whole: impl Fn(f32) -> u32) 
         velocity: (velocity.with_y(0.7 * velocity.y.abs() + 0.6 * speed)).normalize_or(Vec3::Y) * thrown,
         spread: Vec3::new(0.33, 0.3, 0.33) * thrown,
         life: LIFE,
-        is_under_way: false,
+        ..Burst::default()
     })
 }

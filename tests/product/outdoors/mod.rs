@@ -20,27 +20,27 @@ fn faces(center: Vec3, size: Vec3) -> Vec<Triangle> {
     (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]).flat_map(side).collect()
 }
 
-fn block(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Solid {
+pub fn block(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Solid {
     Surface::new(faces(center.into(), size.into())).into()
 }
 
 /// Its top is at 0.
-fn ground() -> Solid {
+pub fn ground() -> Solid {
     block([0.0, -10.0, 0.0], [400.0, 20.0, 400.0])
 }
 
 /// 56 m along each axis.
-fn small() -> GeometrySettings {
+pub fn small() -> GeometrySettings {
     GeometrySettings { bricks: UVec3::splat(16), preload: true, ..GeometrySettings::default() }
 }
 
-fn built(gpu: &mut Gpu, settings: GeometrySettings, solids: impl IntoIterator<Item = Solid>) -> Geometry {
+pub fn built(gpu: &mut Gpu, settings: GeometrySettings, solids: impl IntoIterator<Item = Solid>) -> Geometry {
     let mut geometry = Geometry::new(gpu, settings).unwrap();
     solids.into_iter().for_each(|solid| _ = geometry.add(solid).unwrap());
     geometry.start(gpu, &Situation::default()).unwrap();
     geometry
 }
 
-fn held_bytes(gpu: &Gpu, name: &str) -> u64 {
+pub fn held_bytes(gpu: &Gpu, name: &str) -> u64 {
     gpu.holdings().iter().filter(|own| own.name.starts_with(name)).map(|own| own.bytes).sum()
 }

@@ -50,7 +50,7 @@ fn a_shower_fills_its_box_evenly_from_the_start_and_keeps_doing_so() {
     on_each_device(|gpu| {
         let mut shower = Shower::new(gpu, "rain", ParticleSettings::default()).unwrap();
         for steps in [0, 100] {
-            run(gpu, steps, |frame| shower.step(frame));
+            (0..steps).for_each(|_| shower.step(gpu, None, &Default::default()).unwrap());
             let found = places(gpu, shower.particles());
             let middle = found.iter().sum::<Vec3>() / found.len() as f32;
             assert!(found.len() > 1900 && middle.distance(Vec3::Y * 2.25) < 0.25, "{} about {middle}", found.len());

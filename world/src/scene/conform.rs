@@ -18,7 +18,7 @@ pub struct ConformSettings {
     /// Further cameras. Each makes a case of its own, named `<scene>@<camera>`.
     pub cameras: BTreeMap<String, CameraSettings>,
     /// Whether tiny differences grow as it runs, so that backends can be compared only from a shared state;
-    /// absent, whether the scene has wind or fire.
+    /// absent, whether the scene has wind, fire, debris or destruction.
     pub chaotic: Option<bool>,
     /// Changes to the usual limits.
     pub limits: Option<Allowance>,

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use diptych_assets::generate::Shape;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Sun};
-use diptych_sims::WaterSettings;
+use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::{ConformSettings, ModelSettings, SceneSettings, Viewpoint};
+use crate::destruction::{Object, objects_of};
+use crate::media::Media;
 use crate::script::{Cues, Script, Stage, Timeline};
 use crate::{Actor, ActorId, Actors, EffectSettings, Error, Mount, Result};
 
@@ -47,6 +49,9 @@ pub struct LoadedScene {
     /// What its files hold that is not shown.
     pub warnings: Vec<String>,
     pub(crate) script: Script,
+    pub(crate) media: Media,
+    pub(crate) objects: Vec<Object>,
+    pub(crate) hits: Vec<Hit>,
 }
 
 impl LoadedScene {
@@ -120,7 +125,10 @@ impl SceneSettings {
             _ => None,
         });
         actors.place();
+        let (media, objects) =
+            (Media::load(&effects, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
         warnings.extend(effects.check_outdoors(&actors)?);
+        warnings.extend(effects.check_emitters(&actors)?);
         let stage = Stage { points: if points.is_empty() { shores } else { points }, subject, reach, unpainted };
         let (mut cues, aspect) = (Cues::default(), self.size.x as f32 / self.size.y as f32);
         cues.update(self, &mut actors, &stage.points)?;
@@ -156,6 +164,9 @@ impl SceneSettings {
             conform,
             viewpoints,
             warnings,
+            media,
+            objects,
+            hits: self.hits.values().copied().collect(),
             script: Script { stage: stage.into(), current: timeline.at(0.0, false)?, timeline: timeline.into(), cues },
         })
     }

@@ -20,8 +20,8 @@ use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
 pub use diptych_sims::Attach;
 use diptych_sims::{
-    FireSettings, FogSettings, GeometrySettings, GrassSettings, ParticleSettings, PuddleSettings, SnowSettings,
-    WaterSettings, WindSettings,
+    DebrisSettings, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, ParticleSettings, PuddleSettings,
+    SnowSettings, WaterSettings, WindSettings,
 };
 pub use floor::Floor;
 use glam::UVec2;
@@ -32,8 +32,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
 
-use crate::EffectSettings;
 use crate::script::{Key, Shot};
+use crate::{Breakage, DestructionSettings, EffectSettings};
 
 const MAX_WATERS: usize = 16;
 const MAX_SHOWERS: usize = 64;
@@ -70,6 +70,9 @@ pub struct SceneSettings {
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
     pub particles: BTreeMap<String, ParticleSettings>,
+    pub debris: BTreeMap<String, DebrisSettings>,
+    pub destruction: BTreeMap<String, DestructionSettings>,
+    pub hits: BTreeMap<String, Hit>,
     pub geometry: Option<GeometrySettings>,
     pub wind: Option<WindSettings>,
     pub fire: Option<FireSettings>,
@@ -101,7 +104,7 @@ impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
-        let (geometry, wind, fire, grass) = Default::default();
+        let (geometry, wind, fire, grass, debris, destruction, hits) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -122,6 +125,9 @@ impl Default for SceneSettings {
             snow,
             fog,
             particles,
+            debris,
+            destruction,
+            hits,
             geometry,
             wind,
             fire,
@@ -163,7 +169,10 @@ impl SceneSettings {
     /// The models and maps that it names.
     pub fn files(&self) -> Vec<PathBuf> {
         let models = self.models.values().flat_map(|model| model.file.iter().chain(&model.clips_from));
-        models.chain(&self.environment.map).cloned().collect()
+        let particles = self.particles.values().flat_map(|own| own.texture.iter().chain(&own.file));
+        let pieces =
+            self.debris.values().flat_map(|own| &own.file).chain(self.destruction.values().flat_map(|own| &own.file));
+        models.chain(&self.environment.map).chain(particles).chain(pieces).cloned().collect()
     }
 
     /// Refuses what is out of range, before any file is read.
@@ -184,7 +193,12 @@ impl SceneSettings {
         under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
         under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
         under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
-        self.particles.iter().try_for_each(|(name, own)| under(&["particles", name], own.validate()))?;
+        self.particles
+            .iter()
+            .try_for_each(|(name, own)| under(&["particles", name], own.clone().named(name).validate()))?;
+        self.destruction.iter().try_for_each(|(name, own)| under(&["destruction", name], own.validate()))?;
+        self.hits.iter().try_for_each(|(name, own)| under(&["hits", name], own.validate()))?;
+        at_most("debris", self.debris.len() as u64, MAX_SHOWERS as u64)?;
         self.effects(Bounds::EMPTY).validate_outdoors()?;
         at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
         at_most("models", self.models.values().map(|model| u64::from(model.copies.count)).sum(), MAX_ACTORS)?;
@@ -195,13 +209,34 @@ impl SceneSettings {
     /// Its simulations, with water fitted to a subject.
     pub(crate) fn effects(&self, subject: Bounds) -> EffectSettings {
         let waters = self.water.iter().map(|(name, own)| (name.clone(), own.fitted_to(subject))).collect();
+        let mut particles: BTreeMap<_, _> =
+            self.particles.iter().map(|(name, own)| (name.clone(), own.clone().named(name))).collect();
+        let (mut debris, mut damaged) = (self.debris.clone(), Vec::new());
+        for (name, own) in &self.destruction {
+            if own.kind == Breakage::Debris && own.debris.is_none() {
+                debris.entry(name.clone()).or_insert(DebrisSettings { count: 200, ..DebrisSettings::default() });
+            }
+            // What a breakage starts waits for it, unless it has a schedule of its own.
+            let emitters = [
+                own.debris(name).and_then(|name| debris.get_mut(name)).map(|own| &mut own.emitter),
+                own.particles.as_ref().and_then(|name| particles.get_mut(name)).map(|own| &mut own.emitter),
+            ];
+            emitters.into_iter().flatten().for_each(|own| _ = own.bursts.get_or_insert_default());
+            let model = own.model.as_ref().unwrap_or(name);
+            let copies =
+                self.models.get(model).filter(|_| own.kind == Breakage::Damage).map_or(0, |own| own.copies.count);
+            damaged.extend((0..copies).map(|index| copy_name(model, index)));
+        }
+        let needs_geometry = self.wind.is_some() || !debris.is_empty() || !self.destruction.is_empty();
         EffectSettings {
+            debris,
+            damaged,
             waters,
             puddles: self.puddles,
             snow: self.snow,
             fog: self.fog,
-            particles: self.particles.clone(),
-            geometry: self.geometry.clone().or(self.wind.as_ref().map(|_| GeometrySettings::default())),
+            particles,
+            geometry: self.geometry.clone().or(needs_geometry.then(GeometrySettings::default)),
             wind: self.wind.clone(),
             fire: self.fire.clone(),
             grass: self.grass,
@@ -220,6 +255,16 @@ impl SceneSettings {
             Ok(())
         };
         self.environment.map.iter_mut().try_for_each(|path| resolve(&["environment", "map"], path))?;
+        for (name, own) in &mut self.particles {
+            own.texture.iter_mut().try_for_each(|path| resolve(&["particles", name, "texture"], path))?;
+            own.file.iter_mut().try_for_each(|path| resolve(&["particles", name, "file"], path))?;
+        }
+        let debris = self.debris.iter_mut().map(|(name, own)| ("debris", name, &mut own.file));
+        for (table, name, file) in
+            debris.chain(self.destruction.iter_mut().map(|(name, own)| ("destruction", name, &mut own.file)))
+        {
+            file.iter_mut().try_for_each(|path| resolve(&[table, name, "file"], path))?;
+        }
         self.models.iter_mut().try_for_each(|(name, model)| {
             model.file.iter_mut().try_for_each(|path| resolve(&["models", name, "file"], path))?;
             model.clips_from.iter_mut().try_for_each(|path| resolve(&["models", name, "clips_from"], path))

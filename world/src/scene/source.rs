@@ -51,11 +51,21 @@ pub const BUILT_IN: &[BuiltIn] = &[
     stage!("mist"),
     BuiltIn { name: "canyon", text: include_str!("../../scenes/canyon.toml") },
     BuiltIn { name: "prairie", text: include_str!("../../scenes/prairie.toml") },
+    BuiltIn { name: "rubble", text: include_str!("../../scenes/rubble.toml") },
+    BuiltIn { name: "ruin", text: include_str!("../../scenes/ruin.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
 
 /// The keys that hold paths.
-const PATHS: [&[&str]; 3] = [&["environment", "map"], &["models", "*", "file"], &["models", "*", "clips_from"]];
+const PATHS: [&[&str]; 7] = [
+    &["particles", "*", "texture"],
+    &["particles", "*", "file"],
+    &["debris", "*", "file"],
+    &["destruction", "*", "file"],
+    &["environment", "map"],
+    &["models", "*", "file"],
+    &["models", "*", "clips_from"],
+];
 
 #[derive(Clone, Debug)]
 struct Override {

@@ -199,7 +199,7 @@ fn escaped(name: &str) -> String {
 /// The pointer to a dotted name within the table called `within`. A table on the way that is absent is made.
 fn resolve(value: &mut Value, dotted: &str, within: &str) -> Result<String, String> {
     let (word, is_open) = (dotted.split('.').next().unwrap_or_default(), value.is_null() || OPEN.contains(&within));
-    if ["conform", "budgets", "size"].contains(&word) && within.is_empty()
+    if ["conform", "budgets", "size", "destruction", "hits"].contains(&word) && within.is_empty()
         || ["delay", "start", "layer", "time"].contains(&dotted)
     {
         return Err("cannot be keyed: it is settled before the scene starts".into());

@@ -1,5 +1,6 @@
 //! A scene in motion.
 
+mod instances;
 mod retune;
 mod saving;
 
@@ -9,16 +10,18 @@ use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Camera, Diagnostic, Environment, EnvironmentSettings, Instance, Light, Output, Post, Quality, Renderer, Scene, Sun,
+    Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Sun,
 };
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
 use glam::{UVec2, Vec3};
+pub(crate) use instances::Extra;
+use instances::instances;
 
 use crate::outdoors::Moment;
 use crate::script::Script;
 use crate::uploads::{Style, Uploads};
 use crate::wet::Wardrobe;
-use crate::{Actor, ActorId, Actors, Effects, Error, LoadedScene, Mount, Result};
+use crate::{ActorId, Actors, Destruction, Effects, Error, LoadedScene, Mount, Result};
 
 /// A seek meters the exposure on every frame that is a multiple of this.
 const METERING_INTERVAL: u32 = 6;
@@ -56,6 +59,8 @@ pub struct World {
     pub post: Post,
     /// Its simulations.
     pub effects: Effects,
+    /// What can break.
+    pub destruction: Destruction,
     wardrobe: Wardrobe,
     renderer: Renderer,
     uploads: Uploads,
@@ -87,6 +92,7 @@ impl World {
             post: scene.post,
             shading: scene.shading,
             effects: Effects::default(),
+            destruction: Destruction::of(scene.objects.clone(), scene.hits.clone()),
             wardrobe: Wardrobe::default(),
             renderer: Renderer::new(gpu, &scene.environment)?,
             uploads: Uploads::default(),
@@ -98,12 +104,14 @@ impl World {
             warned: BTreeSet::new(),
         };
         world.actors.place();
-        let filled = world.upload(gpu).and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, now)));
-        match filled.and_then(|()| world.with_scene(gpu, Renderer::prepare)) {
+        let filled = world
+            .upload(gpu)
+            .and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, &scene.media, now)));
+        match filled.and_then(|()| world.rehearse(gpu)) {
             Ok(()) => {
                 world.actors.settle();
                 // Fitting them would otherwise hold up the first step.
-                world.bodies();
+                world.bodies(|_| true);
                 Ok(world)
             }
             Err(error) => {
@@ -135,6 +143,7 @@ impl World {
         self.follow_keys(gpu, self.frame + 1)?;
         self.actors.place();
         self.upload(gpu)?;
+        self.step_destruction()?;
         self.with_moment(|effects, now| effects.step(gpu, now))?;
         self.wardrobe.step(gpu, &self.actors, &self.effects)?;
         self.actors.settle();
@@ -214,10 +223,32 @@ impl World {
         self.renderer.destroy(gpu);
     }
 
+    /// Compiles what is not yet broken too, so that breaking it holds up no frame.
+    fn rehearse(&mut self, gpu: &mut Gpu) -> Result<()> {
+        self.destruction.is_rehearsing = true;
+        let outcome = self.with_scene(gpu, Renderer::prepare);
+        self.destruction.is_rehearsing = false;
+        outcome
+            .and_then(|()| if self.destruction.is_empty() { Ok(()) } else { self.with_scene(gpu, Renderer::prepare) })
+    }
+
+    fn step_destruction(&mut self) -> Result<()> {
+        if !self.destruction.is_empty() {
+            let (eye, movers) =
+                (self.camera_at(0.0).unwrap_or(self.camera).position, self.bodies(|id| !self.destruction.holds(id)));
+            self.destruction.step(&mut self.actors, &mut self.effects, &movers, eye)?;
+            self.actors.place();
+        }
+        self.destruction.steps = self.frame + 1;
+        Ok(())
+    }
+
     fn upload(&mut self, gpu: &mut Gpu) -> Result<()> {
         let texture_size = self.texture_size.unwrap_or(u32::MAX).min(self.quality.longest_side());
         let style = Style { texture_size, shading: self.shading(gpu) };
-        self.uploads.update(gpu, &mut self.renderer, &self.actors, style)?;
+        self.destruction.equip(gpu, &self.actors, &mut self.effects)?;
+        let others = self.effects.swarms(false).map(|own| (own.name, own.model)).chain(self.destruction.models());
+        self.uploads.update(gpu, &mut self.renderer, &self.actors, others, style)?;
         self.wardrobe.update(gpu, &self.actors, &self.uploads, &self.effects)
     }
 
@@ -228,8 +259,10 @@ impl World {
         let subject = Some(self.script.stage.subject).filter(|own| !own.is_empty());
         let reach = FOCUS_AHEAD + subject.map_or(0.0, |own| own.distance(camera.position));
         let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(reach.max(FOCUS_AHEAD));
-        let (focus, bodies) = (ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE)), self.bodies());
-        act(&mut self.effects, &Moment { actors: &self.actors, focus, bodies: &bodies })
+        let (focus, bodies) =
+            (ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE)), self.bodies(|_| true));
+        let bodies = [bodies, self.destruction.bodies()].concat();
+        act(&mut self.effects, &Moment { actors: &self.actors, focus, eye: camera.position, bodies: &bodies })
     }
 
     /// A share of a step before this frame.
@@ -246,10 +279,13 @@ impl World {
     }
 
     /// None, if no simulation would feel them. Those of frame 0 are wanted before there is any.
-    fn bodies(&self) -> Vec<Body> {
+    fn bodies(&self, is_wanted: impl Fn(ActorId) -> bool) -> Vec<Body> {
         let mut bodies = Vec::new();
         if self.frame == 0 || self.effects.is_tangible() {
-            self.actors.iter().for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
+            self.actors
+                .iter()
+                .filter(|own| is_wanted(own.0))
+                .for_each(|(_, actor)| self.uploads.add_bodies(actor, &mut bodies));
         }
         bodies
     }
@@ -273,7 +309,16 @@ impl World {
         let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
         let lights: Vec<_> = self.lights.values().copied().chain(carried).collect();
         self.camera = self.camera_at(back)?;
-        let instances = instances(&self.actors, &self.uploads, &self.wardrobe, &self.camera);
+        let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
+        extras.extend(self.effects.swarms(self.sun.is_some_and(|own| own.stage.is_some())));
+        let instances = instances(
+            &self.actors,
+            &extras,
+            |id| self.destruction.stands_in_for(id),
+            &self.uploads,
+            &self.wardrobe,
+            &self.camera,
+        );
         let scene = Scene {
             camera: &self.camera,
             instances: &instances,
@@ -297,28 +342,4 @@ impl World {
         };
         Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
     }
-}
-
-fn instances<'a>(actors: &'a Actors, uploads: &Uploads, wardrobe: &'a Wardrobe, camera: &Camera) -> Vec<Instance<'a>> {
-    let indices: slotmap::SecondaryMap<_, _> = actors.iter().zip(0..).map(|((id, _), index)| (id, index)).collect();
-    let instance = |(id, actor): (ActorId, &'a Actor)| {
-        let chain = || actors.chain(id).filter_map(|link| actors.get(link).ok());
-        let fill = |own: &Actor| {
-            own.fill
-                .as_ref()
-                .and_then(|(fill, node)| Some(fill.light(own.nodes.get(*node)?.translation.into(), camera)))
-        };
-        Instance {
-            name: if actor.family.is_empty() { &actor.name } else { &actor.family },
-            model: uploads.id(actor),
-            nodes: &actor.nodes,
-            dials: &actor.pose.dials,
-            casts_shadow: actor.casts_shadow,
-            role: actors.role(id),
-            holder: actors.chain(id).skip(1).last().map(|holder| indices[holder]),
-            fill: chain().find_map(fill),
-            wetness: wardrobe.get(id),
-        }
-    };
-    actors.iter().map(instance).collect()
 }

@@ -21,7 +21,15 @@ impl World {
         for ((id, _), saved) in self.actors.iter().zip(&mut actors) {
             saved.wetness = self.wardrobe.get(id).map(|own| own.values().to_vec()).unwrap_or_default();
         }
-        Ok(SavedState { frame: self.frame, camera: self.camera, adaptation, actors, grids, counters })
+        Ok(SavedState {
+            frame: self.frame,
+            camera: self.camera,
+            adaptation,
+            actors,
+            grids,
+            counters,
+            destruction: self.destruction.save(),
+        })
     }
 
     /// Goes to a saved state, which may come from any backend. One that does not fit changes nothing.
@@ -50,6 +58,7 @@ impl World {
             let fits = saved.grids.get(name).is_some_and(|own| own.shape == shape(*grid) && is_whole(own));
             fits.then_some(()).ok_or_else(|| misfit(format!("it has no `{name}` of shape {:?}", shape(*grid))))?;
         }
+        self.destruction.restore(&saved.destruction, saved.frame).map_err(misfit)?;
         grids.iter().try_for_each(|(name, grid)| gpu.write_grid(*grid, &saved.grids[name].values))?;
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
         (self.frame, self.camera, self.actors, self.is_sought) = (saved.frame, saved.camera, actors, true);

@@ -53,7 +53,7 @@ impl Pose {
 }
 
 pub fn all() -> Vec<Clip> {
-    vec![record("idle", 4.0, idle), record("wade", 1.4, wade), record("wave", 1.0, wave)]
+    vec![record("idle", 4.0, idle), record("wade", 1.4, wade), record("wave", 1.0, wave), record("run", 0.72, run)]
 }
 
 fn record(name: &str, duration: f32, pose_at: fn(f32) -> Pose) -> Clip {
@@ -118,6 +118,34 @@ fn wade(phase: f32) -> Pose {
         pose.plant(side, vec3(0.0, lift, ahead), pitch);
         let forward = -swing * side.sign();
         pose.arm(side, 0.38 * forward, 0.36, 0.65 + 0.22 * forward);
+    }
+    pose
+}
+
+fn run(phase: f32) -> Pose {
+    const STRIDE: f32 = 2.3;
+    const STANCE: f32 = 0.3;
+    let swing = (TAU * (phase + 0.12)).cos();
+    let hips = vec3(0.012 * (TAU * phase).sin(), -0.07 - 0.035 * (2.0 * TAU * (phase - STANCE / 2.0)).cos(), 0.0);
+    let mut pose = Pose { travel: Vec3::Z * STRIDE * phase, hips, ..Pose::default() };
+    pose.turn(Spine, 0.2, 0.1 * swing, 0.0);
+    pose.turn(Chest, 0.04, 0.16 * swing, 0.0);
+    pose.turn(Head, -0.18, -0.24 * swing, 0.0);
+    for (side, lag) in Side::BOTH.into_iter().zip([0.0, 0.5]) {
+        let (own, landing) = ((phase + lag).fract(), 0.24);
+        let (ahead, lift, pitch) = if own < STANCE {
+            let push = (own / STANCE).powi(3);
+            (landing - STRIDE * own, 0.1 * push, 0.7 * push)
+        } else {
+            // The heel is kicked up behind, and the foot reaches past where it will land.
+            let t = (own - STANCE) / (1.0 - STANCE);
+            let (eased, kick) = (t * t * (3.0 - 2.0 * t), (PI * t.powf(0.75)).sin());
+            let ahead = landing - STRIDE * STANCE * (1.0 - eased) - 0.17 * (TAU * t).sin();
+            (ahead, 0.1 * (1.0 - eased) + 0.3 * kick.max(0.0).powf(1.5), (0.7 + 0.9 * kick) * (1.0 - eased))
+        };
+        pose.plant(side, vec3(0.0, lift, ahead), pitch);
+        let forward = -swing * side.sign();
+        pose.arm(side, 0.65 * forward - 0.1, 0.26, 1.45 + 0.25 * forward);
     }
     pose
 }

@@ -1,4 +1,4 @@
-//! Five stages and two landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
+//! Five stages and three landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
 //! `country` makes into a model.
 
 mod bake;
@@ -39,6 +39,8 @@ choice! {
         Canyon = "canyon",
         /// Rolling, dry grassland with a farm.
         Prairie = "prairie",
+        /// What is left of a colonnade, around a level court among dry hills.
+        Forum = "forum",
     }
 }
 
@@ -53,6 +55,7 @@ impl Place {
             Self::Grove => [-78.0, 30.0],
             Self::Canyon => [70.0, 19.0],
             Self::Prairie => [-68.0, 17.0],
+            Self::Forum => [-58.0, 27.0],
         }
     }
 }
@@ -69,9 +72,10 @@ pub fn set(place: Place) -> Model {
         Place::Grove => places::grove::build(&mut stage),
         Place::Canyon => places::canyon::build(&mut stage),
         Place::Prairie => places::prairie::build(&mut stage),
+        Place::Forum => places::forum::build(&mut stage),
     }
     match place {
-        Place::Canyon | Place::Prairie => country::model(stage, place),
+        Place::Canyon | Place::Prairie | Place::Forum => country::model(stage, place),
         _ => chunks::model(stage, place),
     }
 }

@@ -76,7 +76,7 @@ impl Stuff {
             (Self::Leaves | Self::Cloth | Self::Matt, _) | (Self::Ground, Place::Shrine) => plain,
             (Self::Stone, Place::Canyon) => rugged(plain, 11.0, country::textures::sandstone),
             (Self::Plaster, Place::Canyon) => colored(dull(plain), 256, 4.5, country::textures::adobe),
-            (Self::Ground, Place::Canyon) => rugged(plain, 7.0, country::textures::sand),
+            (Self::Ground, Place::Canyon | Place::Forum) => rugged(plain, 7.0, country::textures::sand),
             (Self::Ground, Place::Prairie) => colored(dull(plain), 512, 9.0, country::textures::dry_grass),
             (Self::Dirt, _) => colored(dull(plain), 256, 3.0, country::textures::dirt),
             (Self::Sprays, _) => cut_out(plain, country::textures::spray),

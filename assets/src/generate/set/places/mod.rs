@@ -3,6 +3,7 @@
 pub mod bath;
 pub mod canyon;
 pub mod dojo;
+pub mod forum;
 pub mod grove;
 pub mod prairie;
 pub mod shrine;

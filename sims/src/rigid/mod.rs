@@ -1,0 +1,180 @@
+//! Props, and pieces too large to be debris: convex bodies on the CPU, which rapier moves.
+
+mod hit;
+mod shape;
+
+use std::collections::BTreeMap;
+
+use diptych_assets::Bounds;
+use glam::{Affine3A, IVec3, Vec3};
+pub use hit::Hit;
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, TriMeshFlags,
+};
+pub use shape::RigidShape;
+use shape::{Mover, pose_of};
+
+use crate::{Collider, Piece, STEP, Solid};
+
+/// The scenery is handed to rapier in cubes of this side, as bodies come near them.
+const TILE: f32 = 8.0;
+/// What is slower than this wakes nothing.
+const STIRRING: f32 = 0.15;
+/// What falls this far under all the scenery stops there.
+const ABYSS: f32 = 100.0;
+const FRICTION: f32 = 0.7;
+
+/// Names a body until it is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RigidId(RigidBodyHandle);
+
+/// A set of rigid bodies, among scenery and moving colliders.
+#[derive(Default)]
+pub struct Rigids {
+    physics: PhysicsWorld,
+    scenery: Vec<Solid>,
+    tiles: BTreeMap<[i32; 3], Option<ColliderHandle>>,
+}
+
+impl Rigids {
+    /// Replaces what they land on.
+    pub fn set_scenery(&mut self, scenery: impl IntoIterator<Item = Solid>) {
+        self.scenery = scenery.into_iter().collect();
+        std::mem::take(&mut self.tiles).into_values().flatten().for_each(|own| _ = self.physics.remove_collider(own));
+    }
+
+    /// Adds a body, whose shape's origin is at `start.position`. One that is asleep stays put, even in the air, until
+    /// something moving touches it or it is pushed.
+    pub fn add(&mut self, shape: &RigidShape, start: Piece) -> RigidId {
+        let body = RigidBodyBuilder::new(if start.is_asleep { RigidBodyType::Fixed } else { RigidBodyType::Dynamic })
+            .pose(Pose::from_parts(start.position, start.rotation.normalize()))
+            .linvel(start.velocity)
+            .angvel(start.spin)
+            .angular_damping(0.4)
+            .ccd_enabled(true);
+        let collider = ColliderBuilder::new(shape.shape.clone()).density(1000.0).friction(FRICTION).restitution(0.1);
+        RigidId(self.physics.insert(body, collider).0)
+    }
+
+    /// Takes a body out, if it is there.
+    pub fn remove(&mut self, id: RigidId) {
+        self.physics.remove_body(id.0);
+    }
+
+    /// A body now. It is asleep only if it has never been woken.
+    pub fn get(&self, id: RigidId) -> Option<Piece> {
+        let own = self.physics.bodies.get(id.0)?;
+        Some(Piece {
+            position: own.translation(),
+            rotation: *own.rotation(),
+            velocity: own.linvel(),
+            spin: own.angvel(),
+            is_asleep: own.is_fixed(),
+        })
+    }
+
+    /// Wakes a body, and adds to its velocity and its spin.
+    pub fn push(&mut self, id: RigidId, velocity: Vec3, spin: Vec3) {
+        if let Some(own) = self.physics.bodies.get_mut(id.0).filter(|_| (velocity + spin).is_finite()) {
+            own.set_body_type(RigidBodyType::Dynamic, true);
+            own.set_linvel(own.linvel() + velocity, true);
+            own.set_angvel(own.angvel() + spin, true);
+        }
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = (RigidBodyHandle, &rapier3d::prelude::RigidBody, Mover)> {
+        self.physics.bodies.iter().filter_map(|(handle, own)| {
+            let shape = self.physics.colliders.get(*own.colliders().first()?)?.shared_shape().clone();
+            Some((handle, own, Mover { shape, pose: *own.position(), velocity: own.linvel(), spin: own.angvel() }))
+        })
+    }
+
+    /// For each shape at its place, the fastest touch that it gets in this step from a collider or a body.
+    pub fn touches<'a>(
+        &self,
+        colliders: &[Collider],
+        shapes: impl Iterator<Item = (&'a RigidShape, Affine3A)>,
+    ) -> Vec<Option<Hit>> {
+        let movers = self.stirring(colliders);
+        let touch = |(shape, place): (&RigidShape, Affine3A)| {
+            let [position, velocity] = fastest(
+                &movers,
+                &Mover { shape: shape.shape.clone(), pose: pose_of(place), velocity: Vec3::ZERO, spin: Vec3::ZERO },
+            )?;
+            Some(Hit { position, velocity: velocity.clamp_length_max(100.0), ..Hit::default() })
+        };
+        shapes.map(touch).collect()
+    }
+
+    fn stirring(&self, colliders: &[Collider]) -> Vec<(Bounds, Mover)> {
+        let all = colliders.iter().filter_map(Mover::of).chain(self.bodies().map(|own| own.2));
+        all.filter(|own| own.velocity.length().max(0.1 * own.spin.length()) > STIRRING)
+            .map(|own| (own.bounds(), own))
+            .collect()
+    }
+
+    /// Takes one step. The colliders push bodies, and are not pushed back.
+    pub fn step(&mut self, colliders: &[Collider]) {
+        let movers = self.stirring(colliders);
+        let touched = self.bodies().filter(|(_, body, own)| {
+            body.is_fixed() && fastest(&movers, own).is_some_and(|own| own[1].length() > STIRRING)
+        });
+        touched
+            .map(|own| own.0)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
+        let loose: Vec<_> =
+            self.bodies().filter(|own| own.1.is_dynamic()).map(|(handle, _, own)| (handle, own.bounds())).collect();
+        if loose.is_empty() {
+            return;
+        }
+        let bottom = self.scenery.iter().map(|own| own.bounds().min.y).fold(0.0, f32::min) - ABYSS;
+        for &(handle, bounds) in &loose {
+            self.furnish(bounds);
+            if bounds.max.y < bottom {
+                self.physics.bodies[handle].set_body_type(RigidBodyType::Fixed, false);
+            }
+        }
+        // They have no names, so each is there for one step: from where it was to where it is.
+        let near = colliders.iter().filter_map(Mover::of).filter(|own| {
+            let bounds = own.bounds();
+            loose.iter().any(|other| other.1.overlap(&bounds).is_some())
+        });
+        let insert = |own: Mover| {
+            let before = Pose::from_parts(
+                own.pose.translation - own.velocity * STEP,
+                glam::Quat::from_scaled_axis(-own.spin * STEP) * own.pose.rotation,
+            );
+            let body = RigidBodyBuilder::kinematic_velocity_based().pose(before).linvel(own.velocity).angvel(own.spin);
+            self.physics.insert(body, ColliderBuilder::new(own.shape).friction(0.3)).0
+        };
+        let passing: Vec<_> = near.map(insert).collect();
+        self.physics.integration_parameters.dt = STEP;
+        self.physics.step();
+        passing.into_iter().for_each(|own| _ = self.physics.remove_body(own));
+    }
+
+    fn furnish(&mut self, bounds: Bounds) {
+        let [first, last] = [bounds.min, bounds.max].map(|own| (own / TILE + 0.5).floor().as_ivec3());
+        let last = last.min(first.saturating_add(IVec3::splat(8)));
+        for tile in (first.x..=last.x)
+            .flat_map(|x| (first.y..=last.y).flat_map(move |y| (first.z..=last.z).map(move |z| [x, y, z])))
+        {
+            self.tiles.entry(tile).or_insert_with(|| {
+                let cube = Bounds::centered(IVec3::from(tile).as_vec3() * TILE, Vec3::splat(TILE));
+                let corners: Vec<_> = self.scenery.iter().flat_map(|own| own.triangles_near(cube)).flatten().collect();
+                let triangles = (0..corners.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+                let mesh =
+                    ColliderBuilder::trimesh_with_flags(corners, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).ok()?;
+                Some(self.physics.insert_collider(mesh.friction(FRICTION), None))
+            });
+        }
+    }
+}
+
+fn fastest(movers: &[(Bounds, Mover)], still: &Mover) -> Option<[Vec3; 2]> {
+    let bounds = still.bounds();
+    let near = movers.iter().filter(|own| own.0.overlap(&bounds).is_some());
+    near.filter_map(|own| own.1.meets(&still.shape, &still.pose)).max_by(|a, b| a[1].length().total_cmp(&b[1].length()))
+}

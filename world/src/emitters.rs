@@ -1,0 +1,121 @@
+//! Fits particles and debris to a world's actors, and steps them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
+use diptych_assets::{Model, SettingError};
+use diptych_hal::Gpu;
+use diptych_sims::{Debris, Shower, Sites, Situation, SourceSettings};
+
+use crate::media::Media;
+use crate::outdoors::around;
+use crate::{Actors, EffectSettings, Effects, Result};
+
+/// By the names of the models that emitters cover, with the model that each was found on.
+#[derive(Default)]
+pub(crate) struct Coverings(BTreeMap<String, (Weak<Model>, Option<Sites>)>);
+
+impl EffectSettings {
+    /// With the tables that hold them.
+    pub(crate) fn emitters(&self) -> impl Iterator<Item = ([&str; 3], &SourceSettings)> {
+        let particles = self.particles.iter().map(|(name, own)| (["particles", name, "emitter"], &own.emitter));
+        particles.chain(self.debris.iter().map(|(name, own)| (["debris", name, "emitter"], &own.emitter)))
+    }
+
+    /// Refuses names of no model or bone, and warns of gusts and heat that nothing would feel.
+    pub(crate) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for (tables, own) in self.emitters() {
+            own.attach
+                .iter()
+                .try_for_each(|own| actors.holder(own).map(drop))
+                .map_err(|error| error.under(&["attach"]).under(&tables))?;
+            if let Some(name) = &own.model {
+                let sites = Sites::on(actors.get(actors.find(name).map_err(|error| error.under(&tables))?)?.model());
+                sites.ok_or_else(|| SettingError::new("model", "shows no triangle").under(&tables))?;
+            }
+            let unfelt = [
+                (own.gust.is_some() && self.wind.is_none(), "gust", "wind"),
+                (own.heat.is_some() && self.fire.is_none(), "heat", "fire"),
+            ];
+            let unfelt = unfelt.into_iter().filter(|own| own.0);
+            warnings.extend(unfelt.map(|(_, key, table)| {
+                format!("`{}.{key}` does nothing without a `[{table}]` table", tables.join("."))
+            }));
+        }
+        Ok(warnings)
+    }
+}
+
+impl Effects {
+    pub(crate) fn emitters(&self) -> impl Iterator<Item = &SourceSettings> {
+        self.showers
+            .iter()
+            .map(|own| &own.settings().emitter)
+            .chain(self.debris.iter().map(|own| &own.settings().emitter))
+    }
+
+    pub(crate) fn fill_emitters(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media) -> Result<()> {
+        for (name, own) in &settings.particles {
+            let shower = self.showers.push_mut(Shower::unstarted(gpu, name, own.clone())?);
+            media.textures.get(name).into_iter().try_for_each(|own| shower.set_texture(own.clone()))?;
+            media.meshes.get(name).into_iter().try_for_each(|own| shower.set_mesh(own))?;
+        }
+        for ((name, own), geometry) in settings.debris.iter().zip(self.geometry.iter().cycle()) {
+            self.debris.push(Debris::new(gpu, geometry, name, own.clone(), media.debris.get(name).cloned())?);
+        }
+        Ok(())
+    }
+
+    fn place_surfaces(&mut self, gpu: &mut Gpu, actors: &Actors) -> Result<()> {
+        let showers =
+            self.showers.iter_mut().filter_map(|own| Some((own.settings().emitter.model.clone()?, &mut own.source)));
+        let debris =
+            self.debris.iter_mut().filter_map(|own| Some((own.settings().emitter.model.clone()?, &mut own.source)));
+        for (name, source) in showers.chain(debris) {
+            let Some(actor) = actors.find(&name).ok().and_then(|id| actors.get(id).ok()) else { continue };
+            let (known, sites) = self.coverings.0.entry(name).or_default();
+            if known.as_ptr() != Arc::as_ptr(actor.model()) {
+                (*known, *sites) = (Arc::downgrade(actor.model()), Sites::on(actor.model()));
+            }
+            sites.iter().try_for_each(|own| source.place_surface(gpu, own, &actor.nodes))?;
+        }
+        Ok(())
+    }
+
+    /// Starts what is due at time 0, or takes one step.
+    pub(crate) fn step_emitters(
+        &mut self,
+        gpu: &mut Gpu,
+        actors: &Actors,
+        situation: &Situation,
+        is_first: bool,
+    ) -> Result<()> {
+        self.place_surfaces(gpu, actors)?;
+        let around = around(&self.geometry, &self.wind);
+        for shower in &mut self.showers {
+            let is_fresh = self.restarted.remove(shower.name()) || is_first;
+            if is_fresh { shower.start(gpu, around, situation) } else { shower.step(gpu, around, situation) }?;
+        }
+        around
+            .into_iter()
+            .try_for_each(|around| self.debris.iter_mut().try_for_each(|own| own.step(gpu, around, situation)))?;
+        let mut sources =
+            self.showers.iter_mut().map(|own| &mut own.source).chain(self.debris.iter_mut().map(|own| &mut own.source));
+        Ok(sources.try_for_each(|own| own.disturb(self.wind.as_mut(), self.fire.as_mut()))?)
+    }
+
+    pub(crate) fn retune_emitters(&mut self, gpu: &mut Gpu, old: &EffectSettings, new: &EffectSettings) -> Result<()> {
+        for shower in &mut self.showers {
+            let own = new.particles.get(shower.name()).filter(|&own| old.particles.get(shower.name()) != Some(own));
+            if own.map(|own| shower.set_settings(gpu, own.clone())).transpose()? == Some(true) {
+                self.restarted.insert(shower.name().into());
+            }
+        }
+        for (debris, geometry) in self.debris.iter_mut().zip(self.geometry.iter().cycle()) {
+            let own = new.debris.get(debris.name()).filter(|&own| old.debris.get(debris.name()) != Some(own));
+            own.map(|own| debris.set_settings(gpu, geometry, own.clone())).transpose()?;
+        }
+        Ok(())
+    }
+}
