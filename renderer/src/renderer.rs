@@ -123,7 +123,10 @@ impl Renderer {
 
     /// Compiles the shaders and bakes the shadows that a scene needs, so that drawing it does not have to.
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
-        self.plan(gpu, scene, scaled(scene, size), u32::MAX, Output::Display).map(drop)
+        self.meshes.rehearse(true);
+        let plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, Output::Display);
+        self.meshes.rehearse(false);
+        plan.map(drop)
     }
 
     /// Submits a frame. The texture that it returns is the caller's until the device's next frame begins.

@@ -89,6 +89,33 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "particles.dust",
     ];
     "fire" without ["fire.heat={}", "fire.wind_response=0", "fire.heat.bucket", "fire.flames=0", "fire.smoke=0", "grass"];
+    "emitters" without [
+        "particles.fire.emitter",
+        "particles.fire.turbulence=0",
+        "particles.sparks.collision=none",
+        "particles.smoke.cull=1",
+        "particles.trail.style",
+        "particles.trail.sizes",
+        "particles.trail.emitter",
+        "particles.boxes.shape",
+        "lights.lamp",
+    ];
+    "multitude" without ["particles.many", "particles.many.colors", "particles.few.softness=0"];
+    "debris" without [
+        "debris.stones.collide=false",
+        "debris.bricks.friction=0",
+        "debris.leaves.over_react=false",
+        "keys.geometry",
+    ];
+    "destruction" without [
+        "destruction.urn.time",
+        "destruction.urn.linked",
+        "destruction.post.time",
+        "destruction.post.inner",
+        "hits.blast",
+        "destruction.ball.time",
+        "hits.shove",
+    ];
 };
 
 /// The techniques of the stages. Each is framed so that it changes a twentieth of the picture.

@@ -96,7 +96,7 @@ fn shard_rows(packed: vec2f) -> mat3x4f {
     // It topples the way that it goes, so that a slab lands on its face.
     let toppling = vec3f(way.z, 0.0, -way.x) + 0.45 * (chance.zxy - 0.5);
     let axes = axes_of(turned(0.49 + toppling, 0.012 * loose * chance.x + 0.25 * flown / max(landing, 0.2)));
-    let scale = saturate((carried.life - since) * (60.0 / VANISHING));
+    let scale = saturate(1.0 + (carried.life - since) * (60.0 / VANISHING));
     // Untouched, it must stay exactly where it is, or cracks would show.
     return rows_from(axes, vec3f(scale), moved + (pivot - axes * pivot * scale));
 }

@@ -88,6 +88,8 @@ pub struct Draws {
     pub morphs: Blocks<Morph>,
     pub materials: Blocks<Material>,
     pub objects: Blocks<Object>,
+    /// Whether what a simulation carries is listed even while there is none of it.
+    pub is_rehearsing: bool,
     pub cargoes: Vec<Cargo>,
     pub carried: Blocks<Carried>,
 }
@@ -160,7 +162,9 @@ impl Draws {
                 Some(skin) => model.bones(showing.part, skin, instance.nodes).map(place).collect(),
                 None => place((showing.instance.map_or(node, |own| node * own), part.bounds)),
             };
-            let Some([core, bounds]) = instance.carrier.map_or(Some([bounds; 2]), |own| own.boxes(bounds)) else {
+            let Some([core, bounds]) =
+                instance.carrier.filter(|_| !self.is_rehearsing).map_or(Some([bounds; 2]), |own| own.boxes(bounds))
+            else {
                 continue;
             };
             let carriage = cargo.map(|[own, _]| self.cargoes[own].carriage);

@@ -79,6 +79,11 @@ impl Meshes {
         self.draws.gather(&self.models, instances, scene.camera.position, scene.lag)
     }
 
+    /// Has [`gather`](Self::gather) list idle debris and particles too, or no longer.
+    pub fn rehearse(&mut self, is_rehearsing: bool) {
+        self.draws.is_rehearsing = is_rehearsing;
+    }
+
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
         self.draws.list.iter()
     }
@@ -173,7 +178,7 @@ impl Meshes {
     pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
         let Self {
             models,
-            draws: Draws { list, rows, morphs, materials, objects, cargoes, carried },
+            draws: Draws { list, rows, morphs, materials, objects, cargoes, carried, .. },
             names,
             chosen,
             chosen_rows,

@@ -92,7 +92,9 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) rank: u32)
     let offset = quad.axes * vec3f(at * drawn, 0.0);
 
     // It fades near the eye, where it would fill the picture.
-    var opacity = color.a * f32(own.left > 0.0) * mix(1.0, saturate(away / max(1.5 * radius, min(6.0 * radius, 3.0) + 1e-6) - 1.0), view.perspective);
+    var closest = 1.5 * radius + 1e-6;
+    @if(VEILED) closest = max(closest, min(6.0 * radius, 3.0));
+    var opacity = color.a * f32(own.left > 0.0) * mix(1.0, saturate(away / closest - 1.0), view.perspective);
     opacity *= size.x * size.y / (drawn.x * drawn.y);
     @if(DUST) opacity *= saturate(5.0 * age) * saturate(3.0 - 3.0 * age) * smoothstep(0.3, 1.0, (length(own.velocity) + 0.01) / (puff.brisk + 0.01));
     @if(SMOKE) opacity *= saturate(12.0 * age) * (1.0 - age) * (1.0 - 0.5 * age);

@@ -1,5 +1,6 @@
 // A piece against the others, as the spheres inside them.
 
+import package::binned::direction_of;
 import package::cells::{DEPTH_PER_SLOT, cell_of, cell_texel};
 import package::piece::{Piece, piece_texel};
 
@@ -17,11 +18,13 @@ struct Jostle {
     push: vec3f,
     count: f32,
     shift: vec3f,
-    // 1 if one that is held up holds this one up.
-    held: f32,
+    // The sum of the normals of those that are held up and hold this one up.
+    bearing: vec3f,
     roll: vec3f,
     // The greatest speed at which one meets it.
     knock: f32,
+    // The greatest overlap, as a share of two radii.
+    squeeze: f32,
 }
 
 @if(ATOMIC)
@@ -60,7 +63,7 @@ fn met(sum: Jostle, own: Piece, slot: u32, other: u32, place: vec4f) -> Jostle {
     let push = normal * (closing * (1.0 + params.restitution * saturate(closing - 1.0) * 0.5)) - sliding * grip;
     let shift = normal * max(apart * (1.0 - SLOP) - length(offset), 0.0);
     let roll = cross(normal, sliding) * ((1.0 - grip) / apart);
-    return Jostle(sum.push + push * share, sum.count + share, sum.shift + shift * share, max(sum.held, borne), sum.roll + roll * share, max(sum.knock, closing * share));
+    return Jostle(sum.push + push * share, sum.count + share, sum.shift + shift * share, sum.bearing + normal * borne, sum.roll + roll * share, max(sum.knock, closing * share), max(sum.squeeze, 1.0 - length(offset) / apart));
 }
 
 fn place_of(key: u32) -> vec4f {
@@ -104,7 +107,12 @@ fn jostled(start: Piece, sum: Jostle) -> Piece {
     // Each neighbour answered as if it were the only one.
     let share = 1.0 / max(sum.count, 1.0);
     own.velocity += sum.push * share;
-    own.position += sum.shift * (0.35 * share);
-    own.spin = mix(own.spin, sum.roll * share, 0.3 * min(sum.count, 1.0));
+    // Answers that are averaged never quite hold a piece up, so one that is slow and well seated is stopped outright.
+    let seated = saturate(8.0 * -dot(direction_of(sum.bearing), direction_of(params.gravity)) - 5.6);
+    own.velocity = mix(own.velocity, -params.gravity * params.seconds, seated * saturate(2.0 - 2.5 * length(own.velocity)));
+    // Its flight will then lift it by half of a step's fall.
+    own.position += params.gravity * (0.5 * params.seconds * params.seconds * seated);
+    own.position += sum.shift * (0.8 * share);
+    own.spin = mix(own.spin, sum.roll * share, 0.3 * min(sum.count, 1.0)) * (1.0 - 0.3 * seated);
     return own;
 }

@@ -290,6 +290,8 @@ impl Debris {
         let (is_flat, radius) = (self.form.is_flat(), self.form.radius);
         // The air's pressure at 2 m/s on its widest section, over its mass.
         let drag = mass.map_or(7.0, |mass| 1.2 * 2.0 * radius * radius / mass);
+        // Few uneven pieces are as large as they could be along all three axes, and a smaller cell holds fewer.
+        let side = 2.0 * self.form.inner * radius * (1.0 - 0.8 * self.size().z);
         Params {
             gravity,
             seconds: STEP,
@@ -307,7 +309,7 @@ impl Debris {
             capacity: self.ring.capacity,
             seed: self.ring.steps,
             _before_cells: [0; 2],
-            cells: self.neighbours.as_ref().map_or(Cells::zeroed(), |own| own.cells(2.0 * self.form.inner * radius)),
+            cells: self.neighbours.as_ref().map_or(Cells::zeroed(), |own| own.cells(side)),
             launches: self.ring.take(),
         }
     }

@@ -37,6 +37,8 @@ struct Params {
 
 // Slower than this, in metres a second, a piece is calm; a sleeping one is woken by a knock of ten times it.
 const CALM: f32 = 0.04;
+// None sleeps that overlaps another by more than this share.
+const SQUEEZED: f32 = 0.25;
 // In voxels. Distances reach two, and a piece one.
 const STRIDE: f32 = 0.75;
 const MOST_STRIDES: f32 = 12.0;
@@ -134,12 +136,14 @@ fn stepped(before: Piece, slot: u32) -> Piece {
     @if(AIRY) own = blown(own, slot);
     var is_asleep = own.calm > params.patience;
     var support = 0.0;
+    var is_squeezed = false;
     let resting = own;
     @if(CROWDED) {
         let crowd = jostle(own, slot);
         own = jostled(own, crowd);
-        support = 3.0 * f32(crowd.held > 0.0);
-        is_asleep = is_asleep && crowd.knock < 10.0 * CALM;
+        support = 3.0 * f32(any(crowd.bearing != vec3f(0.0)));
+        is_squeezed = crowd.squeeze > SQUEEZED;
+        is_asleep = is_asleep && crowd.knock < 10.0 * CALM && !is_squeezed;
     }
     let most = STRIDE * space.voxel / params.seconds;
     let speed = length(own.velocity);
@@ -182,7 +186,7 @@ fn stepped(before: Piece, slot: u32) -> Piece {
             own = kept_off(start, own, stretch, second, seconds);
         }
     }
-    let is_calm = max(length(own.velocity), 0.7 * radius * length(own.spin)) < CALM;
+    let is_calm = max(length(own.velocity), 0.7 * radius * length(own.spin)) < CALM && !is_squeezed;
     // On an edge it may only be about to tip, so it waits longer there.
     let calmer = select(0.125, 1.0, support >= 3.0);
     own.calm = select(0.0, select(1.0, min(max(resting.calm, 1.0) + calmer, 1e4), is_calm), support > 0.0);
@@ -198,7 +202,9 @@ fn born(fresh: Launched, slot: u32) -> Piece {
     let stretch = stretch_of(slot, params.size);
     let turn = normalize(chances(slot, 2u * params.seed + 0x51edu) - 0.5 + vec4f(0.0, 0.0, 0.0, 1e-6));
     let spin = (2.0 * chances(slot, 2u * params.seed + 0x7f4au).xyz - 1.0) * params.spin;
-    return Piece(start.position, INNER * min(stretch.x, min(stretch.y, stretch.z)), turn, start.velocity, 0.0, spin, start.life);
+    var inner = INNER * min(stretch.x, min(stretch.y, stretch.z));
+    @if(CROWDED) inner = min(inner, 0.5 / params.cells.per_metre);
+    return Piece(start.position, inner, turn, start.velocity, 0.0, spin, start.life);
 }
 
 fn cell(at: vec2i) -> mat4x4f {

@@ -62,17 +62,24 @@ fn collided(before: vec3f, moved: Particle) -> Particle {
     var own = moved;
     @if(ENDS) own.left = select(own.left, 0.0, is_blocked(before, own.velocity * LOOK_AHEAD));
     @if(!ENDS) {
-        let contact = world_contact(own.position);
-        let depth = params.drift.margin * space.voxel - contact.distance;
+        var contact = world_contact(own.position);
+        var depth = params.drift.margin * space.voxel - contact.distance;
+        own.position += contact.normal * max(depth, 0.0);
+        own.left = select(own.left, 0.0, depth > space.voxel);
+        // It has gone right through a thin box, and goes back; unless a collider is sweeping it along.
+        if crosses_collider(before, own.position) {
+            let earlier = world_contact(before);
+            if earlier.distance > 0.0 && all(earlier.velocity == vec3f(0.0)) && all(contact.velocity == vec3f(0.0)) {
+                contact = earlier;
+                depth = 1.0;
+                own.position = before;
+            }
+        }
         if depth > 0.0 {
             let relative = own.velocity - contact.velocity;
             let closing = dot(relative, contact.normal);
-            own.position += contact.normal * depth;
             own.velocity -= contact.normal * (min(closing, 0.0) * (1.0 + params.drift.bounce)) + (relative - contact.normal * closing) * params.drift.grip;
         }
-        // One that a moving collider has swept up started the step within it, and has not passed through.
-        let is_swept = depth > 0.0 && any(contact.velocity != vec3f(0.0));
-        own.left = select(own.left, 0.0, depth > space.voxel || (!is_swept && crosses_collider(before, own.position)));
     }
     return own;
 }

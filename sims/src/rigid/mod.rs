@@ -2,22 +2,18 @@
 
 mod hit;
 mod shape;
-
-use std::collections::BTreeMap;
+mod tiles;
 
 use diptych_assets::Bounds;
-use glam::{Affine3A, IVec3, Vec3};
+use glam::{Affine3A, Vec3};
 pub use hit::Hit;
-use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, TriMeshFlags,
-};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 pub use shape::RigidShape;
 use shape::{Mover, pose_of};
+use tiles::Tiles;
 
 use crate::{Collider, Piece, STEP, Solid};
 
-/// The scenery is handed to rapier in cubes of this side, as bodies come near them.
-const TILE: f32 = 8.0;
 /// What is slower than this wakes nothing.
 const STIRRING: f32 = 0.15;
 /// What falls this far under all the scenery stops there.
@@ -32,15 +28,18 @@ pub struct RigidId(RigidBodyHandle);
 #[derive(Default)]
 pub struct Rigids {
     physics: PhysicsWorld,
-    scenery: Vec<Solid>,
-    tiles: BTreeMap<[i32; 3], Option<ColliderHandle>>,
+    tiles: Tiles,
 }
 
 impl Rigids {
-    /// Replaces what they land on.
+    /// Replaces what they land on. Solids that were there already cost nothing.
     pub fn set_scenery(&mut self, scenery: impl IntoIterator<Item = Solid>) {
-        self.scenery = scenery.into_iter().collect();
-        std::mem::take(&mut self.tiles).into_values().flatten().for_each(|own| _ = self.physics.remove_collider(own));
+        self.tiles.set(&mut self.physics, scenery);
+    }
+
+    /// Makes the scenery in a box ready now, which would otherwise be done when a body first comes near.
+    pub fn prepare(&mut self, bounds: Bounds) {
+        self.tiles.furnish(&mut self.physics, bounds);
     }
 
     /// Adds a body, whose shape's origin is at `start.position`. One that is asleep stays put, even in the air, until
@@ -129,10 +128,9 @@ impl Rigids {
         if loose.is_empty() {
             return;
         }
-        let bottom = self.scenery.iter().map(|own| own.bounds().min.y).fold(0.0, f32::min) - ABYSS;
         for &(handle, bounds) in &loose {
-            self.furnish(bounds);
-            if bounds.max.y < bottom {
+            self.prepare(bounds);
+            if bounds.max.y < self.tiles.bottom - ABYSS {
                 self.physics.bodies[handle].set_body_type(RigidBodyType::Fixed, false);
             }
         }
@@ -151,24 +149,19 @@ impl Rigids {
         };
         let passing: Vec<_> = near.map(insert).collect();
         self.physics.integration_parameters.dt = STEP;
+        let before: Vec<_> = loose.iter().map(|own| (own.0, self.physics.bodies[own.0].center_of_mass())).collect();
         self.physics.step();
+        before.into_iter().for_each(|(handle, middle)| self.keep_in_front(handle, middle));
         passing.into_iter().for_each(|own| _ = self.physics.remove_body(own));
     }
 
-    fn furnish(&mut self, bounds: Bounds) {
-        let [first, last] = [bounds.min, bounds.max].map(|own| (own / TILE + 0.5).floor().as_ivec3());
-        let last = last.min(first.saturating_add(IVec3::splat(8)));
-        for tile in (first.x..=last.x)
-            .flat_map(|x| (first.y..=last.y).flat_map(move |y| (first.z..=last.z).map(move |z| [x, y, z])))
-        {
-            self.tiles.entry(tile).or_insert_with(|| {
-                let cube = Bounds::centered(IVec3::from(tile).as_vec3() * TILE, Vec3::splat(TILE));
-                let corners: Vec<_> = self.scenery.iter().flat_map(|own| own.triangles_near(cube)).flatten().collect();
-                let triangles = (0..corners.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-                let mesh =
-                    ColliderBuilder::trimesh_with_flags(corners, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).ok()?;
-                Some(self.physics.insert_collider(mesh.friction(FRICTION), None))
-            });
+    /// Triangles have no thickness, so a heap can press a thin shard through one. Its middle is put back if it has crossed.
+    fn keep_in_front(&mut self, handle: RigidBodyHandle, before: Vec3) {
+        let way = self.physics.bodies[handle].center_of_mass() - before;
+        if let Some(normal) = self.tiles.entered(&self.physics, before, way) {
+            let body = &mut self.physics.bodies[handle];
+            body.set_translation(body.translation() - normal * way.dot(normal), true);
+            body.set_linvel(body.linvel().reject_from_normalized(normal), true);
         }
     }
 }

@@ -80,7 +80,17 @@ impl Fluid {
         Ok(Self { air, obstacles, multigrid, survey, stale: [Bounds::EMPTY; TURNS], kernels: BTreeMap::new() })
     }
 
-    pub fn require(&mut self, gpu: &mut Gpu, variant: Variant) -> Result<(), Error> {
+    /// The kernels for a step. Those that feel everything are compiled at the start, and stand in for any that were not, so
+    /// that a first gust or a first body holds up no frame.
+    pub fn require(&mut self, gpu: &mut Gpu, wanted: Variant) -> Result<Variant, Error> {
+        let fullest = Variant { colliders: true, emitters: true, ..wanted };
+        if !self.kernels.contains_key(&fullest) {
+            [wanted, fullest].into_iter().try_for_each(|own| self.compile(gpu, own))?;
+        }
+        Ok(if self.kernels.contains_key(&wanted) { wanted } else { fullest })
+    }
+
+    fn compile(&mut self, gpu: &mut Gpu, variant: Variant) -> Result<(), Error> {
         if !self.kernels.contains_key(&variant) {
             let of = |root| {
                 let flagged = shader(root).flag("COLLIDERS", variant.colliders).flag("VISCOUS", variant.viscous);

@@ -220,7 +220,7 @@ impl Wind {
             viscous: self.settings.viscosity > 0.0,
         };
         let Some(fluid) = &mut self.fluid else { return Ok(()) };
-        fluid.require(gpu, variant)?;
+        let variant = fluid.require(gpu, variant)?;
         let mut frame = gpu.frame();
         let resources = Surroundings { geometry, wind: Some(self) }.resources(&mut frame);
         let to_cells = Affine3A::from_scale(Vec3::splat(self.settings.cell.recip()));

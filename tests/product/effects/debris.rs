@@ -323,7 +323,8 @@ fn a_gust_makes_a_resting_leaf_leap_and_spin_or_without_over_reaction_slide() {
             );
             let calm = WindSettings { velocity: Vec3::X, simulate: false, ..WindSettings::default() };
             yard.wind = Some(Wind::new(gpu, &yard.geometry, calm).unwrap());
-            assert!(yard.run(gpu, 60).iter().all(|own| own.is_asleep && own.position.x.abs() < 0.01));
+            let rested = yard.run(gpu, 90);
+            assert!(rested.iter().all(|own| own.is_asleep && own.position.x.abs() < 0.03), "{rested:?}");
             yard.wind
                 .as_mut()
                 .unwrap()

@@ -141,11 +141,7 @@ fn curves_and_a_flipbook_follow_a_particle_s_age() {
         {
             world.seek(gpu, frame).unwrap();
             let light = world.light(gpu).unwrap();
-            assert!(
-                middle(&light).distance(wanted * [1.0, 1.0 / 3.0][usize::from(is_wide)]) < 0.03,
-                "{frame}: {}",
-                middle(&light)
-            );
+            assert!(middle(&light).distance(wanted) < 0.03, "{frame}: {}", middle(&light));
             assert_eq!(pixel(&light, 28, 16) != Vec3::ZERO, is_wide);
         }
         let folder = tempfile::tempdir().unwrap();

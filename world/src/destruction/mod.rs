@@ -21,6 +21,8 @@ use crate::{ActorId, Actors, Effects, Error, Result};
 
 /// The seconds over which what is left shrinks away.
 const VANISHING: f32 = 0.4;
+/// How far shards commonly fly.
+const SCATTER: f32 = 3.0;
 /// The steps after a touch has hurt something before another can.
 const RESPITE: u32 = 20;
 
@@ -188,6 +190,24 @@ impl Destruction {
         Ok(())
     }
 
+    fn follow_scenery(&mut self, effects: &Effects) {
+        let changed = effects
+            .geometry
+            .as_ref()
+            .filter(|own| self.scenery.replace(own.solids_revision()) != Some(own.solids_revision()));
+        changed.into_iter().for_each(|own| self.rigids.set_scenery(own.solids().cloned()));
+    }
+
+    /// Readies the ground around all that has rigid bodies, so that breaking it holds up no frame.
+    pub(crate) fn prepare(&mut self, actors: &Actors, effects: &Effects) {
+        self.follow_scenery(effects);
+        for object in self.objects.iter().filter(|own| matches!(own.kind(), Breakage::Fracture | Breakage::Prop)) {
+            let around =
+                actors.get(object.actor).map(|own| object.plan.bounds.transformed(&place_of(own)).grown(SCATTER));
+            around.into_iter().for_each(|own| self.rigids.prepare(own));
+        }
+    }
+
     /// The actors must be placed. `movers` are the bodies of those that cannot break.
     pub(crate) fn step(
         &mut self,
@@ -207,10 +227,8 @@ impl Destruction {
         if let Some(geometry) = &mut effects.geometry {
             // What has just broken must be out of its own shards' way.
             effects.scenery.update(actors, geometry)?;
-            if self.scenery.replace(geometry.solids_revision()) != Some(geometry.solids_revision()) {
-                self.rigids.set_scenery(geometry.solids().cloned());
-            }
         }
+        self.follow_scenery(effects);
         self.rigids.step(&colliders);
         (0..self.objects.len()).try_for_each(|index| self.age(index, step, actors, eye))
     }

@@ -225,6 +225,7 @@ impl World {
 
     /// Compiles what is not yet broken too, so that breaking it holds up no frame.
     fn rehearse(&mut self, gpu: &mut Gpu) -> Result<()> {
+        self.destruction.prepare(&self.actors, &self.effects);
         self.destruction.is_rehearsing = true;
         let outcome = self.with_scene(gpu, Renderer::prepare);
         self.destruction.is_rehearsing = false;
