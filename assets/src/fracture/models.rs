@@ -18,7 +18,7 @@ impl Fracture {
     }
 
     /// For each material, its corners with their shards, and the triangles between them.
-    fn primitives(&self, primitive: impl Fn(&[(usize, Corner)]) -> Primitive) -> Vec<Primitive> {
+    fn primitives(&self, primitive: impl Fn(usize, &[(usize, Corner)]) -> Primitive) -> Vec<Primitive> {
         let mut groups = BTreeMap::<_, (Vec<_>, Vec<_>, HashMap<_, _>)>::new();
         for (shard, polygon) in
             self.shards.iter().enumerate().flat_map(|(at, own)| own.polygons.iter().map(move |own| (at, own)))
@@ -38,14 +38,14 @@ impl Fracture {
         }
         groups
             .into_iter()
-            .map(|(material, (corners, indices, _))| Primitive { material, indices, ..primitive(&corners) })
+            .map(|(material, (corners, indices, _))| Primitive { material, indices, ..primitive(material, &corners) })
             .collect()
     }
 
     /// With a bone at each shard's pivot, in their order, and last the node that shows it. It looks whole until it is given
     /// the morph target [`BROKEN`](Self::BROKEN). A cut's second texture coordinates run from its rim inward.
     pub fn skinned(&self) -> Model {
-        let primitives = self.primitives(|corners| {
+        let primitives = self.primitives(|_, corners| {
             let bound = |(shard, own): &(usize, Corner)| Vertex {
                 joints: [*shard as u16, 0, 0, 0],
                 weights: Vec4::X,
@@ -90,12 +90,11 @@ impl Fracture {
         });
         let packed: Vec<_> = packed.collect();
         let mut model = Model::single(Primitive::default(), Default::default());
-        model.meshes[0].primitives = self.primitives(|corners| {
+        model.meshes[0].primitives = self.primitives(|material, corners| {
             let vertex = |(shard, own): &(usize, Corner)| {
                 // The outside keeps its smooth normals, so that no crack shows until it opens.
-                let is_cut = own.normal.dot(own.whole.normal) < 0.9;
                 let (normal, color) =
-                    if is_cut { (own.normal, own.color) } else { (own.whole.normal, own.whole.color) };
+                    if material == inner { (own.normal, own.color) } else { (own.whole.normal, own.whole.color) };
                 Vertex { normal, color, uvs: [own.whole.uvs[0], packed[*shard]], ..own.whole }
             };
             Primitive { vertices: corners.iter().map(vertex).collect(), ..Primitive::default() }

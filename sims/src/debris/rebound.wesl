@@ -111,7 +111,7 @@ fn rebound(start: Piece, stretch: vec3f, plane: Contact, seconds: f32) -> Reboun
     let load = first.impulse.x + second.impulse.x + third.impulse.x + fourth.impulse.x;
     var braking = params.rolling * load * stretch.x * inverseSqrt(dot(motion.spin * inertia, motion.spin * inertia) + 1e-24);
     // It only slows a shape with faces, or it would hold one up on an edge.
-    @if(FACED) braking *= min(dot(motion.spin, motion.spin), 1.0);
+    @if(FACED) braking = min(braking, 0.08);
     motion.spin *= max(1.0 - braking, 0.0);
 
     own.velocity = rotated(axes * motion.slide, start.turn) + plane.velocity;

@@ -158,7 +158,7 @@ fn stepped(before: Piece, slot: u32) -> Piece {
         if is_moving && ground.distance < 2.0 * radius {
             // It cannot give way into the ground, so it is squeezed aside, and up.
             let aside = collider.normal - ground.normal * min(dot(collider.normal, ground.normal), 0.0);
-            collider.normal = direction_of(direction_of(aside + 0.01 * direction_of(collider.velocity)) + 0.45 * ground.normal);
+            collider.normal = direction_of(direction_of(aside + 0.01 * direction_of(collider.velocity)) + 0.8 * ground.normal);
         }
         let is_collider_first = coming(own, collider, seconds) < coming(own, ground, seconds) || (is_moving && coming(own, collider, seconds) < radius);
         var first = ground;

@@ -137,11 +137,11 @@ fn run(phase: f32) -> Pose {
             let push = (own / STANCE).powi(3);
             (landing - STRIDE * own, 0.1 * push, 0.7 * push)
         } else {
-            // The heel is kicked up behind, and the foot reaches past where it will land.
+            // The heel is kicked up behind, and the foot skims the ground to reach past where it will land.
             let t = (own - STANCE) / (1.0 - STANCE);
-            let (eased, kick) = (t * t * (3.0 - 2.0 * t), (PI * t.powf(0.75)).sin());
+            let (eased, kick) = (t * t * (3.0 - 2.0 * t), (PI * t.powf(0.55)).sin());
             let ahead = landing - STRIDE * STANCE * (1.0 - eased) - 0.17 * (TAU * t).sin();
-            (ahead, 0.1 * (1.0 - eased) + 0.3 * kick.max(0.0).powf(1.5), (0.7 + 0.9 * kick) * (1.0 - eased))
+            (ahead, 0.1 * (1.0 - eased) + 0.27 * kick.max(0.0).powi(3), (0.7 + 0.9 * kick) * (1.0 - eased))
         };
         pose.plant(side, vec3(0.0, lift, ahead), pitch);
         let forward = -swing * side.sign();
