@@ -12,6 +12,9 @@ pub const READBACK_STEPS: u32 = 3;
 /// Readbacks under way, each with the step that it describes and a note.
 pub(crate) struct Delayed<T>(VecDeque<(u32, Readback, T)>);
 
+/// The step that it describes, its cells, and what was asked with it.
+type Answer<T> = (u32, Vec<[f32; 4]>, T);
+
 impl<T> Default for Delayed<T> {
     fn default() -> Self {
         Self(VecDeque::new())
@@ -26,7 +29,7 @@ impl<T> Delayed<T> {
     }
 
     /// What is due at a step. It waits only if the device is further behind than that.
-    pub fn due(&mut self, gpu: &mut Gpu, step: u32) -> Result<Option<(u32, Vec<[f32; 4]>, T)>, Error> {
+    pub fn due(&mut self, gpu: &mut Gpu, step: u32) -> Result<Option<Answer<T>>, Error> {
         let due = self.0.pop_front_if(|(asked, ..)| step.wrapping_sub(*asked) >= READBACK_STEPS);
         let Some((asked, readback, note)) = due else { return Ok(None) };
         let bytes = gpu.wait_readback(readback)?;

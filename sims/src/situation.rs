@@ -6,7 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Body;
+use crate::{Body, Collider};
 
 /// A bone, or any node, of a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,8 @@ pub struct Situation<'a> {
     pub eye: Vec3,
     /// What moves.
     pub bodies: &'a [Body],
+    /// What else is solid for this step, such as rigid bodies.
+    pub colliders: &'a [Collider],
     /// Where the bones that settings name are, without their scale. What hangs from another is left out.
     pub bones: &'a [(Attach, Affine3A)],
 }

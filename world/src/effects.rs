@@ -195,7 +195,7 @@ impl Effects {
 
     pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
         self.step_outdoors(gpu, now)?;
-        let bodies = now.bodies;
+        let bodies = &[now.bodies, now.props].concat();
         if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() {
             return Ok(());
         }

@@ -24,7 +24,10 @@ impl EffectSettings {
 
     /// Refuses names of no model or bone, and warns of gusts and heat that nothing would feel.
     pub(crate) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
+        let unnamed = self.particles.iter().filter(|own| own.1.effect.is_none());
+        let mut warnings: Vec<_> = unnamed
+            .map(|(name, _)| format!("`particles.{name}` gives no `effect` and is not named after one, so it is rain"))
+            .collect();
         for (tables, own) in self.emitters() {
             own.attach
                 .iter()
@@ -73,7 +76,11 @@ impl Effects {
         let debris =
             self.debris.iter_mut().filter_map(|own| Some((own.settings().emitter.model.clone()?, &mut own.source)));
         for (name, source) in showers.chain(debris) {
-            let Some(actor) = actors.find(&name).ok().and_then(|id| actors.get(id).ok()) else { continue };
+            let Some(actor) = actors.find(&name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden)
+            else {
+                source.lift_surface();
+                continue;
+            };
             let (known, sites) = self.coverings.0.entry(name).or_default();
             if known.as_ptr() != Arc::as_ptr(actor.model()) {
                 (*known, *sites) = (Arc::downgrade(actor.model()), Sites::on(actor.model()));

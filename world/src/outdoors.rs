@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use diptych_assets::SettingError;
 use diptych_hal::Gpu;
 use diptych_sims::{
-    Attach, Body, Fire, FirePoint, FireSettings, Fuel, Geometry, GeometrySettings, Grass, GrassSettings, Situation,
-    Surroundings, Wind, WindSettings,
+    Attach, Body, Collider, Fire, FirePoint, FireSettings, Fuel, Geometry, GeometrySettings, Grass, GrassSettings,
+    Situation, Surroundings, Wind, WindSettings,
 };
 use glam::{Affine3A, Vec3};
 
@@ -95,11 +95,14 @@ pub(crate) struct Moment<'a> {
     pub focus: Vec3,
     pub eye: Vec3,
     pub bodies: &'a [Body],
+    /// The bodies of props, for which the geometry has boxes among the `colliders`.
+    pub props: &'a [Body],
+    pub colliders: &'a [Collider],
 }
 
 impl Moment<'_> {
     fn situation<'a>(&'a self, bones: &'a [(Attach, Affine3A)]) -> Situation<'a> {
-        Situation { focus: self.focus, eye: self.eye, bodies: self.bodies, bones }
+        Situation { focus: self.focus, eye: self.eye, bodies: self.bodies, colliders: self.colliders, bones }
     }
 }
 
@@ -113,7 +116,9 @@ impl Effects {
         let (geometry, wind) = (self.geometry.as_ref().map(Geometry::settings), self.wind.as_ref().map(Wind::settings));
         let all = attachments(geometry, wind, self.fire.as_ref().map(Fire::settings));
         let all = all.map(|own| own.1).chain(self.emitters().flat_map(|own| &own.attach));
-        all.filter_map(|attach| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
+        let is_there =
+            |own: &&Attach| actors.find(&own.model).is_ok_and(|id| actors.get(id).is_ok_and(|own| !own.is_hidden));
+        all.filter(is_there).filter_map(|attach| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
     }
 
     pub(crate) fn fill_outdoors(

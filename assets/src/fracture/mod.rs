@@ -109,8 +109,10 @@ impl Fracture {
     }
 }
 
-/// Those of each node, and each of its places.
-fn polygons(model: &Model, origin: Affine3A) -> Result<BTreeMap<(usize, [u32; 3]), Vec<Polygon>>, SettingError> {
+/// A node, and one of its places.
+type Placing = (usize, [u32; 3]);
+
+fn polygons(model: &Model, origin: Affine3A) -> Result<BTreeMap<Placing, Vec<Polygon>>, SettingError> {
     let refusal = |problem: String| SettingError::new("model", problem);
     model.validate().map_err(|problem| refusal(format!("is a model whose {problem}")))?;
     let count: usize = model.parts().map(|part| part.primitive.indices.len() / 3).sum();

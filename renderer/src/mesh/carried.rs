@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use diptych_assets::Bounds;
 use diptych_hal::{Shader, Texture, block};
-use diptych_sims::{Damage, Debris, Look, Particles, Shower};
+use diptych_sims::{Damage, Debris, Effect, Look, Particles, Shower};
 use glam::Vec3;
 
 use crate::particles::Curves;
@@ -31,7 +31,7 @@ pub enum Carriage {
 }
 
 block! {
-    pub struct Carried { size: Vec3, lag: f32, tint: Vec3, speed: f32, corner: Vec3, life: f32, curves: Curves }
+    pub struct Carried { size: Vec3, lag: f32, tint: Vec3, speed: f32, corner: Vec3, life: f32, variety: f32, _before_curves: Vec3, curves: Curves }
 }
 
 /// What one frame's draws need of a carrier.
@@ -69,8 +69,13 @@ impl Carrier<'_> {
             }
             Self::Shower(own) => {
                 let (look @ Look { radii, color, .. }, particles) = (own.look(), own.particles());
-                let block =
-                    Carried { size: radii.extend(0.0), tint: color.truncate(), curves: Curves::of(&look), ..plain };
+                let block = Carried {
+                    size: radii.extend(0.0),
+                    tint: color.truncate(),
+                    variety: if own.settings().effect() == Effect::Leaves { 0.7 } else { 0.0 },
+                    curves: Curves::of(&look),
+                    ..plain
+                };
                 (Carriage::Shower, block, vec![particles.state().into()], Some(particles.capacity()))
             }
             Self::Damage(own) => {

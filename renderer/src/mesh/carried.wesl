@@ -15,6 +15,8 @@ struct Carried {
     speed: f32,
     corner: vec3f,
     life: f32,
+    // How far particles differ in colour, as leaves do.
+    variety: f32,
     @align(16) curves: Curves,
 }
 
@@ -70,7 +72,7 @@ fn swarmed(slot: u32) -> Swarmed {
     let lively = saturate(4.0 * dot(own.velocity, own.velocity));
     let axes = axes_of(turned(chance.xyz, lively * (fract(chance.y + left / 60.0 * (0.4 + 0.7 * chance.x)) - 0.5)));
     let shade = vec3f(0.65, 0.4, 0.5) + vec3f(0.35, 0.9, 0.5) * chance.z;
-    return Swarmed(rows_from(axes, vec3f(radius), own.position - own.velocity * carried.lag), carried.tint * tint * mix(vec3f(1.0), shade, 0.7));
+    return Swarmed(rows_from(axes, vec3f(radius), own.position - own.velocity * carried.lag), carried.tint * tint * mix(vec3f(1.0), shade, carried.variety));
 }
 
 // Damage first loosens a shard. At 1 it flies off, and lands level with the bottom of the box.

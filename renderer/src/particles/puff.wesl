@@ -113,7 +113,9 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) rank: u32)
     @if(SMOKE && !GLOWS) rest += vec3f(0.2, 0.05, 0.008) * (puff.brisk * white * clear * saturate(1.0 - 5.0 * age) * saturate(0.5 - 0.5 * offset.y / drawn.x));
     @if(GLOWS) let rest = albedo * (puff.glow * white * clear);
     @if(GLOWS) sun = vec3f(0.0);
-    @if(FLAME) let rest = albedo * (select(FLAME_BRIGHTNESS, puff.glow, puff.glow > 0.0) * white * clear);
+    @if(FLAME) let rest = vec3f(select(FLAME_BRIGHTNESS, puff.glow, puff.glow > 0.0) * white * clear);
+    // A flame takes no light, so this carries its colour.
+    @if(FLAME) sun = albedo;
 
     var uvs = vec4f(at, 16.0 * chance.zw);
     @if(DUST) uvs += vec4f(0.0, 0.0, at * vec2f(1.9, 1.3) + age * vec2f(0.7, 1.3));
@@ -159,7 +161,9 @@ fn layer_of(in: Varyings) -> vec4f {
         let aside = in.uvs.x + (licks - 0.5) * 2.0 * up;
         let tongue = saturate(1.0 - aside * aside * (1.0 + 3.0 * up * up) - in.uvs.y * in.uvs.y) * saturate(2.5 * inside);
         let heat = saturate(tongue * (3.2 * licks - 0.55) - 0.02 - 0.3 * up - 0.6 * in.rest.a);
-        let light = vec3f(0.8 + 1.1 * heat, 0.06 + heat * (0.3 + 1.0 * heat), 0.003 + 0.25 * heat * heat * heat) * in.rest.rgb;
+        let natural = vec3f(0.8 + 1.1 * heat, 0.06 + heat * (0.3 + 1.0 * heat), 0.003 + 0.25 * heat * heat * heat) * in.sun.rgb;
+        let dye = saturate(4.0 * length(in.sun.rgb - in.sun.gbr));
+        let light = mix(natural, in.sun.rgb * (0.8 + 1.4 * heat) + 0.7 * heat * heat, dye) * in.rest.rgb;
         return vec4f(min(light, vec3f(30000.0)), 0.75) * (0.75 * opacity * smoothstep(0.0, 0.5, heat) * saturate(3.0 * up));
     }
     @if(DUST) {

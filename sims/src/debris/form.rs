@@ -68,7 +68,7 @@ impl Form {
     }
 
     fn around(vertices: Vec<Vec3>, model: &Model) -> Result<Self, SettingError> {
-        let refusal = || SettingError::new("proportions", "gives a shape with no area");
+        let refusal = || SettingError::new("proportions", "gives a shape that is too thin: it has no area");
         let corners = vertices.iter().flat_map(|a| {
             vertices.iter().flat_map(|b| vertices.iter().map(|c| (*b - *a).cross(*c - *a))).collect::<Vec<_>>()
         });
@@ -91,7 +91,9 @@ impl Form {
         let moments = Vec3::new(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z);
         let spread = (moments.element_sum() / 2.0 - moments).max(Vec3::splat(1e-5));
         let inner = faces.iter().map(clearance).fold(f32::MAX, f32::min) * scale / radius;
-        (spread.is_finite() && inner > 0.0 && radius.is_normal()).then_some(()).ok_or_else(refusal)?;
+        (spread.is_finite() && (1e-4..=1.0).contains(&inner) && radius.is_normal())
+            .then_some(())
+            .ok_or_else(refusal)?;
         let model =
             model.flattened(Affine3A::from_scale(Vec3::splat(radius.recip())) * Affine3A::from_translation(-center));
         let vertices = vertices.iter().map(|own| (own - center) / radius).collect();

@@ -18,11 +18,13 @@ pub use settings::DebrisSettings;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Burst, Error, Geometry, STEP, Simulation, Situation, Source, Surroundings};
+use crate::{Burst, Error, Geometry, Hit, STEP, Simulation, Situation, Source, Surroundings};
 
 /// As in `piece.wesl`.
 const PER_ROW: u32 = 512;
 const GRIDS: [&str; 4] = ["places", "turns", "motions", "spins"];
+/// As in `tumble.wesl`. More wait for the next step.
+const HITS_PER_STEP: usize = 4;
 /// The calm steps after which a piece sleeps.
 const PATIENCE: f32 = 15.0;
 
@@ -44,6 +46,7 @@ block! {
         seed: u32,
         _before_cells: [u32; 2],
         cells: Cells,
+        hits: [Vec4; 2 * HITS_PER_STEP],
         launches: [Launch; BURSTS_PER_STEP],
     }
 }
@@ -74,6 +77,7 @@ pub struct Debris {
     form: Form,
     model: Arc<Model>,
     ring: Ring,
+    hits: Vec<Hit>,
     states: Vec<Twins>,
     kernel: Feeling,
     neighbours: Option<Neighbours>,
@@ -100,9 +104,9 @@ impl Debris {
         let form =
             settings.form(file.as_deref(), geometry.settings()).map_err(|error| error.under(&["debris", name]))?;
         let (path, ring, model) = (format!("debris.{name}"), Ring::new(settings.count), form.model.clone().into());
-        let (source, states, neighbours) = Default::default();
+        let (source, hits, states, neighbours) = Default::default();
         let kernel = kernel(gpu, &settings, &form);
-        let mut debris = Self { source, path, settings, file, form, model, ring, states, kernel, neighbours };
+        let mut debris = Self { source, path, settings, file, form, model, ring, hits, states, kernel, neighbours };
         match debris.allocate(gpu) {
             Ok(()) => Ok(debris),
             Err(error) => {
@@ -119,7 +123,7 @@ impl Debris {
         }
         let sorter = collides(&self.settings, &self.form).then(|| Neighbours::new(gpu, &self.path, self.ring.capacity));
         self.neighbours =
-            sorter.transpose().map_err(|error| error.cured_by(&format!("lower `{}.count`", self.path)))?;
+            sorter.transpose().map_err(|error| error.cured_by(format_args!("lower `{}.count`", self.path)))?;
         Ok(())
     }
 
@@ -211,6 +215,15 @@ impl Debris {
         is_taken
     }
 
+    /// Throws the pieces within a hit's radius, in the next step.
+    pub fn hit(&mut self, hit: Hit) -> Result<(), SettingError> {
+        hit.validate()?;
+        if (hit.velocity != Vec3::ZERO || hit.outward != 0.0) && !self.bounds().is_empty() {
+            self.hits.push(hit);
+        }
+        Ok(())
+    }
+
     /// Replaces all the pieces with these, which last for ever.
     pub fn place(&mut self, gpu: &mut Gpu, pieces: &[Piece]) -> Result<(), Error> {
         let is_finite =
@@ -292,7 +305,14 @@ impl Debris {
         let drag = mass.map_or(7.0, |mass| 1.2 * 2.0 * radius * radius / mass);
         // Few uneven pieces are as large as they could be along all three axes, and a smaller cell holds fewer.
         let side = 2.0 * self.form.inner * radius * (1.0 - 0.8 * self.size().z);
+        let mut due = self
+            .hits
+            .drain(..self.hits.len().min(HITS_PER_STEP))
+            .flat_map(|own| [own.position.extend(own.radius), own.velocity.extend(own.outward)]);
+        let hits = std::array::from_fn(|_| due.next().unwrap_or_default());
+        drop(due);
         Params {
+            hits,
             gravity,
             seconds: STEP,
             size: self.size(),
@@ -356,6 +376,7 @@ impl Simulation for Debris {
 
     fn set_counters(&mut self, counters: &[u32]) {
         if let Some((&ring, &[a, b, c, d])) = counters.split_first_chunk() {
+            self.hits.clear();
             self.ring.set_counters(ring);
             self.source.set_counters([a, b, c, d]);
         }

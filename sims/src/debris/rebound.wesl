@@ -115,7 +115,8 @@ fn rebound(start: Piece, stretch: vec3f, plane: Contact, seconds: f32) -> Reboun
     motion.spin *= max(1.0 - braking, 0.0);
 
     own.velocity = rotated(axes * motion.slide, start.turn) + plane.velocity;
-    own.spin = rotated(motion.spin, start.turn);
+    // In its axes as they are now, or a rod's cheap spin about its length would leak into a costly one across it.
+    own.spin = rotated(motion.spin, own.turn);
     own.position += (own.velocity - params.gravity * (0.5 * rest * f32(any(bounces > vec4f(0.0))))) * rest;
     own.turn = spun(own.turn, own.spin * rest);
     let distance = plane.distance + dot(own.position - start.position - plane.velocity * seconds, plane.normal);

@@ -4,7 +4,7 @@ import package::binned::{direction_of, rotated};
 import package::cells::Cells;
 import package::collider::{collider_in, collider_velocity, colliders_near, off_collider};
 @if(CROWDED) import package::crowd::{jostle, jostled};
-import package::geometry::{Contact, geometry_contact, space};
+import package::geometry::{Contact, resting_contact, space};
 import package::hull::{FACING, INNER};
 import package::launch::{Launch, Launched, any_way, launched, start_of};
 import package::particle::chances;
@@ -32,6 +32,8 @@ struct Params {
     capacity: u32,
     seed: u32,
     @align(16) cells: Cells,
+    // For each of four hits: its place with its radius, and its velocity with its outward speed.
+    @align(16) hits: array<vec4f, 8>,
     @align(16) launches: array<Launch, 16>,
 }
 
@@ -123,6 +125,27 @@ fn blown(start: Piece, slot: u32) -> Piece {
     return own;
 }
 
+fn struck(start: Piece, slot: u32) -> Piece {
+    var own = start;
+    for (var index = 0; index < 4; index++) {
+        let place = params.hits[2 * index];
+        if place.w == 0.0 {
+            break;
+        }
+        let blow = params.hits[2 * index + 1];
+        let away = (own.position - place.xyz) / place.w;
+        if dot(away, away) < 1.0 {
+            let chance = chances(slot, 2u * params.seed + 0x3c6eu);
+            let push = (blow.xyz + direction_of(away) * blow.w) * ((0.6 + 0.8 * chance.w) / (1.0 + dot(away, away)));
+            // What lies on the ground is thrown up off it.
+            own.velocity += push - direction_of(params.gravity) * (0.5 * length(push) * f32(own.calm > 0.0));
+            own.spin += (chance.xyz - 0.5) * min(8.0 * length(push), 30.0);
+            own.calm = 0.0;
+        }
+    }
+    return own;
+}
+
 fn stepped(before: Piece, slot: u32) -> Piece {
     var own = before;
     own.left -= f32(own.left < 1e7);
@@ -134,6 +157,7 @@ fn stepped(before: Piece, slot: u32) -> Piece {
     let stretch = stretch_of(slot, params.size);
     let radius = max(stretch.x, max(stretch.y, stretch.z)) + params.skin;
     @if(AIRY) own = blown(own, slot);
+    own = struck(own, slot);
     var is_asleep = own.calm > params.patience;
     var support = 0.0;
     var is_squeezed = false;
@@ -151,7 +175,7 @@ fn stepped(before: Piece, slot: u32) -> Piece {
     let strides = clamp(ceil(speed / most), 1.0, MOST_STRIDES);
     let seconds = params.seconds / strides;
     for (var left = strides; left > 0.0; left -= 1.0) {
-        var ground = geometry_contact(own.position);
+        var ground = resting_contact(own.position);
         ground.distance = select(1e3, ground.distance, any(ground.normal != vec3f(0.0)));
         var collider = nearest_collider(own, radius, left * seconds, seconds);
         let is_moving = dot(collider.velocity, collider.velocity) > CALM * CALM;

@@ -69,8 +69,28 @@ fn four_corners(own: Located, z: i32) -> vec4f {
     return decoded_distances(vec4f(low, stored_at(own, vec3i(0, 1, z)).x, stored_at(own, vec3i(1, 1, z)).x));
 }
 
+fn contact_within(near: vec4f, far: vec4f, t: vec3f) -> Contact {
+    let square = mix(near, far, t.z);
+    let edge = mix(square.xy, square.zw, t.y);
+    let slope = vec3f(dot(near + far, vec4f(-1.0, 1.0, -1.0, 1.0)), dot(near + far, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(far - near, vec4f(1.0)));
+    // Corners that cancel leave a rounding error, which has no direction.
+    let normal = direction_of(slope * step(vec3f(1e-3), abs(slope)));
+    return Contact(mix(edge.x, edge.y, t.x) * space.voxel, normal, vec3f(0.0));
+}
+
 // The distance to the triangles, which is at most two voxels, and the one normal of the voxel that a point is in.
 fn geometry_contact(position: vec3f) -> Contact {
+    let at = position * space.voxels_per_metre;
+    let own = located(floor(at));
+    if own.slot < 0 {
+        return Contact(2.0 * space.voxel, vec3f(0.0), vec3f(0.0));
+    }
+    return contact_within(four_corners(own, 0), four_corners(own, 1), at - floor(at));
+}
+
+// The same from the same samples, for what must rest there. One normal cannot stand for both a floor and a wall, so in a
+// voxel that holds a crease or an edge, the slope at the point itself takes its place.
+fn resting_contact(position: vec3f) -> Contact {
     let at = position * space.voxels_per_metre;
     let own = located(floor(at));
     if own.slot < 0 {
@@ -79,12 +99,14 @@ fn geometry_contact(position: vec3f) -> Contact {
     let near = four_corners(own, 0);
     let far = four_corners(own, 1);
     let t = at - floor(at);
+    let whole = contact_within(near, far, t);
     let square = mix(near, far, t.z);
-    let edge = mix(square.xy, square.zw, t.y);
-    let slope = vec3f(dot(near + far, vec4f(-1.0, 1.0, -1.0, 1.0)), dot(near + far, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(far - near, vec4f(1.0)));
-    // Corners that cancel leave a rounding error, which has no direction.
-    let normal = direction_of(slope * step(vec3f(1e-3), abs(slope)));
-    return Contact(mix(edge.x, edge.y, t.x) * space.voxel, normal, vec3f(0.0));
+    let deeper = mix((far - near).xy, (far - near).zw, t.y);
+    let slope = vec3f(mix(square.y - square.x, square.w - square.z, t.y), mix(square.z - square.x, square.w - square.y, t.x), mix(deeper.x, deeper.y, t.x));
+    let bent = smoothstep(0.04, 0.12, distance(slope, whole.normal));
+    // Distances are too short in a crease, by as much as their slope is.
+    let stretch = mix(1.0, clamp(length(slope), 0.3, 1.0), bent * saturate(2.0 - 4.0 * abs(whole.distance) * space.voxels_per_metre));
+    return Contact(whole.distance / stretch, direction_of(mix(whole.normal, direction_of(slope), bent)), vec3f(0.0));
 }
 
 // What the nearest lattice point holds: its distance in voxels, and the byte of its occlusion bits.

@@ -5,6 +5,9 @@ const REACH: f32 = 2.03;
 // Triangles that share an edge are equally near to what lies off it, and may disagree about its sign. The one that
 // faces it most squarely is right, so the others are taken to be up to this much further.
 const SLANT_PENALTY: f32 = 0.01;
+// Where a box stands on a floor, two level faces coincide. Each is taken to be this much nearer to what lies behind it, so
+// that both sides are solid.
+const CONTACT_BONUS: f32 = 0.002;
 const RANKS_PER_VOXEL: f32 = 8192.0;
 // A surface that lies on the border between two bits sets only the one behind it.
 const SKIN: f32 = 0.02;
@@ -35,7 +38,8 @@ fn nearest_to(sample: vec3f, a: vec3f, b: vec3f, c: vec3f) -> Nearest {
 fn key_of(nearest: Nearest) -> u32 {
     let distance = length(nearest.offset);
     let height = dot(nearest.offset, nearest.normal);
-    let ranked = distance + SLANT_PENALTY * (1.0 - abs(height) / max(distance, 1e-4)) * saturate(distance * 100.0);
+    let slant = SLANT_PENALTY * (1.0 - abs(height) / max(distance, 1e-4)) * saturate(distance * 100.0);
+    let ranked = distance + slant - CONTACT_BONUS * f32(height < 0.0 && abs(nearest.normal.y) > 0.5);
     // The odd offset keeps round distances from falling between two ranks.
     let rank = u32(max((REACH - ranked) * RANKS_PER_VOXEL + 0.37, 0.0));
     return select(0u, 2u * rank + u32(height >= 0.0), rank > 0u);

@@ -27,7 +27,7 @@ impl Geometry {
         });
         self.placed = placed.collect();
         let known = self.colliders.iter().chain(self.placed.values()).chain(self.boxes.values().flatten()).copied();
-        let all = known.chain(situation.bodies.iter().map(Collider::from));
+        let all = known.chain(situation.colliders.iter().copied()).chain(situation.bodies.iter().map(Collider::from));
         let (window, reach) = (self.bounds(), COLLIDER_REACH * self.settings.voxel);
         let mut items: Vec<_> =
             all.filter_map(|own| Some((own.bounds().grown(reach).overlap(&window)?, own.packed()))).collect();

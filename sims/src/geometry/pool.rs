@@ -6,13 +6,16 @@ use glam::IVec3;
 
 use super::window::Window;
 
+/// A brick, after the square of its distance.
+type Ranked = (i64, [i32; 3]);
+
 pub struct Pool {
     /// By a brick's place: its slot plus 1, or 0. The device's index is a copy.
     index: Vec<u32>,
     owners: Vec<Option<IVec3>>,
     free: Vec<u32>,
     /// Kept only while it is full. Some may have gone since.
-    farthest: Option<(IVec3, BinaryHeap<(i64, [i32; 3])>)>,
+    farthest: Option<(IVec3, BinaryHeap<Ranked>)>,
     /// The changes that the device has yet to get, as a place and a value.
     pub edits: Vec<[f32; 2]>,
 }

@@ -1,5 +1,6 @@
 //! The triangles that the collision space is built from.
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use diptych_assets::{Bounds, Primitive, Topology};
@@ -24,6 +25,8 @@ slotmap::new_key_type! {
 /// Triangles that any number of solids can share.
 pub struct Surface {
     triangles: Vec<Triangle>,
+    /// Whether each is one side of a sheet whose other side is there too.
+    doubled: Vec<bool>,
     tree: Tree,
 }
 
@@ -32,7 +35,13 @@ impl Surface {
     pub fn new(triangles: impl IntoIterator<Item = Triangle>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().filter(|&own| facing(own).length_squared().is_normal()).collect();
         let boxes: Vec<_> = triangles.iter().map(|&own| Bounds::around(own)).collect();
-        Self { tree: Tree::new(&boxes), triangles }
+        let corners = |own: Triangle, side: f32| {
+            let way = (facing(own).normalize() * side * 100.0).round().as_ivec3();
+            own.map(|corner| ((corner + 0.0).to_array().map(f32::to_bits), way))
+        };
+        let known: HashSet<_> = triangles.iter().flat_map(|&own| corners(own, 1.0)).collect();
+        let doubled = triangles.iter().map(|&own| corners(own, -1.0).iter().all(|own| known.contains(own))).collect();
+        Self { tree: Tree::new(&boxes), doubled, triangles }
     }
 
     /// Those of a primitive. Lines and points have none.
@@ -72,13 +81,14 @@ impl Solid {
         self.surface.tree.bounds().transformed(&self.transform)
     }
 
-    /// In the world, with all that reach into a box among them.
+    /// In the world, with all that reach into a box among them. A sheet of two sides that lies level gives only its upper one.
     pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
         let is_mirrored = self.transform.matrix3.determinant() < 0.0;
         let near = self.surface.tree.find(move |own| own.transformed(&self.transform).overlap(&bounds).is_some());
-        let placed = near.map(move |index| {
+        let placed = near.filter_map(move |index| {
             let [a, b, c] = self.surface.triangles[index].map(|corner| self.transform.transform_point3(corner));
-            if is_mirrored { [a, c, b] } else { [a, b, c] }
+            let own = if is_mirrored { [a, c, b] } else { [a, b, c] };
+            (!self.surface.doubled[index] || facing(own).normalize().y > -0.45).then_some(own)
         });
         placed.filter(move |&own| Bounds::around(own).overlap(&bounds).is_some() && facing(own).length().is_normal())
     }

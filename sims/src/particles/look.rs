@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ParticleSettings;
+use super::{Effect, ParticleSettings};
 
 choice! {
     /// What each particle is drawn as.
@@ -107,8 +107,12 @@ impl ParticleSettings {
         let preset = self.effect().preset();
         let (has_texture, has_mesh) =
             (has_texture || self.texture.is_some(), has_mesh || self.file.is_some() || self.shape.is_some());
-        let implied =
-            [(has_mesh, Style::Mesh), (self.stretch.is_some(), Style::Stretched), (has_texture, Style::Billboard)];
+        let is_streak = matches!(self.effect(), Effect::Rain | Effect::Sparks);
+        let implied = [
+            (has_mesh, Style::Mesh),
+            (self.stretch.is_some(), Style::Stretched),
+            (has_texture && !is_streak, Style::Billboard),
+        ];
         let style = self.style.or(implied.into_iter().find(|own| own.0).map(|own| own.1)).unwrap_or(preset.style);
         let splat = |keys: &[f32]| keys.iter().copied().map(Vec3::splat).collect::<Vec<_>>();
         let colors: Vec<_> = match &self.colors {

@@ -58,9 +58,7 @@ impl Shower {
             self.cull(situation);
             return self.fly(gpu, around);
         }
-        let emitter = &self.settings.emitter;
-        let is_steady = !emitter.has_schedule() && emitter.start == 0.0 && emitter.stop.is_none();
-        for _ in 0..(f32::from(is_steady) * self.settings.life().min(LONGEST_HEAD_START) / STEP) as u32 {
+        for _ in 0..(f32::from(self.is_steady()) * self.settings.life().min(LONGEST_HEAD_START) / STEP) as u32 {
             self.step(gpu, around, situation)?;
             self.source.hush();
         }
@@ -170,10 +168,10 @@ impl Shower {
 
     /// Takes one step, riding the wind and meeting the geometry if there are any.
     pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
-        let settings = &self.settings;
+        let (settings, was_culled) = (&self.settings, self.is_culled);
         if settings.is_weather() {
             self.home = self.weather_box();
-            if !self.cull(situation) {
+            if !self.cull(situation) && !was_culled {
                 let stream = self.stream(around);
                 self.particles.replace_the_dead(&stream);
             }
@@ -196,7 +194,20 @@ impl Shower {
             self.particles.ring.take();
             return self.particles.kernel.require(gpu, around);
         }
+        if was_culled {
+            // What was frozen when the eye left would have ended long ago.
+            let state = self.particles.state();
+            gpu.write_grid(state, &vec![0.0; 4 * state.size().element_product() as usize])?;
+            if self.is_steady() {
+                return self.start(gpu, around, situation);
+            }
+        }
         self.fly(gpu, around)
+    }
+
+    fn is_steady(&self) -> bool {
+        let emitter = &self.settings.emitter;
+        !emitter.has_schedule() && emitter.start == 0.0 && emitter.stop.is_none()
     }
 
     fn cull(&mut self, situation: &Situation) -> bool {

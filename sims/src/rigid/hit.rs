@@ -42,6 +42,11 @@ impl Hit {
         setting::within("outward", self.outward, -1000.0..=1000.0)
     }
 
+    /// What it paints on a map of damage at a point: all up to half of its radius, and nothing past that radius.
+    pub fn damage_at(&self, point: Vec3) -> f32 {
+        self.damage * (2.0 - 2.0 * point.distance(self.position) / self.radius).clamp(0.0, 1.0)
+    }
+
     /// The velocity that it gives to something at a point: all of it in its middle, and half at its radius.
     pub fn push_at(&self, point: Vec3) -> Vec3 {
         let away = (point - self.position) / self.radius;

@@ -88,26 +88,37 @@ impl Rigids {
         })
     }
 
-    /// For each shape at its place, the fastest touch that it gets in this step from a collider or a body.
+    /// For each shape at its place and with its velocity, the fastest touch that it gets in this step from a collider or a body.
     pub fn touches<'a>(
         &self,
         colliders: &[Collider],
-        shapes: impl Iterator<Item = (&'a RigidShape, Affine3A)>,
+        shapes: impl Iterator<Item = (&'a RigidShape, Affine3A, Vec3)>,
     ) -> Vec<Option<Hit>> {
-        let movers = self.stirring(colliders);
-        let touch = |(shape, place): (&RigidShape, Affine3A)| {
+        let movers: Vec<_> = self.movers(colliders).map(|own| (own.bounds(), own)).collect();
+        let touch = |(shape, place, velocity): (&RigidShape, Affine3A, Vec3)| {
             let [position, velocity] = fastest(
                 &movers,
-                &Mover { shape: shape.shape.clone(), pose: pose_of(place), velocity: Vec3::ZERO, spin: Vec3::ZERO },
+                &Mover { shape: shape.shape.clone(), pose: pose_of(place), velocity, spin: Vec3::ZERO },
             )?;
             Some(Hit { position, velocity: velocity.clamp_length_max(100.0), ..Hit::default() })
         };
         shapes.map(touch).collect()
     }
 
+    fn movers(&self, colliders: &[Collider]) -> impl Iterator<Item = Mover> {
+        colliders.iter().filter_map(Mover::of).chain(self.bodies().map(|own| own.2))
+    }
+
+    /// Wakes the bodies that reach into a box, as when what they stood on has gone.
+    pub fn wake(&mut self, bounds: Bounds) {
+        let within: Vec<_> =
+            self.bodies().filter(|own| own.2.bounds().overlap(&bounds).is_some()).map(|own| own.0).collect();
+        within.into_iter().for_each(|own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
+    }
+
     fn stirring(&self, colliders: &[Collider]) -> Vec<(Bounds, Mover)> {
-        let all = colliders.iter().filter_map(Mover::of).chain(self.bodies().map(|own| own.2));
-        all.filter(|own| own.velocity.length().max(0.1 * own.spin.length()) > STIRRING)
+        self.movers(colliders)
+            .filter(|own| own.velocity.length().max(0.1 * own.spin.length()) > STIRRING)
             .map(|own| (own.bounds(), own))
             .collect()
     }
@@ -168,6 +179,8 @@ impl Rigids {
 
 fn fastest(movers: &[(Bounds, Mover)], still: &Mover) -> Option<[Vec3; 2]> {
     let bounds = still.bounds();
-    let near = movers.iter().filter(|own| own.0.overlap(&bounds).is_some());
-    near.filter_map(|own| own.1.meets(&still.shape, &still.pose)).max_by(|a, b| a[1].length().total_cmp(&b[1].length()))
+    let near = movers.iter().filter(|own| {
+        own.0.overlap(&bounds).is_some() && (own.1.velocity != still.velocity || own.1.spin != Vec3::ZERO)
+    });
+    near.filter_map(|own| own.1.meets(still)).max_by(|a, b| a[1].length().total_cmp(&b[1].length()))
 }

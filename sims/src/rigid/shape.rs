@@ -1,16 +1,16 @@
 use diptych_assets::Bounds;
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::query;
-use rapier3d::prelude::{Pose, SharedShape};
+use rapier3d::prelude::{Pose, SharedShape, TriMeshFlags};
 
-use crate::{Collider, STEP};
+use crate::{Collider, STEP, Triangle};
 
 /// A hull keeps the points that reach furthest in this many directions.
 const DIRECTIONS: u32 = 96;
 /// What a sheet is thickened by, as a share of its size.
 const THINNEST: f32 = 0.01;
 
-/// A convex shape.
+/// The shape of a body, or of something that bodies can touch.
 #[derive(Clone, Debug)]
 pub struct RigidShape {
     pub(super) shape: SharedShape,
@@ -49,6 +49,12 @@ impl RigidShape {
         plain.filter(is_solid).or_else(thickened).map(|shape| Self { shape })
     }
 
+    /// The very triangles, for asking what touches them. A body must have a hull. `None` if there are none.
+    pub fn of_triangles(triangles: impl IntoIterator<Item = Triangle>) -> Option<Self> {
+        let flags = TriMeshFlags::ORIENTED | TriMeshFlags::MERGE_DUPLICATE_VERTICES;
+        mesh(triangles, flags).map(|shape| Self { shape })
+    }
+
     /// The box around it, in its own space.
     pub fn bounds(&self) -> Bounds {
         let own = self.shape.compute_local_aabb();
@@ -59,6 +65,12 @@ impl RigidShape {
     pub fn distance(&self, place: Affine3A, point: Vec3) -> f32 {
         self.shape.distance_to_point(&pose_of(place), point, true)
     }
+}
+
+pub(super) fn mesh(triangles: impl IntoIterator<Item = Triangle>, flags: TriMeshFlags) -> Option<SharedShape> {
+    let corners: Vec<_> = triangles.into_iter().flatten().collect();
+    let indices = (0..corners.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+    SharedShape::trimesh_with_flags(corners, indices, flags).ok()
 }
 
 pub(super) fn pose_of(place: Affine3A) -> Pose {
@@ -98,10 +110,10 @@ impl Mover {
         bounds.grown((self.velocity.length() + self.spin.length() * bounds.size().length() / 2.0) * 2.0 * STEP + 0.02)
     }
 
-    /// Where it meets a shape within a step, and its velocity there.
-    pub fn meets(&self, shape: &SharedShape, pose: &Pose) -> Option<[Vec3; 2]> {
-        let reach = self.velocity.length() * STEP + 0.01;
-        let point = query::contact(&self.pose, &*self.shape, pose, &**shape, reach).ok()??.point2;
-        Some([point, self.velocity + self.spin.cross(point - self.pose.translation)])
+    /// Where it meets another within a step, and its velocity there as that one sees it.
+    pub fn meets(&self, still: &Self) -> Option<[Vec3; 2]> {
+        let reach = self.velocity.distance(still.velocity) * STEP + 0.01;
+        let point = query::contact(&self.pose, &*self.shape, &still.pose, &*still.shape, reach).ok()??.point2;
+        Some([point, self.velocity - still.velocity + self.spin.cross(point - self.pose.translation)])
     }
 }

@@ -17,6 +17,7 @@ const WIDEST: i32 = 8;
 
 /// A solid's surface, by its address, and its place.
 type Identity = (usize, [u32; 12]);
+type Parts = BTreeMap<Identity, Option<ColliderHandle>>;
 
 #[derive(Default)]
 pub struct Tiles {
@@ -24,7 +25,7 @@ pub struct Tiles {
     pub bottom: f32,
     solids: BTreeMap<Identity, Solid>,
     /// For each cube, whether it has met all the solids, and the part in it of each that it has.
-    cubes: BTreeMap<[i32; 3], (bool, BTreeMap<Identity, Option<ColliderHandle>>)>,
+    cubes: BTreeMap<[i32; 3], (bool, Parts)>,
 }
 
 fn cube_at(point: Vec3) -> IVec3 {
@@ -57,12 +58,8 @@ impl Tiles {
             let cube = Bounds::centered(IVec3::from(at).as_vec3() * SIDE, Vec3::splat(SIDE));
             for (&identity, solid) in self.solids.iter().filter(|own| own.1.bounds().overlap(&cube).is_some()) {
                 parts.entry(identity).or_insert_with(|| {
-                    let corners: Vec<_> = solid.triangles_near(cube).flatten().collect();
-                    let triangles = (0..corners.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-                    let mesh =
-                        ColliderBuilder::trimesh_with_flags(corners, triangles, TriMeshFlags::FIX_INTERNAL_EDGES)
-                            .ok()?;
-                    Some(physics.insert_collider(mesh.friction(FRICTION), None))
+                    let mesh = super::shape::mesh(solid.triangles_near(cube), TriMeshFlags::FIX_INTERNAL_EDGES)?;
+                    Some(physics.insert_collider(ColliderBuilder::new(mesh).friction(FRICTION), None))
                 });
             }
         }

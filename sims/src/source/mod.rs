@@ -43,6 +43,11 @@ impl Source {
         Ok(gpu.write_texture(texture, 0, bytemuck::cast_slice(&points))?)
     }
 
+    /// Says that that model is gone, so that nothing starts.
+    pub fn lift_surface(&mut self) {
+        self.surface.iter_mut().for_each(|own| own.1 = Bounds::EMPTY);
+    }
+
     /// Hands the gusts and the heat of the steps so far to those that there are.
     pub fn disturb(&mut self, wind: Option<&mut Wind>, fire: Option<&mut Fire>) -> Result<(), Error> {
         let (gusts, heats) = (std::mem::take(&mut self.gusts), std::mem::take(&mut self.heats));

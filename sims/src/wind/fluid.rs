@@ -1,6 +1,6 @@
 //! The grid of air and the passes of one step.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use diptych_assets::Bounds;
 use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Resource, Shader, block, shader_file};
@@ -91,7 +91,7 @@ impl Fluid {
     }
 
     fn compile(&mut self, gpu: &mut Gpu, variant: Variant) -> Result<(), Error> {
-        if !self.kernels.contains_key(&variant) {
+        if let Entry::Vacant(room) = self.kernels.entry(variant) {
             let of = |root| {
                 let flagged = shader(root).flag("COLLIDERS", variant.colliders).flag("VISCOUS", variant.viscous);
                 flagged.flag("EMITTERS", variant.emitters).grid("wind", Wind::STATE).grid("obstacles", OBSTACLES)
@@ -101,7 +101,7 @@ impl Fluid {
                 gpu.create_kernel(&of(shader_file!("system.wesl")), Wind::STATE)?,
                 gpu.create_kernel(&of(shader_file!("project.wesl")).grid("change", multigrid::CHANGE), Wind::STATE)?,
             ];
-            self.kernels.insert(variant, kernels);
+            room.insert(kernels);
         }
         Ok(())
     }

@@ -132,29 +132,69 @@ fn a_box_holds_on_a_slope_until_its_tangent_passes_the_friction() {
 }
 
 #[test]
-fn a_tumbling_box_never_gains_energy() {
-    // A cube's moment is the same about every axis.
-    let energy = |own: &Piece| {
-        G * own.position.y
-            + (own.velocity.length_squared() + 2.0 / 9.0 * RADIUS * RADIUS * own.spin.length_squared()) / 2.0
-    };
+fn a_tumbling_cube_brick_or_rod_never_gains_energy() {
     on_each_device(|gpu| {
-        for restitution in [0.0, 0.5, 1.0] {
-            let mut before = tossed(64);
+        for (proportions, restitution, friction) in
+            [([1.0; 3], 0.0, 0.6), ([1.0; 3], 1.0, 0.6), ([2.0, 0.6, 1.0], 1.0, 0.0), ([8.0, 1.0, 1.0], 0.6, 0.0)]
+        {
+            let (proportions, restitution) = (Some(Vec3::from(proportions)), Some(restitution));
+            let settings = DebrisSettings {
+                proportions,
+                restitution,
+                friction,
+                rolling: 0.0,
+                collide: Some(false),
+                ..alike(Chip::Box)
+            };
             let mut yard = Yard::new(
                 gpu,
-                DebrisSettings { restitution: Some(restitution), ..alike(Chip::Box) },
+                settings,
                 [ground()],
-                &before,
+                &tossed(64)
+                    .into_iter()
+                    .map(|own| Piece { position: own.position.with_z(own.position.z + 16.0), ..own })
+                    .collect::<Vec<_>>(),
             );
+            let squares = (yard.debris.form().vertices[0] * RADIUS).powf(2.0) / 3.0;
+            let energy = |own: &Piece| {
+                let spin = own.rotation.inverse() * own.spin;
+                G * own.position.y
+                    + (own.velocity.length_squared() + (squares.element_sum() - squares).dot(spin * spin)) / 2.0
+            };
+            let mut least: Vec<_> = yard.run(gpu, 0).iter().map(energy).collect();
             for step in 0..100 {
                 let now = yard.run(gpu, 2);
-                let gain =
-                    now.iter().zip(&before).map(|(now, before)| energy(now) - energy(before)).fold(0.0, f32::max);
-                // What a lift of two millimetres would give.
-                assert!(gain < 0.002 * G, "{restitution}: {gain} J/kg at step {}", 2 * step);
-                before = now;
+                assert_eq!(now.len(), 64);
+                for (least, now) in least.iter_mut().zip(now.iter().map(energy)) {
+                    // What a lift of a centimetre would give.
+                    assert!(now < *least + 0.01 * G, "{proportions:?}: {least} to {now} J/kg at step {}", 2 * step);
+                    *least = least.min(now);
+                }
             }
+        }
+    });
+}
+
+#[test]
+fn none_is_lost_in_the_crease_between_a_floor_and_a_wall_wherever_those_lie_on_the_lattice() {
+    on_each_device(|gpu| {
+        for (floor, face, turn) in [(0.0, 0.25, 0.0), (0.0, 0.45, 0.0), (0.2, 0.1, 0.0), (0.4, 0.3, 0.35)] {
+            let transform =
+                Affine3A::from_rotation_translation(Quat::from_rotation_y(turn), Vec3::new(face, floor, 0.0));
+            let solids = [ground(), block([1.0, 1.5, 0.0], [2.0, 3.0, 12.0])].map(|own| Solid { transform, ..own });
+            let along = |index: i32| {
+                at(transform.transform_point3(Vec3::new(
+                    -0.1 - 0.01 * (index % 16) as f32,
+                    0.5 + 0.15 * (index % 11) as f32,
+                    0.03 * index as f32 - 4.0,
+                )))
+            };
+            let starts: Vec<_> = (0..256).map(|index| Piece { velocity: Vec3::X, ..along(index) }).collect();
+            let pieces = Yard::new(gpu, DebrisSettings { radius: Some(0.06), ..alike(Chip::Stone) }, solids, &starts)
+                .run(gpu, 150);
+            let places = pieces.iter().map(|own| transform.inverse().transform_point3(own.position));
+            let lost: Vec<_> = places.filter(|own| !(0.0..0.4).contains(&own.y) || own.x > 0.1).collect();
+            assert!(pieces.len() == 256 && lost.is_empty(), "{floor}, {face}: {lost:?}");
         }
     });
 }
@@ -238,12 +278,8 @@ fn fast_pieces_pass_through_neither_a_floor_nor_a_thin_roof() {
             };
             let starts: Vec<_> = tossed(200).into_iter().enumerate().map(shot).collect();
             let settings = DebrisSettings { radius: Some(0.03), restitution: Some(0.05), ..alike(Chip::Stone) };
-            let lowest = Yard::new(gpu, settings, [floor], &starts)
-                .run(gpu, 40)
-                .iter()
-                .map(|own| own.position.y)
-                .fold(f32::MAX, f32::min);
-            assert!(lowest > 0.0, "{lowest}");
+            let pieces = Yard::new(gpu, settings, [floor], &starts).run(gpu, 40);
+            assert_eq!(pieces.iter().filter(|own| own.position.y > 0.0).count(), 200);
         }
     });
 }

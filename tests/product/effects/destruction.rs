@@ -196,3 +196,54 @@ fn a_state_saved_in_mid_air_goes_on_on_another_device() {
     assert!(found.len() == 50 && mean(&wanted).distance(mean(&found)) < 0.01);
     assert_eq!(first.effects.fields(), crate::support::scene(&[&GROUND[..], &WALL, &tables].concat()).effects.fields());
 }
+
+#[test]
+fn a_map_of_damage_collapses_and_what_stood_on_it_falls() {
+    let tables = [
+        "destruction={ wall = { kind = 'damage', pieces = 30 }, vase.kind = 'prop' }",
+        "models.vase={ shape.box.size = [0.2, 0.2, 0.2], position = [0, 1.7, 0] }",
+        "hits={ a = { time = 0.1, position = [0.8, 0, 0], radius = 1.2, damage = 9 }, b = { time = 0.2, position = [-0.5, 0.3, 0], radius = 1.4, damage = 1e9 } }",
+        "hits.c={ time = 0.3, position = [0, 0.8, 0], radius = 1.4, damage = 9 }",
+    ];
+    let gpu = &mut open(DEVICES[0]);
+    let mut world = walled(gpu, &tables);
+    let [wall, vase] = ["wall", "vase"].map(|name| world.actors.find(name).unwrap());
+    let healths =
+        [5, 10, 100].map(|frame| (world.seek(gpu, frame).unwrap(), world.destruction.health(wall).unwrap()).1);
+    assert!(healths[0] == 1.0 && (0.2..0.9).contains(&healths[1]) && healths[2] == 0.0, "{healths:?}");
+    assert!(!is_solid(gpu, &mut world, Vec3::Y) && world.actors.get(vase).unwrap().transform.translation.y < 0.2);
+}
+
+#[test]
+fn many_break_at_once_with_their_own_velocity_and_a_blast_throws_their_debris() {
+    let tables = [
+        "models.jar={ shape.sphere.radius = 0.1, position = [-6, 0.5, -3], velocity = [0, 0, 4], copies = { count = 40, step = [0.3, 0, 0] } }",
+        "destruction.jar={ kind = 'debris', time = 0.1, speed = 0, touch = 0 }",
+        "hits.blast={ time = 2.5, position = [0, -9, 0], radius = 20, outward = 6 }",
+    ];
+    let gpu = &mut open(DEVICES[0]);
+    let mut world = world(gpu, &[&GROUND, &tables]);
+    let [flying, resting, thrown] =
+        [12, 149, 155].map(|frame| (world.seek(gpu, frame).unwrap(), vectors(gpu, &world, "debris.jar.velocity")).1);
+    assert!(flying.len() == 200 && (mean(&flying).z - 4.0).abs() < 0.3, "{} at {}", flying.len(), mean(&flying));
+    assert!(mean(&resting).length() < 0.05 && mean(&thrown).y > 3.0);
+}
+
+#[test]
+fn what_flies_through_a_ring_leaves_it_whole_and_stones_lie_on_a_prop() {
+    let tables = [
+        "models.ring={ shape.lathe.profile = [[1, 0], [1.2, 0], [1.2, 0.2], [1, 0.2], [1, 0]], position = [4, 2, 0] }",
+        "models.ball={ shape.sphere.radius = 0.15, position = [4, 4, 0], velocity = [0, -5, 0] }",
+        "models.crate={ shape.box.size = [1.5, 1, 1.5], position = [0, 0.5, 0] }",
+        "destruction={ ring = {}, crate.kind = 'prop' }",
+        "debris.stones={ count = 20, position = [0, 1.2, 0], size = [0.8, 0, 0.8], emitter.spread = 0 }",
+    ];
+    let gpu = &mut open(DEVICES[0]);
+    let mut world = world(gpu, &[&GROUND, &tables]);
+    world.seek(gpu, 90).unwrap();
+    assert_eq!(world.destruction.health(world.actors.find("ring").unwrap()), Some(1.0));
+    assert_eq!(
+        vectors(gpu, &world, "debris.stones.position").iter().filter(|own| (1.0..1.15).contains(&own.y)).count(),
+        20
+    );
+}

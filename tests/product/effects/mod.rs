@@ -48,7 +48,7 @@ fn a_mistake_is_refused_by_its_key() {
         ("hits.a.radius=0", "hits.a.radius"),
     ];
     for (change, cause) in mistakes {
-        let error = source(&change.split(';').collect::<Vec<_>>()).load().err().expect(change).to_string();
+        let error = source(&change.split(';').collect::<Vec<_>>()).load().expect_err(change).to_string();
         assert!(error.contains(cause), "{change}: {error}");
     }
 }

@@ -37,6 +37,7 @@ fn they_start_on_a_moving_model_s_surface_or_bone() {
     let models = [
         "models.ball={ shape.sphere.radius = 1, velocity = [3, 0, 0] }",
         "particles.a.emitter.bursts=[{ time = 1, count = 400 }]",
+        "particles.a.emitter.inherit=0.5",
     ];
     on_each_device(|gpu| {
         for (emitter, radius) in [
@@ -46,6 +47,7 @@ fn they_start_on_a_moving_model_s_surface_or_bone() {
             let mut world = world(gpu, &[&[STILL], &models, &[emitter]]);
             world.seek(gpu, 60).unwrap();
             let places = vectors(gpu, &world, "particles.a.position");
+            assert!(mean(&vectors(gpu, &world, "particles.a.velocity")).distance(Vec3::X * 1.5) < 0.01);
             let is_on = |own: &Vec3| (own.distance(Vec3::X * 3.0) - radius).abs() < 0.06;
             assert!(
                 places.len() == 400 && places.iter().all(is_on) && mean(&places).distance(Vec3::X * 3.0) < 0.15,
@@ -109,6 +111,23 @@ fn a_distant_effect_costs_no_pass() {
             assert_eq!(gpu.last_frame().passes.iter().any(|own| own.name.starts_with("particles")), is_seen);
             assert_eq!(world.effects.showers[0].particles().steps() > 0, is_seen);
         }
+    });
+}
+
+#[test]
+fn an_effect_that_the_eye_comes_back_to_is_under_way_and_has_forgotten_its_bursts() {
+    on_each_device(|gpu| {
+        let mut world = world(
+            gpu,
+            &[&["particles.smoke.cull=9", STILL, "particles.a.cull=9", "particles.a.emitter.bursts=[{ count = 5 }]"]],
+        );
+        for (frame, z) in [(5, 50.0), (20, 4.0), (21, 4.0)] {
+            world.seek(gpu, frame).unwrap();
+            world.camera.position.z = z;
+        }
+        let [smoke, burst] =
+            ["smoke", "a"].map(|name| vectors(gpu, &world, &format!("particles.{name}.position")).len());
+        assert!(smoke > 90 && burst == 0, "{smoke} and {burst}");
     });
 }
 

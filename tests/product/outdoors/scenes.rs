@@ -151,7 +151,7 @@ fn a_mistake_is_refused_by_its_key() {
         ),
     ];
     for (change, cause) in mistakes {
-        let error = source(&change.split(';').collect::<Vec<_>>()).load().err().expect(change).to_string();
+        let error = source(&change.split(';').collect::<Vec<_>>()).load().expect_err(change).to_string();
         assert!(error.contains(cause), "{change}: {error}");
     }
 }

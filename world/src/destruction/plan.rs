@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use diptych_assets::generate::hash;
 use diptych_assets::{Bounds, Channel, Clip, Fracture, Interpolation, Model, Property, SettingError, Target};
-use diptych_sims::{Hit, Piece, RigidShape, Rigids, STEP, Solid};
+use diptych_sims::{Hit, Piece, RigidShape, Rigids, STEP, Solid, Surface};
 use glam::{Affine3A, IVec2, Quat, Vec3};
 
 use super::{Breakage, DestructionSettings, Object};
@@ -22,10 +22,14 @@ const BAKED_STEPS: u32 = 480;
 pub struct Plan {
     pub settings: DestructionSettings,
     pub hull: RigidShape,
+    /// What hits and touches must reach: its very triangles, so that an archway can be run through.
+    pub skin: RigidShape,
     /// What shows once it has broken or, with a map of damage, from the start.
     pub model: Option<Arc<Model>>,
     /// The pivot and the hull of each shard.
     pub shards: Vec<(Vec3, RigidShape)>,
+    /// With a map of damage, the pivots alone.
+    pub pivots: Vec<Vec3>,
     /// The box of a map of damage.
     pub bounds: Bounds,
 }
@@ -36,7 +40,12 @@ impl Plan {
         let (whole, scale) = (actor.model(), Affine3A::from_scale(actor.transform.scale));
         let hull = RigidShape::around(whole.points(&whole.rest_pose(), scale));
         let hull = hull.ok_or_else(|| SettingError::new("model", "shows nothing that could break"))?;
-        let mut plan = Self { bounds: hull.bounds(), settings, hull, model: None, shards: Vec::new() };
+        let parts = whole.flattened(scale).meshes.swap_remove(0).primitives;
+        let skin = RigidShape::of_triangles(
+            parts.iter().flat_map(|own| Solid::from(Surface::of(own)).triangles().collect::<Vec<_>>()),
+        );
+        let (skin, shards, pivots) = (skin.unwrap_or(hull.clone()), Vec::new(), Vec::new());
+        let mut plan = Self { bounds: hull.bounds(), settings, hull, skin, model: None, shards, pivots };
         if let Some(name) = &plan.settings.clip {
             let index = find("clip", "clip", name, whole.clips.iter().map(|own| own.name.as_str()))?;
             let mut model = Model { clips: vec![whole.clips[index].clone()], ..Model::clone(whole) };
@@ -51,6 +60,7 @@ impl Plan {
             };
             if plan.settings.kind == Breakage::Damage {
                 (plan.model, plan.bounds) = (Some(fracture.pivoted().into()), fracture.bounds());
+                plan.pivots = fracture.shards.iter().map(|own| own.pivot).collect();
             } else {
                 // A little smaller than they look, so that neighbours do not start out wedged.
                 let hull = |own: &diptych_assets::Shard| RigidShape::around(own.points().map(|own| own * 0.97));
@@ -111,6 +121,13 @@ pub fn place_of(actor: &Actor) -> Affine3A {
     actor.origin * Affine3A::from_scale(actor.transform.scale.recip())
 }
 
+/// That of its first node, in the step that is being taken.
+pub fn velocity_of(actor: &Actor) -> Vec3 {
+    let both = actor.nodes.first().zip(actor.stepped.nodes.first());
+    both.map_or(Vec3::ZERO, |(now, before)| ((now.translation - before.translation) / STEP).into())
+        .clamp_length_max(1000.0)
+}
+
 /// Makes a placed actor one that can break.
 pub fn object(actors: &mut Actors, id: ActorId, plan: Arc<Plan>) -> Result<Object> {
     let (actor, settings) = (actors.get(id)?, &plan.settings);
@@ -140,6 +157,7 @@ pub fn object(actors: &mut Actors, id: ActorId, plan: Arc<Plan>) -> Result<Objec
         clip: clip.map(Arc::new),
         state: super::State::new(&plan),
         bodies: Vec::new(),
+        wear: vec![0.0; plan.pivots.len()],
         plan,
     })
 }

@@ -7,11 +7,11 @@ use super::{Breakage, Destruction, Object, State};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedDestruction {
-    objects: Vec<(State, Vec<Piece>)>,
+    objects: Vec<(State, Vec<Piece>, Vec<f32>)>,
     hits: Vec<Hit>,
 }
 
-fn fits(object: &Object, (state, pieces): &(State, Vec<Piece>)) -> bool {
+fn fits(object: &Object, (state, pieces, wear): &(State, Vec<Piece>, Vec<f32>)) -> bool {
     let count = match object.kind() {
         Breakage::Fracture => object.plan.shards.len(),
         kind => usize::from(kind == Breakage::Prop),
@@ -19,12 +19,15 @@ fn fits(object: &Object, (state, pieces): &(State, Vec<Piece>)) -> bool {
     let is_sound =
         |own: &Piece| (own.position + own.velocity + own.spin).is_finite() && own.rotation.normalize().is_finite();
     let is_finite = state.health.is_finite() && state.since.is_none_or(|own| own.1.is_finite());
-    is_finite && pieces.iter().all(is_sound) && (pieces.is_empty() || pieces.len() == count)
+    is_finite
+        && wear.len() == object.wear.len()
+        && pieces.iter().all(is_sound)
+        && (pieces.is_empty() || pieces.len() == count)
 }
 
 impl Destruction {
     pub(crate) fn save(&self) -> SavedDestruction {
-        let objects = self.objects.iter().map(|own| (own.state, self.pieces_of(own).collect()));
+        let objects = self.objects.iter().map(|own| (own.state, self.pieces_of(own).collect(), own.wear.clone()));
         SavedDestruction { objects: objects.collect(), hits: self.hits.clone() }
     }
 
@@ -36,7 +39,8 @@ impl Destruction {
             return Err("other things in it can break".into());
         }
         let mut rigids = Rigids::default();
-        for (object, (state, pieces)) in self.objects.iter_mut().zip(&saved.objects) {
+        for (object, (state, pieces, wear)) in self.objects.iter_mut().zip(&saved.objects) {
+            object.wear.clone_from(wear);
             let shapes = object.plan.shards.iter().map(|own| &own.1).chain([&object.plan.hull]);
             (object.state, object.bodies) =
                 (*state, pieces.iter().zip(shapes).map(|(&own, shape)| rigids.add(shape, own)).collect());

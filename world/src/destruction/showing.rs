@@ -1,10 +1,10 @@
-//! What broken things look like, and what their shards disturb.
+//! What broken things look like, and what debris and wind meet of them.
 
 use std::sync::Arc;
 
-use diptych_assets::{Capsule, Dial, Dials, Fracture, Model};
+use diptych_assets::{Dial, Dials, Fracture, Model};
 use diptych_renderer::{Carrier, Role};
-use diptych_sims::{Body, Piece, STEP, Simulation};
+use diptych_sims::{Collider, Piece, STEP, Simulation};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::plan::place_of;
@@ -14,8 +14,6 @@ use crate::{ActorId, Actors, Effects};
 
 /// The seconds over which smooth normals give way to broken ones.
 const CRACKING: f32 = 0.25;
-/// Shards that are slower than this stir nothing.
-const STIRRING: f32 = 0.5;
 
 impl Destruction {
     pub(crate) fn models(&self) -> impl Iterator<Item = (&str, &Arc<Model>)> {
@@ -67,13 +65,22 @@ impl Destruction {
         self.objects.iter().filter_map(extra).collect()
     }
 
-    /// A ball within each shard that is on the move.
-    pub(crate) fn bodies(&self) -> Vec<Body> {
-        let shards = self.objects.iter().flat_map(|own| self.pieces_of(own).zip(&own.plan.shards));
-        let body = |(own, (_, hull)): (Piece, &(Vec3, diptych_sims::RigidShape))| Body {
-            capsule: Capsule { ends: [own.position; 2], radius: hull.bounds().size().min_element() / 2.0 },
-            velocities: [own.velocity; 2],
-        };
-        shards.filter(|own| own.0.velocity.length() > STIRRING).map(body).collect()
+    /// A box for each prop, and one within each shard.
+    pub(crate) fn colliders(&self) -> Vec<Collider> {
+        let mut all = Vec::new();
+        for object in &self.objects {
+            let shapes = object.plan.shards.iter().map(|own| (&own.1, 0.7)).chain([(&object.plan.hull, 1.0)]);
+            all.extend(self.pieces_of(object).zip(shapes).map(
+                |(Piece { position, rotation, velocity, spin, .. }, (shape, share))| {
+                    let size = shape.bounds().size() * share * object.state.size(self.steps);
+                    Collider {
+                        velocity,
+                        spin,
+                        ..Collider::cuboid(position + rotation * shape.bounds().center(), rotation, size)
+                    }
+                },
+            ));
+        }
+        all
     }
 }

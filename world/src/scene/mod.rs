@@ -20,8 +20,8 @@ use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
 pub use diptych_sims::Attach;
 use diptych_sims::{
-    DebrisSettings, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, ParticleSettings, PuddleSettings,
-    SnowSettings, WaterSettings, WindSettings,
+    DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, ParticleSettings,
+    PuddleSettings, SnowSettings, WaterSettings, WindSettings,
 };
 pub use floor::Floor;
 use glam::UVec2;
@@ -215,6 +215,9 @@ impl SceneSettings {
         for (name, own) in &self.destruction {
             if own.kind == Breakage::Debris && own.debris.is_none() {
                 debris.entry(name.clone()).or_insert(DebrisSettings { count: 200, ..DebrisSettings::default() });
+            }
+            if let Some((name, Ok(effect))) = own.particles.as_ref().map(|own| (own, own.parse::<Effect>())) {
+                particles.entry(name.clone()).or_insert(effect.into());
             }
             // What a breakage starts waits for it, unless it has a schedule of its own.
             let emitters = [

@@ -260,10 +260,10 @@ impl World {
         let subject = Some(self.script.stage.subject).filter(|own| !own.is_empty());
         let reach = FOCUS_AHEAD + subject.map_or(0.0, |own| own.distance(camera.position));
         let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(reach.max(FOCUS_AHEAD));
-        let (focus, bodies) =
-            (ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE)), self.bodies(|_| true));
-        let bodies = [bodies, self.destruction.bodies()].concat();
-        act(&mut self.effects, &Moment { actors: &self.actors, focus, eye: camera.position, bodies: &bodies })
+        let focus = ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE));
+        let [bodies, props] = [false, true].map(|is_prop| self.bodies(|id| self.destruction.is_prop(id) == is_prop));
+        let (eye, colliders) = (camera.position, &self.destruction.colliders());
+        act(&mut self.effects, &Moment { actors: &self.actors, focus, eye, bodies: &bodies, props: &props, colliders })
     }
 
     /// A share of a step before this frame.
