@@ -6,6 +6,8 @@ use diptych_world::PictureAllowance;
 use flip_rs::{DEFAULT_PPD, ErrorMap, RgbImage, ldr_flip};
 use serde::{Deserialize, Serialize};
 
+/// How much of a difference between two lists is put down to chance.
+const STANDARD_ERRORS: f64 = 4.0;
 /// The most that the mean and the spread of a chaotic field may differ by, as a share of its root mean square.
 pub const STATISTICS_LIMIT: f32 = 0.05;
 
@@ -126,17 +128,26 @@ pub fn state_difference(reference: &Field, other: &Field) -> Option<f32> {
 }
 
 /// The same for the mean and the standard deviation of each channel, as a share of its root mean square. Two lists
-/// may differ in length, and their lengths are then compared too.
+/// may differ in length, and their lengths are then compared too. Their items are samples, so what chance would give does
+/// not count: in a heap that is all but still, one rolling stone makes all the spread of the speeds.
 pub fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {
     let channels = reference.shape.last().copied().unwrap_or(1).max(1);
+    let errors = if reference.shape.len() == 2 { STANDARD_ERRORS } else { 0.0 };
+    // The mean and the variance, each with the square of its standard error.
     let moments = |field: &Field, channel: usize| {
         let values = || field.values.iter().skip(channel).step_by(channels).map(|&value| f64::from(value));
-        let mean = values().sum::<f64>() / values().len().max(1) as f64;
-        (mean, (values().map(|value| (value - mean).powi(2)).sum::<f64>() / values().len().max(1) as f64).sqrt())
+        let count = values().len().max(1) as f64;
+        let mean = values().sum::<f64>() / count;
+        let [second, fourth] =
+            [2, 4].map(|power| values().map(|value| (value - mean).powi(power)).sum::<f64>() / count);
+        [(mean, second / count), (second, (fourth - second * second).max(0.0) / count)]
     };
     let gap = |channel| {
-        let ((mean, spread), (other_mean, other_spread)) = (moments(reference, channel), moments(other, channel));
-        (mean - other_mean).abs().max((spread - other_spread).abs()) / mean.hypot(spread).max(1e-30)
+        let (own, others) = (moments(reference, channel), moments(other, channel));
+        let [means, variances] =
+            [0, 1].map(|at| ((own[at].0 - others[at].0).abs() - errors * (own[at].1 + others[at].1).sqrt()).max(0.0));
+        let spreads = variances / (own[1].0.sqrt() + others[1].0.sqrt()).max(1e-30);
+        means.max(spreads) / own[0].0.hypot(own[1].0.sqrt()).max(1e-30)
     };
     let lengths = match (&reference.shape[..], &other.shape[..]) {
         (&[items, width], &[others, other_width]) if width == other_width => {
@@ -154,6 +165,19 @@ mod tests {
     fn grey(level: u8, changed: usize, change: u8) -> Image {
         let pixel = |index| [level, level + if index < changed { change } else { 0 }, level, 255];
         Image { size: [100, 100].into(), pixels: (0..10_000).map(pixel).collect() }
+    }
+
+    #[test]
+    fn one_rolling_stone_is_chance_but_a_shift_of_all_is_not() {
+        let list = |value: fn(usize) -> f32| Field { shape: vec![1000, 1], values: (0..1000).map(value).collect() };
+        assert_eq!(
+            statistics_difference(&list(|at| f32::from(at < 2) * 0.01), &list(|at| f32::from(at == 7))),
+            Some(0.0)
+        );
+        let even = list(|at| at as f32);
+        for other in [list(|at| at as f32 + 100.0), list(|at| 1.3 * at as f32 - 150.0)] {
+            assert!(statistics_difference(&even, &other).unwrap() > STATISTICS_LIMIT);
+        }
     }
 
     #[test]

@@ -74,11 +74,13 @@ impl Form {
         });
         let widest = corners.max_by(|a, b| a.length().total_cmp(&b.length())).filter(|own| own.length().is_normal());
         let widest = widest.ok_or_else(refusal)?;
-        // A sheet has no volume to weigh, so all are made a little thicker.
         let (scale, middle) = (widest.length().sqrt(), vertices[0]);
+        // A sheet has no volume to weigh, so it is made a little thicker.
+        let is_sheet = vertices.iter().all(|own| (own - middle).dot(widest.normalize()).abs() < 0.004 * scale);
+        let sides = if is_sheet { &[-0.004, 0.004][..] } else { &[0.0] };
         let thickened = vertices
             .iter()
-            .flat_map(|own| [-0.004, 0.004].map(|side| (own - middle) / scale + widest.normalize() * side));
+            .flat_map(|own| sides.iter().map(move |side| (own - middle) / scale + widest.normalize() * side));
         let (points, faces) = try_convex_hull(&thickened.collect::<Vec<_>>()).map_err(|_| refusal())?;
         let mass = MassProperties::from_trimesh(1.0, &points, &faces);
         let center = middle + mass.local_com * scale;
