@@ -15,6 +15,7 @@ mod lattice;
 mod light;
 mod mesh;
 mod mirror;
+mod ocean;
 mod particles;
 mod plan;
 mod post;

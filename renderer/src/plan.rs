@@ -10,7 +10,7 @@ use crate::mesh::Purpose;
 use crate::mirror::Mirror;
 use crate::shadow::ShadowPlan;
 use crate::view::{self, Sight, View};
-use crate::{Output, Renderer, Result, Role, Scene, Sun, grass, puddles, snow, water};
+use crate::{Output, Renderer, Result, Role, Scene, Sun, grass, ocean, puddles, snow, water};
 
 const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
@@ -45,6 +45,7 @@ impl Renderer {
             .map(|draw| draw.core)
             .chain(waters)
             .chain(scene.snow.map(|own| snow::reach(own.settings())))
+            .chain(scene.ocean.map(|own| ocean::reach(own, scene.camera.position)))
             .chain(scene.grass.and_then(grass::reach));
         let distances = view::distances(scene.camera.position, boxes);
         Ok((View::of(scene.camera, size, distances), distances))
@@ -98,6 +99,7 @@ impl Renderer {
         self.waters
             .prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground)
             .map_err(|error| error.cured_by("remove `water`"))?;
+        scene.ocean.iter().try_for_each(|own| self.ocean.prepare(gpu, own, on_ground))?;
         scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
         if scene.fog.is_some() && self.fog.is_none() {
             self.fog = Some(FogPainter::new(gpu)?);

@@ -11,6 +11,7 @@ use crate::grass::GrassPainter;
 use crate::light::{Lighting, brdf};
 use crate::mesh::{Meshes, Purpose, Stage};
 use crate::mirror::Mirrors;
+use crate::ocean::OceanPainter;
 use crate::particles::{Puffs, Sprites};
 use crate::plan::Plan;
 use crate::post::Finisher;
@@ -56,6 +57,7 @@ pub struct Renderer {
     pub(crate) shadower: Shadower,
     pub(crate) mirrors: Mirrors,
     pub(crate) waters: Waters,
+    pub(crate) ocean: OceanPainter,
     pub(crate) snow: SnowPainter,
     pub(crate) fog: Option<FogPainter>,
     pub(crate) grass: GrassPainter,
@@ -74,7 +76,7 @@ impl Renderer {
             (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
-        let (grass, puffs) = Default::default();
+        let (grass, puffs, ocean) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
@@ -84,6 +86,7 @@ impl Renderer {
             shadower,
             mirrors,
             waters,
+            ocean,
             snow,
             fog,
             grass,
@@ -237,6 +240,7 @@ impl Renderer {
         self.surroundings.destroy(gpu);
         self.meshes.destroy(gpu);
         self.waters.destroy(gpu);
+        self.ocean.destroy(gpu);
         self.backdrops.destroy(gpu);
         self.diagnostics.destroy(gpu);
         self.finisher.destroy(gpu);
@@ -268,6 +272,7 @@ impl Renderer {
             surroundings.draw_background(&mut pass);
         }
         scene.grass.iter().for_each(|grass| self.grass.draw(frame, grass, scene.time, &canvas));
+        scene.ocean.iter().for_each(|ocean| self.ocean.draw(frame, ocean, scene.lag, &canvas));
         self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
         self.backdrops.draw_see_through(frame, "scene.translucent", meshes, &canvas, |bounds| sight.sees(bounds));
         self.puffs.draw(frame, scene, &canvas);

@@ -1,5 +1,5 @@
 use diptych_assets::{Dials, SettingError, Shading};
-use diptych_sims::{Fire, Fog, Grass, Puddles, Shower, Snow, Surroundings, Water, Wetness};
+use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
 use crate::{Camera, Carrier, Light, ModelId, Post, Quality, Role, Sun};
@@ -45,6 +45,8 @@ pub struct Scene<'a> {
     pub lights: &'a [Light],
     /// Its water.
     pub waters: &'a [Water],
+    /// Its open sea.
+    pub ocean: Option<&'a Ocean>,
     /// Its puddles.
     pub puddles: Option<&'a Puddles>,
     /// Its snow.

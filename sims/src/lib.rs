@@ -12,6 +12,7 @@ mod fog;
 mod geometry;
 mod grass;
 mod ground;
+mod ocean;
 mod particles;
 mod probe;
 mod puddles;
@@ -37,6 +38,7 @@ pub use geometry::{
 };
 pub use grass::{Grass, GrassSettings};
 pub use ground::Ground;
+pub use ocean::{Ocean, OceanSettings, Sounding, Spectrum, Swell};
 pub use particles::{Collision, Effect, Flipbook, Forces, Look, ParticleSettings, Particles, Shower, Sprite, Style};
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};

@@ -13,6 +13,7 @@ mod light;
 mod meshes;
 mod motion;
 mod mutation;
+mod ocean;
 mod outdoors;
 mod overlay;
 mod post;

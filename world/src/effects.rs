@@ -6,11 +6,12 @@ use diptych_assets::{Field, SettingError};
 use diptych_hal::{Format, Gpu};
 use diptych_sims::{
     Damage, Debris, DebrisSettings, Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass,
-    GrassSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow, SnowSettings, Water,
-    WaterSettings, Wind, WindSettings,
+    GrassSettings, Ocean, OceanSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow,
+    SnowSettings, Sounding, Water, WaterSettings, Wind, WindSettings,
 };
 
 use crate::emitters::Coverings;
+use crate::floats::{Float, floats_of};
 use crate::media::Media;
 use crate::outdoors::Moment;
 use crate::scenery::Scenery;
@@ -22,6 +23,7 @@ use crate::{Result, find};
 #[allow(missing_docs)]
 pub struct EffectSettings {
     pub waters: BTreeMap<String, WaterSettings>,
+    pub ocean: Option<OceanSettings>,
     pub puddles: Option<PuddleSettings>,
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
@@ -40,6 +42,7 @@ impl EffectSettings {
     pub fn fields(&self) -> Vec<String> {
         let waters = self.waters.keys().map(|name| (format!("water.{name}"), Water::FIELDS));
         let single = [
+            self.ocean.as_ref().map(|_| ("ocean", Ocean::FIELDS)),
             self.puddles.map(|_| ("puddles", Puddles::FIELDS)),
             self.snow.map(|_| ("snow", Snow::FIELDS)),
             self.fog.map(|_| ("fog", Fog::FIELDS)),
@@ -67,6 +70,10 @@ impl EffectSettings {
 #[allow(missing_docs)]
 pub struct Effects {
     pub waters: Vec<Water>,
+    pub ocean: Option<Ocean>,
+    /// What the game asks of the ocean at every step. Its readings begin with the answers, and go on with those for floats.
+    pub soundings: Vec<Sounding>,
+    pub(crate) floats: Vec<Float>,
     pub puddles: Option<Puddles>,
     pub snow: Option<Snow>,
     pub fog: Option<Fog>,
@@ -92,6 +99,8 @@ impl Effects {
     pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media, now: &Moment) -> Result<()> {
         self.fill_outdoors(gpu, settings, media, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;
+        self.ocean = settings.ocean.clone().map(|own| Ocean::new(gpu, own)).transpose()?;
+        self.floats = settings.ocean.as_ref().map_or(Ok(Vec::new()), |own| floats_of(own, now.actors))?;
         self.puddles = settings.puddles.map(|own| Puddles::new(gpu, own)).transpose()?;
         self.snow = settings.snow.map(|own| Snow::new(gpu, own)).transpose()?;
         self.fog = settings.fog.map(|own| Fog::new(gpu, own)).transpose()?;
@@ -130,7 +139,7 @@ impl Effects {
                 both.map(|(simulation, own)| simulation.set_settings(gpu, own)).transpose()?;
             )+ };
         }
-        retune!(puddles, snow, fog);
+        retune!(ocean, puddles, snow, fog);
         Ok(())
     }
 
@@ -144,7 +153,11 @@ impl Effects {
         let emitted = each(&self.showers).chain(each(&self.debris)).chain(each(&self.damages));
         let fire = self.fire.iter().flat_map(Fire::simulations);
         let outdoors = each(&self.geometry).chain(each(&self.wind)).chain(fire).chain(each(&self.grass));
-        let staged = each(&self.waters).chain(each(&self.puddles)).chain(each(&self.snow)).chain(each(&self.fog));
+        let staged = each(&self.waters)
+            .chain(each(&self.ocean))
+            .chain(each(&self.puddles))
+            .chain(each(&self.snow))
+            .chain(each(&self.fog));
         staged.chain(outdoors).chain(emitted)
     }
 
@@ -153,7 +166,7 @@ impl Effects {
         macro_rules! set {
             ($($field:ident),+) => { $(self.$field.iter_mut().for_each(|own| set(own));)+ };
         }
-        set!(waters, puddles, snow, fog, geometry, wind, fire, grass, showers, debris, damages);
+        set!(waters, ocean, puddles, snow, fog, geometry, wind, fire, grass, showers, debris, damages);
         self.restarted.clear();
         self.fire.iter_mut().flat_map(Fire::plumes_mut).for_each(|own| set(own));
     }
@@ -190,11 +203,12 @@ impl Effects {
 
     /// Whether any feels bodies.
     pub(crate) fn is_tangible(&self) -> bool {
-        self.iter().count() > self.showers.len()
+        self.iter().count() > self.showers.len() + self.ocean.iter().len()
     }
 
     pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
         self.step_outdoors(gpu, now)?;
+        self.ocean.iter_mut().try_for_each(|own| own.step(gpu))?;
         let bodies = &[now.bodies, now.props].concat();
         if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() {
             return Ok(());
@@ -219,6 +233,7 @@ impl Effects {
     pub(crate) fn destroy(mut self, gpu: &mut Gpu) {
         self.destroy_outdoors(gpu);
         self.waters.into_iter().for_each(|own| own.destroy(gpu));
+        self.ocean.into_iter().for_each(|own| own.destroy(gpu));
         self.puddles.into_iter().for_each(|own| own.destroy(gpu));
         self.snow.into_iter().for_each(|own| own.destroy(gpu));
         self.fog.into_iter().for_each(|own| own.destroy(gpu));

@@ -9,6 +9,7 @@ mod destruction;
 mod effects;
 mod emitters;
 mod fill;
+mod floats;
 mod media;
 mod mount;
 mod outdoors;

@@ -25,6 +25,7 @@ pub struct SavedState {
     pub(crate) grids: BTreeMap<String, Field>,
     pub(crate) counters: BTreeMap<String, Vec<u32>>,
     pub(crate) destruction: SavedDestruction,
+    pub(crate) floats: Vec<crate::floats::Float>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -57,7 +57,9 @@ fn mending_smooths_the_cracks_of_a_fracture_from_elsewhere_and_its_morph_gives_t
     model.mend();
     model.validate().unwrap();
     let roundness = |model: &Model| {
-        let rim: Vec<_> = model.meshes[0].primitives[1].vertices.iter().filter(|own| own.uvs[1].x < 0.01).collect();
+        let [outer, inner] = [0, 1].map(|at| &model.meshes[0].primitives[at].vertices);
+        let is_shared = |own: &&crate::Vertex| outer.iter().any(|other| other.position.distance(own.position) < 1e-5);
+        let rim: Vec<_> = inner.iter().step_by(7).filter(is_shared).collect();
         rim.iter().map(|own| own.normal.dot(own.position)).sum::<f32>() / rim.len() as f32
     };
     assert!(roundness(&faceted) < 0.3 && roundness(&model) > 0.8, "{} to {}", roundness(&faceted), roundness(&model));

@@ -89,6 +89,15 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "particles.dust",
     ];
     "fire" without ["fire.heat={}", "fire.wind_response=0", "fire.heat.bucket", "fire.flames=0", "fire.smoke=0", "grass"];
+    "sea" without [
+        "ocean.choppiness=0",
+        "ocean.spectrum=pierson-moskowitz",
+        "ocean.depth=1",
+        "ocean.foam=0",
+        "ocean.reflection=0",
+        "ocean.caustics=0",
+        "ocean.floats",
+    ];
     "emitters" without [
         "particles.fire.emitter",
         "particles.fire.turbulence=0",

@@ -128,6 +128,7 @@ impl SceneSettings {
         let (media, objects) =
             (Media::load(&effects, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
         warnings.extend(effects.check_outdoors(&actors)?);
+        self.ocean.iter().try_for_each(|own| crate::floats::floats_of(own, &actors).map(drop))?;
         warnings.extend(effects.check_emitters(&actors)?);
         let stage = Stage { points: if points.is_empty() { shores } else { points }, subject, reach, unpainted };
         let (mut cues, aspect) = (Cues::default(), self.size.x as f32 / self.size.y as f32);
@@ -184,7 +185,12 @@ impl SceneSettings {
         let (mut cast, mut attachments) = (Cast::default(), Vec::new());
         for ((name, model), actors) in self.models.iter().zip(made) {
             let mut actors = actors.map_err(|error| error.under(&["models", name]))?;
-            actors.iter_mut().for_each(|actor| actor.role = model.role(actor.model(), timeline.moves_model(name)));
+            actors.iter_mut().for_each(|actor| {
+                actor.role = model.role(
+                    actor.model(),
+                    timeline.moves_model(name) || self.ocean.as_ref().is_some_and(|own| own.floats.contains(name)),
+                )
+            });
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
             cast.subjects
                 .extend(ids.iter().filter(|_| !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. }))));

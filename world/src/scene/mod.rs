@@ -20,8 +20,8 @@ use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
 pub use diptych_sims::Attach;
 use diptych_sims::{
-    DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, ParticleSettings,
-    PuddleSettings, SnowSettings, WaterSettings, WindSettings,
+    DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings,
+    ParticleSettings, PuddleSettings, SnowSettings, WaterSettings, WindSettings,
 };
 pub use floor::Floor;
 use glam::UVec2;
@@ -66,6 +66,7 @@ pub struct SceneSettings {
     pub models: BTreeMap<String, ModelSettings>,
     pub lights: BTreeMap<String, Light>,
     pub water: BTreeMap<String, WaterSettings>,
+    pub ocean: Option<OceanSettings>,
     pub puddles: Option<PuddleSettings>,
     pub snow: Option<SnowSettings>,
     pub fog: Option<FogSettings>,
@@ -104,7 +105,7 @@ impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
-        let (geometry, wind, fire, grass, debris, destruction, hits) = Default::default();
+        let (geometry, wind, fire, grass, debris, destruction, hits, ocean) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -121,6 +122,7 @@ impl Default for SceneSettings {
             models,
             lights,
             water,
+            ocean,
             puddles,
             snow,
             fog,
@@ -190,6 +192,7 @@ impl SceneSettings {
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
+        under(&["ocean"], self.ocean.as_ref().map_or(Ok(()), OceanSettings::validate))?;
         under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
         under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
         under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
@@ -235,6 +238,7 @@ impl SceneSettings {
             debris,
             damaged,
             waters,
+            ocean: self.ocean.clone(),
             puddles: self.puddles,
             snow: self.snow,
             fog: self.fog,

@@ -107,7 +107,7 @@ impl World {
         let filled = world
             .upload(gpu)
             .and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, &scene.media, now)));
-        match filled.and_then(|()| world.rehearse(gpu)) {
+        match filled.and_then(|()| world.float(gpu)).and_then(|()| world.rehearse(gpu)) {
             Ok(()) => {
                 world.actors.settle();
                 // Fitting them would otherwise hold up the first step.
@@ -141,6 +141,7 @@ impl World {
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.actors.step();
         self.follow_keys(gpu, self.frame + 1)?;
+        self.float(gpu)?;
         self.actors.place();
         self.upload(gpu)?;
         self.step_destruction()?;
@@ -231,6 +232,11 @@ impl World {
         self.destruction.is_rehearsing = false;
         outcome
             .and_then(|()| if self.destruction.is_empty() { Ok(()) } else { self.with_scene(gpu, Renderer::prepare) })
+    }
+
+    fn float(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let Effects { ocean, floats, soundings, .. } = &mut self.effects;
+        ocean.iter_mut().try_for_each(|own| crate::floats::float(gpu, own, floats, &mut self.actors, soundings))
     }
 
     fn step_destruction(&mut self) -> Result<()> {
@@ -326,6 +332,7 @@ impl World {
             sun: self.sun.as_ref(),
             lights: &lights,
             waters: &self.effects.waters,
+            ocean: self.effects.ocean.as_ref(),
             puddles: self.effects.puddles.as_ref(),
             snow: self.effects.snow.as_ref(),
             fog: self.effects.fog.as_ref(),

@@ -28,6 +28,7 @@ impl World {
             actors,
             grids,
             counters,
+            floats: self.effects.floats.clone(),
             destruction: self.destruction.save(),
         })
     }
@@ -45,8 +46,8 @@ impl World {
         let (actors, grids) = (self.actors.restored(&saved.actors).map_err(misfit)?, self.grids());
         saved.camera.validate().map_err(|problem| misfit(problem.to_string()))?;
         let is_timed = saved.adaptation.is_none_or(|own| own.stops.is_finite() && own.time.is_finite());
-        if !is_timed || saved.frame > u32::MAX / 2 {
-            return Err(misfit("its time or exposure is out of range".into()));
+        if !is_timed || !saved.floats.iter().all(|own| own.is_finite()) || saved.frame > u32::MAX / 2 {
+            return Err(misfit("its time, its exposure or a float is out of range".into()));
         }
         if let Some(name) = saved.grids.keys().find(|&name| grids.iter().all(|(own, _)| own != name)) {
             return Err(misfit(format!("this scene has no `{name}`")));
@@ -64,6 +65,8 @@ impl World {
         (self.frame, self.camera, self.actors, self.is_sought) = (saved.frame, saved.camera, actors, true);
         self.remainder = None;
         self.effects.set_counters(&saved.counters);
+        self.effects.floats.clone_from(&saved.floats);
+        self.effects.ocean.iter_mut().try_for_each(|own| own.start(gpu))?;
         self.upload(gpu)?;
         self.with_moment(|effects, now| effects.start_outdoors(gpu, now))?;
         for ((id, _), saved) in self.actors.iter().zip(&saved.actors) {

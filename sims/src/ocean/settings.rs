@@ -1,0 +1,107 @@
+use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
+use diptych_assets::{Color, choice};
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+choice! {
+    /// How a sea's energy is shared among its waves.
+    #[derive(Default)]
+    pub enum Spectrum {
+        /// A sea that is still growing, over its fetch.
+        #[default]
+        Jonswap = "jonswap",
+        /// One that has grown as far as its wind can take it.
+        PiersonMoskowitz = "pierson-moskowitz",
+    }
+}
+
+/// The open sea, and the `[ocean]` table of a scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OceanSettings {
+    /// Its mean height.
+    pub level: f32,
+    /// How its energy is shared.
+    pub spectrum: Spectrum,
+    /// Along x and z, in metres a second.
+    #[schemars(with = "[f32; 2]")]
+    pub wind: Vec2,
+    /// The metres of sea that the wind has blown over.
+    pub fetch: f32,
+    /// That which waves feel. Shallow water slows and flattens the long ones.
+    pub depth: f32,
+    /// How far water moves sideways, which sharpens crests. At 1 it moves in circles.
+    pub choppiness: f32,
+    /// The side of the largest cascade; absent, twelve of the strongest waves.
+    pub size: Option<f32>,
+    /// Along each side of a cascade: a power of two from 32 to 512.
+    pub cells: u32,
+    /// Another gives other waves.
+    pub seed: u32,
+    /// Scales how readily crests turn white.
+    pub foam: f32,
+    /// What white looks like through `clarity` metres of it.
+    pub color: Color,
+    /// In metres.
+    pub clarity: f32,
+    /// How strongly it mirrors what is in the picture, from 0 to 1. The rest is the environment.
+    pub reflection: f32,
+    /// The steps in which that is looked for, up to 64.
+    pub reflection_steps: u32,
+    /// Scales the light that waves gather on what is under them.
+    pub caustics: f32,
+    /// The quads along each side of a band of its surface: a multiple of 16, up to 256.
+    pub grid: u32,
+    /// The models that ride it. Each keeps the height over the water that it starts with.
+    pub floats: Vec<String>,
+}
+
+impl Default for OceanSettings {
+    fn default() -> Self {
+        Self {
+            level: 0.0,
+            spectrum: Spectrum::Jonswap,
+            wind: Vec2::new(7.0, 3.0),
+            fetch: 40_000.0,
+            depth: 500.0,
+            choppiness: 1.0,
+            size: None,
+            cells: 512,
+            seed: 0,
+            foam: 1.0,
+            color: Color::linear(0.1, 0.6, 0.68),
+            clarity: 6.0,
+            reflection: 1.0,
+            reflection_steps: 20,
+            caustics: 1.0,
+            grid: 128,
+            floats: Vec::new(),
+        }
+    }
+}
+
+impl OceanSettings {
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::within("level", self.level, -MAX_DISTANCE..=MAX_DISTANCE)?;
+        setting::each_within("wind", self.wind.to_array(), -50.0..=50.0)?;
+        setting::within("fetch", self.fetch, 10.0..=1e8)?;
+        setting::within("depth", self.depth, 0.5..=20_000.0)?;
+        setting::within("choppiness", self.choppiness, 0.0..=2.0)?;
+        setting::each_within("size", self.size, 4.0..=50_000.0)?;
+        setting::within("cells", self.cells, 32..=512)?;
+        setting::within("foam", self.foam, 0.0..=4.0)?;
+        self.color.validate("color")?;
+        setting::within("clarity", self.clarity, 0.01..=1000.0)?;
+        setting::within("reflection", self.reflection, 0.0..=1.0)?;
+        setting::within("reflection_steps", self.reflection_steps, 4..=64)?;
+        setting::within("caustics", self.caustics, 0.0..=4.0)?;
+        setting::within("grid", self.grid, 32..=256)?;
+        match (self.cells.is_power_of_two(), self.grid.is_multiple_of(16)) {
+            (false, _) => Err(SettingError::new("cells", format_args!("is {}, not a power of two", self.cells))),
+            (_, false) => Err(SettingError::new("grid", format_args!("is {}, not a multiple of 16", self.grid))),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Lets the CPU ask about the surface.
+
+use diptych_hal::{Frame, Gpu, Kernel, KernelRun, Shader, shader_file};
+use glam::{Vec3, Vec4};
+
+use super::Ocean;
+use crate::probe::Probed;
+use crate::{Error, Readings};
+
+/// A question about the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sounding {
+    /// Where is it, over or under this point?
+    At(Vec3),
+    /// Where does the way from the first point to the second first cross it, from either side? It is looked for in 64
+    /// strides between the lowest trough and the highest crest, so a long, grazing ray can miss a thin crest.
+    Ray(Vec3, Vec3),
+}
+
+/// A point of the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Swell {
+    /// Where it is.
+    pub position: Vec3,
+    /// It points up, and is the mean over two cells of the middle cascade, so that ripples do not shake what follows it.
+    pub normal: Vec3,
+    /// That of the water there, over the last step.
+    pub velocity: Vec3,
+}
+
+/// Two for each, as `sound.wesl` reads them.
+fn points(soundings: &[Sounding]) -> Vec<Vec3> {
+    let pair = |own: &Sounding| match *own {
+        Sounding::At(point) => [point, Vec3::ZERO],
+        Sounding::Ray(start, end) => [start, if start == end { Vec3::Y * 1e-6 } else { end - start }],
+    };
+    soundings.iter().flat_map(pair).collect()
+}
+
+fn answers(points: &[Vec3], cells: &[Vec4]) -> Vec<Option<Swell>> {
+    let answer = |(&[start, way], &[found, velocity]): (&[Vec3; 2], &[Vec4; 2])| {
+        let normal = Vec3::new(found.z, (1.0 - found.z * found.z - found.w * found.w).max(0.0).sqrt(), found.w);
+        (found.x >= 0.0).then(|| Swell {
+            position: (start + way * found.x).with_y(found.y),
+            normal,
+            velocity: velocity.truncate(),
+        })
+    };
+    points.as_chunks().0.iter().zip(cells.as_chunks().0).map(answer).collect()
+}
+
+impl Ocean {
+    /// Has every step from now on ask these. See [`readings`](Self::readings).
+    pub fn watch(&mut self, soundings: &[Sounding]) -> Result<(), Error> {
+        self.probe.watch(&points(soundings))
+    }
+
+    /// The answers of [`READBACK_STEPS`](crate::READBACK_STEPS) ago, with `None` for a ray that missed. No step waits for them.
+    pub fn readings(&self) -> Readings<Option<Swell>> {
+        let Readings { step, points, values } = &self.probe.readings;
+        Readings { step: *step, points: points.iter().step_by(2).copied().collect(), values: answers(points, values) }
+    }
+
+    /// The answers now. Waits for the device.
+    pub fn sample(&mut self, gpu: &mut Gpu, soundings: &[Sounding]) -> Result<Vec<Option<Swell>>, Error> {
+        let (mut probe, points) = (std::mem::take(&mut self.probe), points(soundings));
+        let cells = probe.sample(gpu, self, &points);
+        self.probe = probe;
+        Ok(answers(&points, &cells?))
+    }
+}
+
+impl Probed for Ocean {
+    const PASS: &str = "ocean.probe";
+
+    fn probing(&self) -> Shader {
+        Self::sampled_by(Shader::new(shader_file!("sound.wesl")))
+    }
+
+    fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
+        let (sea, [now, earlier]) = (self.resource(frame), self.displacements());
+        frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &[sea]).read(now).read(earlier)
+    }
+}
