@@ -59,7 +59,7 @@ fn is_cut_jpeg(bytes: &[u8]) -> bool {
     !rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }
 
-fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     if is_cut_jpeg(bytes) {
         return Err("it is a JPEG that is cut short".into());
     }

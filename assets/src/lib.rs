@@ -9,7 +9,9 @@ mod fracture;
 mod fray;
 pub mod generate;
 mod gltf;
+mod heights;
 mod image;
+mod input;
 mod lens;
 mod light;
 pub mod limits;
@@ -26,6 +28,7 @@ pub use clip::{Channel, Clip, Interpolation, Property, Target};
 pub use color::{Color, linear_to_srgb, luminance, srgb_to_linear};
 pub use error::FileError;
 pub use fracture::{Fracture, FractureSettings, Shard};
+pub use heights::HeightField;
 pub use lens::Lens;
 pub use light::{Light, LightKind};
 pub use material::{

@@ -49,6 +49,12 @@ pub fn each_within<T: PartialOrd + Display + Copy>(
     values.into_iter().try_for_each(|value| within(key, value, range.clone()))
 }
 
+/// Refuses a table or a list with too many members.
+pub fn at_most(key: &str, count: u64, limit: u64) -> Result<(), SettingError> {
+    let excess = || SettingError::new(key, format_args!("has {count} members, but the limit is {limit}"));
+    (count <= limit).then_some(()).ok_or_else(excess)
+}
+
 /// Refuses a position, offset or direction that is not finite, or is beyond [`MAX_DISTANCE`].
 pub fn point(key: &str, point: impl Into<Option<Vec3>>) -> Result<(), SettingError> {
     each_within(key, point.into().into_iter().flat_map(<[f32; 3]>::from), -MAX_DISTANCE..=MAX_DISTANCE)

@@ -3,7 +3,7 @@
 //! The HAL binds resources one by one and wgpu binds prepared groups, so groups are cached by their contents. Uniform
 //! blocks use dynamic offsets, which keeps a frame's moving data out of the key.
 
-use diptych_hal::{Binding, BindingKind, BufferSlice, Resource, SampleKind};
+use diptych_hal::{Attachment, Binding, BindingKind, BufferSlice, Resource, SampleKind};
 use foldhash::HashMap;
 use wgpu::{BindGroupLayoutEntry, BindingResource, BindingType, BufferBindingType, ShaderStages, TextureSampleType};
 
@@ -78,9 +78,12 @@ fn create_group(
     layout: &Layout,
     key: &[Resource],
 ) -> wgpu::BindGroup {
-    for resource in key {
-        if let &Resource::Sampler(desc) = resource {
+    let mut levels = HashMap::default();
+    for &resource in key {
+        if let Resource::Sampler(desc) = resource {
             resources.samplers.entry(desc).or_insert_with(|| device.create_sampler(&convert::sampler(desc)));
+        } else if let Resource::Level(texture, level) = resource {
+            levels.insert(resource, resources.attachment(Attachment { texture, level, layer: 0 }).0);
         }
     }
     let entries = layout.entries.iter().zip(key).map(|(entry, resource)| wgpu::BindGroupEntry {
@@ -92,6 +95,7 @@ fn create_group(
                 size: wgpu::BufferSize::new(size.into()),
             }),
             Resource::Texture(texture) => BindingResource::TextureView(&resources.textures[texture].whole),
+            Resource::Level(..) => BindingResource::TextureView(&levels[resource]),
             Resource::Sampler(desc) => BindingResource::Sampler(&resources.samplers[&desc]),
             Resource::None => unreachable!("validation requires every resource that a shader uses"),
         },

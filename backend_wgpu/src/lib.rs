@@ -179,7 +179,7 @@ impl Backend for WgpuBackend {
 
     fn destroy_texture(&mut self, texture: Texture) {
         self.resources.textures.remove(texture);
-        self.layouts.forget(|resource| *resource == Resource::Texture(texture));
+        self.layouts.forget(|resource| resource.picture().is_some_and(|own| own.texture == texture));
     }
 
     fn create_render_pipeline(&mut self, pipeline: Pipeline, program: &Program, desc: &PipelineDesc) -> Result<()> {

@@ -17,7 +17,20 @@ pub enum Resource {
     None,
     Buffer(BufferSlice),
     Texture(Texture),
+    /// One mip level of a 2D texture, for a compute shader to write.
+    Level(Texture, u32),
     Sampler(Sampler),
+}
+
+impl Resource {
+    /// The texture that it is, or is a level of.
+    pub fn picture(self) -> Option<Attachment> {
+        match self {
+            Self::Texture(texture) => Some(texture.into()),
+            Self::Level(texture, level) => Some(Attachment { texture, level, layer: 0 }),
+            _ => None,
+        }
+    }
 }
 
 impl From<BufferSlice> for Resource {

@@ -53,7 +53,7 @@ impl<'gpu> Frame<'gpu> {
         self.transient_with_levels(format, size, 1)
     }
 
-    /// A [`transient`](Self::transient) with mip levels. If it has several, only render passes can write it.
+    /// A [`transient`](Self::transient) with mip levels.
     pub fn transient_with_levels(&mut self, format: Format, size: impl Into<UVec2>, levels: u32) -> Texture {
         let texture = self.gpu.transient(format, size.into(), levels);
         self.or_default(texture)

@@ -5,41 +5,43 @@ use std::fmt::Display;
 use diptych_hal::{BufferSlice, Compare, Format, Frame, Load, PassRecorder, Resource, Sampler, Texture, Wrap};
 use glam::{UVec2, Vec2};
 
-use crate::environment::Surroundings;
+use crate::environment::Horizon;
 use crate::shadow::ShadowMaps;
 use crate::view::View;
 
 /// The light of one frame, on the device.
 #[derive(Clone, Copy)]
-pub(crate) struct Lights<'a> {
+pub(crate) struct Lights {
     pub uniforms: BufferSlice,
-    pub surroundings: &'a Surroundings,
+    pub horizon: Horizon,
     pub reflectance_table: Texture,
     pub shadows: ShadowMaps,
     /// See [`crate::grain`].
     pub grain: Texture,
     /// A transparent texel: through glass, it leaves the environment to be seen.
     pub nothing: Texture,
+    /// The texel that holds the automatic exposure, if anything cancels that.
+    pub exposure: Option<Texture>,
 }
 
 /// An FP16 picture with depth, and the view that it shows.
 #[derive(Clone, Copy)]
-pub(crate) struct Canvas<'a> {
+pub(crate) struct Canvas {
     pub color: Texture,
     pub depth: Texture,
     pub size: UVec2,
     pub view: View,
-    pub lights: Lights<'a>,
-    group: [Resource; 14],
+    pub lights: Lights,
+    group: [Resource; 15],
 }
 
-impl<'a> Canvas<'a> {
-    pub fn new(frame: &mut Frame, size: UVec2, view: View, lights: Lights<'a>) -> Self {
+impl Canvas {
+    pub fn new(frame: &mut Frame, size: UVec2, view: View, lights: Lights) -> Self {
         let group = [
             frame.uniforms(&view).into(),
             lights.uniforms.into(),
             Sampler::LINEAR.into(),
-            lights.surroundings.reflections.into(),
+            lights.horizon.reflections.into(),
             lights.reflectance_table.into(),
             Sampler::comparing(Compare::LessEqual).into(),
             lights.shadows.map.into(),
@@ -50,6 +52,7 @@ impl<'a> Canvas<'a> {
             lights.nothing.into(),
             Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR }.into(),
             lights.grain.into(),
+            lights.exposure.unwrap_or(lights.nothing).into(),
         ];
         let (color, depth) = (frame.transient(Format::Rgba16f, size), frame.transient(Format::Depth32f, size));
         Self { color, depth, size, view, lights, group }

@@ -26,8 +26,13 @@ impl Lattices {
 
     /// Draws one that was required before the frame began.
     pub fn draw(&self, pass: &mut PassRecorder, quads: UVec2, purpose: Purpose) {
+        self.draw_copies(pass, quads, purpose, 1);
+    }
+
+    /// The same as instances.
+    pub fn draw_copies(&self, pass: &mut PassRecorder, quads: UVec2, purpose: Purpose, count: u32) {
         let indices = self.0[&(quads, purpose == Purpose::Edges)];
-        pass.indices(indices, IndexFormat::U32).draw_indexed(0..indices.size / 4, 0, 0..1);
+        pass.indices(indices, IndexFormat::U32).draw_indexed(0..indices.size / 4, 0, 0..count);
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {

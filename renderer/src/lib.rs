@@ -5,6 +5,7 @@
 
 mod camera;
 mod canvas;
+mod clouds;
 mod diagnostic;
 mod environment;
 mod fog;
@@ -25,12 +26,14 @@ mod renderer;
 mod scene;
 mod shaders;
 mod shadow;
+mod sky;
 mod snow;
 mod transmission;
 mod view;
 mod water;
 
 pub use camera::Camera;
+pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
 pub use diagnostic::Diagnostic;
 pub use diptych_assets::{Light, LightKind};
 pub use environment::{Background, Environment, EnvironmentSettings, Sky};
@@ -42,6 +45,7 @@ pub use quality::Quality;
 pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
 pub use shadow::{Role, StageShadows};
+pub use sky::{CloudLayer, SkySettings, SkyStyle, Skyscape};
 
 /// Why something could not be loaded or drawn.
 #[derive(Debug, thiserror::Error)]

@@ -9,8 +9,9 @@ use crate::light::Lighting;
 use crate::mesh::Purpose;
 use crate::mirror::Mirror;
 use crate::shadow::ShadowPlan;
+use crate::sky::SkyPlan;
 use crate::view::{self, Sight, View};
-use crate::{Output, Renderer, Result, Role, Scene, Sun, grass, ocean, puddles, snow, water};
+use crate::{Output, Renderer, Result, Role, Scene, Sun, clouds, grass, ocean, puddles, snow, water};
 
 const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
@@ -21,6 +22,8 @@ pub(crate) struct Plan {
     pub sights: Vec<Sight>,
     pub water_mirrors: Vec<Option<Mirror>>,
     pub puddle_mirror: Option<Mirror>,
+    pub ocean_mirror: Option<Mirror>,
+    pub sky: Option<SkyPlan>,
     pub toward_sun: Vec3,
     pub shadows: Option<ShadowPlan>,
     pub lighting: Lighting,
@@ -28,7 +31,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     fn mirrors(&self) -> impl Iterator<Item = &Mirror> {
-        self.water_mirrors.iter().flatten().chain(&self.puddle_mirror)
+        self.water_mirrors.iter().flatten().chain(&self.puddle_mirror).chain(&self.ocean_mirror)
     }
 }
 
@@ -46,6 +49,7 @@ impl Renderer {
             .chain(waters)
             .chain(scene.snow.map(|own| snow::reach(own.settings())))
             .chain(scene.ocean.map(|own| ocean::reach(own, scene.camera.position)))
+            .chain(clouds::reach(scene))
             .chain(scene.grass.and_then(grass::reach));
         let distances = view::distances(scene.camera.position, boxes);
         Ok((View::of(scene.camera, size, distances), distances))
@@ -62,11 +66,18 @@ impl Renderer {
         let (view, _) = self.gather(gpu, scene, size)?;
         let water_mirrors: Vec<_> = scene.waters.iter().map(|own| water::mirror(scene, own, &view, size)).collect();
         let puddle_mirror = scene.puddles.map(|own| puddles::mirror(own.settings(), scene.quality, &view, size));
-        let mirrored = water_mirrors.iter().flatten().chain(&puddle_mirror).filter_map(Mirror::sight);
+        let ocean_mirror = ocean::mirror(scene, &view, size);
+        let mirrored =
+            water_mirrors.iter().flatten().chain(&puddle_mirror).chain(&ocean_mirror).filter_map(Mirror::sight);
         let sights: Vec<_> = [view.sight()].into_iter().chain(mirrored).collect();
 
-        let (ambience, changes) = (&self.surroundings.ambience, scene.sun.copied().unwrap_or_default());
-        let (sun, longest) = (ambience.sun(scene.sun), scene.quality.longest_side());
+        let sky = self.sky.plan(gpu, scene, &self.surroundings)?;
+        // A sky's light has the scene's changes to the sun in it already.
+        let (ambience, sun) = match sky.as_ref().and_then(|own| own.ambience.as_ref()) {
+            Some(own) => (own, own.sun(None)),
+            None => (&self.surroundings.ambience, self.surroundings.ambience.sun(scene.sun)),
+        };
+        let (changes, longest) = (scene.sun.copied().unwrap_or_default(), scene.quality.longest_side());
         let changes = Sun { shadow_size: changes.shadow_size.min(longest), ..changes };
         let shadows = sun.filter(|_| changes.shadows).and_then(|sun| {
             ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes)
@@ -74,7 +85,8 @@ impl Renderer {
         let mut lighting = Lighting::new(scene, ambience, sun, shadows.as_ref(), &sights);
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
         let toward_sun = sun.map_or(Vec3::Y, |sun| -sun.direction);
-        let plan = Plan { size, view, sights, water_mirrors, puddle_mirror, toward_sun, shadows, lighting };
+        let plan =
+            Plan { size, view, sights, water_mirrors, puddle_mirror, ocean_mirror, sky, toward_sun, shadows, lighting };
         self.equip(gpu, scene, &plan, output)?;
         Ok(plan)
     }
@@ -99,7 +111,8 @@ impl Renderer {
         self.waters
             .prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground)
             .map_err(|error| error.cured_by("remove `water`"))?;
-        scene.ocean.iter().try_for_each(|own| self.ocean.prepare(gpu, own, on_ground))?;
+        scene.ocean.iter().try_for_each(|own| self.ocean.prepare(gpu, own, on_ground, plan.ocean_mirror.is_some()))?;
+        self.clouds.prepare(gpu, scene)?;
         scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
         if scene.fog.is_some() && self.fog.is_none() {
             self.fog = Some(FogPainter::new(gpu)?);

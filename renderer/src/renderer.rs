@@ -1,9 +1,10 @@
-use diptych_assets::{Model, setting};
+use diptych_assets::{Bounds, Model, setting};
 use diptych_hal::{Format, Frame, Gpu, Load, Texture, TextureDesc};
 use diptych_sims::Simulation;
 use glam::UVec2;
 
 use crate::canvas::{Canvas, Lights};
+use crate::clouds::Clouds;
 use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
 use crate::fog::FogPainter;
@@ -11,11 +12,12 @@ use crate::grass::GrassPainter;
 use crate::light::{Lighting, brdf};
 use crate::mesh::{Meshes, Purpose, Stage};
 use crate::mirror::Mirrors;
-use crate::ocean::OceanPainter;
-use crate::particles::{Puffs, Sprites};
+use crate::ocean::{self, OceanPainter};
+use crate::particles::{Puffs, Sprites, puff_sets};
 use crate::plan::Plan;
-use crate::post::Finisher;
+use crate::post::{Finisher, Metered};
 use crate::shadow::{Shadower, Shadows};
+use crate::sky::SkyPainter;
 use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
@@ -58,6 +60,8 @@ pub struct Renderer {
     pub(crate) mirrors: Mirrors,
     pub(crate) waters: Waters,
     pub(crate) ocean: OceanPainter,
+    pub(crate) sky: SkyPainter,
+    pub(crate) clouds: Clouds,
     pub(crate) snow: SnowPainter,
     pub(crate) fog: Option<FogPainter>,
     pub(crate) grass: GrassPainter,
@@ -76,7 +80,7 @@ impl Renderer {
             (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
-        let (grass, puffs, ocean) = Default::default();
+        let (grass, puffs, ocean, sky, clouds) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
@@ -87,6 +91,8 @@ impl Renderer {
             mirrors,
             waters,
             ocean,
+            sky,
+            clouds,
             snow,
             fog,
             grass,
@@ -102,6 +108,11 @@ impl Renderer {
     pub fn set_environment(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         std::mem::replace(&mut self.surroundings, Surroundings::new(gpu, environment)?).destroy(gpu);
         Ok(())
+    }
+
+    /// Has the ocean mirror another environment than the one that lights it, or no longer.
+    pub fn set_ocean_reflection(&mut self, gpu: &mut Gpu, map: Option<&Environment>) -> Result<()> {
+        Ok(self.ocean.set_map(gpu, map)?)
     }
 
     /// Changes what of the environment's settings needs no filtering: its intensity and its background.
@@ -135,10 +146,18 @@ impl Renderer {
     /// Submits a frame. The texture that it returns is the caller's until the device's next frame begins.
     pub fn draw(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, output: Output) -> Result<Texture> {
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
-        let plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
-        let mut frame = gpu.frame();
-        let light = self.shade(&mut frame, scene, &plan);
-        let exposure = self.finisher.expose(&mut frame, scene, light, plan.lighting.pre_exposure);
+        let mut plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
+        // What cancels the exposure must know it before it is drawn, so the picture takes the last one's, or else a tiny one's.
+        let cancels = self.meshes.cancels_exposure() || scene.ocean.is_some_and(|own| self.ocean.cancels_exposure(own));
+        let mut held = self.finisher.metered(scene).filter(|_| cancels);
+        if let Some((_, false)) = held {
+            held = self.glance(gpu, scene, size)?.map(|(texel, _)| (texel, false));
+            plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
+        }
+        let (mut frame, pre_exposure) = (gpu.frame(), plan.lighting.pre_exposure);
+        let light = self.shade(&mut frame, scene, &plan, held.map(|own| own.0));
+        let fresh = held.is_none_or(|own| own.1).then(|| self.finisher.expose(&mut frame, scene, light, pre_exposure));
+        let exposure = held.map(|own| (own.0, pre_exposure)).or(fresh.flatten());
         let picture = self.finisher.finish(
             &mut frame,
             &scene.quality.post(scene.post),
@@ -148,7 +167,7 @@ impl Renderer {
             output,
         );
         let picture = self.finisher.resize(&mut frame, picture, size, output);
-        frame.submit().map_err(|error| error.cured_by(SMALLER_FRAME))?;
+        self.submit(frame)?;
         Ok(picture)
     }
 
@@ -164,10 +183,12 @@ impl Renderer {
     ) -> Result<Texture> {
         let (view, distances) = self.gather(gpu, scene, size)?;
         let grass = scene.grass.filter(|_| !diagnostic.is_of_surroundings());
+        let ocean = scene.ocean.filter(|_| !diagnostic.is_of_surroundings());
         for &purpose in diagnostic.purposes() {
             grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, purpose, Shadows::None))?;
             self.meshes.prepare(gpu, purpose, |_| Some(Shadows::None))?;
             self.waters.prepare(gpu, scene, &view, purpose, Shadows::None)?;
+            ocean.iter().try_for_each(|own| self.ocean.prepare_marks(gpu, own, purpose))?;
             scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::None))?;
         }
         self.diagnostics.prepare(gpu, diagnostic, output, scene.surroundings)?;
@@ -180,6 +201,7 @@ impl Renderer {
             ref mut meshes,
             ref waters,
             ref snow,
+            ocean: ref sea,
             grass: ref blades,
             ref diagnostics,
             ..
@@ -187,7 +209,15 @@ impl Renderer {
         let mut frame = gpu.frame();
         meshes.upload(&mut frame);
         let uniforms = frame.uniforms(&<Lighting as bytemuck::Zeroable>::zeroed());
-        let lights = Lights { uniforms, surroundings, reflectance_table, shadows: Default::default(), grain, nothing };
+        let lights = Lights {
+            uniforms,
+            horizon: surroundings.horizon(),
+            reflectance_table,
+            shadows: Default::default(),
+            grain,
+            nothing,
+            exposure: None,
+        };
         let (canvas, sight) = (Canvas::new(&mut frame, size, view, lights), view.sight());
         let lit_snow = scene.snow.map(|own| snow.light(&mut frame, own, glam::Vec3::Y, &canvas));
         for (&purpose, load) in diagnostic.purposes().iter().zip([Load::ZERO, Load::Keep]) {
@@ -195,6 +225,7 @@ impl Renderer {
             meshes.draw(&mut pass, purpose, |draw| sight.sees(&draw.bounds));
             lit_snow.iter().for_each(|lit| snow.draw(&mut pass, lit, purpose));
             grass.iter().for_each(|own| blades.draw_blades(&mut pass, own, purpose, scene.time, &view));
+            ocean.iter().for_each(|own| sea.mark(&mut frame, own, scene.lag, &canvas, purpose));
             waters.mark(&mut frame, scene, &canvas, purpose);
         }
         let picture = diagnostics.show(&mut frame, &canvas, distances, (diagnostic, output), scene.surroundings);
@@ -204,15 +235,20 @@ impl Renderer {
 
     /// Lets automatic exposure adapt to a moment that is not drawn, from a tiny picture with the shape of `size`.
     pub fn meter(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
-        if scene.post.exposure != Exposure::Auto {
-            return Ok(());
-        }
+        if scene.post.exposure == Exposure::Auto { self.glance(gpu, scene, size).map(drop) } else { Ok(()) }
+    }
+
+    fn glance(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<Metered> {
         let small = (size.saturating_mul(UVec2::splat(METERING_HEIGHT)) / size.y.max(METERING_HEIGHT)).max(UVec2::ONE);
         let plan = self.plan(gpu, scene, small, METERING_SHADOW_SIZE, Output::Display)?;
         let mut frame = gpu.frame();
-        let light = self.shade(&mut frame, scene, &plan);
-        self.finisher.expose(&mut frame, scene, light, plan.lighting.pre_exposure);
-        frame.submit().map_err(|error| Error::from(error).cured_by(SMALLER_FRAME))
+        let light = self.shade(&mut frame, scene, &plan, self.finisher.metered(scene).map(|own| own.0));
+        let metered = self.finisher.expose(&mut frame, scene, light, plan.lighting.pre_exposure);
+        self.submit(frame).map(|()| metered)
+    }
+
+    fn submit(&mut self, frame: Frame) -> Result<()> {
+        frame.submit().inspect_err(|_| self.sky.forget()).map_err(|error| Error::from(error).cured_by(SMALLER_FRAME))
     }
 
     /// What automatic exposure has adapted to, if it has begun. Waits for the device.
@@ -241,18 +277,21 @@ impl Renderer {
         self.meshes.destroy(gpu);
         self.waters.destroy(gpu);
         self.ocean.destroy(gpu);
+        self.sky.destroy(gpu);
+        self.clouds.destroy(gpu);
         self.backdrops.destroy(gpu);
         self.diagnostics.destroy(gpu);
         self.finisher.destroy(gpu);
     }
 
     /// The frame, from the sun's shadows to the fog.
-    fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan) -> Texture {
+    fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, exposure: Option<Texture>) -> Texture {
         let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
         meshes.upload(frame);
         let shadows = plan.shadows.as_ref().map(|own| self.shadower.draw(frame, meshes, own, &plan.view, &plan.sights));
         let (uniforms, shadows) = (frame.uniforms(&plan.lighting), shadows.unwrap_or_default());
-        let lights = Lights { uniforms, surroundings, reflectance_table, shadows, grain, nothing };
+        let horizon = plan.sky.as_ref().map_or(surroundings.horizon(), |own| self.sky.draw(frame, own, surroundings));
+        let lights = Lights { uniforms, horizon, reflectance_table, shadows, grain, nothing, exposure };
         let (mut canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
 
         let mirrors = scene.waters.iter().zip(&plan.water_mirrors);
@@ -263,22 +302,50 @@ impl Renderer {
             canvas = canvas
                 .with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
         }
+        let captured = plan.ocean_mirror.and_then(|own| ocean::capture(frame, scene, &own, meshes, &canvas));
         let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
 
         let mut pass = canvas.pass(frame, "scene.opaque", Load::ZERO);
         meshes.shade(&mut pass, Stage::Opaque, |bounds| sight.sees(bounds));
         snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
         if surroundings.ambience.background == Background::Map {
-            surroundings.draw_background(&mut pass);
+            horizon.draw_background(&mut pass);
         }
         scene.grass.iter().for_each(|grass| self.grass.draw(frame, grass, scene.time, &canvas));
-        scene.ocean.iter().for_each(|ocean| self.ocean.draw(frame, ocean, scene.lag, &canvas));
+        if let Some(ocean) = scene.ocean {
+            self.ocean.wet(frame, ocean, scene.lag, &canvas);
+            let (level, eye) = (ocean.settings().level, plan.view.eye.y);
+            let is_beyond =
+                |own: &Bounds| sight.sees(own) && if eye > level { own.max.y < level } else { own.min.y > level };
+            self.backdrops.draw_see_through(frame, "ocean.beyond", meshes, &canvas, is_beyond);
+            self.ocean.draw(frame, ocean, scene.lag, captured, &canvas);
+        }
         self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
-        self.backdrops.draw_see_through(frame, "scene.translucent", meshes, &canvas, |bounds| sight.sees(bounds));
-        self.puffs.draw(frame, scene, &canvas);
+        self.draw_translucent(frame, scene, plan, &canvas);
         self.sprites.draw(frame, scene, &canvas);
         self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
         canvas.color
+    }
+
+    /// From far to near. Clouds that have nothing else between them are drawn together.
+    fn draw_translucent(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, canvas: &Canvas) {
+        let (sight, clouds) = (plan.sights[0], self.clouds.in_sight(scene, &plan.view));
+        let distance = |own: &Bounds| own.center().distance(plan.view.eye);
+        let mut others = Vec::new();
+        if !clouds.is_empty() {
+            others.extend(self.meshes.see_through().filter(|own| sight.sees(own)).map(distance));
+            others.extend(puff_sets(scene).iter().map(|own| own.distance));
+        }
+        let runs = clouds.chunk_by(|far, near| !others.iter().any(|own| (near.distance..far.distance).contains(own)));
+        let mut farthest = f32::INFINITY;
+        for run in runs.chain([&[][..]]) {
+            let distances = run.last().map_or(0.0, |own| own.distance)..farthest;
+            let is_wanted = |own: &Bounds| sight.sees(own) && distances.contains(&distance(own));
+            self.backdrops.draw_see_through(frame, "scene.translucent", &mut self.meshes, canvas, is_wanted);
+            self.puffs.draw(frame, scene, &distances, canvas);
+            self.clouds.draw(frame, scene, run, &plan.lighting, canvas);
+            farthest = distances.start;
+        }
     }
 }
 

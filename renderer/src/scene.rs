@@ -2,7 +2,7 @@ use diptych_assets::{Dials, SettingError, Shading};
 use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
-use crate::{Camera, Carrier, Light, ModelId, Post, Quality, Role, Sun};
+use crate::{Camera, Carrier, Light, ModelId, Post, Quality, Role, Skyscape, Sun};
 
 /// What [`Scene::render_scale`] can be.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -41,6 +41,8 @@ pub struct Scene<'a> {
     pub instances: &'a [Instance<'a>],
     /// Changes to the environment's sun.
     pub sun: Option<&'a Sun>,
+    /// Its time of day and its clouds.
+    pub sky: Option<&'a Skyscape>,
     /// Further lights. Of those that reach what is in sight, the [`MAX_LIGHTS`](crate::MAX_LIGHTS) strongest shine.
     pub lights: &'a [Light],
     /// Its water.
@@ -83,6 +85,7 @@ impl Scene<'_> {
         self.camera.validate().map_err(|error| error.under(&["camera"]))?;
         self.post.validate().map_err(|error| error.under(&["post"]))?;
         self.sun.map(Sun::validate).transpose().map_err(|error| error.under(&["sun"]))?;
+        self.sky.iter().try_for_each(|own| own.settings.validate()).map_err(|error| error.under(&["sky"]))?;
         let mut fills = self.instances.iter().flat_map(|instance| &instance.fill);
         fills.try_for_each(Light::validate).map_err(|error| error.under(&["fill"]))?;
         self.lights.iter().try_for_each(Light::validate).map_err(|error| error.under(&["lights"]))

@@ -12,9 +12,9 @@ block! {
         pub eye: Vec3,
         pub near: f32,
         pub right: Vec3,
-        depth_scale: f32,
+        pub depth_scale: f32,
         pub up: Vec3,
-        depth_offset: f32,
+        pub depth_offset: f32,
         pub forward: Vec3,
         pub perspective: f32,
         pub heights: Vec2,
@@ -75,6 +75,12 @@ impl View {
             pixel: size.as_vec2().recip(),
             _padding: Vec2::ZERO,
         }
+    }
+
+    /// A view for the rays through a face of a cube alone, from its outward, rightward and downward axes.
+    pub fn of_face([forward, right, down]: [Vec3; 3], side: u32) -> Self {
+        let pixel = Vec2::splat(1.0 / side as f32);
+        Self { forward, right, up: -down, perspective: 1.0, pixel, ..bytemuck::Zeroable::zeroed() }
     }
 
     /// A view for depth alone.

@@ -38,7 +38,9 @@ pub use geometry::{
 };
 pub use grass::{Grass, GrassSettings};
 pub use ground::Ground;
-pub use ocean::{Ocean, OceanSettings, Sounding, Spectrum, Swell};
+pub use ocean::{
+    Capture, CapturePass, HeroWave, MAX_HEROES, MAX_ISLANDS, Ocean, OceanKind, OceanSettings, Sounding, Spectrum, Swell,
+};
 pub use particles::{Collision, Effect, Flipbook, Forces, Look, ParticleSettings, Particles, Shower, Sprite, Style};
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};

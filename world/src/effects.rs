@@ -100,6 +100,7 @@ impl Effects {
         self.fill_outdoors(gpu, settings, media, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;
         self.ocean = settings.ocean.clone().map(|own| Ocean::new(gpu, own)).transpose()?;
+        self.ocean.iter_mut().try_for_each(|own| media.coast.give_to(gpu, own))?;
         self.floats = settings.ocean.as_ref().map_or(Ok(Vec::new()), |own| floats_of(own, now.actors))?;
         self.puddles = settings.puddles.map(|own| Puddles::new(gpu, own)).transpose()?;
         self.snow = settings.snow.map(|own| Snow::new(gpu, own)).transpose()?;

@@ -5,6 +5,7 @@
 
 mod actors;
 mod animation;
+mod coast;
 mod destruction;
 mod effects;
 mod emitters;

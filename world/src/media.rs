@@ -7,7 +7,8 @@ use std::sync::Arc;
 use diptych_assets::{FileError, Image, Model, SettingError};
 use diptych_sims::Shower;
 
-use crate::EffectSettings;
+use crate::coast::Coast;
+use crate::{Actors, EffectSettings};
 
 pub(crate) type Reader<'a> = &'a (dyn Fn(&Path) -> Result<Arc<Model>, FileError> + Sync);
 
@@ -17,6 +18,7 @@ pub(crate) struct Media {
     pub textures: BTreeMap<String, Arc<Image>>,
     pub meshes: BTreeMap<String, Arc<Model>>,
     pub debris: BTreeMap<String, Arc<Model>>,
+    pub coast: Coast,
 }
 
 pub(crate) fn unread(key: &str) -> impl Fn(FileError) -> SettingError {
@@ -25,7 +27,7 @@ pub(crate) fn unread(key: &str) -> impl Fn(FileError) -> SettingError {
 
 impl Media {
     /// Also refuses those that their effects would.
-    pub fn load(effects: &EffectSettings, read: Reader) -> Result<Self, SettingError> {
+    pub fn load(effects: &EffectSettings, actors: &Actors, read: Reader) -> Result<Self, SettingError> {
         let mut media = Self::default();
         for (name, own) in &effects.particles {
             let under = |error: SettingError| error.under(&["particles", name]);
@@ -41,6 +43,9 @@ impl Media {
             let model = own.file.as_deref().map(read).transpose().map_err(unread("file")).map_err(under)?;
             own.form(model.as_deref(), &effects.geometry.clone().unwrap_or_default()).map_err(under)?;
             media.debris.extend(model.map(|own| (name.clone(), own)));
+        }
+        if let Some(ocean) = &effects.ocean {
+            media.coast = Coast::load(ocean, actors).map_err(|error| error.under(&["ocean"]))?;
         }
         Ok(media)
     }

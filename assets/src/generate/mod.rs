@@ -10,17 +10,22 @@ mod pattern;
 mod set;
 mod solids;
 
+use std::path::{Path, PathBuf};
+
 pub use chip::{Chip, chip};
 pub use fighter::Build;
 use glam::{Vec2, Vec3};
-pub use noise::{fractal, hash};
+pub use noise::{fractal, hash, ramp};
 pub use pattern::Pattern;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use set::Place;
 
 use crate::setting::{self, MAX_DISTANCE, SettingError};
-use crate::{Material, Model};
+use crate::{Bounds, Field, HeightField, Material, Model};
+
+/// Along a side of a [`Shape::Land`].
+const MOST_LAND_POINTS: u32 = 513;
 
 /// A generated model. Texture coordinates are in metres. A scene file writes `shape.box = { size = [1, 2, 1] }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +70,19 @@ pub enum Shape {
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
     },
+    /// Land from a height map, about its middle, with the map's top toward -z.
+    Land {
+        /// A picture or a NumPy array, whose first channel is the height.
+        map: PathBuf,
+        /// Along x and z, and between them the height of a value of 1.
+        #[serde(default = "ones::<Vec3>")]
+        #[schemars(with = "[f32; 3]")]
+        size: Vec3,
+    },
+    /// A wooden sailing boat, 7 m long, whose bow points along +z and whose waterline is at 0.
+    Sloop {},
+    /// A sailplane with a span of 15 m, whose nose points along +z.
+    Glider {},
     /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade`, `wave` and `run`.
     Figure {},
     /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`.
@@ -105,7 +123,10 @@ impl Shape {
                 ("lathe", validate_profile(profile).and(setting::within("flutes", *flutes, 0..=64)))
             }
             Self::Bush { size } => ("bush", setting::each_within("size", size.to_array(), lengths)),
-            Self::Figure {} | Self::Fighter { .. } | Self::Set { .. } => return Ok(()),
+            Self::Land { size, .. } => ("land", setting::each_within("size", size.to_array(), lengths)),
+            Self::Figure {} | Self::Fighter { .. } | Self::Set { .. } | Self::Sloop {} | Self::Glider {} => {
+                return Ok(());
+            }
         };
         checked.map_err(|error| error.under(&[word]))
     }
@@ -119,6 +140,9 @@ impl Shape {
             Self::Sphere { radius } => solids::sphere(*radius),
             Self::Lathe { profile, flutes } => solids::lathe(profile, *flutes),
             Self::Bush { size } => return Ok(bush::bush(*size)),
+            Self::Land { map, size } => land(map, *size).map_err(|error| error.under(&["shape", "land"]))?.mesh(),
+            Self::Sloop {} => return Ok(set::craft(set::sloop)),
+            Self::Glider {} => return Ok(set::craft(set::glider)),
             Self::Figure {} => return Ok(figure::figure()),
             Self::Fighter { build } => return Ok(fighter::fighter(*build)),
             Self::Set { place } => return Ok(set::set(*place)),
@@ -129,6 +153,13 @@ impl Shape {
             Material { name: "surface".into(), base_color, roughness: 0.6, ..Material::default() },
         ))
     }
+}
+
+fn land(map: &Path, size: Vec3) -> Result<HeightField, SettingError> {
+    let bounds = Bounds::centered(Vec3::Y * size.y / 2.0, size);
+    let field = Field::load(map).map_err(|cause| cause.to_string());
+    let land = field.and_then(|own| HeightField::from_map(&own, bounds, MOST_LAND_POINTS));
+    land.map_err(|cause| SettingError::new("map", format_args!("cannot be read: {cause}")))
 }
 
 fn validate_profile(profile: &[Vec2]) -> Result<(), SettingError> {

@@ -44,7 +44,7 @@ pub(super) fn patches(at: Vec2, size: f32, seed: u32) -> f32 {
 }
 
 /// Eases from 0 at `from` to 1 at `to`, which may be the lesser.
-pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

@@ -34,6 +34,8 @@ macro_rules! material {
             pub double_sided: bool,
             /// Whether it takes no light, and shows its base colour as so many nits.
             pub unlit: bool,
+            /// Whether its glow, or its colour if it is unlit, looks the same at any exposure.
+            pub cancel_exposure: bool,
             /// How it is lit; absent, as the scene or its target says.
             pub shading: Option<Shading>,
             /// Indexed by [`MapKind`].
@@ -43,8 +45,8 @@ macro_rules! material {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, alpha, double_sided, unlit, shading, maps) = Default::default();
-                Self { name, alpha, double_sided, unlit, shading, maps, $($field: $default),+ }
+                let (name, alpha, double_sided, unlit, cancel_exposure, shading, maps) = Default::default();
+                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, maps, $($field: $default),+ }
             }
         }
 

@@ -26,6 +26,8 @@ pub struct MaterialSettings {
     pub double_sided: Option<bool>,
     /// Whether it takes no light, and shows its base colour as it is.
     pub unlit: Option<bool>,
+    /// Whether its glow, or its colour if it is unlit, looks the same at any exposure.
+    pub cancel_exposure: Option<bool>,
     /// Generated maps, in place of its colour, roughness and normal maps.
     pub pattern: Option<Pattern>,
     /// A second colour that the pattern mixes in; absent, a darker `color`.
@@ -83,6 +85,7 @@ impl MaterialSettings {
         self.set_colors(material)?;
         material.double_sided = self.double_sided.unwrap_or(material.double_sided);
         material.unlit = self.unlit.unwrap_or(material.unlit);
+        material.cancel_exposure = self.cancel_exposure.unwrap_or(material.cancel_exposure);
         material.shading = self.shading.or(self.puddles.map(|_| Shading::Puddle)).or(material.shading);
         if let Some(opacity) = self.opacity {
             material.alpha = match material.alpha {

@@ -4,8 +4,7 @@ use glam::UVec3;
 
 use super::Gpu;
 use crate::{
-    Attachment, BindingKind, Command, Format, FrameData, Load, MAX_GROUPS, Pass, ReadSource, Resource, Result,
-    TextureKind,
+    Attachment, BindingKind, Command, Format, FrameData, Load, MAX_GROUPS, Pass, ReadSource, Result, TextureKind,
 };
 
 /// One texture that a pass wrote, as the pass left it.
@@ -94,11 +93,11 @@ impl Gpu {
                 Command::Dispatch(_) | Command::DispatchIndirect(_) => {
                     for binding in bindings.iter().filter(|own| matches!(own.kind, BindingKind::StorageTexture { .. }))
                     {
-                        if let Resource::Texture(texture) =
-                            groups[binding.slot.group as usize][binding.slot.index as usize]
-                            && !outputs.contains(&(texture.into(), Load::Keep))
+                        if let Some(written) =
+                            groups[binding.slot.group as usize][binding.slot.index as usize].picture()
+                            && !outputs.contains(&(written, Load::Keep))
                         {
-                            outputs.push((texture.into(), Load::Keep));
+                            outputs.push((written, Load::Keep));
                         }
                     }
                 }

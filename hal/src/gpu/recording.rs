@@ -5,10 +5,7 @@ use std::mem::take;
 use glam::UVec2;
 
 use super::{Gpu, Registry};
-use crate::{
-    Buffer, BufferDesc, BufferUsage, Format, Frame, FrameData, Pass, Result, Texture, TextureDesc, TextureUsage,
-    validate,
-};
+use crate::{Buffer, BufferDesc, BufferUsage, Format, Frame, FrameData, Pass, Result, Texture, TextureDesc, validate};
 
 /// A transient that this many frames in a row did not want is freed.
 const TRANSIENT_LIFETIME: u64 = 64;
@@ -77,7 +74,7 @@ impl Gpu {
     }
 
     pub(crate) fn transient(&mut self, format: Format, size: UVec2, levels: u32) -> Result<Texture> {
-        let usage = if levels == 1 { self.capabilities.kernel_usage(format) } else { TextureUsage::Target };
+        let usage = self.capabilities.kernel_usage(format);
         let desc = TextureDesc { usage, levels, ..TextureDesc::new(format, size) };
         let last_frame = self.recording.number;
         let mut pool = self.recording.transients.iter_mut();

@@ -86,7 +86,7 @@ impl PassRecorder<'_, '_> {
         self.bind_grids(pipeline, grids, IVec4::ZERO, &[])
     }
 
-    fn bind_grids(&mut self, pipeline: Pipeline, inputs: &[Texture], shape: IVec4, outputs: &[Texture]) -> &mut Self {
+    fn bind_grids(&mut self, pipeline: Pipeline, inputs: &[Texture], shape: IVec4, outputs: &[Resource]) -> &mut Self {
         let shapes = self.frame.gpu.input_shapes(pipeline, inputs);
         let mut shapes = self.frame.or_default(shapes);
         shapes[0] = shape;
@@ -98,10 +98,7 @@ impl PassRecorder<'_, '_> {
             outputs.first().copied().into(),
         ]);
         grids.iter_mut().zip(inputs).for_each(|(resource, &texture)| *resource = texture.into());
-        grids[MAX_GRIDS..]
-            .iter_mut()
-            .zip(outputs.iter().skip(1))
-            .for_each(|(resource, &texture)| *resource = texture.into());
+        grids[MAX_GRIDS..].iter_mut().zip(outputs.iter().skip(1)).for_each(|(resource, &output)| *resource = output);
         self.bind(GRID_GROUP, &resources)
     }
 }
@@ -116,6 +113,7 @@ impl<'gpu> Frame<'gpu> {
             read: 0,
             outputs: <_>::default(),
             written: 0,
+            level: None,
         }
     }
 }
@@ -130,6 +128,7 @@ pub struct KernelRun<'frame, 'gpu> {
     read: usize,
     outputs: [Texture; MAX_OUTPUTS],
     written: usize,
+    level: Option<u32>,
 }
 
 impl KernelRun<'_, '_> {
@@ -152,19 +151,33 @@ impl KernelRun<'_, '_> {
         Self { written: self.written + 1, ..self }
     }
 
+    /// Has it fill one mip level of the 2D textures that it writes.
+    pub fn level(self, level: u32) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
     /// Runs the kernel on every cell. Pass `&()` if it has no `Params`.
     pub fn run(self, params: &impl Pod) {
-        let Self { mut pass, kernel, inputs, read, outputs, written } = self;
+        let Self { mut pass, kernel, inputs, read, outputs, written, level } = self;
         let (Kernel { pipeline, output: kind, .. }, outputs) = (kernel, &outputs[..written.min(MAX_OUTPUTS)]);
         let dispatched = kind.is_dispatched(pass.frame.gpu.capabilities());
         let shape = pass.frame.gpu.output_shape(kernel, outputs, written);
         let (shape, params) = (pass.frame.or_default(shape), pass.uniforms(params));
-        pass.pipeline(pipeline).bind(0, &[params.into()]).bind_grids(pipeline, &inputs[..read], shape, outputs);
+        let shape = level.map_or(shape, |level| (shape >> level.min(31)).max(IVec4::ONE));
+        let mut stored = [Resource::None; MAX_OUTPUTS];
+        for (resource, &texture) in stored.iter_mut().zip(outputs) {
+            *resource = level.map_or(texture.into(), |level| Resource::Level(texture, level));
+        }
+        pass.pipeline(pipeline).bind(0, &[params.into()]).bind_grids(pipeline, &inputs[..read], shape, &stored);
         if dispatched {
             let workgroup = kind.workgroup();
             pass.dispatch(((shape.truncate().as_uvec3() + workgroup - UVec3::ONE) / workgroup).into());
         } else {
-            outputs.iter().fold(pass, |pass, &output| pass.color(output, Load::Keep)).draw(0..3, 0..1);
+            stored
+                .iter()
+                .filter_map(|own| own.picture())
+                .fold(pass, |pass, own| pass.color(own, Load::Keep))
+                .draw(0..3, 0..1);
         }
     }
 }

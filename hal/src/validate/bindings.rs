@@ -54,8 +54,11 @@ pub(super) fn binding(
             );
             Ok(())
         }
-        (BindingKind::StorageTexture { kind, format }, Resource::Texture(texture)) => {
-            let TextureRecord { name, desc, .. } = registry.texture(texture)?;
+        (BindingKind::StorageTexture { kind, format }, Resource::Texture(texture) | Resource::Level(texture, _)) => {
+            let level = if let Resource::Level(_, level) = resource { Some(level) } else { None };
+            let TextureRecord { name, desc, .. } = registry.texture_level(texture, level.unwrap_or(0))?;
+            let is_one = if level.is_some() { desc.kind == TextureKind::D2 } else { desc.levels == 1 };
+            ensure!(is_one, Mismatch, "it takes a texture of one level, or a level of a 2D one, but is given `{name}`");
             let fits = (desc.kind, desc.format, desc.usage) == (kind, format, TextureUsage::Storage);
             ensure!(fits, Mismatch, "it takes a {kind:?} {format:?} texture with usage Storage, which `{name}` is not");
             Ok(())

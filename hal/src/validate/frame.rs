@@ -226,10 +226,12 @@ impl<'a> PassState<'a> {
         bindings::binding(binding, resource, self.registry, self.capabilities)?;
         match resource {
             Resource::Buffer(slice) => self.touch(slice.buffer, binding.kind.is_written()),
-            Resource::Texture(texture) => {
+            Resource::Texture(texture) | Resource::Level(texture, _) => {
+                let is_same =
+                    |other: &Binding| self.bound(other.slot).picture().is_some_and(|own| own.texture == texture);
                 let attached = self.pass.attachments().any(|attachment| attachment.texture == texture);
                 let aliased = binding.kind.is_written()
-                    && pipeline.bindings.iter().any(|other| other != binding && self.bound(other.slot) == resource);
+                    && pipeline.bindings.iter().any(|other| other != binding && is_same(other));
                 let name = &self.registry.textures[texture].name;
                 ensure!(!attached && !aliased, Feedback, "texture `{name}` is both read and written");
                 Ok(())

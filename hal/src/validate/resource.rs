@@ -40,7 +40,8 @@ pub(crate) fn texture(desc: &TextureDesc, capabilities: &Capabilities) -> Result
     if usage == TextureUsage::Storage {
         needs_compute("a storage texture", capabilities)?;
         ensure!(format.storage_name().is_some(), Unsupported, "compute shaders cannot write {format:?}");
-        ensure!(levels == 1 && kind != TextureKind::Cube, Unsupported, "a storage texture has one level, and no faces");
+        let is_plain = kind == TextureKind::D2 || levels == 1 && kind != TextureKind::Cube;
+        ensure!(is_plain, Unsupported, "a storage texture has no faces, and only a 2D one has levels");
     }
     Ok(())
 }

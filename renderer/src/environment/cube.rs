@@ -10,12 +10,13 @@ use crate::light::brdf;
 
 /// The samples of each level after the first, which is a mirror's.
 const SAMPLES: [u32; 5] = [32, 96, 256, 512, 512];
+pub const LEVELS: u32 = SAMPLES.len() as u32 + 1;
 
 /// Six faces from top to bottom of one picture.
 pub type Cube = HdrImage;
 
 /// Each face's outward, rightward and downward axes.
-const FACES: [[Vec3; 3]; 6] = [
+pub const FACES: [[Vec3; 3]; 6] = [
     [Vec3::X, Vec3::NEG_Z, Vec3::NEG_Y],
     [Vec3::NEG_X, Vec3::Z, Vec3::NEG_Y],
     [Vec3::Y, Vec3::X, Vec3::Z],

@@ -3,13 +3,14 @@
 
 mod cube;
 mod panorama;
+mod presets;
 mod settings;
-mod sky;
 
+pub(crate) use cube::{FACES, LEVELS};
 use diptych_assets::{HdrImage, SettingError, luminance};
 use diptych_hal::{
-    Compare, Format, Gpu, PassRecorder, Pipeline, PipelineDesc, Sampler, Texture, TextureDesc, TextureKind, Wrap,
-    shader_file,
+    Compare, Format, Gpu, PassRecorder, Pipeline, PipelineDesc, Resource, Sampler, Texture, TextureDesc, TextureKind,
+    Wrap, shader_file,
 };
 use glam::{Mat3, Vec3};
 pub use settings::{Background, EnvironmentSettings, Sky};
@@ -36,9 +37,27 @@ pub(crate) struct Ambience {
     /// The mean light from just above the horizon, which haze takes on.
     pub horizon: Vec3,
     pub haze: Option<f32>,
+    intensity: f32,
 }
 
 impl Ambience {
+    /// That of a smooth sky whose textures hold `light`, at an intensity of 1.
+    pub fn of_sky(light: impl Fn(Vec3) -> Vec3 + Sync, scale: f32, sun: Light) -> Self {
+        let size = [32, 32].into();
+        let map = HdrImage::from_fn(size, |at| light(panorama::direction(size, at)) * scale);
+        let (harmonics, horizon) = (panorama::harmonics(&map, &[], Mat3::IDENTITY), panorama::horizon(&map));
+        Self {
+            harmonics,
+            lights: vec![sun],
+            scale,
+            turn: 0.0,
+            background: Background::Map,
+            horizon,
+            haze: None,
+            intensity: 1.0,
+        }
+    }
+
     /// This one must have an intensity of 1.
     fn adjusted(&self, &EnvironmentSettings { intensity, background, haze, .. }: &EnvironmentSettings) -> Self {
         let lights =
@@ -50,6 +69,7 @@ impl Ambience {
             background,
             horizon: self.horizon * intensity,
             haze,
+            intensity,
             ..*self
         }
     }
@@ -70,6 +90,7 @@ pub struct Environment {
     unit: Ambience,
     panorama: HdrImage,
     levels: Vec<cube::Cube>,
+    is_photograph: bool,
 }
 
 impl Environment {
@@ -84,8 +105,8 @@ impl Environment {
         let sun = sun.map_or(settings.sky.sun(), |changes| changes.applied_to(&settings.sky.sun()));
         let panorama = settings.sky.panorama(&sun, 4 * settings.resolution);
         let mut environment =
-            Self::from_panorama(panorama, &EnvironmentSettings { rotation: 0.0, ..settings.clone() })?;
-        environment.unit.lights = vec![sun];
+            Self::from_panorama(panorama, &EnvironmentSettings { rotation: 0.0, clamp: None, ..settings.clone() })?;
+        (environment.unit.lights, environment.is_photograph) = (vec![sun], false);
         environment.ambience = environment.unit.adjusted(settings);
         Ok(environment)
     }
@@ -97,6 +118,9 @@ impl Environment {
             !panorama.pixels.is_empty() && panorama.pixels.len() as u64 == panorama.size.as_u64vec2().element_product();
         if !is_whole || !panorama.pixels.iter().all(|pixel| pixel.is_finite() && pixel.max_element() < 1e20) {
             return Err(SettingError::new("map", "is empty, or holds values that are not finite"));
+        }
+        if let Some(peak) = settings.clamp {
+            panorama.pixels.iter_mut().for_each(|pixel| *pixel *= (peak / pixel.max_element().max(1e-20)).min(1.0));
         }
         while panorama.size.x > MAX_BACKGROUND_WIDTH {
             panorama = panorama.halved();
@@ -123,14 +147,44 @@ impl Environment {
             background: settings.background,
             horizon: panorama::horizon(&panorama) * scale,
             haze: None,
+            intensity: 1.0,
         };
         let levels = cube::prefilter(cube::from_panorama(&panorama, settings.resolution, turn));
-        Ok(Self { ambience: unit.adjusted(settings), unit, panorama, levels })
+        Ok(Self { ambience: unit.adjusted(settings), unit, panorama, levels, is_photograph: true })
     }
 
     /// Its directional lights, brightest first. The first is its sun.
     pub fn lights(&self) -> &[Light] {
         &self.ambience.lights
+    }
+
+    /// Its cube for reflections, and what multiplies that.
+    pub(crate) fn upload_reflections(&self, gpu: &mut Gpu) -> diptych_hal::Result<(Texture, f32)> {
+        let format = hdr::format(gpu.capabilities());
+        let desc = TextureDesc::new(format, [self.levels[0].size.x; 2]).layered(TextureKind::Cube, 6);
+        let reflections = gpu
+            .create_texture("environment reflections", desc.with_levels(LEVELS))
+            .map_err(|error| error.cured_by("lower `environment.resolution`"))?;
+        for (level, cube) in (0..).zip(&self.levels) {
+            gpu.write_texture(reflections, level, &hdr::texels(&cube.pixels, format))?;
+        }
+        Ok((reflections, self.ambience.scale))
+    }
+}
+
+/// What lies beyond all else in one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Horizon {
+    pub reflections: Texture,
+    pub background: Pipeline,
+    pub resources: [Resource; 6],
+}
+
+impl Horizon {
+    /// Fills what nothing has covered.
+    pub fn draw_background(&self, pass: &mut PassRecorder) {
+        pass.label(|| diptych_hal::Label { model: "environment".into(), material: "background".into() });
+        pass.pipeline(self.background).bind(1, &self.resources).draw(0..3, 0..1);
     }
 }
 
@@ -138,22 +192,16 @@ impl Environment {
 pub(crate) struct Surroundings {
     pub ambience: Ambience,
     unit: Ambience,
-    pub reflections: Texture,
+    pub is_photograph: bool,
+    reflections: Texture,
     panorama: Texture,
     background: Pipeline,
 }
 
 impl Surroundings {
     pub fn new(gpu: &mut Gpu, environment: &Environment) -> diptych_hal::Result<Self> {
-        let Environment { ambience, unit, panorama, levels } = environment;
-        let format = hdr::format(gpu.capabilities());
-        let desc = TextureDesc::new(format, [levels[0].size.x; 2]).layered(TextureKind::Cube, 6);
-        let reflections = gpu
-            .create_texture("environment reflections", desc.with_levels(levels.len() as u32))
-            .map_err(|error| error.cured_by("lower `environment.resolution`"))?;
-        for (level, cube) in (0..).zip(levels) {
-            gpu.write_texture(reflections, level, &hdr::texels(&cube.pixels, format))?;
-        }
+        let Environment { ambience, unit, panorama, is_photograph, .. } = environment;
+        let (reflections, _) = environment.upload_reflections(gpu)?;
         let mut panorama = std::borrow::Cow::Borrowed(panorama);
         while panorama.size.max_element() > gpu.capabilities().texture_side {
             panorama = std::borrow::Cow::Owned(panorama.halved());
@@ -166,18 +214,31 @@ impl Surroundings {
         gpu.write_texture(texture, 0, &hdr::texels(&panorama.pixels, format))?;
         let desc = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
         let background = gpu.create_pipeline(&shader(shader_file!("background.wesl"), gpu.capabilities()), &desc)?;
-        Ok(Self { ambience: ambience.clone(), unit: unit.clone(), reflections, panorama: texture, background })
+        Ok(Self {
+            ambience: ambience.clone(),
+            unit: unit.clone(),
+            is_photograph: *is_photograph,
+            reflections,
+            panorama: texture,
+            background,
+        })
     }
 
     pub fn adjust(&mut self, settings: &EnvironmentSettings) {
         self.ambience = self.unit.adjusted(settings);
     }
 
-    /// Fills what nothing has covered.
-    pub fn draw_background(&self, pass: &mut PassRecorder) {
-        let wrapping = Sampler { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampler::LINEAR };
-        pass.label(|| diptych_hal::Label { model: "environment".into(), material: "background".into() });
-        pass.pipeline(self.background).bind(1, &[self.panorama.into(), wrapping.into()]).draw(0..3, 0..1);
+    /// Other light, with this one's intensity, background and haze.
+    pub fn adopt(&self, unit: &Ambience) -> Ambience {
+        let Ambience { intensity, background, haze, .. } = self.ambience;
+        unit.adjusted(&EnvironmentSettings { intensity, background, haze, ..EnvironmentSettings::default() })
+    }
+
+    pub fn horizon(&self) -> Horizon {
+        let (mut resources, wrapping) =
+            ([Resource::None; 6], Sampler { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampler::LINEAR });
+        resources[..2].copy_from_slice(&[self.panorama.into(), wrapping.into()]);
+        Horizon { reflections: self.reflections, background: self.background, resources }
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {

@@ -45,6 +45,8 @@ pub struct EnvironmentSettings {
     pub intensity: f32,
     /// Turns a map about the y axis, in degrees.
     pub rotation: f32,
+    /// The most that a map's pixel counts for, before `intensity`; absent, all of its sun is kept.
+    pub clamp: Option<f32>,
     /// What shows where nothing is drawn.
     pub background: Background,
     /// The side of the cube that reflections read: a power of two from 32 to 1024.
@@ -60,6 +62,7 @@ impl Default for EnvironmentSettings {
             sky: Sky::Day,
             intensity: 1.0,
             rotation: 0.0,
+            clamp: None,
             background: Background::Map,
             resolution: 256,
             haze: None,
@@ -72,6 +75,7 @@ impl EnvironmentSettings {
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("intensity", self.intensity, 0.0..=1e9)?;
         setting::within("rotation", self.rotation, -720.0..=720.0)?;
+        setting::each_within("clamp", self.clamp, 1e-6..=1e20)?;
         setting::within("resolution", self.resolution, 32..=1024)?;
         setting::each_within("haze", self.haze, 0.01..=setting::MAX_DISTANCE)?;
         if !self.resolution.is_power_of_two() {

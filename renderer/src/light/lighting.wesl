@@ -26,6 +26,8 @@ struct Lighting {
     pre_exposure: f32,
     environment_scale: f32,
     environment_turn: f32,
+    // What the tone map adds to the metered exposure.
+    exposure_stops: f32,
     // What a white matt surface that faces the sun sends back of it.
     sun_on_white: vec3f,
     // The first four harmonics, as a row for each of red, green and blue.
@@ -52,6 +54,13 @@ struct Lighting {
 @group(0) @binding(12) var repeating: sampler;
 // See `grain.rs`.
 @group(0) @binding(13) var grain: texture_2d<f32>;
+@group(0) @binding(14) var metered: texture_2d<f32>;
+
+// What multiplies light that an artist has given in nits. With `CANCELS`, it then leaves the exposure as it was given.
+fn authored() -> f32 {
+    @if(!CANCELS) return lighting.pre_exposure;
+    @if(CANCELS) return exp2(-textureLoad(metered, vec2i(0), 0).x - lighting.exposure_stops);
+}
 
 // The environment's levels are blurred for roughness 0 to 1 in equal steps.
 const ROUGHEST_LEVEL: f32 = 5.0;

@@ -40,9 +40,10 @@ block! {
         shadow_slope: f32,
         shadow_offset: f32,
         pub pre_exposure: f32,
-        environment_scale: f32,
+        pub environment_scale: f32,
         environment_turn: f32,
-        _before_sun: [u32; 2],
+        exposure_stops: f32,
+        _before_sun: u32,
         sun_on_white: Vec3,
         _after_sun: u32,
         rough_harmonics: [Vec4; 3],
@@ -75,6 +76,11 @@ impl Lighting {
             pre_exposure,
             environment_scale: ambience.scale * pre_exposure,
             environment_turn: ambience.turn,
+            exposure_stops: if scene.post.exposure == Exposure::Auto {
+                scene.post.compensation - pre_exposure.log2()
+            } else {
+                0.0
+            },
             sun_on_white: sun.color.0 * sun.intensity * pre_exposure / PI,
             rough_harmonics: [0, 1, 2]
                 .map(|channel| Vec4::from([1, 2, 3, 0].map(|term| ambience.harmonics[term][channel])) * pre_exposure),
@@ -96,6 +102,16 @@ impl Lighting {
             }
         }
         lighting
+    }
+
+    /// The way to the sun, and its light.
+    pub fn sun(&self) -> (Vec3, Vec3) {
+        (self.lights[0].toward, self.lights[0].color)
+    }
+
+    /// As `rough_ambient` in `lighting.wesl`.
+    pub fn ambient(&self, normal: Vec3) -> Vec3 {
+        Vec3::from(self.rough_harmonics.map(|row| row.dot(normal.extend(1.0)).max(0.0)))
     }
 
     pub fn is_hazy(&self) -> bool {

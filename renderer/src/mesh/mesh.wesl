@@ -1,6 +1,6 @@
 import package::factors::material;
 import package::hdr::storable;
-import package::lighting::{arriving, clarity, grazed, lighting};
+import package::lighting::{arriving, authored, clarity, grazed, lighting};
 import package::mark::{lifted, mark};
 import package::object::object;
 import package::shading::{Surface, direct_light, emitted, from_light, indirect_light};
@@ -88,7 +88,7 @@ fn point_of(in: Varyings, is_front: bool) -> Point {
 fn lit(in: Varyings, point: Point, color: vec3f) -> vec3f {
     let surface = surface_at(point, color);
     var share = sunlit(point.position, geometric_normal(point));
-    var light = emitted(surface, emissive(point.uvs) * lighting.pre_exposure);
+    var light = emitted(surface, emissive(point.uvs) * authored());
     @if(BACKLIT) light += outline(surface, share);
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);
@@ -113,8 +113,8 @@ fn outline(surface: Surface, sunlit: f32) -> vec3f {
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let color = saturate(base_color(in.uvs) * in.color);
-    @if(UNLIT) let light = color.rgb * lighting.pre_exposure;
-    @if(BARE) let light = (color.rgb + emissive(in.uvs)) * lighting.pre_exposure;
+    @if(UNLIT) let light = color.rgb * authored();
+    @if(BARE) let light = (color.rgb + emissive(in.uvs)) * authored();
     @if(!UNLIT && !BARE) let light = lit(in, point_of(in, is_front), color.rgb);
     cut_out(in);
     var out = vec4f(storable(light), 1.0);

@@ -92,6 +92,15 @@ impl Meshes {
         self.draws().any(|draw| draw.variant.stage() == stage && wanted(&draw.bounds))
     }
 
+    /// The boxes of the draws that can be seen through.
+    pub fn see_through(&self) -> impl Iterator<Item = &Bounds> {
+        self.draws().filter(|draw| draw.variant.stage() != Stage::Opaque).map(|draw| &draw.bounds)
+    }
+
+    pub fn cancels_exposure(&self) -> bool {
+        self.draws().any(|draw| draw.variant.cancels)
+    }
+
     /// Makes what the wanted draws lack for a purpose. `wanted` also says which shadows each takes.
     pub fn prepare(
         &mut self,
@@ -169,9 +178,11 @@ impl Meshes {
         }
     }
 
-    /// The same in the plainest way.
-    pub fn sketch(&mut self, pass: &mut PassRecorder, stage: Stage, wanted: impl Fn(&Bounds) -> bool) {
-        self.draw(pass, Purpose::Sketch, |draw| draw.variant.stage() == stage && wanted(&draw.bounds));
+    /// The same for a mirror image, which may show sketches.
+    pub fn mirror(&mut self, pass: &mut PassRecorder, stage: Stage, is_sketch: bool, wanted: impl Fn(&Draw) -> bool) {
+        for &purpose in if is_sketch { &[Purpose::Sketch][..] } else { &[Purpose::Core, Purpose::Shade] } {
+            self.draw(pass, purpose, |draw| draw.variant.stage() == stage && wanted(draw));
+        }
     }
 
     /// Records the draws that are wanted. Group 0 is the caller's to bind.

@@ -91,6 +91,8 @@ pub struct Variant {
     pub filled: bool,
     pub wet: bool,
     pub unlit: bool,
+    /// Whether its own light cancels the exposure.
+    pub cancels: bool,
     /// Points and lines with no normals take no light, but still glow.
     pub bare: bool,
     pub layers: Layers,
@@ -111,6 +113,7 @@ impl Variant {
             blended: material.alpha == AlphaMode::Blend,
             masked: matches!(material.alpha, AlphaMode::Mask(_)),
             unlit: material.unlit,
+            cancels: material.cancel_exposure,
             shading: material.shading().unwrap_or_default(),
             layers: Layers::of(material),
             maps,
@@ -168,6 +171,7 @@ impl Variant {
                 Self {
                     shading: Shading::Plain,
                     hazy: self.hazy,
+                    cancels: self.cancels,
                     shadows: shadows.min(Shadows::Map),
                     layers,
                     blended,
@@ -193,6 +197,7 @@ impl Variant {
             ("BLENDED", self.blended),
             ("MASKED", self.masked),
             ("UNLIT", self.unlit),
+            ("CANCELS", self.cancels),
             ("BARE", self.bare && !self.unlit),
             (
                 "TWO_SIDED",

@@ -6,15 +6,15 @@ use glam::UVec2;
 
 use crate::canvas::Canvas;
 use crate::hdr;
-use crate::mesh::{Meshes, Stage};
+use crate::mesh::{Draw, Meshes, Stage};
 use crate::shaders::{Variants, shader};
 use crate::view::{Sight, View};
 
 /// A mirror image's view and size, and the part of it that is wanted.
 #[derive(Clone, Copy)]
 pub(crate) struct Mirror {
-    view: View,
-    size: UVec2,
+    pub view: View,
+    pub size: UVec2,
     window: Option<(Rect, Sight)>,
     /// Whether it shows sketches of the meshes, and not the meshes as they are.
     pub is_sketch: bool,
@@ -68,12 +68,11 @@ impl Mirrors {
         let mut pass = mirrored.pass(frame, format_args!("{path}.mirror"), Load::ZERO);
         if let Some((window, sight)) = mirror.window {
             pass.scissor(window);
-            let draw = if mirror.is_sketch { Meshes::sketch } else { Meshes::shade };
-            let is_seen = |bounds: &Bounds| sight.sees(bounds);
-            draw(meshes, &mut pass, Stage::Opaque, is_seen);
-            canvas.lights.surroundings.draw_background(&mut pass);
-            draw(meshes, &mut pass, Stage::Transmissive, is_seen);
-            draw(meshes, &mut pass, Stage::Translucent, is_seen);
+            let is_seen = |draw: &Draw| sight.sees(&draw.bounds);
+            meshes.mirror(&mut pass, Stage::Opaque, mirror.is_sketch, is_seen);
+            canvas.lights.horizon.draw_background(&mut pass);
+            meshes.mirror(&mut pass, Stage::Transmissive, mirror.is_sketch, is_seen);
+            meshes.mirror(&mut pass, Stage::Translucent, mirror.is_sketch, is_seen);
         }
         let (soft, half) =
             (frame.transient(hdr::format(frame.gpu().capabilities()), mirror.size), 0.5 / mirror.size.as_vec2());

@@ -3,7 +3,7 @@
 import package::brdf::PI;
 import package::hdr::luminance;
 import package::lighting::{lighting, repeating, rough_ambient};
-import package::swell::sea;
+import package::sea::sea;
 import package::view::view;
 
 struct Brine {
@@ -15,7 +15,11 @@ struct Brine {
     // The share of a step to go back from the last.
     back: f32,
     reflection_steps: f32,
-    wave_height: f32,
+    // Along each side of a band.
+    quads: u32,
+    drying: f32,
+    // Multiplies the map that it mirrors, if it has its own.
+    map_scale: f32,
 }
 
 @group(1) @binding(0) var<uniform> brine: Brine;

@@ -1,33 +1,20 @@
-// One level of each cascade's map: the mean of a square of its cells.
+// One level of each cascade's map: the mean of a square of its cells, from at most eight by eight of them.
 
-import package::view::cover;
-
-@group(1) @binding(0) var<uniform> side: vec4i;
-
-struct Maps {
-    @location(0) swell: vec4f,
-    @location(1) chop: vec4f,
-    @location(2) ripples: vec4f,
+struct Params {
+    side: i32,
 }
 
-@vertex
-fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(cover(corner), 0.0, 1.0);
-}
-
-// From at most eight by eight of them.
-@fragment
-fn shrink(@builtin(position) pixel: vec4f) -> Maps {
-    let count = min(side.x, 8);
-    let down = vec2i(0, surface_size().x);
+fn cell(at: vec2i) -> mat3x4f {
+    // The filter takes four cells at once.
+    let count = clamp(params.side / 2, 1, 4);
+    let apart = f32(params.side) / f32(count);
+    let texel = 1.0 / vec2f(surface_size());
     var sums = mat3x4f();
-    for (var index = 0; index < 64; index++) {
-        if index >= count * count {
-            break;
+    for (var y = 0; y < count; y++) {
+        for (var x = 0; x < count; x++) {
+            let uv = (vec2f(at * params.side) + (vec2f(vec2i(x, y)) + 0.5) * apart) * texel;
+            sums += mat3x4f(surface_sample(uv), surface_sample(uv + vec2f(0.0, 1.0 / 3.0)), surface_sample(uv + vec2f(0.0, 2.0 / 3.0)));
         }
-        let at = vec2i(pixel.xy) * side.x + vec2i(index % count, index / count) * (side.x / count);
-        sums += mat3x4f(surface_load(at), surface_load(at + down), surface_load(at + 2 * down));
     }
-    sums *= 1.0 / f32(count * count);
-    return Maps(sums[0], sums[1], sums[2]);
+    return sums * (1.0 / f32(count * count));
 }

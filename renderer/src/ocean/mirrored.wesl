@@ -1,12 +1,27 @@
-// Looks along a mirrored ray through this frame's opaque picture.
+// What the sea mirrors: this frame's opaque picture or a capture, and beyond those a cube.
 
 import package::brine::brine;
-import package::lighting::smooth_sampler;
-import package::swell::sea;
+import package::hdr::decode;
+import package::lighting::{ROUGHEST_LEVEL, authored, environment_light, smooth_sampler};
+import package::sea::sea;
 import package::view::{on_screen, view};
 
 // With how far along the view each pixel is in alpha.
 @group(1) @binding(4) var behind: texture_2d<f32>;
+@group(1) @binding(5) var capture: texture_2d<f32>;
+@group(1) @binding(6) var own_map: texture_cube<f32>;
+
+fn far_light(way: vec3f, roughness: f32) -> vec3f {
+    @if(!OWN_MAP) return environment_light(way, roughness);
+    @if(OWN_MAP) return decode(textureSampleLevel(own_map, smooth_sampler, way, roughness * ROUGHEST_LEVEL)) * (brine.map_scale * authored());
+}
+
+// Multiplied by how much of it there is. What it shows is taken to stand a few metres off.
+fn captured(start: vec3f, way: vec3f) -> vec4f {
+    let point = start + way * (0.5 + 0.12 * distance(start, view.eye));
+    let uv = on_screen(vec3f(point.x, start.y + sea.level - point.y - 0.5 * (start.y - sea.level), point.z));
+    return textureSampleLevel(capture, smooth_sampler, vec2f(1.0 - uv.x, uv.y), 0.0) * brine.reflection;
+}
 
 fn depth_behind(uv: vec2f) -> f32 {
     return textureLoad(behind, vec2i(clamp(uv * view.size, vec2f(0.5), view.size - 0.5)), 0).a;
@@ -16,7 +31,7 @@ fn along_view(position: vec3f) -> f32 {
     return dot(position - view.eye, view.forward);
 }
 
-// What it meets, and how sure that is.
+// What it meets, multiplied by how sure that is.
 fn mirrored(start: vec3f, way: vec3f) -> vec4f {
     let own = along_view(start);
     let growth = pow(400.0, 1.0 / brine.reflection_steps);
@@ -44,5 +59,5 @@ fn mirrored(start: vec3f, way: vec3f) -> vec4f {
     let uv = on_screen(point);
     let margin = min(uv, 1.0 - uv);
     let sureness = saturate(12.0 * min(margin.x, margin.y)) * f32(along_view(point) > view.near && point.y > sea.level - sea.reach);
-    return vec4f(textureSampleLevel(behind, smooth_sampler, uv, 0.0).rgb, sureness * brine.reflection);
+    return vec4f(textureSampleLevel(behind, smooth_sampler, uv, 0.0).rgb, 1.0) * (sureness * brine.reflection);
 }

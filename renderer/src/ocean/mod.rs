@@ -1,178 +1,243 @@
 //! Draws the open sea, from above and from within.
 
 mod bands;
+mod capture;
 
-use bands::{BANDS, Bands, FIRST_REACH};
-use diptych_assets::Bounds;
+pub(crate) use bands::reach;
+use bands::{Zone, tile_quads, tiles};
+pub(crate) use capture::{capture, mirror};
 use diptych_hal::{
-    Attachment, Blend, Compare, Cull, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Resource, Result,
+    Attribute, Blend, Format, Frame, Gpu, Kernel, KernelRun, Label, Load, Pipeline, PipelineDesc, Resource, Result,
     Texture, block, shader_file,
 };
-use diptych_sims::{Ocean, STEP};
-use glam::{Vec3, Vec3Swizzles, Vec4};
+use diptych_sims::{Ocean, OceanKind, STEP};
+use glam::Vec3;
 
+use crate::Environment;
 use crate::canvas::Canvas;
+use crate::lattice::Lattices;
+use crate::mesh::Purpose;
 use crate::shaders::{Variants, shader};
 use crate::shadow::Shadows;
 
 /// The levels of the maps of slopes.
 const LEVELS: u32 = 6;
-/// The first band that is opaque, and mirrors only the environment.
-const FIRST_FAR: u32 = 6;
 
 block! {
-    struct Brine { absorption: Vec3, reflection: f32, scattered: Vec3, caustics: f32, back: f32, reflection_steps: f32, wave_height: f32, _padding: f32 }
+    struct Brine {
+        absorption: Vec3,
+        reflection: f32,
+        scattered: Vec3,
+        caustics: f32,
+        back: f32,
+        reflection_steps: f32,
+        quads: u32,
+        drying: f32,
+        map_scale: f32,
+        _padding: Vec3,
+    }
 }
 
-block! {
-    struct Band { inner: Vec4, corner: glam::Vec2, quad: f32, quads: u32, horizon: f32, _padding: Vec3 }
+/// How the surface is shaded in one frame.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Look {
+    shadows: Shadows,
+    is_captured: bool,
+    has_map: bool,
+    cancels: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Job {
     Behind,
-    Level,
-    /// Whether it is near.
-    Surface(bool, Shadows),
+    Wet,
+    Surface(Zone, Look),
+    Mark(Purpose),
     /// Dims the picture, or adds the water's own light.
     Murk(bool),
 }
 
 #[derive(Default)]
 pub(crate) struct OceanPainter {
-    pipelines: Variants<Job>,
-    bands: Option<Bands>,
-    shadows: Shadows,
-}
-
-/// The box that its waves are drawn in.
-pub(crate) fn reach(ocean: &Ocean, eye: Vec3) -> Bounds {
-    let side = FIRST_REACH * (1 << BANDS) as f32;
-    Bounds::centered(eye.with_y(ocean.settings().level), Vec3::new(side, 2.0 * ocean.reach(), side))
+    pipelines: Variants<(Job, OceanKind)>,
+    level: Variants<(), Kernel>,
+    lattices: Lattices,
+    /// What it mirrors in place of the environment, and what multiplies that.
+    map: Option<(Texture, f32)>,
+    /// That of the frame that was last prepared.
+    look: Look,
 }
 
 impl Job {
-    fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
-        let (plain, own) = (PipelineDesc::new(&[Format::Rgba16f]), |root| shader(root, gpu.capabilities()));
-        let wet =
-            |root| Ocean::sampled_by(own(root)).imports([shader_file!("brine.wesl")]).block::<Brine>().block::<Band>();
+    fn compile(self, gpu: &mut Gpu, kind: OceanKind) -> Result<Pipeline> {
+        let own = |root| shader(root, gpu.capabilities());
+        let wet = |root| {
+            kind.sampled_by(own(root))
+                .imports([shader_file!("brine.wesl"), shader_file!("mirrored.wesl")])
+                .block::<Brine>()
+        };
+        let blended = |blend| PipelineDesc { blend, ..PipelineDesc::new(&[Format::Rgba16f]) };
+        let band = |purpose: Purpose| {
+            (
+                wet(shader_file!("band.wesl")).flag(purpose.flag(), true),
+                purpose.pipeline().instances(&[Attribute::F32x4; 2]),
+            )
+        };
         let (shader, desc) = match self {
-            Self::Behind => (own(shader_file!("../water/behind.wesl")), plain),
-            Self::Level => (
-                own(shader_file!("levels.wesl")).grid("surface", Ocean::SURFACE),
-                PipelineDesc::new(&[Format::Rgba16f; 3]),
+            Self::Behind => (own(shader_file!("../water/behind.wesl")), blended(Blend::Replace)),
+            Self::Wet => (wet(shader_file!("wet.wesl")), blended(Blend::Over)),
+            Self::Surface(zone, look) => {
+                let (root, desc) = band(Purpose::Shade);
+                let flags = [
+                    ("NEAR", zone == Zone::Translucent),
+                    ("MASKED", zone == Zone::Masked),
+                    ("CAPTURED", look.is_captured),
+                    ("OWN_MAP", look.has_map),
+                    ("CANCELS", look.cancels),
+                ];
+                (flags.into_iter().fold(look.shadows.flag(root), |own, (flag, on)| own.flag(flag, on)), desc)
+            }
+            Self::Mark(purpose) => band(purpose),
+            Self::Murk(dims) => (
+                wet(shader_file!("murk.wesl")).flag("DIMS", dims),
+                blended(if dims { Blend::Multiply } else { Blend::Add }),
             ),
-            Self::Surface(is_near, shadows) => {
-                let root = shadows
-                    .flag(wet(shader_file!("sea.wesl")))
-                    .imports([shader_file!("mirrored.wesl")])
-                    .flag("NEAR", is_near);
-                (root, PipelineDesc { cull: Cull::None, ..plain.depth(Compare::GreaterEqual, true) })
-            }
-            Self::Murk(dims) => {
-                let desc = PipelineDesc { blend: if dims { Blend::Multiply } else { Blend::Add }, ..plain };
-                (wet(shader_file!("murk.wesl")).flag("DIMS", dims), desc)
-            }
         };
         gpu.create_pipeline(&shader, &desc)
     }
 }
 
+fn is_wetting(ocean: &Ocean) -> bool {
+    ocean.kind().has_shores && ocean.settings().drying > 0.0
+}
+
 impl OceanPainter {
-    pub fn prepare(&mut self, gpu: &mut Gpu, ocean: &Ocean, shadows: Shadows) -> Result<()> {
-        self.shadows = shadows;
-        for job in [
-            Job::Behind,
-            Job::Level,
-            Job::Surface(true, shadows),
-            Job::Surface(false, shadows),
-            Job::Murk(true),
-            Job::Murk(false),
-        ] {
-            self.pipelines.require(job, || job.compile(gpu))?;
-        }
-        self.bands.take_if(|own| own.quads != ocean.settings().grid).into_iter().for_each(|own| own.destroy(gpu));
-        if self.bands.is_none() {
-            self.bands = Some(Bands::new(gpu, ocean.settings().grid)?);
-        }
+    pub fn set_map(&mut self, gpu: &mut Gpu, map: Option<&Environment>) -> Result<()> {
+        let fresh = map.map(|own| own.upload_reflections(gpu)).transpose()?;
+        std::mem::replace(&mut self.map, fresh).into_iter().for_each(|own| gpu.destroy_texture(own.0));
         Ok(())
     }
 
-    /// Over the opaque scene, which it bends and mirrors from a copy.
-    pub fn draw(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, canvas: &Canvas) {
-        let (Some(bands), eye) = (&self.bands, canvas.view.eye) else { return };
-        let ([a, b, c], behind) = (self.slopes(frame, ocean).map(Resource::from), frame.transient_like(canvas.color));
-        let mut pass = canvas.aside(frame, "ocean.copy", behind);
-        pass.pipeline(*self.pipelines.get(&Job::Behind))
-            .bind(1, &[canvas.color.into(), canvas.depth.into()])
-            .draw(0..3, 0..1);
+    pub fn cancels_exposure(&self, ocean: &Ocean) -> bool {
+        self.map.is_some() && ocean.settings().cancel_exposure
+    }
 
-        let (brine, sea) = (frame.uniforms(&brine(ocean, lag)).into(), ocean.resource(frame));
-        let (grids, mut inner) = (ocean.displacements().map(Texture::from), Vec4::ZERO);
-        let mut pass = canvas.pass(frame, "ocean.surface", Load::Keep);
-        pass.label(|| Label { model: "ocean".into(), material: "water".into() });
-        for band in 0..BANDS {
-            // It moves two quads at a time, so its vertices keep their places in the world and its edge lies on the next band's.
-            let (half, quads) = (FIRST_REACH * (1 << band) as f32, bands.quads);
-            let quad = 2.0 * half / quads as f32;
-            let corner = (eye.xz() / (2.0 * quad)).round() * 2.0 * quad - half;
-            let own = pass.uniforms(&Band {
-                inner,
-                corner,
-                quad,
-                quads,
-                horizon: f32::from(band == BANDS - 1),
-                _padding: Vec3::ZERO,
-            });
-            let pipeline = *self.pipelines.get(&Job::Surface(band < FIRST_FAR, self.shadows));
-            pass.pipeline(pipeline)
-                .bind(1, &[brine, a, b, c, behind.into()])
-                .bind(Ocean::GROUP, &[sea, own.into()])
-                .grids(pipeline, &grids);
-            bands.draw(&mut pass, band);
-            inner = Vec4::from((corner, corner + 2.0 * half));
+    pub fn prepare(&mut self, gpu: &mut Gpu, ocean: &Ocean, shadows: Shadows, is_captured: bool) -> Result<()> {
+        self.look = Look { shadows, is_captured, has_map: self.map.is_some(), cancels: self.cancels_exposure(ocean) };
+        let zones =
+            [Zone::Translucent, Zone::Opaque].into_iter().chain(ocean.kind().has_shores.then_some(Zone::Masked));
+        // A dive switches the capture off, and must hold up no frame.
+        let looks = [is_captured, false].map(|is_captured| Look { is_captured, ..self.look });
+        let surfaces = zones.flat_map(|zone| looks.map(|look| Job::Surface(zone, look)));
+        let jobs = surfaces
+            .chain([Job::Behind, Job::Murk(true), Job::Murk(false)])
+            .chain(is_wetting(ocean).then_some(Job::Wet));
+        self.require(gpu, ocean, Purpose::Shade, jobs)
+    }
+
+    pub fn prepare_marks(&mut self, gpu: &mut Gpu, ocean: &Ocean, purpose: Purpose) -> Result<()> {
+        self.require(gpu, ocean, purpose, [Job::Mark(purpose)])
+    }
+
+    fn require(
+        &mut self,
+        gpu: &mut Gpu,
+        ocean: &Ocean,
+        purpose: Purpose,
+        jobs: impl IntoIterator<Item = Job>,
+    ) -> Result<()> {
+        for job in jobs {
+            self.pipelines.require((job, ocean.kind()), || job.compile(gpu, ocean.kind()))?;
         }
-        if eye.y - canvas.view.near < ocean.settings().level + ocean.reach() {
-            let mut pass = canvas.aside(frame, "ocean.murk", canvas.color);
-            for pipeline in [true, false].map(|dims| *self.pipelines.get(&Job::Murk(dims))) {
+        let root = || diptych_hal::Shader::new(shader_file!("levels.wesl")).grid("surface", Ocean::SURFACE).outputs(3);
+        self.level.require((), || gpu.create_kernel(&root(), Ocean::SURFACE))?;
+        self.lattices.require(gpu, tile_quads(ocean), purpose)
+    }
+
+    /// Wets the opaque scene.
+    pub fn wet(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, canvas: &Canvas) {
+        let shores = ocean.shores().iter().copied().collect();
+        let Some((window, _)) = is_wetting(ocean).then(|| canvas.view.window_on(&shores, canvas.size)).flatten() else {
+            return;
+        };
+        let (brine, sea) = (frame.uniforms(&self.brine(ocean, lag)).into(), ocean.resource(frame));
+        let (pipeline, none) = (*self.pipelines.get(&(Job::Wet, ocean.kind())), Resource::None);
+        let mut pass = canvas.aside(frame, "ocean.wet", canvas.color);
+        pass.pipeline(pipeline).bind(1, &[brine, none, none, none, canvas.depth.into()]).bind(Ocean::GROUP, &[sea]);
+        pass.grids(pipeline, &ocean.textures()).scissor(window).draw(0..3, 0..1);
+    }
+
+    /// Over the opaque scene, which it bends and mirrors from a copy.
+    pub fn draw(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, captured: Option<Texture>, canvas: &Canvas) {
+        let (pipeline, behind) = (|job| *self.pipelines.get(&(job, ocean.kind())), frame.transient_like(canvas.color));
+        let [brine, a, b, c] = self.resources(frame, ocean, lag);
+        let mut pass = canvas.aside(frame, "ocean.copy", behind);
+        pass.pipeline(pipeline(Job::Behind)).bind(1, &[canvas.color.into(), canvas.depth.into()]).draw(0..3, 0..1);
+
+        let resources = [brine, a, b, c, behind.into(), captured.into(), self.map.map(|own| own.0).into()];
+        self.surface(frame, ocean, canvas, Purpose::Shade, &resources);
+        if canvas.view.eye.y - canvas.view.near < ocean.settings().level + ocean.reach() {
+            let (sea, mut pass) = (ocean.resource(frame), canvas.aside(frame, "ocean.murk", canvas.color));
+            for pipeline in [true, false].map(Job::Murk).map(pipeline) {
                 pass.pipeline(pipeline).bind(1, &[brine, a, b, c, canvas.depth.into()]).bind(Ocean::GROUP, &[sea]);
-                pass.grids(pipeline, &grids).draw(0..3, 0..1);
+                pass.grids(pipeline, &ocean.textures()).draw(0..3, 0..1);
             }
         }
     }
 
-    /// Each cascade's slopes and foam as a texture that repeats, with levels.
-    fn slopes(&self, frame: &mut Frame, ocean: &Ocean) -> [Texture; 3] {
-        let maps = [0; 3].map(|_| frame.transient_with_levels(Format::Rgba16f, [ocean.settings().cells; 2], LEVELS));
-        let pipeline = *self.pipelines.get(&Job::Level);
-        for level in 0..LEVELS {
-            let (side, pass) = (frame.uniforms(&[1u32 << level; 4]), frame.pass("ocean.levels"));
-            let mut pass = maps
-                .iter()
-                .fold(pass, |pass, &texture| pass.color(Attachment { texture, level, layer: 0 }, Load::Keep));
-            pass.pipeline(pipeline).bind(1, &[side.into()]).grids(pipeline, &[ocean.surface().into()]).draw(0..3, 0..1);
+    /// Draws it for a diagnostic picture.
+    pub fn mark(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, canvas: &Canvas, purpose: Purpose) {
+        let resources = self.resources(frame, ocean, lag);
+        self.surface(frame, ocean, canvas, purpose, &resources);
+    }
+
+    fn surface(&self, frame: &mut Frame, ocean: &Ocean, canvas: &Canvas, purpose: Purpose, resources: &[Resource]) {
+        let (sea, mut pass) = (ocean.resource(frame), canvas.pass(frame, "ocean.surface", Load::Keep));
+        pass.label(|| Label { model: "ocean".into(), material: "water".into() });
+        for zone in tiles(ocean, &canvas.view).chunk_by(|a, b| a.0 == b.0) {
+            let job = if purpose == Purpose::Shade { Job::Surface(zone[0].0, self.look) } else { Job::Mark(purpose) };
+            let (pipeline, tiles) = (
+                *self.pipelines.get(&(job, ocean.kind())),
+                pass.elements(&Vec::from_iter(zone.iter().map(|own| own.1))),
+            );
+            pass.pipeline(pipeline).bind(1, resources).bind(Ocean::GROUP, &[sea]).grids(pipeline, &ocean.textures());
+            self.lattices.draw_copies(pass.vertices(0, tiles), tile_quads(ocean), purpose, zone.len() as u32);
         }
-        maps
+    }
+
+    /// Its uniforms, and each cascade's slopes and foam as a texture that repeats, with levels.
+    fn resources(&self, frame: &mut Frame, ocean: &Ocean, lag: f32) -> [Resource; 4] {
+        let maps @ [a, b, c] =
+            [0; 3].map(|_| frame.transient_with_levels(Format::Rgba16f, [ocean.settings().cells; 2], LEVELS));
+        for level in 0..LEVELS {
+            let run = frame.kernel("ocean.levels", self.level.get(&())).read(ocean.surface()).level(level);
+            maps.into_iter().fold(run, KernelRun::write).run(&[1u32 << level; 4]);
+        }
+        [frame.uniforms(&self.brine(ocean, lag)).into(), a.into(), b.into(), c.into()]
+    }
+
+    fn brine(&self, ocean: &Ocean, lag: f32) -> Brine {
+        let settings = ocean.settings();
+        let color = settings.color.0.clamp(Vec3::splat(1e-3), Vec3::splat(0.999));
+        Brine {
+            absorption: -color.map(f32::ln) / settings.clarity,
+            reflection: settings.reflection,
+            // Light must cross much of it to come back, so its colour is deepened.
+            scattered: color.powf(5.0) * 0.36 + color * 0.012,
+            caustics: settings.caustics,
+            back: lag / STEP,
+            reflection_steps: settings.reflection_steps as f32,
+            quads: settings.grid,
+            drying: settings.drying,
+            map_scale: settings.reflection_intensity * self.map.map_or(0.0, |own| own.1),
+            _padding: Vec3::ZERO,
+        }
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {
         self.pipelines.destroy(gpu);
-        self.bands.into_iter().for_each(|own| own.destroy(gpu));
-    }
-}
-
-fn brine(ocean: &Ocean, lag: f32) -> Brine {
-    let settings = ocean.settings();
-    let color = settings.color.0.clamp(Vec3::splat(1e-3), Vec3::splat(0.999));
-    Brine {
-        absorption: -color.map(f32::ln) / settings.clarity,
-        reflection: settings.reflection,
-        // Light must cross much of it to come back, so its colour is deepened.
-        scattered: color.powf(5.0) * 0.36 + color * 0.012,
-        caustics: settings.caustics,
-        back: lag / STEP,
-        reflection_steps: settings.reflection_steps as f32,
-        wave_height: ocean.wave_height(),
-        _padding: 0.0,
+        self.level.destroy(gpu);
+        self.lattices.destroy(gpu);
+        self.map.into_iter().for_each(|own| gpu.destroy_texture(own.0));
     }
 }

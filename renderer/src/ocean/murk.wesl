@@ -1,7 +1,8 @@
 // The water between an eye that is in it and all that it sees. With `DIMS` it multiplies the picture, and else adds to it.
 
 import package::brine::{kept_over, own_light, sunken_light};
-import package::swell::{sea, sea_height};
+import package::sea::sea;
+import package::swell::sea_height;
 import package::view::{cover, distance_of, point_at, view};
 
 @group(1) @binding(4) var depths: texture_2d<f32>;

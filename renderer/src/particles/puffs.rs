@@ -2,6 +2,7 @@
 //!
 //! Dust and smoke are soft and lie many deep, so they are drawn at half size, to a veil that is then laid over the picture.
 
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use diptych_assets::Image;
@@ -84,7 +85,7 @@ impl Puffs {
                 self.sorter = Some(Sorter::new(gpu)?);
             }
             if let Some(image) = texture.filter(|own| kind.sprite == Sprite::Picture && self.texture(own).is_none()) {
-                self.textures.push((Arc::downgrade(image), upload(gpu, image)?));
+                self.textures.push((Arc::downgrade(image), upload_multiplied(gpu, "sprites", image)?));
             }
         }
         Ok(())
@@ -94,8 +95,10 @@ impl Puffs {
         self.textures.iter().find(|own| own.0.as_ptr() == Arc::as_ptr(image)).map(|own| own.1)
     }
 
-    pub fn draw(&self, frame: &mut Frame, scene: &Scene, canvas: &Canvas) {
-        for run in sets(scene).chunk_by(|a, b| a.kind.is_veiled() == b.kind.is_veiled()) {
+    /// Draws the sets whose middles lie at some distances.
+    pub fn draw(&self, frame: &mut Frame, scene: &Scene, distances: &Range<f32>, canvas: &Canvas) {
+        let sets: Vec<_> = sets(scene).into_iter().filter(|own| distances.contains(&own.distance)).collect();
+        for run in sets.chunk_by(|a, b| a.kind.is_veiled() == b.kind.is_veiled()) {
             if !run[0].kind.is_veiled() {
                 run.iter().for_each(|set| self.draw_set(frame, set, canvas, canvas.color, Load::Keep));
                 continue;
@@ -144,7 +147,7 @@ impl Puffs {
 }
 
 /// With its colour multiplied by alpha, so that filtering leaves no fringe.
-fn upload(gpu: &mut Gpu, image: &Image) -> Result<Texture> {
+pub(crate) fn upload_multiplied(gpu: &mut Gpu, name: &str, image: &Image) -> Result<Texture> {
     let multiplied = Image::from_fn(image.size, |at| {
         let own = glam::Vec4::from(image.pixel(at.x, at.y).map(f32::from)) / 255.0;
         own.truncate()
@@ -153,10 +156,8 @@ fn upload(gpu: &mut Gpu, image: &Image) -> Result<Texture> {
     });
     let all = std::iter::successors(Some(multiplied), |own| (own.size.max_element() > 1).then(|| own.halved(true)));
     let levels: Vec<_> = all.filter(|own| own.size.max_element() <= gpu.capabilities().texture_side).collect();
-    let texture = gpu.create_texture(
-        "sprites",
-        TextureDesc::new(Format::Rgba8Srgb, levels[0].size).with_levels(levels.len() as u32),
-    )?;
+    let texture =
+        gpu.create_texture(name, TextureDesc::new(Format::Rgba8Srgb, levels[0].size).with_levels(levels.len() as u32))?;
     (0..).zip(&levels).try_for_each(|(index, own)| gpu.write_texture(texture, index, own.pixels.as_flattened()))?;
     Ok(texture)
 }

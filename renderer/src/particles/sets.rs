@@ -66,7 +66,7 @@ pub struct Set<'a> {
     pub kind: Kind,
     pub puff: Puff,
     pub texture: Option<&'a Arc<Image>>,
-    distance: f32,
+    pub distance: f32,
 }
 
 impl<'a> Set<'a> {

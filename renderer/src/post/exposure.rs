@@ -67,6 +67,15 @@ impl Meter {
         next.into()
     }
 
+    /// Whether it has seen a picture from before this one.
+    pub fn is_following(&self, scene: &Scene) -> bool {
+        self.last_time.is_some_and(|last| last <= scene.time)
+    }
+
+    pub fn current(&self) -> Texture {
+        self.stops[0].into()
+    }
+
     pub fn save(&self, gpu: &mut Gpu) -> Result<Option<Adaptation>> {
         self.last_time.map(|time| Ok(Adaptation { stops: gpu.read_grid(self.stops[0])?[0], time })).transpose()
     }

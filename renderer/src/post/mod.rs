@@ -113,6 +113,12 @@ impl Finisher {
         self.meter.as_mut().map_or(Ok(()), |meter| meter.restore(gpu, adaptation))
     }
 
+    /// The texel of the automatic exposure, and whether it can stand for this picture's.
+    pub fn metered(&self, scene: &Scene) -> Option<(Texture, bool)> {
+        let meter = self.meter.as_ref().filter(|_| scene.post.exposure == Exposure::Auto)?;
+        Some((meter.current(), meter.is_following(scene) && !scene.is_glance))
+    }
+
     /// A fixed exposure needs no pass: the light already has it.
     pub fn expose(&mut self, frame: &mut Frame, scene: &Scene, light: Texture, pre_exposure: f32) -> Metered {
         let meter = self.meter.as_mut().filter(|_| scene.post.exposure == Exposure::Auto)?;

@@ -1,15 +1,25 @@
 //! The open sea: three cascades of waves from one spectrum, which a transform turns into displacements at every step.
 
+mod chart;
 mod fft;
+mod heroes;
+mod sampling;
 mod settings;
+mod shores;
 mod sounding;
 mod spectrum;
 
-use diptych_assets::Field;
-use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Resource, Shader, block, shader_file};
+use std::mem::take;
+
+use diptych_assets::{Bounds, Field, HeightField, SettingError, setting};
+use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, shader_file};
 use fft::Fft;
 use glam::{Vec3, Vec4};
-pub use settings::{OceanSettings, Spectrum};
+use heroes::Heroes;
+pub use heroes::{HeroWave, MAX_HEROES};
+pub use sampling::OceanKind;
+pub use settings::{Capture, CapturePass, MAX_ISLANDS, OceanSettings, Spectrum};
+use shores::Shores;
 pub use sounding::{Sounding, Swell};
 
 use crate::probe::Probe;
@@ -23,10 +33,6 @@ const EARLIER_MOMENTS: u32 = 12;
 const EARLIER_STRIDE: u32 = 15;
 
 block! {
-    struct Sea { repeats: Vec3, level: f32, cells: u32, reach: f32, _padding: [f32; 2] }
-}
-
-block! {
     struct Params { scales: Vec3, threshold: f32, kept: f32, _padding: Vec3 }
 }
 
@@ -38,6 +44,8 @@ pub struct Ocean {
     surface: Twins,
     fft: Fft,
     slopes: Kernel,
+    shores: Shores,
+    heroes: Heroes,
     probe: Probe<Vec4>,
     height: f32,
     steps: u32,
@@ -50,8 +58,6 @@ impl Ocean {
     pub const SURFACE: GridKind = GridKind::D2(Format::Rgba16f);
     /// Each cascade as `[z, x, 3]`, from the origin over its [size](OceanSettings::sizes). The first is the largest.
     pub const FIELDS: &[&str] = &["displacement", "chop", "ripples"];
-    /// The group that [`resource`](Self::resource) is bound to.
-    pub const GROUP: u32 = 2;
 
     /// A sea that is already running. Its passes are named `ocean.*`.
     pub fn new(gpu: &mut Gpu, settings: OceanSettings) -> Result<Self, Error> {
@@ -67,12 +73,15 @@ impl Ocean {
             waves: gpu.create_grid("ocean", desc(Self::STATE))?,
             fft: Fft::new(gpu)?,
             slopes: gpu.create_kernel(&slopes, Self::SURFACE)?,
+            shores: Shores::default(),
+            heroes: Heroes::default(),
             probe: Probe::default(),
             height: 0.0,
             steps: 0,
             settings,
         };
         ocean.raise(gpu)?;
+        ocean.heroes.bake(gpu, &ocean.settings.heroes)?;
         for back in (1..=EARLIER_MOMENTS).rev() {
             ocean.advance(gpu, 0u32.wrapping_sub(back * EARLIER_STRIDE), Some(EARLIER_STRIDE))?;
         }
@@ -105,27 +114,40 @@ impl Ocean {
         Ok(frame.submit()?)
     }
 
-    /// Lets a shader import from `package::swell`. It declares the two [`displacements`](Self::displacements).
-    pub fn sampled_by(shader: Shader) -> Shader {
-        shader
-            .imports([shader_file!("swell.wesl")])
-            .block::<Sea>()
-            .grid("swell", Self::STATE)
-            .grid("earlier_swell", Self::STATE)
+    /// Has waves come ashore on some land, in place of any before. It takes some milliseconds for each.
+    pub fn set_islands(&mut self, gpu: &mut Gpu, islands: Vec<HeightField>) -> Result<(), Error> {
+        setting::within("the number of islands", islands.len(), 0..=MAX_ISLANDS)?;
+        self.shores.islands = islands;
+        self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))
     }
 
-    /// What such a shader needs in [`GROUP`](Self::GROUP).
-    pub fn resource(&self, frame: &mut Frame) -> Resource {
-        let OceanSettings { level, cells, .. } = self.settings;
-        frame
-            .uniforms(&Sea {
-                repeats: self.settings.sizes().recip(),
-                level,
-                cells,
-                reach: self.reach(),
-                _padding: [0.0; 2],
-            })
-            .into()
+    /// Gives one of its settings' [`heroes`](OceanSettings::heroes) the map that it names.
+    pub fn set_hero_map(&mut self, gpu: &mut Gpu, name: &str, map: Field) -> Result<(), Error> {
+        let names = || self.settings.heroes.keys().map(String::as_str);
+        let index =
+            setting::find_name("hero wave", name, names()).map_err(|problem| SettingError::new("name", problem))?;
+        HeroWave::check_map(&map).map_err(|error| error.under(&["ocean", "heroes", name]))?;
+        self.heroes.maps.extend(names().nth(index).map(|own| (own.to_owned(), map)));
+        self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))
+    }
+
+    /// Makes a change that may alter its kind.
+    fn reshape(
+        &mut self,
+        gpu: &mut Gpu,
+        change: impl FnOnce(&mut Self, &mut Gpu) -> diptych_hal::Result<()>,
+    ) -> Result<(), Error> {
+        let kind = self.kind();
+        let outcome = change(self, gpu);
+        if self.kind() != kind {
+            self.probe.release(gpu);
+        }
+        Ok(outcome?)
+    }
+
+    /// The boxes in which waves feel land.
+    pub fn shores(&self) -> &[Bounds] {
+        &self.shores.bounds
     }
 
     /// The three cascades, one under another, after the last step and after the one before.
@@ -145,7 +167,7 @@ impl Ocean {
 
     /// How far from its level it can be.
     pub fn reach(&self) -> f32 {
-        1.5 * self.height + 0.01
+        1.5 * self.height + self.heroes.reach + 0.01
     }
 
     /// The number of steps taken.
@@ -164,12 +186,28 @@ impl Ocean {
         if settings.cells != self.settings.cells {
             let mut fresh = Self { steps: self.steps, ..Self::new(gpu, settings)? };
             std::mem::swap(&mut fresh.probe, &mut self.probe);
+            (fresh.shores.islands, fresh.heroes.maps) = (take(&mut self.shores.islands), take(&mut self.heroes.maps));
             std::mem::replace(self, fresh).destroy(gpu);
+            self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))?;
+            self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))?;
             return self.start(gpu);
         }
         let shape = |own: &OceanSettings| (own.spectrum, own.wind, own.fetch, own.depth, own.size);
         let old = std::mem::replace(&mut self.settings, settings);
-        if shape(&old) == shape(&self.settings) { Ok(()) } else { self.raise(gpu) }
+        if shape(&old) != shape(&self.settings) {
+            self.raise(gpu)?;
+        }
+        let coast = |own: &OceanSettings| (shape(own), own.level, own.seed, own.shore_cells);
+        if coast(&old) != coast(&self.settings) {
+            self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))?;
+        }
+        let forms = |own: &OceanSettings| {
+            Vec::from_iter(own.heroes.iter().map(|(name, own)| (name.clone(), own.size, own.scale)))
+        };
+        if forms(&old) != forms(&self.settings) {
+            self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))?;
+        }
+        Ok(())
     }
 
     /// Finds the waves of its step again, after it has been restored.
@@ -182,7 +220,7 @@ impl Ocean {
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.steps = self.steps.wrapping_add(1);
         self.advance(gpu, self.steps, Some(1))?;
-        let mut probe = std::mem::take(&mut self.probe);
+        let mut probe = take(&mut self.probe);
         let outcome = probe.step(gpu, self, self.steps);
         self.probe = probe;
         outcome
@@ -192,7 +230,11 @@ impl Ocean {
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.probe.release(gpu);
         [self.displacements, self.surface].into_iter().for_each(|own| own.destroy(gpu));
-        gpu.destroy_texture(self.waves);
+        [self.waves]
+            .into_iter()
+            .chain(self.shores.grid)
+            .chain(self.heroes.grid)
+            .for_each(|own| gpu.destroy_texture(own));
         gpu.destroy_pipeline(self.slopes);
         self.fft.destroy(gpu);
     }

@@ -1,8 +1,53 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::{Color, choice};
 use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::{HeroWave, MAX_HEROES};
+
+/// The most islands in one ocean.
+pub const MAX_ISLANDS: usize = 8;
+
+choice! {
+    /// What a [`Capture`] can draw.
+    pub enum CapturePass {
+        /// Solid and cut-out surfaces.
+        Opaque = "opaque",
+        /// Glass and blended surfaces.
+        Translucent = "translucent",
+    }
+}
+
+/// A mirror image that is drawn for the sea, and the `[ocean.capture]` table of a scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Capture {
+    /// As a share of the picture's.
+    pub size: f32,
+    /// What is drawn.
+    pub passes: Vec<CapturePass>,
+    /// The models that can show in it; absent, all.
+    pub models: Option<Vec<String>>,
+    /// The most of them that do, the nearest first.
+    pub most: u32,
+}
+
+impl Default for Capture {
+    fn default() -> Self {
+        Self { size: 0.5, passes: CapturePass::ALL.into(), models: None, most: 16 }
+    }
+}
+
+impl Capture {
+    fn validate(&self) -> Result<(), SettingError> {
+        setting::within("size", self.size, 0.05..=1.0)?;
+        setting::within("most", self.most, 0..=100_000)
+    }
+}
 
 choice! {
     /// How a sea's energy is shared among its waves.
@@ -49,12 +94,28 @@ pub struct OceanSettings {
     pub reflection: f32,
     /// The steps in which that is looked for, up to 64.
     pub reflection_steps: u32,
+    /// Mirrors models from a picture of their own, in place of what the frame shows of them.
+    pub capture: Option<Capture>,
+    /// An equirectangular picture to mirror in place of the environment.
+    pub reflection_map: Option<PathBuf>,
+    /// Multiplies it.
+    pub reflection_intensity: f32,
+    /// Whether it looks the same at any exposure.
+    pub cancel_exposure: bool,
     /// Scales the light that waves gather on what is under them.
     pub caustics: f32,
     /// The quads along each side of a band of its surface: a multiple of 16, up to 256.
     pub grid: u32,
     /// The models that ride it. Each keeps the height over the water that it starts with.
     pub floats: Vec<String>,
+    /// The models that waves come ashore on, as they stand at the start.
+    pub islands: Vec<String>,
+    /// The points along each side of the chart of an island's waves.
+    pub shore_cells: u32,
+    /// The seconds in which wet sand dries; at 0, it is never wet.
+    pub drying: f32,
+    /// Single waves of a set shape.
+    pub heroes: BTreeMap<String, HeroWave>,
 }
 
 impl Default for OceanSettings {
@@ -77,6 +138,14 @@ impl Default for OceanSettings {
             caustics: 1.0,
             grid: 128,
             floats: Vec::new(),
+            capture: None,
+            reflection_map: None,
+            reflection_intensity: 1.0,
+            cancel_exposure: false,
+            islands: Vec::new(),
+            shore_cells: 256,
+            drying: 10.0,
+            heroes: BTreeMap::new(),
         }
     }
 }
@@ -98,6 +167,15 @@ impl OceanSettings {
         setting::within("reflection_steps", self.reflection_steps, 4..=64)?;
         setting::within("caustics", self.caustics, 0.0..=4.0)?;
         setting::within("grid", self.grid, 32..=256)?;
+        self.capture.iter().try_for_each(Capture::validate).map_err(|error| error.under(&["capture"]))?;
+        setting::within("reflection_intensity", self.reflection_intensity, 0.0..=1e9)?;
+        setting::within("shore_cells", self.shore_cells, 32..=512)?;
+        setting::within("drying", self.drying, 0.0..=1e6)?;
+        setting::at_most("islands", self.islands.len() as u64, MAX_ISLANDS as u64)?;
+        setting::at_most("heroes", self.heroes.len() as u64, MAX_HEROES as u64)?;
+        self.heroes
+            .iter()
+            .try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["heroes", name])))?;
         match (self.cells.is_power_of_two(), self.grid.is_multiple_of(16)) {
             (false, _) => Err(SettingError::new("cells", format_args!("is {}, not a power of two", self.cells))),
             (_, false) => Err(SettingError::new("grid", format_args!("is {}, not a multiple of 16", self.grid))),

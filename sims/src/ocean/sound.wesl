@@ -1,6 +1,7 @@
 // Answers a pair of cells: where a ray starts and how it runs, or a place and zero.
 
-import package::swell::{earlier_shift, rest_under, sea, sea_height, shift_at};
+import package::sea::sea;
+import package::swell::{earlier_shift_at, rest_under, sea_height, shift_at};
 
 fn clearance(position: vec3f) -> f32 {
     return position.y - sea_height(position.xz);
@@ -38,7 +39,7 @@ fn cell(at: vec2i) -> vec4f {
     let rest = rest_under(start.xz + way.xz * max(share, 0.0));
     let shift = shift_at(rest);
     if (at.x & 1) == 1 {
-        return vec4f(60.0 * (shift - earlier_shift(rest, 0) - earlier_shift(rest, 1) - earlier_shift(rest, 2)), 0.0);
+        return vec4f(60.0 * (shift - earlier_shift_at(rest)), 0.0);
     }
     let apart = 1.0 / (sea.repeats.y * f32(sea.cells));
     let by_x = shift_at(rest + vec2f(apart, 0.0)) - shift_at(rest - vec2f(apart, 0.0)) + vec3f(2.0 * apart, 0.0, 0.0);

@@ -74,11 +74,11 @@ impl Probed for Ocean {
     const PASS: &str = "ocean.probe";
 
     fn probing(&self) -> Shader {
-        Self::sampled_by(Shader::new(shader_file!("sound.wesl")))
+        self.kind().sampled_by(Shader::new(shader_file!("sound.wesl")))
     }
 
     fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
-        let (sea, [now, earlier]) = (self.resource(frame), self.displacements());
-        frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &[sea]).read(now).read(earlier)
+        let sea = self.resource(frame);
+        self.textures().into_iter().fold(frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &[sea]), KernelRun::read)
     }
 }

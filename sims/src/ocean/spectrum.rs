@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{OceanSettings, Spectrum};
 use crate::STEP;
 
-const G: f32 = 9.81;
+pub(super) const G: f32 = 9.81;
 /// Frequencies are whole turns in so many steps, as in `evolve.wesl`, so that phases stay exact for ever.
 const PERIOD: f32 = 65_536.0;
 
@@ -23,13 +23,18 @@ impl OceanSettings {
     }
 
     /// That of the strongest waves in deep water, in radians a second.
-    fn peak(&self) -> f32 {
+    pub(super) fn peak(&self) -> f32 {
         G / self.speed() * if self.spectrum == Spectrum::Jonswap { 22.0 / self.reach().cbrt() } else { 0.877 }
+    }
+
+    /// That of the strongest waves in deep water.
+    pub(super) fn wavelength(&self) -> f32 {
+        TAU * G / self.peak().powi(2)
     }
 
     /// The side of each cascade, the largest first. Their ratio is no simple fraction, so that they repeat together nowhere.
     pub fn sizes(&self) -> Vec3 {
-        let size = self.size.unwrap_or((12.0 * TAU * G / self.peak().powi(2)).clamp(20.0, 50_000.0));
+        let size = self.size.unwrap_or((12.0 * self.wavelength()).clamp(20.0, 50_000.0));
         let ratio = (self.cells as f32 / 13.7).min(7.31);
         Vec3::new(size, size / ratio, size / (ratio * ratio))
     }

@@ -1,15 +1,8 @@
 // Samples the ocean from any shader. The grids `swell` and `earlier_swell` hold the three cascades, one under another.
 
-struct Sea {
-    // Each cascade's repeats in a metre.
-    repeats: vec3f,
-    level: f32,
-    cells: i32,
-    // No wave is higher.
-    reach: f32,
-}
-
-@group(2) @binding(0) var<uniform> sea: Sea;
+import package::heroes::hero_shift;
+import package::sea::sea;
+import package::surf::{Coast, charted, coast_of, openness, surf_at};
 
 struct Footing {
     first: vec2i,
@@ -38,8 +31,17 @@ fn earlier_shift(rest: vec2f, cascade: i32) -> vec3f {
     return mix(near, mix(earlier_swell_load(vec2i(own.first.x, own.next.y)), earlier_swell_load(own.next), own.shares.x), own.shares.y).xyz;
 }
 
+// All that moves it, given how far each cascade would. `back` is the share of a step to go back from the last.
+fn whole_shift(rest: vec2f, coast: Coast, cascades: mat3x3f, back: f32) -> vec3f {
+    return cascades * openness(coast) + vec3f(0.0, surf_at(rest, coast, back).rise, 0.0) + hero_shift(rest, coast.ground, back);
+}
+
 fn shift_at(rest: vec2f) -> vec3f {
-    return cascade_shift(rest, 0) + cascade_shift(rest, 1) + cascade_shift(rest, 2);
+    return whole_shift(rest, coast_of(charted(rest).coast), mat3x3f(cascade_shift(rest, 0), cascade_shift(rest, 1), cascade_shift(rest, 2)), 0.0);
+}
+
+fn earlier_shift_at(rest: vec2f) -> vec3f {
+    return whole_shift(rest, coast_of(charted(rest).coast), mat3x3f(earlier_shift(rest, 0), earlier_shift(rest, 1), earlier_shift(rest, 2)), 1.0);
 }
 
 // The place at rest of the water that is now over a place.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
-use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Sun};
+use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Skyscape, Sun};
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
@@ -37,6 +37,7 @@ pub struct LoadedScene {
     pub is_directed: bool,
     pub environment: Environment,
     pub sun: Option<Sun>,
+    pub sky: Option<Skyscape>,
     pub post: Post,
     pub actors: Actors,
     pub lights: BTreeMap<String, Light>,
@@ -126,7 +127,7 @@ impl SceneSettings {
         });
         actors.place();
         let (media, objects) =
-            (Media::load(&effects, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
+            (Media::load(&effects, &actors, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
         warnings.extend(effects.check_outdoors(&actors)?);
         self.ocean.iter().try_for_each(|own| crate::floats::floats_of(own, &actors).map(drop))?;
         warnings.extend(effects.check_emitters(&actors)?);
@@ -157,6 +158,7 @@ impl SceneSettings {
             is_directed: !self.shots.is_empty() || timeline.moves("camera"),
             environment,
             sun,
+            sky: self.sky.clone().map(Skyscape::new).transpose().map_err(|error| error.under(&["sky"]))?,
             post,
             actors,
             lights,

@@ -5,19 +5,19 @@ mod conform;
 mod floor;
 mod load;
 mod model;
+mod paths;
 mod sheets;
 mod source;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 pub use camera::{CameraSettings, Viewpoint};
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
-use diptych_assets::setting::{self, SettingError};
+use diptych_assets::setting::{self, SettingError, at_most};
 use diptych_assets::{Bounds, Shading, limits};
-use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, Sun};
+use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Sun};
 pub use diptych_sims::Attach;
 use diptych_sims::{
     DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings,
@@ -61,6 +61,7 @@ pub struct SceneSettings {
     pub shots: BTreeMap<String, Shot>,
     pub environment: EnvironmentSettings,
     pub sun: Option<Sun>,
+    pub sky: Option<SkySettings>,
     pub post: Post,
     pub floor: Option<Floor>,
     pub models: BTreeMap<String, ModelSettings>,
@@ -105,7 +106,7 @@ impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
-        let (geometry, wind, fire, grass, debris, destruction, hits, ocean) = Default::default();
+        let (geometry, wind, fire, grass, debris, destruction, hits, ocean, sky) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -117,6 +118,7 @@ impl Default for SceneSettings {
             camera,
             environment,
             sun,
+            sky,
             post,
             floor,
             models,
@@ -168,15 +170,6 @@ impl SceneSettings {
         schema
     }
 
-    /// The models and maps that it names.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let models = self.models.values().flat_map(|model| model.file.iter().chain(&model.clips_from));
-        let particles = self.particles.values().flat_map(|own| own.texture.iter().chain(&own.file));
-        let pieces =
-            self.debris.values().flat_map(|own| &own.file).chain(self.destruction.values().flat_map(|own| &own.file));
-        models.chain(&self.environment.map).chain(particles).chain(pieces).cloned().collect()
-    }
-
     /// Refuses what is out of range, before any file is read.
     pub(crate) fn validate(&self) -> Result<(), SettingError> {
         let under = |tables: &[&str], checked: Result<(), SettingError>| checked.map_err(|error| error.under(tables));
@@ -188,6 +181,7 @@ impl SceneSettings {
         under(&["camera"], self.camera.validate())?;
         under(&["environment"], self.environment.validate())?;
         under(&["sun"], self.sun.as_ref().map_or(Ok(()), Sun::validate))?;
+        under(&["sky"], self.sky.as_ref().map_or(Ok(()), SkySettings::validate))?;
         under(&["post"], self.post.validate())?;
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
@@ -249,37 +243,4 @@ impl SceneSettings {
             grass: self.grass,
         }
     }
-
-    /// Makes the paths that a file in `folder` gave usable from the working directory.
-    fn resolve_paths(&mut self, folder: &Path) -> Result<(), SettingError> {
-        let resolve = |key: &[&str], path: &mut PathBuf| {
-            let text = path.to_string_lossy();
-            if text.contains(char::is_control) {
-                let problem = format!("is {text:?}: in double quotes a backslash starts an escape, so write `/`");
-                return Err(SettingError { key: key.iter().map(ToString::to_string).collect(), problem });
-            }
-            *path = folder.join(text.replace('\\', "/"));
-            Ok(())
-        };
-        self.environment.map.iter_mut().try_for_each(|path| resolve(&["environment", "map"], path))?;
-        for (name, own) in &mut self.particles {
-            own.texture.iter_mut().try_for_each(|path| resolve(&["particles", name, "texture"], path))?;
-            own.file.iter_mut().try_for_each(|path| resolve(&["particles", name, "file"], path))?;
-        }
-        let debris = self.debris.iter_mut().map(|(name, own)| ("debris", name, &mut own.file));
-        for (table, name, file) in
-            debris.chain(self.destruction.iter_mut().map(|(name, own)| ("destruction", name, &mut own.file)))
-        {
-            file.iter_mut().try_for_each(|path| resolve(&[table, name, "file"], path))?;
-        }
-        self.models.iter_mut().try_for_each(|(name, model)| {
-            model.file.iter_mut().try_for_each(|path| resolve(&["models", name, "file"], path))?;
-            model.clips_from.iter_mut().try_for_each(|path| resolve(&["models", name, "clips_from"], path))
-        })
-    }
-}
-
-fn at_most(key: &str, count: u64, limit: u64) -> Result<(), SettingError> {
-    let excess = || SettingError::new(key, format_args!("has {count} members, but the limit is {limit}"));
-    (count <= limit).then_some(()).ok_or_else(excess)
 }

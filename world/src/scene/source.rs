@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::paths::PATHS;
 use super::sheets::{Sheet, Sheets, apply, fault, flatten_dotted, split_key};
 use super::{LoadedScene, SceneSettings};
 use crate::{Error, Result};
@@ -53,18 +54,9 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "prairie", text: include_str!("../../scenes/prairie.toml") },
     BuiltIn { name: "rubble", text: include_str!("../../scenes/rubble.toml") },
     BuiltIn { name: "ruin", text: include_str!("../../scenes/ruin.toml") },
+    BuiltIn { name: "ocean", text: include_str!("../../scenes/ocean.toml") },
+    BuiltIn { name: "clouds", text: include_str!("../../scenes/clouds.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
-];
-
-/// The keys that hold paths.
-const PATHS: [&[&str]; 7] = [
-    &["particles", "*", "texture"],
-    &["particles", "*", "file"],
-    &["debris", "*", "file"],
-    &["destruction", "*", "file"],
-    &["environment", "map"],
-    &["models", "*", "file"],
-    &["models", "*", "clips_from"],
 ];
 
 #[derive(Clone, Debug)]

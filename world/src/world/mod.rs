@@ -10,7 +10,7 @@ use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Sun,
+    Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Skyscape, Sun,
 };
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
 use glam::{UVec2, Vec3};
@@ -55,6 +55,8 @@ pub struct World {
     pub lights: BTreeMap<String, Light>,
     /// Changes to the environment's sun.
     pub sun: Option<Sun>,
+    /// Its time of day and its clouds.
+    pub sky: Option<Skyscape>,
     /// How light becomes a picture.
     pub post: Post,
     /// Its simulations.
@@ -89,6 +91,7 @@ impl World {
             actors: scene.actors.clone(),
             lights: scene.lights.clone(),
             sun: scene.sun,
+            sky: scene.sky.clone(),
             post: scene.post,
             shading: scene.shading,
             effects: Effects::default(),
@@ -105,7 +108,8 @@ impl World {
         };
         world.actors.place();
         let filled = world
-            .upload(gpu)
+            .set_ocean_reflection(gpu, scene.media.coast.reflection.as_ref())
+            .and_then(|()| world.upload(gpu))
             .and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, &scene.media, now)));
         match filled.and_then(|()| world.float(gpu)).and_then(|()| world.rehearse(gpu)) {
             Ok(()) => {
@@ -135,6 +139,11 @@ impl World {
     /// Replaces the environment.
     pub fn set_environment(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         Ok(self.renderer.set_environment(gpu, environment)?)
+    }
+
+    /// Has the ocean mirror another environment than the one that lights it, or no longer.
+    pub fn set_ocean_reflection(&mut self, gpu: &mut Gpu, map: Option<&Environment>) -> Result<()> {
+        Ok(self.renderer.set_ocean_reflection(gpu, map)?)
     }
 
     /// Moves animation and simulations on by 1/60 s. Whatever has moved since the last step disturbs them.
@@ -330,6 +339,7 @@ impl World {
             camera: &self.camera,
             instances: &instances,
             sun: self.sun.as_ref(),
+            sky: self.sky.as_ref(),
             lights: &lights,
             waters: &self.effects.waters,
             ocean: self.effects.ocean.as_ref(),

@@ -2,7 +2,7 @@
 
 use diptych_assets::SettingError;
 use diptych_hal::Gpu;
-use diptych_renderer::{Environment, EnvironmentSettings, Sun};
+use diptych_renderer::{Environment, EnvironmentSettings, SkyStyle, Sun};
 use diptych_sims::STEPS_PER_SECOND;
 
 use super::World;
@@ -42,6 +42,9 @@ impl World {
             ($($field:ident),+) => { $(if old.$field != new.$field { self.$field = new.$field; })+ };
         }
         carry!(size, render_scale, quality, texture_size, shading, sun, post);
+        if let Some((sky, settings)) = self.sky.as_mut().zip(new.sky.as_ref()).filter(|_| old.sky != new.sky) {
+            sky.settings.clone_from(settings);
+        }
         if old.camera != new.camera && !self.script.timeline.moves("camera") {
             self.camera = self.script.cues.first().camera;
         }
@@ -78,6 +81,7 @@ fn filtered(settings: &SceneSettings) -> (EnvironmentSettings, Option<Sun>) {
         haze: None,
         ..settings.environment.clone()
     };
-    let sun = settings.sun.filter(|_| environment.map.is_none());
+    let is_hidden = settings.sky.as_ref().is_some_and(|own| own.style != Some(SkyStyle::Dome));
+    let sun = settings.sun.filter(|_| environment.map.is_none() && !is_hidden);
     (environment, sun.map(|sun| Sun { shadows: true, shadow_size: 0, shadow_distance: None, stage: None, ..sun }))
 }

@@ -1,9 +1,10 @@
-//! Five stages and three landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
+//! Five stages and four landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
 //! `country` makes into a model.
 
 mod bake;
 mod chunks;
 mod country;
+mod craft;
 mod facets;
 mod kit;
 mod places;
@@ -15,6 +16,7 @@ mod tests;
 mod textures;
 mod voxels;
 
+pub use craft::{craft, glider, sloop};
 use glam::Vec3;
 use stage::{Stage, polar};
 
@@ -41,6 +43,8 @@ choice! {
         Prairie = "prairie",
         /// What is left of a colonnade, around a level court among dry hills.
         Forum = "forum",
+        /// A tropical island on a sea at 0, with a beach and a reef to its south.
+        Island = "island",
     }
 }
 
@@ -56,6 +60,7 @@ impl Place {
             Self::Canyon => [70.0, 19.0],
             Self::Prairie => [-68.0, 17.0],
             Self::Forum => [-58.0, 27.0],
+            Self::Island => [-60.0, 35.0],
         }
     }
 }
@@ -73,9 +78,10 @@ pub fn set(place: Place) -> Model {
         Place::Canyon => places::canyon::build(&mut stage),
         Place::Prairie => places::prairie::build(&mut stage),
         Place::Forum => places::forum::build(&mut stage),
+        Place::Island => places::island::build(&mut stage),
     }
     match place {
-        Place::Canyon | Place::Prairie | Place::Forum => country::model(stage, place),
+        Place::Canyon | Place::Prairie | Place::Forum | Place::Island => country::model(stage, place),
         _ => chunks::model(stage, place),
     }
 }

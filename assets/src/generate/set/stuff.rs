@@ -74,9 +74,9 @@ impl Stuff {
         let rough = |dry: f32| Material { roughness: if is_night { 0.6 * dry } else { dry }, ..plain.clone() };
         match (self, place) {
             (Self::Leaves | Self::Cloth | Self::Matt, _) | (Self::Ground, Place::Shrine) => plain,
-            (Self::Stone, Place::Canyon) => rugged(plain, 11.0, country::textures::sandstone),
+            (Self::Stone, Place::Canyon | Place::Island) => rugged(plain, 11.0, country::textures::sandstone),
             (Self::Plaster, Place::Canyon) => colored(dull(plain), 256, 4.5, country::textures::adobe),
-            (Self::Ground, Place::Canyon | Place::Forum) => rugged(plain, 7.0, country::textures::sand),
+            (Self::Ground, Place::Canyon | Place::Forum | Place::Island) => rugged(plain, 7.0, country::textures::sand),
             (Self::Ground, Place::Prairie) => colored(dull(plain), 512, 9.0, country::textures::dry_grass),
             (Self::Dirt, _) => colored(dull(plain), 256, 3.0, country::textures::dirt),
             (Self::Sprays, _) => cut_out(plain, country::textures::spray),

@@ -8,7 +8,8 @@ use super::fragments::Replay;
 use super::{Batch, Bound, Call, PassSurvey, Surveyor};
 use crate::gpu::PipelineRecord;
 use crate::{
-    BindingKind, BufferSlice, Command, Gpu, IndexFormat, Load, MAX_GROUPS, Pass, Pipeline, Resource, Result, Topology,
+    BindingKind, BufferSlice, Command, Gpu, IndexFormat, Load, MAX_GROUPS, Pass, Pipeline, Resource, Result,
+    TextureDesc, Topology,
 };
 
 /// What is set at some point of a pass.
@@ -103,6 +104,10 @@ impl Surveyor {
             }
             (_, Resource::Buffer(slice)) => Bound::Storage(slice.size),
             (_, Resource::Texture(texture)) => Bound::Texture(gpu.texture(texture)?),
+            (_, Resource::Level(texture, level)) => {
+                let whole = gpu.texture(texture)?;
+                Bound::Texture(TextureDesc { size: whole.level_size(level), levels: 1, ..whole })
+            }
             _ => Bound::Sampler,
         })
     }

@@ -3,7 +3,7 @@
 import package::brdf::{PI, grazing};
 import package::factors::material;
 import package::hdr::decode;
-import package::lighting::{environment_light, lighting, repeating, rough_ambient, smooth_sampler};
+import package::lighting::{authored, environment_light, lighting, repeating, rough_ambient, smooth_sampler};
 import package::maps;
 import package::object::{object, wetness};
 import package::refraction::backdrop;
@@ -156,9 +156,9 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     @if(PUDDLE && !BLENDED) let dryness = texel.a;
     @if(PUDDLE) light = under_puddles(in, dryness, normal, color * diffuse) + in.added.rgb;
     @if(BACKLIT && !SILHOUETTES) light += sun.color * (riders(in).w * open);
-    @if(EMISSIVE_MAP) light += material.emissive * lighting.pre_exposure * maps::emissive(in.uvs);
+    @if(EMISSIVE_MAP || (GLOWS && CANCELS)) light += material.emissive * authored() * maps::emissive(in.uvs);
     // Its light is baked into it, but fighters must not float over it.
     @if(UNLIT && SILHOUETTES) color *= mix(BAKED_SHADE, 1.0, outside_silhouettes(riders(in)));
-    @if(UNLIT) light = color * lighting.pre_exposure + in.added.rgb;
+    @if(UNLIT) light = color * authored() + in.added.rgb;
     return light;
 }

@@ -76,7 +76,7 @@ fn place(stored: Vertex) -> Varyings {
     var highlight = material.highlight * clear;
     // The environment's highlight has no shape here, only a rise toward the outline.
     @if(GLOSSY && !MIRRORS) added += ambient * (mix(material.f0.g, material.rim_gloss, grazing(abs(facing))) * material.specular * in.color.g * clear);
-    @if(GLOWS && !EMISSIVE_MAP) added += material.emissive * (lighting.pre_exposure * clear);
+    @if(GLOWS && !EMISSIVE_MAP && !CANCELS) added += material.emissive * (lighting.pre_exposure * clear);
     @if(!GLOSSY) highlight = 0.6 * material.f0.g * material.specular * in.color.g * clear;
     @if(MIRRORS) highlight = clear;
     // Water lies only on what is level, and the mirror image is right only near its own height.

@@ -3,12 +3,14 @@
 pub mod adobe;
 pub mod barn;
 pub mod classical;
+pub mod corals;
 pub mod crowns;
 pub mod gates;
 pub mod joinery;
 pub mod land;
 pub mod lanterns;
 pub mod mesa;
+pub mod palms;
 pub mod paving;
 pub mod plants;
 pub mod pueblo;

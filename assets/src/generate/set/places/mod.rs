@@ -5,6 +5,7 @@ pub mod canyon;
 pub mod dojo;
 pub mod forum;
 pub mod grove;
+pub mod island;
 pub mod prairie;
 pub mod shrine;
 pub mod street;

@@ -1,8 +1,8 @@
 //! The procedural environments. Their light is scaled so that an exposure of 0 stops suits their own suns.
 
-use diptych_assets::generate::fractal;
+use diptych_assets::generate::{fractal, ramp};
 use diptych_assets::{Color, HdrImage};
-use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::{Sky, panorama};
 use crate::{Light, LightKind};
@@ -35,39 +35,34 @@ impl Sky {
     }
 }
 
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = f32::inverse_lerp(from, to, value).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
 fn day(direction: Vec3, toward_sun: Vec3, sunlight: Vec3) -> Vec3 {
     let (height, nearness) = (direction.y.max(0.0), direction.dot(toward_sun).max(0.0));
-    let dusk = 1.0 - smoothstep(0.0, 0.5, toward_sun.y);
+    let dusk = 1.0 - ramp(0.0, 0.5, toward_sun.y);
     let haze = vec3(0.5, 0.6, 0.72).lerp(vec3(0.95, 0.58, 0.32), dusk * (0.25 + 0.75 * nearness * nearness));
     let blue = vec3(0.075, 0.19, 0.5) * (1.0 - 0.35 * dusk);
     let halo = sunlight * (0.22 * nearness.powi(6) + 0.7 * nearness.powi(90) + 4.0 * nearness.powi(1500));
     let clear = blue.lerp(haze, (1.0 - height).powi(5)) + halo;
     if direction.y < 0.0 {
         let earth = vec3(0.36, 0.31, 0.23) * (0.4 + sunlight * 1.1 * toward_sun.y.max(0.0));
-        return clear.lerp(earth, smoothstep(0.0, 0.22, -direction.y));
+        return clear.lerp(earth, ramp(0.0, 0.22, -direction.y));
     }
     let density = |shift: Vec2| fractal((direction.xz() / (height + 0.14) + shift) / 9.0, 3, 5, 3);
     let here = density(Vec2::ZERO);
-    let cover = smoothstep(0.53, 0.72, here) * smoothstep(0.0, 0.16, height);
+    let cover = ramp(0.53, 0.72, here) * ramp(0.0, 0.16, height);
     if cover == 0.0 {
         return clear;
     }
     // A cloud is lit on the side where it thins toward the sun.
-    let lit = smoothstep(-0.07, 0.06, here - density(toward_sun.xz() * 0.12));
+    let lit = ramp(-0.07, 0.06, here - density(toward_sun.xz() * 0.12));
     clear.lerp(haze * 0.75 + sunlight * (0.08 + 0.5 * lit) + halo, 0.9 * cover)
 }
 
 fn clouded(direction: Vec3, sun: &Light, horizon: Vec3, zenith: Vec3) -> Vec3 {
     let (height, nearness) = (direction.y.max(0.0), direction.dot(-sun.direction).max(0.0));
     let billows = fractal(direction.xz() / (height + 0.25) / 6.0, 2, 5, 3) - 0.5;
-    let cloud = horizon.lerp(zenith, smoothstep(0.0, 0.6, height)) * (1.0 + billows * smoothstep(0.03, 0.3, height));
+    let cloud = horizon.lerp(zenith, ramp(0.0, 0.6, height)) * (1.0 + billows * ramp(0.03, 0.3, height));
     let glow = sun.color.0 * horizon.y * (0.7 * nearness.powi(8) + 2.5 * nearness.powi(120));
-    (cloud + glow).lerp(horizon * 0.4, smoothstep(0.02, 0.4, -direction.y))
+    (cloud + glow).lerp(horizon * 0.4, ramp(0.02, 0.4, -direction.y))
 }
 
 fn studio(direction: Vec3) -> Vec3 {
@@ -84,8 +79,8 @@ fn studio(direction: Vec3) -> Vec3 {
         let across =
             Vec2::new(direction.dot(right), direction.dot(out.cross(right))).abs() / direction.dot(out).max(1e-3);
         light
-            * smoothstep(1.1, 0.8, across.x / extent.x)
-            * smoothstep(1.1, 0.8, across.y / extent.y)
+            * ramp(1.1, 0.8, across.x / extent.x)
+            * ramp(1.1, 0.8, across.y / extent.y)
             * f32::from(direction.dot(out) > 0.0)
     });
     let room = vec3(0.17, 0.175, 0.19) * (1.0 + 0.9 * direction.y * direction.y);

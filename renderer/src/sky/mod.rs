@@ -1,0 +1,269 @@
+//! A sky that takes over from the environment: the time of day, and layers of cloud.
+
+mod air;
+mod cubes;
+mod daylight;
+mod layers;
+mod noise;
+mod settings;
+mod skyscape;
+mod toon;
+
+use std::sync::Arc;
+
+use air::Air;
+use bytemuck::Zeroable;
+use cubes::Cubes;
+use daylight::{Daylight, Hour, TABLE};
+use diptych_assets::Field;
+use diptych_assets::generate::ramp;
+use diptych_hal::{
+    Compare, Format, Frame, Gpu, Pipeline, PipelineDesc, Result, Sampler, Texture, TextureDesc, Wrap, block,
+    shader_file,
+};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use layers::{Layer, wrapped};
+use settings::Sheet;
+pub use settings::{CloudLayer, SkySettings, SkyStyle};
+pub use skyscape::Skyscape;
+
+use crate::environment::{Ambience, Horizon, Surroundings};
+use crate::shaders::{Variants, shader};
+use crate::{Scene, hdr};
+
+const BREEZE: Vec2 = Vec2::new(9.0, 3.0);
+
+block! {
+    struct Weather { toward: Vec3, flow_scale: f32, ambient: Vec3, _before_offset: f32, flow_offset: Vec2, _padding: Vec2 }
+}
+
+block! {
+    struct Dome {
+        weather: Weather,
+        disc: Vec3,
+        radius_squared: f32,
+        sunward: Vec2,
+        stars: f32,
+        _before_heavens: f32,
+        heavens: [Vec4; 3],
+        layers: [Layer; 3],
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Look {
+    style: SkyStyle,
+    layers: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Job {
+    /// Whether there are stars.
+    Background(Look, bool),
+    Face(Look),
+    Blur,
+}
+
+impl Job {
+    fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
+        let face = PipelineDesc::new(&[hdr::format(gpu.capabilities())]);
+        let (Self::Background(Look { style, layers }, _) | Self::Face(Look { style, layers })) = self else {
+            return gpu.create_pipeline(&shader(shader_file!("blur.wesl"), gpu.capabilities()), &face);
+        };
+        let is_face = matches!(self, Self::Face(_));
+        let flags = [
+            ("FACE", is_face),
+            ("STARS", matches!(self, Self::Background(_, true))),
+            ("PHOTO", style == SkyStyle::Dome),
+            ("TOON", style == SkyStyle::Toon),
+            ("ONE", layers >= 1),
+            ("TWO", layers >= 2),
+            ("THREE", layers >= 3),
+        ];
+        let root = shader(shader_file!("dome.wesl"), gpu.capabilities()).imports([shader_file!("layers.wesl")]);
+        let root = flags
+            .into_iter()
+            .fold(root.block::<Dome>().block::<Weather>().block::<Layer>(), |own, (flag, on)| own.flag(flag, on));
+        let behind = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
+        gpu.create_pipeline(&root, if is_face { &face } else { &behind })
+    }
+}
+
+/// One frame's sky.
+pub(crate) struct SkyPlan {
+    look: Look,
+    dome: Dome,
+    /// Its light, unless that is the environment's own.
+    pub ambience: Option<Ambience>,
+}
+
+/// Each part is made when a scene first needs it.
+#[derive(Default)]
+pub(crate) struct SkyPainter {
+    pipelines: Variants<Job>,
+    air: Option<Air>,
+    daylight: Option<Daylight>,
+    table: Option<Texture>,
+    vapour: Option<Texture>,
+    flow: Option<(Option<Arc<Field>>, Texture)>,
+    cubes: Option<Cubes>,
+    /// What the cubes show, if the frame that drew them was submitted.
+    shown: Option<(Look, Hour, Dome)>,
+}
+
+/// What carries a scene's clouds.
+fn wind(scene: &Scene, settings: &SkySettings) -> Vec2 {
+    let fluid = scene.surroundings.and_then(|own| own.wind).map(|own| own.settings().velocity.xz());
+    settings.wind.or(fluid).or(scene.ocean.map(|own| own.settings().wind)).unwrap_or(BREEZE)
+}
+
+impl SkyPainter {
+    /// `None` if the scene's sky adds nothing to its environment.
+    pub fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, around: &Surroundings) -> Result<Option<SkyPlan>> {
+        let Some(sky @ Skyscape { settings, .. }) = scene.sky else { return Ok(None) };
+        let style = settings.style.unwrap_or(if around.is_photograph { SkyStyle::Dome } else { SkyStyle::Realistic });
+        let (mut sheets, eye): (Vec<_>, _) = (settings.sheets(style).collect(), scene.camera.position);
+        if style == SkyStyle::Dome && sheets.is_empty() {
+            return Ok(None);
+        }
+        sheets.sort_by(|a, b| (b.altitude - eye.y).abs().total_cmp(&(a.altitude - eye.y).abs()));
+        let mut plan = SkyPlan { look: Look { style, layers: sheets.len() }, dome: Dome::zeroed(), ambience: None };
+        let lights = match style {
+            SkyStyle::Dome => plan.light_by_environment(&around.ambience, scene, sheets.len()),
+            _ => self.light_by_hour(gpu, &mut plan, (scene, settings), &sheets, around)?,
+        };
+        let (wind, time) = (wind(scene, settings), scene.time * f64::from(settings.speed));
+        for ((layer, sheet), light) in plan.dome.layers.iter_mut().zip(&sheets).zip(lights) {
+            *layer = sheet.layer(eye, wind, time, light);
+        }
+        if !sheets.is_empty() {
+            plan.dome.weather.flow_scale = settings.flow_size.recip();
+            plan.dome.weather.flow_offset = wrapped(eye.xz().as_dvec2() / f64::from(settings.flow_size));
+            self.make_noise(gpu, sky)?;
+        }
+        // Both are compiled at once, so that nightfall holds up no frame.
+        let is_lit = style != SkyStyle::Dome;
+        let jobs =
+            [Job::Background(plan.look, false), Job::Background(plan.look, true), Job::Face(plan.look), Job::Blur];
+        for job in jobs.into_iter().take(if is_lit { 4 } else { 1 }) {
+            self.pipelines.require(job, || job.compile(gpu))?;
+        }
+        if is_lit && self.cubes.as_ref().is_none_or(|own| own.side != settings.resolution) {
+            self.cubes.take().into_iter().for_each(|own| own.destroy(gpu));
+            (self.cubes, self.shown) = (Some(Cubes::new(gpu, settings.resolution)?), None);
+        }
+        Ok(Some(plan))
+    }
+
+    /// Returns the light on each sheet.
+    fn light_by_hour(
+        &mut self,
+        gpu: &mut Gpu,
+        plan: &mut SkyPlan,
+        (scene, settings): (&Scene, &SkySettings),
+        sheets: &[Sheet],
+        around: &Surroundings,
+    ) -> Result<Vec<Vec3>> {
+        let hour = Hour::new(settings, plan.look.style, scene.time, scene.sun);
+        self.air.take_if(|own| own.turbidity != settings.turbidity);
+        let air = &*self.air.get_or_insert_with(|| Air::new(settings.turbidity));
+        let table = match self.table {
+            Some(table) => table,
+            None => *self.table.insert(gpu.create_texture("sky", TextureDesc::new(Format::Rgba16f, TABLE))?),
+        };
+        let daylight = match self.daylight.take().filter(|own| own.hour == hour) {
+            Some(known) => known,
+            None => {
+                let fresh = Daylight::new(hour, air);
+                gpu.write_texture(table, 0, &hdr::texels(&fresh.table.pixels, Format::Rgba16f))?;
+                fresh
+            }
+        };
+        let daylight = &*self.daylight.insert(daylight);
+
+        let lights: Vec<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
+        let overhead = || sheets.iter().zip(&lights).filter(|(own, _)| own.altitude > scene.camera.position.y);
+        let seen = |direction: Vec3| {
+            let clear = daylight.sky(direction);
+            let clouded = overhead().fold(clear, |sky, (own, &light)| own.veiled(sky, light, daylight.ambient));
+            clear.lerp(clouded, ramp(0.0, 0.15, direction.y))
+        };
+        let lamp = daylight.lamp(air, overhead().map(|(own, _)| own.openness()).product());
+        plan.ambience = Some(around.adopt(&Ambience::of_sky(seen, hour.scale, lamp)));
+
+        let (is_toon, heavens) =
+            (plan.look.style == SkyStyle::Toon, Mat3::from_quat(settings.heavens(scene.time).inverse()));
+        let (radius, brightness) =
+            if is_toon { (0.035, 0.7) } else { (0.008, if hour.is_night() { 9.0 } else { 30.0 }) };
+        plan.dome = Dome {
+            weather: Weather { toward: hour.toward_light(), ambient: daylight.ambient, ..Weather::zeroed() },
+            disc: daylight.light(air, 60.0) * brightness,
+            radius_squared: radius * radius,
+            sunward: daylight.sunward(),
+            stars: 50.0 * daylight.ambient.z.min(0.03) * ramp(-0.06, -0.2, hour.toward_sun.y),
+            heavens: [heavens.x_axis, heavens.y_axis, heavens.z_axis].map(|own| own.extend(0.0)),
+            ..plan.dome
+        };
+        Ok(lights)
+    }
+
+    fn make_noise(&mut self, gpu: &mut Gpu, sky: &Skyscape) -> Result<()> {
+        if self.vapour.is_none() {
+            self.vapour = Some(noise::vapour(gpu)?);
+        }
+        let is_other = |(map, _): &mut (Option<Arc<Field>>, _)| {
+            map.as_ref().map(Arc::as_ptr) != sky.flow_map.as_ref().map(Arc::as_ptr)
+        };
+        self.flow.take_if(is_other).into_iter().for_each(|(_, own)| gpu.destroy_texture(own));
+        if self.flow.is_none() {
+            (self.flow, self.shown) = (Some((sky.flow_map.clone(), noise::flow(gpu, sky.flow_map.as_deref())?)), None);
+        }
+        Ok(())
+    }
+
+    /// Brings its reflections up to date.
+    pub fn draw(&mut self, frame: &mut Frame, &SkyPlan { look, dome, .. }: &SkyPlan, around: &Surroundings) -> Horizon {
+        let (own, tiling) = (around.horizon(), Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR });
+        let [table, sampler] = match look.style {
+            SkyStyle::Dome => [own.resources[0], own.resources[1]],
+            _ => [self.table.into(), Sampler::LINEAR.into()],
+        };
+        let flow = self.flow.as_ref().map(|own| own.1);
+        let resources = [frame.uniforms(&dome).into(), table, sampler, tiling.into(), self.vapour.into(), flow.into()];
+        let background = *self.pipelines.get(&Job::Background(look, dome.stars > 0.0));
+        let lit = self.cubes.as_ref().zip(self.daylight.as_ref()).filter(|_| look.style != SkyStyle::Dome);
+        let Some((cubes, &Daylight { hour, .. })) = lit else { return Horizon { background, resources, ..own } };
+        let is_shown = |own: (Look, Hour, Dome)| {
+            (own.0, own.1) == (look, hour) && bytemuck::bytes_of(&own.2) == bytemuck::bytes_of(&dome)
+        };
+        if !self.shown.replace((look, hour, dome)).is_some_and(is_shown) {
+            cubes.draw(frame, [Job::Face(look), Job::Blur].map(|job| *self.pipelines.get(&job)), &resources);
+        }
+        Horizon { reflections: cubes.reflections, background, resources }
+    }
+
+    /// After a frame that was refused.
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    pub fn destroy(self, gpu: &mut Gpu) {
+        self.pipelines.destroy(gpu);
+        self.cubes.into_iter().for_each(|own| own.destroy(gpu));
+        [self.table, self.vapour, self.flow.map(|own| own.1)]
+            .into_iter()
+            .flatten()
+            .for_each(|own| gpu.destroy_texture(own));
+    }
+}
+
+impl SkyPlan {
+    /// Returns the light on each sheet, in the units of the environment's textures.
+    fn light_by_environment(&mut self, ambience: &Ambience, scene: &Scene, sheets: usize) -> Vec<Vec3> {
+        let (sun, scale) = (ambience.sun(scene.sun), ambience.scale.max(1e-20));
+        self.dome.weather.toward = sun.map_or(Vec3::Y, |own| -own.direction);
+        self.dome.weather.ambient = (ambience.harmonics[0] + ambience.harmonics[2]).max(Vec3::ZERO) / scale;
+        self.dome.radius_squared = 1.0;
+        vec![sun.map_or(Vec3::ZERO, |own| own.color.0 * own.intensity / scale); sheets]
+    }
+}

@@ -1,0 +1,73 @@
+//! The settings that name files.
+
+use std::path::{Path, PathBuf};
+
+use diptych_assets::SettingError;
+use diptych_assets::generate::Shape;
+
+use super::SceneSettings;
+
+/// Their keys, for a scene's text. [`SceneSettings::visit_paths`] has the same.
+pub const PATHS: [&[&str]; 12] = [
+    &["particles", "*", "texture"],
+    &["particles", "*", "file"],
+    &["debris", "*", "file"],
+    &["destruction", "*", "file"],
+    &["environment", "map"],
+    &["models", "*", "file"],
+    &["models", "*", "clips_from"],
+    &["models", "*", "shape", "land", "map"],
+    &["ocean", "reflection_map"],
+    &["ocean", "heroes", "*", "map"],
+    &["sky", "flow_map"],
+    &["sky", "clouds", "*", "texture"],
+];
+
+impl SceneSettings {
+    /// The models and maps that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        self.clone().visit_paths(|_, path| files.push(path.clone()));
+        files
+    }
+
+    /// Makes the paths that a file in `folder` gave usable from the working directory.
+    pub(super) fn resolve_paths(&mut self, folder: &Path) -> Result<(), SettingError> {
+        let mut outcome = Ok(());
+        self.visit_paths(|key, path| {
+            let text = path.to_string_lossy();
+            if text.contains(char::is_control) {
+                let problem = format!("is {text:?}: in double quotes a backslash starts an escape, so write `/`");
+                outcome = Err(SettingError { key: key.iter().map(ToString::to_string).collect(), problem });
+            }
+            *path = folder.join(text.replace('\\', "/"));
+        });
+        outcome
+    }
+
+    fn visit_paths(&mut self, mut visit: impl FnMut(&[&str], &mut PathBuf)) {
+        for (name, own) in &mut self.models {
+            own.file.iter_mut().for_each(|path| visit(&["models", name, "file"], path));
+            own.clips_from.iter_mut().for_each(|path| visit(&["models", name, "clips_from"], path));
+            if let Some(Shape::Land { map, .. }) = &mut own.shape {
+                visit(&["models", name, "shape", "land", "map"], map);
+            }
+        }
+        let mut visit = |key: &[&str], own: &mut Option<PathBuf>| own.iter_mut().for_each(|path| visit(key, path));
+        visit(&["environment", "map"], &mut self.environment.map);
+        for (name, own) in &mut self.particles {
+            visit(&["particles", name, "texture"], &mut own.texture);
+            visit(&["particles", name, "file"], &mut own.file);
+        }
+        self.debris.iter_mut().for_each(|(name, own)| visit(&["debris", name, "file"], &mut own.file));
+        self.destruction.iter_mut().for_each(|(name, own)| visit(&["destruction", name, "file"], &mut own.file));
+        if let Some(ocean) = &mut self.ocean {
+            visit(&["ocean", "reflection_map"], &mut ocean.reflection_map);
+            ocean.heroes.iter_mut().for_each(|(name, own)| visit(&["ocean", "heroes", name, "map"], &mut own.map));
+        }
+        if let Some(sky) = &mut self.sky {
+            visit(&["sky", "flow_map"], &mut sky.flow_map);
+            sky.clouds.iter_mut().for_each(|(name, own)| visit(&["sky", "clouds", name, "texture"], &mut own.texture));
+        }
+    }
+}
