@@ -18,6 +18,7 @@ mod outdoors;
 mod overlay;
 mod post;
 mod shaders;
+mod sky;
 mod snapshots;
 mod stage;
 mod support;

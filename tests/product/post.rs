@@ -123,3 +123,32 @@ fn bloom_spreads_light_near_and_far_and_adds_none() {
         assert!(pixel(&sharp, 70, 64) == Vec3::ZERO && halo.is_sorted_by(|a, b| a > b) && halo[3] > 0.0, "{halo:?}");
     });
 }
+
+#[test]
+fn a_glow_that_cancels_the_exposure_looks_the_same_at_any() {
+    let sign = "models.sign={ shape.box = {}, material = { color = [0.8, 0.4, 0.2], cancel_exposure = true } }";
+    on_each_device(|gpu| {
+        for look in [
+            ["material.unlit=true", "material.shading='physical'"],
+            ["material.glow=1", "material.shading='physical'"],
+            ["material.glow=1", "material.shading='plain'"],
+        ] {
+            let [kind, shading] = look.map(|own| format!("models.sign.{own}"));
+            let wall = "models.wall={ shape.box.size = [9, 9, 1], position = [0, 0, -2], material.glow = 20 }";
+            for exposure in ["post.exposure=-9", "post.exposure=4", "post.exposure='auto'"] {
+                let scene = scene(&[sign, &kind, &shading, wall, exposure, "post.compensation=1"]);
+                let mut world = World::new(gpu, &scene).unwrap();
+                // At the start, in a game's frames, and after a seek.
+                for frame in [0, 1, 2, 20] {
+                    match frame {
+                        0 => {}
+                        1 | 2 => world.step(gpu).unwrap(),
+                        _ => world.seek(gpu, frame).unwrap(),
+                    }
+                    assert_close(middle(&world.light(gpu).unwrap()), Vec3::new(0.8, 0.4, 0.2), 0.005);
+                }
+                world.destroy(gpu);
+            }
+        }
+    });
+}

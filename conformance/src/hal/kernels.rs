@@ -1,6 +1,6 @@
 //! Kernels give the CPU's results, as fragment passes and as dispatches.
 
-use diptych_hal::{Format, Gpu, GridDesc};
+use diptych_hal::{Format, Gpu, GridDesc, GridKind};
 use glam::{IVec3, UVec3};
 
 use super::Outcome;
@@ -75,4 +75,21 @@ pub fn kernels_round_to_nearest(gpu: &mut Gpu) -> Outcome {
         let found = run(gpu, "fn cell(at: vec2i) -> vec4f { return source_load(at); }", from, &values, to)?;
         expect_equal(format_args!("{format:?}"), &found, &format.decode(&format.encode(&values)))
     })
+}
+
+pub fn a_kernel_fills_one_mip_level(gpu: &mut Gpu) -> Outcome {
+    let (kind, found) = (GridKind::D2(Format::Rgba16f), gpu.create_grid("found", GridDesc::d2(Format::R32f, [3, 1]))?);
+    let fill = gpu.create_kernel(
+        &shader("fn cell(at: vec2i) -> vec4f { return vec4f(f32(100 * output_size().x + at.x)); }"),
+        kind,
+    )?;
+    let read = "@group(1) @binding(0) var levels: texture_2d<f32>;
+        fn cell(at: vec2i) -> vec4f { return textureLoad(levels, vec2i(11 >> u32(at.x), 0), at.x); }";
+    let read = gpu.create_kernel(&shader(read), found.kind())?;
+    let mut frame = gpu.frame();
+    let levels = frame.transient_with_levels(kind.format(), [12, 5], 3);
+    [2, 0, 1].into_iter().for_each(|level| frame.kernel("fill", &fill).write(levels).level(level).run(&()));
+    frame.kernel("read", &read).bind(1, &[levels.into()]).write(found).run(&());
+    frame.submit()?;
+    expect_equal("the last texel of each level", &gpu.read_grid(found)?, &[1211.0, 605.0, 302.0])
 }

@@ -91,6 +91,7 @@ pub const CHECKS: &[Check] = checks![
     },
     kernels::{
         a_2d_kernel_matches_the_cpu,
+        a_kernel_fills_one_mip_level,
         a_3d_kernel_matches_the_cpu,
         grids_are_sampled_linearly,
         kernels_round_to_nearest,

@@ -98,6 +98,25 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "ocean.caustics=0",
         "ocean.floats",
     ];
+    "surf" without ["ocean.islands", "ocean.drying=0", "ocean.heroes", "ocean.capture", "ocean.capture.most=0"];
+    "daylight" without [
+        "sky.day_length",
+        "sky.turbidity=8",
+        "sky.wind=[0, 0]",
+        "sky.low.flow=0",
+        "sky.middle.cover=0",
+        "sky.high.cover=0",
+        "models.sign.material.cancel_exposure",
+    ];
+    "toon" without ["sky.style", "sky.low.cover=0"];
+    "cumulus" without [
+        "sky.clouds.near",
+        "sky.clouds.near.velocity",
+        "sky.clouds.far.erosion=0",
+        "sky.clouds.whirl.spiral",
+        "sky.clouds.flat",
+        "models.pane",
+    ];
     "emitters" without [
         "particles.fire.emitter",
         "particles.fire.turbulence=0",

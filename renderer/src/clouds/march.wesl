@@ -84,20 +84,24 @@ fn shape_at(cloud: Marched, at: vec3f) -> vec2f {
 }
 
 fn eaten(cloud: Marched, at: vec3f) -> f32 {
-    let place = at / (cloud.shrink * cloud.scale) * 1.3 - vec3f(0.0, cloud.risen, 0.0);
+    let place = at / (cloud.shrink * cloud.scale) * 1.6 - vec3f(0.0, cloud.risen, 0.0);
     // Its last texels repeat its first, since a volume cannot wrap along its third axis.
     return textureSampleLevel(billows, clamped, (fract(place) * 32.0 + 0.5) / 33.0, 0.0).x * cloud.erosion;
 }
 
-// `sunward` is one unit of its scale toward the sun.
-fn lit(cloud: Marched, ray: Ray, at: vec3f, sunward: vec3f, open: f32, inside: f32) -> vec3f {
-    let close = at + 0.04 * sunward;
-    let distances = vec4f(shape_at(cloud, close).x + eaten(cloud, close), shape_at(cloud, at + 0.13 * sunward).x, shape_at(cloud, at + 0.33 * sunward).x, shape_at(cloud, at + 0.8 * sunward).x);
+// `sunward` is one unit of its scale toward the sun. `here` is its distance, how deeply noise has eaten into that, and its share of
+// the sky.
+fn lit(cloud: Marched, ray: Ray, at: vec3f, sunward: vec3f, here: vec3f) -> vec3f {
+    let close = at + 0.045 * sunward;
+    let distances = vec4f(shape_at(cloud, close).x + eaten(cloud, close), shape_at(cloud, at + 0.14 * sunward).x, shape_at(cloud, at + 0.35 * sunward).x, shape_at(cloud, at + 0.8 * sunward).x);
     let filled = saturate((vec4f(0.0, 0.01, 0.03, 0.08) - distances - vec4f(0.0, 0.5, 0.5, 0.5) * cloud.erosion) * min(vec4f(20.0, 13.0, 8.0, 5.0), vec4f(cloud.hardness)));
-    let depth = dot(filled, vec4f(0.08, 0.14, 0.3, 0.55)) * cloud.density * cloud.scale;
-    // Light that is scattered many times goes much deeper, and to all sides. A thin edge has gathered little of it.
-    let spread = (0.62 * exp(-0.3 * depth) + 0.3 / (1.0 + 0.22 * depth)) * (0.75 + 0.25 * inside);
-    return params.sunlight * ((ray.onward * exp(-0.8 * depth) + spread) / PI) + mix(params.below, params.above, 0.22 + 0.78 * open * open);
+    let depth = dot(filled, vec4f(0.06, 0.14, 0.3, 0.55)) * cloud.density * cloud.scale;
+    // A billow is brightest where it faces the sun, as a solid would be, and the creases between billows see less of the sky.
+    let facing = saturate(0.4 + (distances.x - here.x - here.y) * 12.0);
+    let open = here.z * (1.15 - 0.7 * saturate(here.y * 12.0));
+    // Light that is scattered many times goes much deeper, and to all sides.
+    let spread = (0.08 + 0.46 * facing) * exp(-0.25 * depth) + (0.1 + 0.1 * open) / (1.0 + 0.25 * depth);
+    return params.sunlight * ((ray.onward * exp(-0.8 * depth) + spread) / PI) + mix(params.below, params.above, 0.12 + 0.88 * open);
 }
 
 fn through(cloud: Marched, ray: Ray, before: Gathered) -> Gathered {
@@ -124,10 +128,11 @@ fn through(cloud: Marched, ray: Ray, before: Gathered) -> Gathered {
             along += max(0.5 * span, (shape.x + 0.2 * cloud.erosion) * cloud.scale);
             continue;
         }
-        let inside = saturate(-(shape.x + eaten(cloud, at)) * cloud.hardness);
+        let here = vec3f(shape.x, eaten(cloud, at), shape.y);
+        let inside = saturate(-(here.x + here.y) * cloud.hardness);
         if inside > 0.0 {
             let stopped = (1.0 - own.far.a) * (1.0 - exp(-inside * cloud.density * span));
-            let light = mix(ray.sky, lit(cloud, ray, at, sunward, shape.y, inside) * cloud.color, exp(-along / VISIBILITY));
+            let light = mix(ray.sky, lit(cloud, ray, at, sunward, here) * cloud.color, exp(-along / VISIBILITY));
             own.far += vec4f(light, 1.0) * stopped;
             own.near += vec4f(light, 1.0) * (stopped * saturate((ray.ends.x - along) / span));
         }
@@ -156,7 +161,7 @@ fn cell(at: vec2i) -> mat3x4f {
     let way = normalize(long);
     let cosine = dot(way, params.toward);
     let sky = decode(textureSampleLevel(environment, clamped, vec3f(way.x, max(way.y, 0.02), way.z), 1.0)) * params.environment_scale;
-    let ray = Ray(across * (1.0 - params.perspective), way, distances * length(long), 0.1 + 0.2 / pow(1.42 - 1.3 * cosine, 1.5), sky);
+    let ray = Ray(across * (1.0 - params.perspective), way, distances * length(long), 0.16 / pow(1.42 - 1.3 * cosine, 1.5), sky);
 
     var own = Gathered(vec4f(0.0), vec4f(0.0), params.steps, false);
     for (var id = 0; id < params.count; id++) {

@@ -114,7 +114,7 @@ impl Recipe {
         } else {
             (0.33 * self.half.xz().min_element()).min(0.58)
         };
-        let count = (0.75 * self.half.x * self.half.z / (girth * girth)).clamp(5.0, 90.0) as usize;
+        let count = (self.half.x * self.half.z / (girth * girth)).clamp(5.0, 90.0) as usize;
         let (mut balls, phase) = (Vec::new(), TAU * random());
         for index in 0..count {
             let share = (index as f32 + 0.3 * random()) / count as f32;
@@ -125,12 +125,12 @@ impl Recipe {
             let way = self.wound(out) * Vec2::from_angle(phase + turn).extend(0.0).xzy();
             let (foot, mut radius) =
                 (way * out * (self.half - 1.25 * girth), girth * (1.05 - 0.4 * out) * (0.8 + 0.4 * random()));
-            let top = base + (1.7 * self.half.y - radius) * (1.0 - 0.85 * out) * (1.0 - 0.45 * out * random());
+            let top = base + (1.75 * self.half.y - radius) * (1.0 - 0.9 * out * out) * (1.0 - 0.6 * out * random());
             let mut middle = foot.with_y(base + 0.45 * radius);
             for _ in 0..24 {
                 balls.push(self.fitted(Ball { middle, radius }));
-                middle += vec3(0.7 * (random() - 0.5), 0.7, 0.7 * (random() - 0.5)) * radius;
-                radius *= 0.84 + 0.2 * random();
+                middle += vec3(0.9 * (random() - 0.5), 0.65, 0.9 * (random() - 0.5)) * radius;
+                radius *= 0.88 + 0.18 * random();
                 if middle.y > top {
                     break;
                 }

@@ -115,8 +115,8 @@ fn from_below(position: vec3f, bend: vec3f, deep: vec3f) -> vec3f {
     return mix(deep, seen, kept_over(min(distance(position, bed), 1.6 * fall + 0.1 * distance(position, bed))));
 }
 
-// The sky lies in a circle overhead, and outside that the surface mirrors the deep.
-fn from_within(position: vec3f, ray: vec3f, normal: vec3f) -> vec3f {
+// The sky lies in a circle overhead, and outside that the surface mirrors the deep, or what was `found` there.
+fn from_within(position: vec3f, ray: vec3f, normal: vec3f, found: vec4f) -> vec3f {
     let out = refract(ray, -normal, INDEX);
     let through = (1.0 - mix(F0, 1.0, grazing(saturate(dot(out, normal))))) * f32(any(out != vec3f(0.0)));
     var above = environment_light(out + 1e-3 * UP, 0.05) + lighting.lights[0].color * (6.0 * pow(saturate(dot(out, lighting.lights[0].toward)), 200.0));
@@ -124,16 +124,17 @@ fn from_within(position: vec3f, ray: vec3f, normal: vec3f) -> vec3f {
         let uv = on_screen(position + 0.3 * (normal - UP));
         above = select(above, textureSampleLevel(behind, smooth_sampler, uv, 0.0).rgb, depth_behind(uv) < 20000.0 && depth_behind(uv) > along_view(position));
     }
-    return mix(own_light(1.0) * (2.6 + 3.0 * reflect(ray, -normal).y), above, through);
+    return mix(own_light(1.0) * (max(2.6 + 3.0 * reflect(ray, -normal).y, 0.7) * (1.0 - found.a)) + found.rgb, above, through);
 }
 
-// Foam is a lace that closes as it thickens.
-fn foam_cover(rest: vec2f, water: Water, foam: f32) -> f32 {
+// Foam is a lace that closes as it thickens. This gives the share that it covers, and how white it is.
+fn lace(rest: vec2f, water: Water, foam: f32) -> vec2f {
     let at = rest + 0.5 * water.chop;
     let ridges = abs(2.0 * vec3f(mottle(at * 0.83 + at.yx * vec2f(0.4, -0.4)), mottle(at * 2.3 + 2.0 * water.chop), mottle(rest.yx * 7.1 + rest * vec2f(2.9, -2.9))) - 1.0);
     let seen = saturate(1.5 - water.width * vec4f(1.5, 4.0, 12.0, 30.0));
-    let veins = dot(mix(vec4f(0.38, 0.38, 0.38, 0.5), vec4f(ridges, mottle(rest * 23.0)), seen), vec4f(0.4, 0.35, 0.25, 0.15));
-    return smoothstep(-0.1 * (1.0 - seen.y), 0.3 + 0.15 * (1.0 - seen.y), foam * 0.8 - veins);
+    let veins = dot(mix(vec4f(0.38, 0.38, 0.38, 0.5), vec4f(ridges, mottle(rest * 23.0)), seen), vec4f(0.36, 0.34, 0.28, 0.2));
+    let thickness = min(foam, 1.15) * 0.72 - veins;
+    return vec2f(0.5 * smoothstep(-0.1 * (1.0 - seen.y), 0.14, thickness) + 0.47 * smoothstep(0.05, 0.5, thickness), 0.52 + 0.3 * saturate(thickness));
 }
 
 @if(SHADE)
@@ -157,14 +158,16 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     let facing = max(dot(normal, to_eye), 0.0) + 0.6 * sqrt(water.variance) * (1.0 - abs(to_eye.y)) + 0.02;
     let bounced = reflect(-to_eye, normal);
     let way = normalize(vec3f(bounced.x, abs(bounced.y) + 0.8 * sqrt(water.variance), bounced.z));
+    // A crest that folds over shows its back to an eye that is well above the water.
+    let is_above = is_front || view.eye.y > sea.level + 0.55 * sea.reach + 0.02;
     var found = vec4f(0.0);
-    @if(CAPTURED) found = captured(in.position, normalize(vec3f(bounced.x, abs(bounced.y), bounced.z)));
+    @if(CAPTURED) found = captured(in.position, normalize(vec3f(bounced.x, abs(bounced.y), bounced.z))) * f32(is_above);
     var foam = water.foam;
     var film = 1.0;
     @if(NEAR) {
         let clear = saturate(4.0 - away * (4.0 / OPAQUE));
         below = mix(below, from_below(in.position, refract(-to_eye, normal, 1.0 / INDEX) - refract(-to_eye, UP, 1.0 / INDEX), deep), clear);
-        @if(!CAPTURED) found = mirrored(in.position, way) * clear;
+        @if(!CAPTURED) found = mirrored(in.position, select(vec3f(bounced.x, min(bounced.y, -0.01), bounced.z), way, is_above)) * clear;
         // It foams where it laps on anything, and thins to nothing there.
         let thickness = abs(depth_behind(in.clip.xy * view.pixel) - along_view(in.position)) * (abs(to_eye.y) + 0.1);
         foam += 0.5 * clear * saturate(1.0 - 5.0 * thickness);
@@ -176,12 +179,11 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     // Real slopes have no long tail, as the lighting model's do, so the faint skirt of the glitter is taken off.
     light += 0.4 * glints * glints / (glints + 0.25 * lighting.lights[0].color + 1e-6);
     let white = rough_ambient(normal) + lighting.sun_on_white * (sunlit * saturate(0.1 + dot(normal, lighting.lights[0].toward)));
-    light = mix(light, 0.8 * white, 0.92 * film * foam_cover(in.rest.xy, water, foam));
+    let froth = lace(in.rest.xy, water, foam);
+    light = mix(light, white * froth.y, film * froth.x * saturate(20.0 * foam));
     // Far off, haze takes on the sky behind it, so that the horizon leaves no line.
     let haze = mix(lighting.haze.rgb, environment_light(vec3f(-to_eye.x, 0.02, -to_eye.z), 0.0), saturate(away / 2000.0));
-    // A crest that folds over shows its back to an eye that is well above the water.
-    let is_above = is_front || view.eye.y > sea.level + 0.55 * sea.reach + 0.02;
-    light = select(from_within(in.position, -to_eye, normal), mix(haze, light, clarity(away)), is_above);
+    light = select(from_within(in.position, -to_eye, normal, found), mix(haze, light, clarity(away)), is_above);
     @if(MASKED) if water.ground > in.position.y - sea.level + 0.3 * sea.wave_height + 0.05 {
         discard;
     }

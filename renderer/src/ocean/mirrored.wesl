@@ -1,6 +1,6 @@
 // What the sea mirrors: this frame's opaque picture or a capture, and beyond those a cube.
 
-import package::brine::brine;
+import package::brine::{brine, kept_over, own_light};
 import package::hdr::decode;
 import package::lighting::{ROUGHEST_LEVEL, authored, environment_light, smooth_sampler};
 import package::sea::sea;
@@ -58,6 +58,9 @@ fn mirrored(start: vec3f, way: vec3f) -> vec4f {
     let point = start + way * span.y;
     let uv = on_screen(point);
     let margin = min(uv, 1.0 - uv);
-    let sureness = saturate(12.0 * min(margin.x, margin.y)) * f32(along_view(point) > view.near && point.y > sea.level - sea.reach);
-    return vec4f(textureSampleLevel(behind, smooth_sampler, uv, 0.0).rgb, 1.0) * (sureness * brine.reflection);
+    let sureness = saturate(12.0 * min(margin.x, margin.y)) * f32(along_view(point) > view.near && (way.y < 0.0 || point.y > sea.level - sea.reach));
+    // A ray that goes down is one that the surface has turned back into the water.
+    let wet = f32(way.y < 0.0);
+    let seen = textureSampleLevel(behind, smooth_sampler, uv, 0.0).rgb * kept_over(wet * max(sea.level - point.y, 0.0));
+    return vec4f(mix(2.0 * own_light(1.0), seen, kept_over(wet * span.y)), 1.0) * (sureness * brine.reflection);
 }

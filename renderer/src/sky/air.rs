@@ -11,7 +11,8 @@ const TOP: f32 = 80.0;
 /// The shares of light that a kilometre scatters or absorbs, where each is thickest.
 const MOLECULES: Vec3 = vec3(5.802e-3, 13.558e-3, 33.1e-3);
 const DUST: f32 = 1.2e-2;
-const OZONE: Vec3 = vec3(0.65e-3, 1.881e-3, 0.085e-3);
+/// Ozone's is widened to all that an eye sees as red and as green: at single wavelengths, dusk comes out lime.
+const OZONE: Vec3 = vec3(1.6e-3, 3.0e-3, 0.1e-3);
 /// The share of what dust stops that it scatters, and how much of that goes onward.
 const DUST_ALBEDO: f32 = 0.9;
 const DUST_LEAN: f32 = 0.76;

@@ -19,6 +19,8 @@ pub const SUNLIGHT: f32 = 5.0;
 const MOONLIGHT: Vec3 = vec3(1.6e-4, 2.3e-4, 3.6e-4);
 /// Photographs show the sky about this much brighter than it is beside sunlit ground.
 const SKY_GAIN: f32 = 1.7;
+/// The sky is read no lower than this sine. Under that it darkens, which over flat ground would only look like a seam.
+const HORIZON: f32 = 0.015;
 
 impl SkySettings {
     /// The hour, so many seconds into a scene.
@@ -104,7 +106,7 @@ impl Daylight {
         let rounds: Vec<_> =
             (0..TABLE.x).map(|column| 1.0 - 2.0 * (column as f32 / (TABLE.x - 1) as f32).powi(2)).collect();
         let row = |row: u32| {
-            let (sine, scattered) = (sine(row), air.row(sine(row)));
+            let (sine, scattered) = (sine(row), air.row(sine(row).hypot(HORIZON)));
             let light = move |&round: &f32| match hour.is_toon {
                 true => toon::sky(sun, sine, round),
                 false if sun < 0.0 => {
@@ -121,9 +123,18 @@ impl Daylight {
             own.texel((1.0 - level * level).sqrt(), round.x)
         });
         own.ambient = spiral.sum::<Vec3>() / 64.0;
+        if !hour.is_toon {
+            // Over so long a way, far more of the sky's own blue is scattered in than the model counts. Without it, dusk is olive.
+            let rows = (0..).zip(own.table.pixels.chunks_mut(TABLE.x as usize));
+            rows.for_each(|(row, all)| {
+                all.iter_mut().for_each(|pixel| *pixel += own.ambient * 0.55 * (-12.0 * sine(row)).exp())
+            });
+        }
         let direct = own.light(air, 0.0);
         if !hour.is_toon {
-            let lit = luminance(own.ambient + direct * (0.25 + hour.toward_light().y.max(0.0)) / (2.0 * PI));
+            let lit = luminance(
+                own.ambient + own.light(air, 2000.0) * (0.6 + 0.4 * hour.toward_light().y.max(0.0)) / (2.0 * PI),
+            );
             own.gain = (0.75 * luminance(hour.tint) / lit.max(1e-9)).max(1.0).powf(hour.adaptation);
         }
         let ground = hour.ground * (own.ambient + direct * hour.toward_light().y.max(0.0) / PI);

@@ -40,11 +40,14 @@ const VISIBILITY: f32 = 45000.0;
 fn octaves(uv: vec2f, churn: vec2f, level: f32) -> vec3f {
     let second = mat2x2f(3.0, 2.0, -2.0, 3.0);
     let third = mat2x2f(7.0, -9.0, 9.0, 7.0);
-    let coarse = textureSampleLevel(vapour, tiling, uv, level).xyz;
-    let middle = textureSampleLevel(vapour, tiling, second * uv + churn, level + 1.85).xyz;
+    // A painted cloud has no frayed edge.
+    @if(TOON) let finest = vec2f(1.0, 2.2);
+    @if(!TOON) let finest = vec2f(0.0);
+    let coarse = textureSampleLevel(vapour, tiling, uv, max(level, finest.x)).xyz;
+    let middle = textureSampleLevel(vapour, tiling, second * uv + churn, max(level + 1.85, finest.y)).xyz;
     let fine = textureSampleLevel(vapour, tiling, third * uv - 2.0 * churn, level + 3.5).xyz;
-    @if(TOON) return 0.96 * coarse + 0.25 * vec3f(middle.x, middle.yz * second * 0.4);
-    @if(!TOON) return 0.92 * coarse + 0.36 * vec3f(middle.x, middle.yz * second * 0.45) + 0.15 * vec3f(fine.x, fine.yz * third * 0.15);
+    @if(TOON) return 0.97 * coarse + 0.2 * vec3f(middle.x, middle.yz * second * 0.2);
+    @if(!TOON) return 0.92 * coarse + 0.36 * vec3f(middle.x, middle.yz * second * 0.4) + 0.2 * vec3f(fine.x, fine.yz * third * 0.12);
 }
 
 // Lays it over what is behind. `pixel` is the angle that one spans. Alpha is what is left of the sun.
@@ -78,11 +81,12 @@ fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, pixel: f32, layer: Layer, we
         return mix(behind, vec4f(light, 0.0), opacity);
     }
     @if(!TOON) {
-        let depth = layer.density * thickness * saturate(0.25 + thickness) * (0.6 + 0.1 / (steepness + 0.1));
+        let depth = layer.density * thickness * saturate(0.08 + 0.75 * thickness) * (0.6 + 0.1 / (steepness + 0.1));
         // Its thin edges send the sun onward, and its heart spreads what is left to all sides.
         let onward = 0.16 / pow(1.36 - 1.2 * cosine, 1.5) * exp(-0.6 * depth);
-        let sunlit = 0.13 + 0.72 / (1.0 + 0.12 * shade + 0.035 * shade * shade) + onward;
-        let light = layer.light * (sunlit / PI) + weather.ambient * (0.55 + 0.35 / (1.0 + 0.2 * depth));
+        let sunlit = 0.11 + 0.55 / (1.0 + 0.14 * shade + 0.02 * shade * shade) + onward;
+        // A low sun only grazes its top.
+        let light = layer.light * (sunlit * select(0.45 + 0.8 * saturate(weather.toward.y), 1.0, layer.height > 0.0) / PI) + weather.ambient * (0.55 + 0.35 / (1.0 + 0.2 * depth));
         return mix(behind, vec4f(mix(clear, light, fade), 0.0), (1.0 - exp(-depth)) * saturate(8.0 * fade));
     }
 }

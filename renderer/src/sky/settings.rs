@@ -54,9 +54,9 @@ pub(super) struct Sheet {
 }
 
 const SHEETS: [Sheet; 3] = [
-    Sheet { cover: 0.28, altitude: 1600.0, size: 1300.0, density: 8.0, stretch: 1.0, drift: 1.0, flow: 4.0 },
-    Sheet { cover: 0.14, altitude: 4200.0, size: 1500.0, density: 1.6, stretch: 1.3, drift: 1.6, flow: 4.0 },
-    Sheet { cover: 0.35, altitude: 9000.0, size: 3500.0, density: 0.35, stretch: 4.0, drift: 2.5, flow: 8.0 },
+    Sheet { cover: 0.28, altitude: 1600.0, size: 1900.0, density: 8.0, stretch: 1.0, drift: 1.0, flow: 4.0 },
+    Sheet { cover: 0.1, altitude: 4200.0, size: 1500.0, density: 1.6, stretch: 1.3, drift: 1.6, flow: 4.0 },
+    Sheet { cover: 0.4, altitude: 9000.0, size: 3500.0, density: 0.35, stretch: 4.0, drift: 2.5, flow: 8.0 },
 ];
 
 impl CloudLayer {
@@ -185,10 +185,14 @@ impl SkySettings {
         self.clouds.iter().try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["clouds", name])))
     }
 
-    /// The layers that are on. A dome has its own clouds, so over one they are off until they are given a cover.
+    /// The layers that are on. Until they are given a cover, a dome has none, and a painted sky only the low one.
     pub(super) fn sheets(&self, style: SkyStyle) -> impl Iterator<Item = Sheet> {
         let settle = move |(own, usual): (CloudLayer, Sheet)| Sheet {
-            cover: own.cover.unwrap_or(if style == SkyStyle::Dome { 0.0 } else { usual.cover }),
+            cover: own.cover.unwrap_or(match style {
+                SkyStyle::Dome => 0.0,
+                SkyStyle::Toon if usual.density < 4.0 => 0.0,
+                _ => usual.cover,
+            }),
             altitude: own.altitude.unwrap_or(usual.altitude),
             size: own.size.unwrap_or(usual.size),
             density: own.density.unwrap_or(usual.density),

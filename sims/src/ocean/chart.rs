@@ -178,3 +178,47 @@ fn march(lattice: Lattice, wave: Vec2, number: impl Fn(usize) -> f32, grounds: &
     }
     arrivals
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+
+    #[test]
+    fn on_a_plane_beach_waves_follow_snell_s_law_and_the_flow_of_their_energy_until_they_break() {
+        let settings =
+            OceanSettings { wind: Vec2::new(5.0, -8.0), fetch: 1e5, shore_cells: 256, ..OceanSettings::default() };
+        let beach =
+            HeightField::from_fn(Vec2::new(-600.0, -20.0), Vec2::new(1200.0, 1000.0), UVec2::new(2, 251), |at| {
+                Some(-0.02 * at.y)
+            });
+        let Chart { bounds, points } = settings.charts(&[beach], 1.0).remove(0);
+        let (spacing, deep) = (bounds.size().x / 255.0, TAU / settings.wavelength());
+        let row = |depth: f32| ((depth / 0.02 - bounds.min.z) / spacing).round() as usize;
+        for row in [2.2, 1.8].map(row) {
+            let depth = 0.02 * (bounds.min.z + row as f32 * spacing);
+            let number = (0..200).fold(deep, |own, _| 0.5 * (own + deep / (own * depth).tanh()));
+            // Along the beach, crests lie as far apart as they did out at sea. Means are taken, since crests also wander.
+            let along = TAU * (points[256 * row + 235].y - points[256 * row + 135].y) / (100.0 * spacing);
+            assert!((along / (deep * 5.0 / 89f32.sqrt()) - 1.0).abs() < 0.1, "{along} along, in {depth} m");
+            let across: f32 = (135..235).map(|x| points[256 * (row - 2) + x].y - points[256 * (row + 2) + x].y).sum();
+            assert!((along.hypot(TAU * across / (400.0 * spacing)) / number - 1.0).abs() < 0.05, "in {depth} m");
+            let shoaling = (number / deep / (1.0 + 2.0 * number * depth / (2.0 * number * depth).sinh())).sqrt();
+            let own = points[256 * row + 185];
+            assert!((own.z / SURF / shoaling - 1.0).abs() < 0.02 && shoaling > 1.05, "{own} against {shoaling}");
+        }
+        assert!(points[256 * row(3.0) + 185].w <= 1.0 && points[256 * row(0.6) + 185].w == 2.0);
+    }
+
+    #[test]
+    fn a_lagoon_is_calm_unless_waves_can_run_over_its_rim() {
+        let settings = OceanSettings { shore_cells: 64, ..OceanSettings::default() };
+        let [closed, awash] = [2.0, 0.1].map(|rim| {
+            let height = |at: Vec2| Some(rim - 0.1 * (at.length() - 30.0).abs());
+            let atoll = HeightField::from_fn(Vec2::splat(-150.0), Vec2::splat(300.0), UVec2::splat(151), height);
+            settings.charts(&[atoll], 1.0)[0].points[64 * 32 + 32]
+        });
+        assert!(closed.z == 0.0 && closed.x >= 0.0 && awash.z > 0.1, "{closed} and {awash}");
+    }
+}

@@ -113,7 +113,7 @@ impl HeroWave {
             });
             let facing = by_z.cross(by_x);
             // As on the open sea, it foams where it is pressed together.
-            (-facing.xz() / facing.y.max(0.3)).extend(ramp(0.75, 0.35, facing.y)).extend(0.0) / self.scale.max(1e-3)
+            (-facing.xz() / facing.y.max(0.3)).extend(ramp(0.8, 0.0, facing.y)).extend(0.0) / self.scale.max(1e-3)
         };
         let points =
             || (0..POINTS * POINTS).map(|index| Vec2::new((index % POINTS) as f32, (index / POINTS) as f32) * apart);

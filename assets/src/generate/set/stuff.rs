@@ -78,6 +78,7 @@ impl Stuff {
             (Self::Plaster, Place::Canyon) => colored(dull(plain), 256, 4.5, country::textures::adobe),
             (Self::Ground, Place::Canyon | Place::Forum | Place::Island) => rugged(plain, 7.0, country::textures::sand),
             (Self::Ground, Place::Prairie) => colored(dull(plain), 512, 9.0, country::textures::dry_grass),
+            (Self::Dirt, Place::Island) => rugged(plain, 1.3, country::textures::reef),
             (Self::Dirt, _) => colored(dull(plain), 256, 3.0, country::textures::dirt),
             (Self::Sprays, _) => cut_out(plain, country::textures::spray),
             (Self::Gloss, _) => rough(0.42),

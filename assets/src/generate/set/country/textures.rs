@@ -48,6 +48,13 @@ pub fn dirt(uv: Vec2) -> Texel {
     matt(Vec3::splat(0.66 + 0.4 * clods + 0.15 * pebble), 0.014 * clods + 0.003 * pebble)
 }
 
+/// Crusts of coral, pitted with polyps.
+pub fn reef(uv: Vec2) -> Texel {
+    let (crust, knobs, pits) = (fractal(uv, 2, 4, 8), fractal(uv, 4, 2, 3), pebbles(uv, 48, 0.8));
+    let color = vec3(0.62, 0.5, 0.52).lerp(vec3(1.0, 1.0, 0.92), ramp(0.35, 0.6, crust));
+    matt(color * (0.6 + 0.6 * knobs) * (1.0 - 0.4 * pits), 0.06 * crust + 0.03 * knobs - 0.004 * pits)
+}
+
 /// From 0 between them to 1 on top of one. A `share` of the cells have one.
 fn pebbles(uv: Vec2, cells: i32, share: f32) -> f32 {
     let at = uv * cells as f32;

@@ -10,8 +10,8 @@ const NAVY: Paint = Stuff::Gloss.hex(0x1c3458);
 const OXIDE: Paint = Stuff::Gloss.hex(0x8c2c1c);
 const TEAK: Paint = Stuff::Wood.hex(0xc09460);
 const VARNISH: Paint = Stuff::Wood.hex(0x945828);
-const CANVAS: Paint = Stuff::Cloth.hex(0xf0e6d0);
-const ROPE: Paint = Stuff::Matt.hex(0x504840);
+const CANVAS: Paint = Stuff::Cloth.hex(0xf0ece0);
+const ROPE: Paint = Stuff::Matt.hex(0x8c8478);
 
 /// A point of its port side, from the stern to the bow and from the keel to the rail.
 fn planking(along: f32, up: f32) -> Vec3 {

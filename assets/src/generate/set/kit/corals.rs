@@ -1,18 +1,18 @@
 //! What grows on a reef, and what swims over it.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
 
 use crate::generate::set::stage::{Stage, polar, tint};
 use crate::generate::set::stuff::{Paint, Stuff};
 
-const COLORS: [u32; 6] = [0xe8a060, 0xd87890, 0xe4cc78, 0xb088c8, 0xf0dcc0, 0xe07850];
+const COLORS: [u32; 6] = [0xf0b078, 0xe89ca0, 0xe8cc90, 0xd0a4c4, 0xf4e0c8, 0xec9870];
 
 /// One of three kinds, about `size` in radius.
 pub fn coral(s: &mut Stage, root: Vec3, size: f32) {
     let paint = s.vary(Stuff::Dirt.hex(s.pick(&COLORS)), 0.2);
-    let grow = s.pick(&[antlers, antlers, plates, boulder]);
+    let grow = s.pick(&[antlers, antlers, antlers, plates, boulder, boulder]);
     s.retouch(
         |s| s.at(root, s.between(0.0, 360.0), size, |s| grow(s, paint)),
         |vertex| tint(vertex, Vec3::splat((0.45 + 0.9 * (vertex.position.y - root.y) / size).clamp(0.4, 1.15))),
@@ -38,7 +38,7 @@ fn plates(s: &mut Stage, paint: Paint) {
             let turn = (step % 24) as f32 / 24.0;
             polar(-360.0 * turn, 1.0 + 0.12 * (3.0 * TAU * turn + phase).sin() + 0.06 * (7.0 * TAU * turn).sin())
         };
-        let profile = [[0.1, -0.3], [0.3 * radius, 0.0], [radius, 0.1], [0.96 * radius, 0.14], [0.0, 0.08]];
+        let profile = [[0.1, -0.5], [0.2 * radius, 0.0], [radius, 0.11], [0.98 * radius, 0.14], [0.0, 0.06]];
         let outline: Vec<_> = (0..=24).map(wavy).collect();
         let base = s.jitter().with_y(0.0) * 0.3 + Vec3::Y * (0.15 + 0.2 * tier as f32);
         s.leaning(base, Vec3::Y + 0.15 * s.jitter(), |s| s.revolve(paint, Vec3::ZERO, &outline, &profile));
@@ -46,10 +46,20 @@ fn plates(s: &mut Stage, paint: Paint) {
 }
 
 fn boulder(s: &mut Stage, paint: Paint) {
-    for _ in 0..5 {
-        let middle = s.jitter() * vec3(0.45, 0.12, 0.45) + Vec3::Y * 0.2;
-        s.lump(paint, middle, Vec3::splat(s.between(0.25, 0.45)), 11, 0.2);
-    }
+    knoll(s, paint, Vec3::Y * 0.15, vec3(0.6, 0.45, 0.6), 18);
+}
+
+/// An ellipsoid that is overgrown with knobs.
+pub fn knoll(s: &mut Stage, paint: Paint, middle: Vec3, radii: Vec3, sides: usize) {
+    let knobs: Vec<_> = (0..2 * sides).map(|_| (s.jitter().normalize_or(Vec3::Y), s.between(0.75, 1.2))).collect();
+    s.sheet(paint, [sides, sides * 2 / 3], |u, v| {
+        let (level, height) = (PI * v).sin_cos();
+        let out = vec3(-(TAU * u).sin() * level, -height, -(TAU * u).cos() * level);
+        middle
+            + out
+                * radii
+                * knobs.iter().map(|(own, reach)| reach - 1.6 * own.distance_squared(out)).fold(0.55, f32::max)
+    });
 }
 
 /// Small fish that all head one way, in an ellipsoid.

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use crate::generate::set::stage::{Stage, polar, spread};
 use crate::generate::set::stuff::{Paint, Stuff};
 
-const TRUNK: Paint = Stuff::Wood.hex(0x9c8a70);
-const FRONDS: [Paint; 2] = [Stuff::Leaves.hex(0x8c8a30), Stuff::Leaves.hex(0x4c7c24)];
+const TRUNK: Paint = Stuff::Wood.hex(0xbcac94);
+const FRONDS: [Paint; 2] = [Stuff::Leaves.hex(0x94904c), Stuff::Leaves.hex(0x587c38)];
 
 /// Its crown stands off its root by `lean`. Each side of a frond has so many `leaflets`.
 pub fn palm(s: &mut Stage, root: Vec3, height: f32, lean: Vec3, leaflets: usize) {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use crate::generate::noise::{patches, ramp};
 use crate::generate::set::country::{CLUTTER, FOLIAGE, Kind};
-use crate::generate::set::kit::corals::{coral, shoal};
+use crate::generate::set::kit::corals::{coral, knoll, shoal};
 use crate::generate::set::kit::crowns::scrub;
 use crate::generate::set::kit::palms::palm;
 use crate::generate::set::kit::rocks::fallen_block;
@@ -12,15 +12,16 @@ use crate::generate::set::stage::{Stage, spread};
 use crate::generate::set::stuff::{Paint, Stuff};
 
 const SAND: Paint = Stuff::Ground.hex(0xecdcb8);
-const SOIL: Paint = Stuff::Ground.hex(0x44561e);
+const SOIL: Paint = Stuff::Ground.hex(0x384426);
 const CRAG: Paint = Stuff::Ground.hex(0x6c6258);
 const WEED: Paint = Stuff::Ground.hex(0x585c38);
-const ROCK: Paint = Stuff::Stone.hex(0x948878);
-const LEAVES: [Paint; 2] = [Stuff::Sprays.hex(0x24441a), Stuff::Sprays.hex(0x6c9430)];
+const ROCK: Paint = Stuff::Stone.hex(0xa8a094);
+const LIMESTONE: Paint = Stuff::Dirt.hex(0xbca488);
+const LEAVES: [Paint; 2] = [Stuff::Sprays.hex(0x243c20), Stuff::Sprays.hex(0x688440)];
 
 const REACH: f32 = 111.0;
 const MIDDLE: Vec2 = vec2(0.0, -22.0);
-const REEF: Vec2 = vec2(14.0, 62.0);
+const REEF: Vec2 = vec2(14.0, 52.0);
 
 /// The metres inland from the waterline.
 fn inland(at: Vec2) -> f32 {
@@ -34,7 +35,7 @@ fn height(at: Vec2) -> f32 {
     let peaks = 21.0 * ramp(34.0, -3.0, at.distance(vec2(-14.0, -32.0)))
         + 10.0 * ramp(26.0, 0.0, at.distance(vec2(24.0, -28.0)));
     let bed = 1.1 * (patches(at, 9.0, 7) - 0.5) * ramp(-12.0, -35.0, inland);
-    let rim = 32.0 * ramp(80.0, REACH + 6.0, at.length());
+    let rim = 32.0 * ramp(78.0, REACH + 6.0, at.length() + 26.0 * (patches(at, 45.0, 11) - 0.5).max(-0.1));
     beach + peaks * (0.65 + 0.45 * ridged) * ramp(4.0, 22.0, inland) + bed - rim
 }
 
@@ -63,19 +64,19 @@ pub fn build(s: &mut Stage) {
     s.part(FOLIAGE, woods);
     s.part(Kind::Solid.named("rocks"), |s| {
         for at in scattered(s, MIDDLE, 70.0, 46, |at| inland(at).abs() < 5.0 && at.x.abs() > 36.0) {
-            fallen_block(s, ROCK, ground(at), 0.8 + 3.6 * s.random().powi(3), 12);
+            fallen_block(s, ROCK, ground(at), 0.8 + 3.6 * s.random().powi(3), 18);
         }
-        for at in scattered(s, REEF, 11.0, 16, |_| true) {
+        for at in scattered(s, REEF, 8.0, 22, |_| true) {
             let size = s.between(0.7, 1.7);
-            fallen_block(s, ROCK, ground(at), size, 12);
-            let crest = |s: &Stage| ground(at) + (s.jitter().with_y(0.0) * 0.6 + Vec3::Y * 0.55) * size;
-            s.part(CLUTTER, |s| (0..3).for_each(|_| coral(s, crest(s), s.between(0.45, 0.85))));
+            knoll(s, s.vary(LIMESTONE, 0.2), ground(at), vec3(1.1, 0.75, 1.1) * size, 30);
+            let crest = |s: &Stage| ground(at) + (s.jitter().with_y(0.0) * 0.6 + Vec3::Y * 0.5) * size;
+            s.part(CLUTTER, |s| (0..4).for_each(|_| coral(s, crest(s), s.between(0.45, 0.85))));
         }
     });
     s.part(CLUTTER, |s| {
-        scattered(s, REEF, 14.0, 50, |_| true).into_iter().for_each(|at| coral(s, ground(at), s.between(0.4, 1.0)));
-        shoal(s, 0xf0c820, ground(REEF + vec2(-2.0, 3.0)) + Vec3::Y * 2.2, vec3(2.0, 0.6, 1.2), 80.0, 40);
-        shoal(s, 0xc8d4e0, ground(REEF + vec2(4.0, -3.0)) + Vec3::Y * 2.6, vec3(2.6, 0.7, 1.6), -60.0, 70);
+        scattered(s, REEF, 10.0, 50, |_| true).into_iter().for_each(|at| coral(s, ground(at), s.between(0.4, 1.0)));
+        shoal(s, 0xf0c820, ground(REEF + vec2(-2.0, 3.0)) + Vec3::Y * 1.7, vec3(2.0, 0.6, 1.2), 80.0, 40);
+        shoal(s, 0xc8d4e0, ground(REEF + vec2(4.0, -3.0)) + Vec3::Y * 2.0, vec3(2.6, 0.7, 1.6), -60.0, 70);
     });
 }
 
@@ -91,6 +92,6 @@ fn woods(s: &mut Stage) {
     }
     for at in scattered(s, MIDDLE, 62.0, 64, |at| (6.0..17.0).contains(&inland(at)) && at.y > -34.0) {
         let seaward = (at - MIDDLE).normalize() * s.between(0.5, 3.5) + s.jitter().xy() * 1.3;
-        palm(s, ground(at), s.between(6.5, 12.0), vec3(seaward.x, 0.0, seaward.y), 13);
+        palm(s, ground(at), s.between(6.5, 12.0), vec3(seaward.x, 0.0, seaward.y), 24);
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use diptych::glam::{Vec2, Vec3};
 use diptych::hal::Gpu;
+use diptych::renderer::{Diagnostic, Output};
 use diptych::sims::{Ocean, OceanSettings, READBACK_STEPS, STEP, Simulation, Sounding, Spectrum};
 use diptych::world::World;
 use rustfft::FftPlanner;
@@ -168,11 +169,34 @@ fn no_crack_or_gap_shows_from_any_angle() {
         for (position, way) in [
             ([3.3, 4.0, -7.1], [1.0, -0.3, 0.4]),
             ([90.0, 60.0, 13.0], [0.0, -1.0, 0.01]),
+            ([700.2, -3.0, 55.5], [0.3, 1.0, 0.5]),
+            ([1e4, 16.1, -2e4], [-1.0, -0.4, 1.0]),
             ([-5.0, 900.0, 1e3], [0.2, -0.3, -1.0]),
         ] {
             (world.camera.position, world.camera.look_at) = (position.into(), Vec3::from(position) + Vec3::from(way));
-            assert!(world.light(gpu).unwrap().values.chunks(4).all(|own| own[3] == 1.0), "from {position:?}");
+            let layers = world.diagnose(gpu, Diagnostic::Overdraw, Output::Linear).unwrap();
+            let layers: Vec<_> = gpu.read_floats(layers).unwrap().into_iter().step_by(4).collect();
+            assert!(layers.iter().all(|&own| own >= 1.0), "a gap from {position:?}");
+            assert!(way[1].abs() < 1.0 || layers.iter().all(|&own| own == 1.0), "bands overlap from {position:?}");
         }
+    });
+}
+
+#[test]
+fn the_surface_holds_still_as_the_camera_turns_and_moves() {
+    on_each_device(|gpu| {
+        let changes = ["ocean={ cells = 64, grid = 64 }", "size=[65, 65]", "camera.height=0.01"];
+        let mut world = World::new(gpu, &scene(&changes)).unwrap();
+        let mut height_from = |offset: Vec3| {
+            // Each looks down on one spot, from a little to its side, so that its bands lie differently.
+            (world.camera.position, world.camera.height) = (Vec3::new(2.0, 5.0, 3.0) + offset, Some(65.0 / 16.0));
+            (world.camera.look_at, world.camera.up) = (world.camera.position - Vec3::Y, Vec3::NEG_Z);
+            let depths = world.diagnose(gpu, Diagnostic::Depth, Output::Linear).unwrap();
+            let at = (Vec3::splat(32.0) - 16.0 * offset).as_usizevec3();
+            5.0 - gpu.read_floats(depths).unwrap()[4 * (65 * at.z + at.x)]
+        };
+        let heights = [Vec3::ZERO, Vec3::X * 0.1875, Vec3::new(-1.0625, 0.0, 0.8125)].map(&mut height_from);
+        assert!(heights[0].abs() > 0.01 && heights.iter().all(|own| (own - heights[0]).abs() < 3e-3), "{heights:?}");
     });
 }
 
@@ -196,29 +220,40 @@ fn a_float_rides_the_waves_and_leans_with_them() {
         "ocean={ cells = 64, floats = ['buoy'] }",
         "models.buoy={ shape.box.size = [0.4, 0.4, 0.4], position = [2, 0.1, 0], velocity = [1, 0, 0] }",
     ];
-    let gpu = &mut open(DEVICES[0]);
-    let (mut world, mut heights) = (World::new(gpu, &scene(&changes)).unwrap(), Vec::new());
-    let mut leaning = 0.0;
-    for frame in (0..240).step_by(20) {
-        world.seek(gpu, frame).unwrap();
-        let own = world.actors.get(world.actors.find("buoy").unwrap()).unwrap().transform;
-        let places = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-        let soundings = places.map(|side| Sounding::At(own.translation + 0.12 * side));
-        let found = world.effects.ocean.as_mut().unwrap().sample(gpu, &soundings).unwrap();
-        let [water, east, west, south, north] = [0, 1, 2, 3, 4].map(|index| found[index].unwrap());
-        // So small a hull feels ripples that a sounding's normal smooths over.
-        let under_hull = (south.position - north.position).cross(east.position - west.position).normalize();
-        assert!((own.translation.y - 0.1 - water.position.y).abs() < 0.04, "{own:?}, {water:?}");
-        assert!((own.rotation * Vec3::Y).dot(under_hull) > 0.995, "{own:?}, {under_hull}");
-        heights.push(own.translation.y);
-        leaning +=
-            (own.rotation * Vec3::Y).with_y(0.0).dot(water.normal) - 0.5 * water.normal.with_y(0.0).length_squared();
-    }
-    assert!(leaning > 0.0 && heights.iter().any(|own| (own - heights[0]).abs() > 0.25), "{heights:?}");
+    on_each_device(|gpu| {
+        let (mut world, mut heights) = (World::new(gpu, &scene(&changes)).unwrap(), Vec::new());
+        let mut leaning = 0.0;
+        for frame in (0..240).step_by(20) {
+            world.seek(gpu, frame).unwrap();
+            let own = world.actors.get(world.actors.find("buoy").unwrap()).unwrap().transform;
+            let places = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+            let soundings = places.map(|side| Sounding::At(own.translation + 0.12 * side));
+            let found = world.effects.ocean.as_mut().unwrap().sample(gpu, &soundings).unwrap();
+            let [water, east, west, south, north] = [0, 1, 2, 3, 4].map(|index| found[index].unwrap());
+            // So small a hull feels ripples that a sounding's normal smooths over.
+            let under_hull = (south.position - north.position).cross(east.position - west.position).normalize();
+            assert!((own.translation.y - 0.1 - water.position.y).abs() < 0.04, "{own:?}, {water:?}");
+            assert!((own.rotation * Vec3::Y).dot(under_hull) > 0.995, "{own:?}, {under_hull}");
+            heights.push(own.translation.y);
+            leaning += (own.rotation * Vec3::Y).with_y(0.0).dot(water.normal)
+                - 0.5 * water.normal.with_y(0.0).length_squared();
+        }
+        assert!(leaning > 0.0 && heights.iter().any(|own| (own - heights[0]).abs() > 0.25), "{heights:?}");
+    });
+}
+
+#[test]
+fn bad_settings_are_refused_by_name() {
     for (change, cause) in [
         ("ocean.cells=100", "power of two"),
         ("ocean.floats=['nobody']", "ocean.floats"),
         ("ocean.wind=[nan, 0]", "ocean.wind"),
+        ("ocean.islands=['nowhere']", "ocean.islands"),
+        ("ocean.islands=['a', 'a', 'a', 'a', 'a', 'a', 'a', 'a', 'a']", "the limit is 8"),
+        ("ocean.capture.models=['nobody']", "ocean.capture.models"),
+        ("ocean.heroes.big.map='missing.exr'", "ocean.heroes.big.map"),
+        ("ocean.reflection_map='missing.hdr'", "ocean.reflection_map"),
+        ("models.isle.shape.land.map='missing.png'", "models.isle.shape.land.map"),
     ] {
         assert!(source(&[change]).load().expect_err(change).to_string().contains(cause));
     }

@@ -1,0 +1,5 @@
+//! The ocean.
+
+mod reflections;
+mod shores;
+mod waves;

@@ -1,0 +1,171 @@
+//! The time of day, and layers of cloud.
+
+use std::f32::consts::PI;
+
+use diptych::assets::{Field, HdrImage, luminance};
+use diptych::glam::Vec3;
+use diptych::hal::Gpu;
+use diptych::renderer::{Environment, EnvironmentSettings};
+use diptych::world::World;
+
+use crate::support::{assert_close, light_of, middle, on_each_device, pixels, scene, source};
+
+const CLEAR: &str = "sky={ resolution = 32, low.cover = 0, middle.cover = 0, high.cover = 0 }";
+const LIT: &str = "environment.intensity=1";
+const UPWARD: &str = "camera={ position = [0, 0, 0], look_at = [0, 1, 0], fov = 120 }";
+
+fn seen(gpu: &mut Gpu, changes: &[&str]) -> Field {
+    light_of(gpu, &scene(&[&[CLEAR, LIT], changes].concat()))
+}
+
+fn mean_difference(a: &Field, b: &Field) -> f32 {
+    pixels(a).zip(pixels(b)).map(|(a, b)| a.distance(b)).sum::<f32>() / pixels(a).count() as f32
+}
+
+#[test]
+fn a_mirror_shows_the_sky_of_each_hour_as_the_day_goes_by() {
+    let mirror = "models.mirror={ shape.plane = {}, position = [0, -1, 1], material = { metallic = 1, roughness = 0, color = [1, 1, 1] } }";
+    on_each_device(|gpu| {
+        for style in ["sky.style='realistic'", "sky.style='toon'"] {
+            let changes = [
+                CLEAR,
+                LIT,
+                style,
+                mirror,
+                "sky.day_length=0.4",
+                "sky.hour=9",
+                "camera={ position = [0, 0, 0], fov = 1, look_at = [0, 1, 1] }",
+            ];
+            let (mut world, mut skies) = (World::new(gpu, &scene(&changes)).unwrap(), Vec::new());
+            // A step is an hour.
+            for frame in [0, 9, 13] {
+                world.seek(gpu, frame).unwrap();
+                let [sky, mirrored] = [1.0, -1.0].map(|y| {
+                    world.camera.look_at.y = y;
+                    middle(&world.light(gpu).unwrap())
+                });
+                assert_close(mirrored, sky, 0.06);
+                skies.push(sky);
+            }
+            assert!(skies[0].z > 1.5 * skies[0].x && luminance(skies[2]) < 0.25 * luminance(skies[0]), "{skies:?}");
+        }
+    });
+}
+
+#[test]
+fn the_sun_is_where_the_hour_puts_it_and_reddens_as_it_sets() {
+    let card = "models.card={ shape.plane = {}, material = { color = [1, 1, 1], specular = 0 } }";
+    let down = "camera={ position = [0, 1, 0], look_at = [0, 0, 0], fov = 1 }";
+    let shade = "models.roof={ shape.box.size = [9, 0.1, 9], position = [0, 2, 0], scale = [4, 1, 4] }";
+    on_each_device(|gpu| {
+        // On the equator at an equinox it passes overhead, 15° an hour. Air lets through e to the minus so much of it there.
+        for (hour, sine) in [(12, 1.0f32), (16, 0.5), (17, 0.2588)] {
+            let hour = format!("sky.hour={hour}");
+            let changes = [&*hour, "sky.latitude=0", "sky.day=80.5", "sky.adaptation=0", card, down];
+            let direct = middle(&seen(gpu, &changes)) - middle(&seen(gpu, &[&changes[..], &[shade]].concat()));
+            assert_close(direct, (-Vec3::new(0.0848, 0.168, 0.281) / sine).exp() * 5.0 * sine / PI, 0.04);
+        }
+    });
+}
+
+#[test]
+fn a_layer_covers_its_share_of_the_sky_and_goes_with_the_wind() {
+    let layer = [
+        "sky.low={ cover = 0.3, size = 300, density = 100, flow = 0 }",
+        "sky.wind=[40, 30]",
+        "sky.speed=60",
+        UPWARD,
+        "size=[128, 128]",
+    ];
+    on_each_device(|gpu| {
+        let clear = seen(gpu, &[UPWARD, "size=[128, 128]", "sky.hour=7"]);
+        for cover in [0.2, 0.5, 0.8] {
+            let clouded = seen(
+                gpu,
+                &[&layer[..], &["sky.hour=7", "sky.low.size=700", &format!("sky.low.cover={cover}")]].concat(),
+            );
+            let share =
+                pixels(&clear).zip(pixels(&clouded)).filter(|(a, b)| a.distance(*b) > 0.01).count() as f32 / 16384.0;
+            assert!((share - cover).abs() < 0.1, "{share} for {cover}");
+        }
+        let mut world = World::new(gpu, &scene(&[&[CLEAR, LIT], &layer[..]].concat())).unwrap();
+        let first = world.light(gpu).unwrap();
+        world.seek(gpu, 10).unwrap();
+        assert!(mean_difference(&first, &world.light(gpu).unwrap()) > 0.05);
+        world.camera.position += Vec3::new(400.0, 0.0, 300.0);
+        world.camera.look_at += Vec3::new(400.0, 0.0, 300.0);
+        assert!(mean_difference(&first, &world.light(gpu).unwrap()) < 2e-3);
+    });
+}
+
+#[test]
+fn a_flow_map_stirs_a_layer_with_no_jump() {
+    let folder = tempfile::tempdir().unwrap();
+    let maps = [("still.png", 32768u16), ("east.png", 65535)].map(|(name, red)| {
+        image::ImageBuffer::from_pixel(4, 4, image::Rgb([red, 32768, 0])).save(folder.path().join(name)).unwrap();
+        format!("sky.flow_map={:?}", folder.path().join(name))
+    });
+    on_each_device(|gpu| {
+        let [still, stirred] = maps.each_ref().map(|map| {
+            // A cycle of the flow takes 35 steps.
+            let changes = [
+                CLEAR,
+                LIT,
+                UPWARD,
+                map,
+                "sky.low={ cover = 0.5, size = 3000, flow = 30 }",
+                "sky.wind=[0, 0]",
+                "sky.speed=60",
+            ];
+            let mut world = World::new(gpu, &scene(&changes)).unwrap();
+            let pictures: Vec<_> =
+                (0..40).map(|frame| world.seek(gpu, frame).and_then(|()| world.light(gpu)).unwrap()).collect();
+            pictures.windows(2).map(|pair| mean_difference(&pair[0], &pair[1])).collect::<Vec<_>>()
+        });
+        let mean = |all: &[f32]| all.iter().sum::<f32>() / all.len() as f32;
+        assert!(
+            mean(&stirred) > 2.0 * mean(&still) && stirred.iter().all(|&own| own < 2.0 * mean(&stirred)),
+            "{still:?} {stirred:?}"
+        );
+    });
+}
+
+#[test]
+fn a_dome_keeps_its_own_light_under_layers_and_its_peak_can_be_clamped() {
+    let map = || {
+        HdrImage::from_fn([64, 32].into(), |at| {
+            if at == [9, 9].into() { Vec3::new(7e4, 3e4, 1e4) } else { Vec3::splat(0.5) }
+        })
+    };
+    let filtered = |clamp| {
+        Environment::from_panorama(map(), &EnvironmentSettings { resolution: 32, clamp, ..Default::default() }).unwrap()
+    };
+    assert!(filtered(None).lights().len() == 1 && filtered(Some(7.0)).lights().is_empty());
+    on_each_device(|gpu| {
+        let [bare, clouded] = ["sky={}", "sky.low.cover=0.5"].map(|sky| {
+            let mut scene = scene(&[sky, UPWARD]);
+            scene.environment = filtered(Some(0.25));
+            light_of(gpu, &scene)
+        });
+        assert_close(middle(&bare), Vec3::splat(0.25), 0.01);
+        assert!(
+            mean_difference(&bare, &clouded) > 0.01
+                && pixels(&clouded).any(|own| own.abs_diff_eq(Vec3::splat(0.25), 1e-3))
+        );
+    });
+}
+
+#[test]
+fn bad_settings_are_refused_by_name() {
+    for (change, cause) in [
+        ("sky.latitude=91", "sky.latitude"),
+        ("sky.low.cover=nan", "sky.low.cover"),
+        ("sky.resolution=100", "power of two"),
+        ("sky.flow_map='missing.png'", "sky.flow_map"),
+        ("sky.clouds.big.size=[1, 0, 1]", "sky.clouds.big.size"),
+        ("sky.clouds.big.texture='missing.npy'", "sky.clouds.big.texture"),
+        ("environment.clamp=-1", "environment.clamp"),
+    ] {
+        assert!(source(&[change]).load().expect_err(change).to_string().contains(cause));
+    }
+}

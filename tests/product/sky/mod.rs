@@ -1,0 +1,4 @@
+//! The sky and its clouds.
+
+mod clouds;
+mod daylight;
