@@ -1,7 +1,7 @@
 // Lays a run of clouds, which were marched at a small size, over the picture.
 
-import package::lighting::smooth_sampler;
-import package::view::{cover, distance_of};
+import package::lighting::{mottle, smooth_sampler};
+import package::view::{cover, distance_of, point_at, view};
 
 // 1 over the pixels along a side of a texel, and 1 over the texels along each side.
 @group(1) @binding(0) var<uniform> shrink: vec4f;
@@ -36,14 +36,28 @@ fn beside_surface(pixel: vec2f, at: vec2f) -> vec4f {
     return sum / total;
 }
 
+// Two noises from -1 to 1, which are fixed to a point.
+fn wisps(point: vec3f) -> vec2f {
+    return 2.0 * vec2f(mottle(point.xy + vec2f(0.6, 0.35) * point.z), mottle(point.zy + vec2f(-0.6, 0.35) * point.x)) - 1.0;
+}
+
 @fragment
 fn lay(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = pixel.xy * shrink.xy;
-    // Four taps round a square of half a texel's side hide the filter's own corners.
-    let uvs = (at.xyxy + vec4f(-0.25, -0.25, 0.25, 0.25)) * shrink.zwzw;
-    var light = 0.25 * (tap(uvs.xy) + tap(uvs.zy) + tap(uvs.xw) + tap(uvs.zw));
-    if textureSampleLevel(ends, smooth_sampler, at * shrink.zw, 0.0).z > 0.0 {
-        light = beside_surface(pixel.xy, at - 0.5);
+    let seen = textureSampleLevel(ends, smooth_sampler, at * shrink.zw, 0.0);
+    let plain = tap(at * shrink.zw);
+    if seen.z > 0.0 {
+        return beside_surface(pixel.xy, at - 0.5);
     }
-    return light;
+    if plain.a <= 0.0 {
+        discard;
+    }
+    // Noise that is fixed to the cloud, and about a texel fine, frays what the filter would leave blurred.
+    let away = exp2(seen.w / plain.a);
+    let point = point_at(pixel.xy * view.pixel, away);
+    let level = log2(2.6 * length(view.up) * shrink.w * mix(1.0, away, view.perspective));
+    let scale = exp2(-floor(level));
+    let noise = mix(wisps(point * scale), wisps(point * (0.5 * scale)), fract(level));
+    let frayed = tap((at + 0.55 * noise) * shrink.zw);
+    return vec4f(frayed.rgb * (1.0 + 0.035 * (noise.x + noise.y) * frayed.a), frayed.a);
 }

@@ -1,7 +1,7 @@
 // Marches a run of clouds, the nearest first, for a square of pixels.
 //
 // It gives their light and opacity up to the farthest surface in the square, and the same up to the nearest. Then come those two
-// distances in stops, and whether a surface hides any cloud there.
+// distances in stops, whether a surface hides any cloud there, and how far off the cloud is, in stops and times its opacity.
 
 import package::brdf::PI;
 import package::hdr::decode;
@@ -71,6 +71,8 @@ struct Ray {
 struct Gathered {
     far: vec4f,
     near: vec4f,
+    // The sum of distances, each times what is stopped there.
+    away: f32,
     steps: i32,
     is_cut: bool,
 }
@@ -134,6 +136,7 @@ fn through(cloud: Marched, ray: Ray, before: Gathered) -> Gathered {
             let stopped = (1.0 - own.far.a) * (1.0 - exp(-inside * cloud.density * span));
             let light = mix(ray.sky, lit(cloud, ray, at, sunward, here) * cloud.color, exp(-along / VISIBILITY));
             own.far += vec4f(light, 1.0) * stopped;
+            own.away += along * stopped;
             own.near += vec4f(light, 1.0) * (stopped * saturate((ray.ends.x - along) / span));
         }
         along += span;
@@ -163,11 +166,11 @@ fn cell(at: vec2i) -> mat3x4f {
     let sky = decode(textureSampleLevel(environment, clamped, vec3f(way.x, max(way.y, 0.02), way.z), 1.0)) * params.environment_scale;
     let ray = Ray(across * (1.0 - params.perspective), way, distances * length(long), 0.16 / pow(1.42 - 1.3 * cosine, 1.5), sky);
 
-    var own = Gathered(vec4f(0.0), vec4f(0.0), params.steps, false);
+    var own = Gathered(vec4f(0.0), vec4f(0.0), 0.0, params.steps, false);
     for (var id = 0; id < params.count; id++) {
         own = through(params.clouds[id], ray, own);
     }
     let whole = 1.0 / max(own.far.a, OPAQUE);
     let gain = mix(1.0, whole, smoothstep(0.9, OPAQUE, own.far.a));
-    return mat3x4f(min(own.far * gain, vec4f(30000.0)), min(own.near * gain, vec4f(30000.0)), vec4f(log2(distances), f32(own.is_cut), 0.0));
+    return mat3x4f(min(own.far * gain, vec4f(30000.0)), min(own.near * gain, vec4f(30000.0)), vec4f(log2(distances), f32(own.is_cut), log2(own.away / ((own.far.a + 1e-6) * length(long)) + 1.0) * own.far.a * gain));
 }

@@ -2,8 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec3Swizzles, vec3};
 
+use crate::Vertex;
 use crate::generate::set::stage::{Stage, polar, tint};
 use crate::generate::set::stuff::{Paint, Stuff};
 
@@ -52,14 +53,17 @@ fn boulder(s: &mut Stage, paint: Paint) {
 /// An ellipsoid that is overgrown with knobs.
 pub fn knoll(s: &mut Stage, paint: Paint, middle: Vec3, radii: Vec3, sides: usize) {
     let knobs: Vec<_> = (0..2 * sides).map(|_| (s.jitter().normalize_or(Vec3::Y), s.between(0.75, 1.2))).collect();
-    s.sheet(paint, [sides, sides * 2 / 3], |u, v| {
+    let point = |u: f32, v: f32| {
         let (level, height) = (PI * v).sin_cos();
         let out = vec3(-(TAU * u).sin() * level, -height, -(TAU * u).cos() * level);
         middle
             + out
                 * radii
                 * knobs.iter().map(|(own, reach)| reach - 1.6 * own.distance_squared(out)).fold(0.55, f32::max)
-    });
+    };
+    // Its texture is laid on from above, since it would be pinched at the pole.
+    let from_above = |own: &mut Vertex| own.uvs = [own.position.xz() + 0.6 * own.position.y; 2];
+    s.retouch(|s| s.sheet(paint, [sides, sides * 2 / 3], point), from_above);
 }
 
 /// Small fish that all head one way, in an ellipsoid.
