@@ -42,12 +42,17 @@ impl HeightField {
         let bounds = Some(Bounds::around(triangles.as_flattened().iter().copied())).filter(|own| !own.is_empty())?;
         let size = bounds.size().xz();
         let points = (size / size.max_element() * most as f32).ceil().as_uvec2();
-        let mut field = Self::from_fn(bounds.min.xz(), size, points, |_| None);
-        triangles.iter().for_each(|&own| field.raise(own));
-        Some(field)
+        Some(Self::under(Bounds { max: bounds.max + Vec3::Y, ..bounds }, points, triangles.iter().copied()))
     }
 
-    fn raise(&mut self, triangle: [Vec3; 3]) {
+    /// The same over a box, leaving out what lies above that.
+    pub fn under(bounds: Bounds, points: UVec2, triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+        let mut field = Self::from_fn(bounds.min.xz(), bounds.size().xz(), points, |_| None);
+        triangles.into_iter().for_each(|own| field.raise(own, bounds.max.y));
+        field
+    }
+
+    fn raise(&mut self, triangle: [Vec3; 3], ceiling: f32) {
         let [a, b, c] = triangle.map(|own| (own.xz() - self.corner) / self.spacing);
         let (first, end) = (a.min(b).min(c).as_uvec2(), (a.max(b).max(c) + 1.001).as_uvec2().min(self.points));
         let area = (b - a).perp_dot(c - a);
@@ -55,9 +60,10 @@ impl HeightField {
             let [a, b, c] = [a, b, c].map(|own| own - point.as_vec2());
             let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
             // A little over, so that no point falls between two triangles.
-            if shares.is_finite() && shares.min_element() >= -1e-4 {
+            let height = shares.dot(triangle.map(|own| own.y).into());
+            if height <= ceiling && shares.min_element() >= -1e-4 {
                 let own = &mut self.heights[(point.y * self.points.x + point.x) as usize];
-                *own = own.max(shares.dot(triangle.map(|own| own.y).into()));
+                *own = own.max(height);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Reads fields of numbers: heights, displacements, flows and densities.
 
+use std::io::Cursor;
 use std::path::Path;
 
+use exr::prelude::{ReadChannels, ReadLayers};
 use image::DynamicImage;
 
 use crate::{Field, FileError, limits};
@@ -74,7 +76,29 @@ fn array(bytes: &[u8]) -> Result<Field, String> {
     Ok(Field { shape, values: values.map_err(broken)? })
 }
 
+/// An OpenEXR file of one channel, as height maps often are. `image` reads only those with colour.
+fn one_channel(bytes: &[u8]) -> Option<Result<Field, String>> {
+    let header = exr::meta::MetaData::read_from_buffered(bytes, false).ok()?.headers.into_iter().next()?;
+    let (size, most) =
+        (Some(header.layer_size).filter(|_| header.channels.list.len() == 1)?, limits::IMAGE_SIDE as usize);
+    if size.x().max(size.y()) > most {
+        return Some(Err(format!("it is {}x{}, but a side must be at most {most}", size.x(), size.y())));
+    }
+    let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
+    let picture = reader
+        .all_attributes()
+        .from_buffered(Cursor::new(bytes))
+        .map_err(|cause| format!("it is cut short or broken: {cause}"));
+    Some(picture.map(|own| Field {
+        shape: vec![size.y(), size.x(), 1],
+        values: own.layer_data.channel_data.list[0].sample_data.values_as_f32().collect(),
+    }))
+}
+
 fn picture(bytes: &[u8], black: f32) -> Result<Field, String> {
+    if let Some(field) = one_channel(bytes) {
+        return field;
+    }
     let picture = crate::image::decode(bytes)?;
     let (color, rows, columns) = (picture.color(), picture.height() as usize, picture.width() as usize);
     let is_float = matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
@@ -88,4 +112,21 @@ fn picture(bytes: &[u8], black: f32) -> Result<Field, String> {
         colors.for_each(|value| *value = black + (1.0 - black) * *value);
     }
     Ok(Field { shape: vec![rows, columns, channels], values })
+}
+
+#[cfg(test)]
+mod tests {
+    use exr::prelude::*;
+
+    #[test]
+    fn an_exr_of_one_channel_is_read_whatever_that_is_called() {
+        let (channel, mut bytes) =
+            (AnyChannel::new("Y", FlatSamples::F32(vec![-1.5, 0.0, 2.0, 3.0, 4.0, 500.0])), Vec::new());
+        Image::from_channels((3, 2), AnyChannels::sort(vec![channel].into()))
+            .write()
+            .to_buffered(std::io::Cursor::new(&mut bytes))
+            .unwrap();
+        let field = super::picture(&bytes, 0.0).unwrap();
+        assert_eq!((field.shape, field.values), (vec![2, 3, 1], vec![-1.5, 0.0, 2.0, 3.0, 4.0, 500.0]));
+    }
 }

@@ -45,7 +45,7 @@ pub use quality::Quality;
 pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
 pub use shadow::{Role, StageShadows};
-pub use sky::{CloudLayer, SkySettings, SkyStyle, Skyscape};
+pub use sky::{CloudLayer, Drift, SkySettings, SkyStyle, Skyscape};
 
 /// Why something could not be loaded or drawn.
 #[derive(Debug, thiserror::Error)]

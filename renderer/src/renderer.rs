@@ -17,13 +17,13 @@ use crate::particles::{Puffs, Sprites, puff_sets};
 use crate::plan::Plan;
 use crate::post::{Finisher, Metered};
 use crate::shadow::{Shadower, Shadows};
-use crate::sky::SkyPainter;
+use crate::sky::{self, SkyPainter};
 use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Result, Scene,
-    grain,
+    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Result,
+    Scene, grain,
 };
 
 /// The height of the picture and the side of the shadow maps when only the exposure is wanted.
@@ -146,6 +146,12 @@ impl Renderer {
     /// Submits a frame. The texture that it returns is the caller's until the device's next frame begins.
     pub fn draw(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, output: Output) -> Result<Texture> {
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
+        let dusk = if scene.post.exposure == Exposure::Auto { sky::dusk(scene, &self.surroundings) } else { 0.0 };
+        let post = Post {
+            compensation: (scene.post.compensation - dusk).max(scene.post.compensation.min(-8.0)),
+            ..*scene.post
+        };
+        let scene = &Scene { post: &post, ..*scene };
         let mut plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
         // What cancels the exposure must know it before it is drawn, so the picture takes the last one's, or else a tiny one's.
         let cancels = self.meshes.cancels_exposure() || scene.ocean.is_some_and(|own| self.ocean.cancels_exposure(own));
@@ -321,6 +327,7 @@ impl Renderer {
             self.ocean.draw(frame, ocean, scene.lag, captured, &canvas);
         }
         self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
+        plan.sky.iter().for_each(|own| self.sky.veil(frame, own, &canvas));
         self.draw_translucent(frame, scene, plan, &canvas);
         self.sprites.draw(frame, scene, &canvas);
         self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));

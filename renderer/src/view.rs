@@ -142,6 +142,12 @@ pub(crate) struct Sight([Vec4; 6]);
 impl Sight {
     pub const NONE: Self = Self([Vec4::NEG_W; 6]);
 
+    /// The same, with what lies behind the near plane.
+    pub fn reaching_back(mut self) -> Self {
+        self.0[5] = Vec4::W;
+        self
+    }
+
     pub fn sees(&self, bounds: &Bounds) -> bool {
         self.sees_along(bounds, Vec3::ZERO)
     }

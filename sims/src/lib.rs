@@ -4,6 +4,8 @@
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
 mod binned;
+pub mod cloth;
+pub mod collision;
 mod damage;
 mod debris;
 mod delayed;
@@ -24,6 +26,7 @@ mod spawned;
 mod stamp;
 mod state;
 mod surroundings;
+mod triangle;
 mod water;
 mod wetness;
 mod wind;

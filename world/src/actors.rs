@@ -5,6 +5,7 @@ use std::sync::Arc;
 use diptych_assets::{Dials, Light, Model, Pose, SettingError, Transform};
 use diptych_renderer::Role;
 use diptych_sims::STEP;
+use diptych_sims::cloth::Attire;
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -41,6 +42,10 @@ pub struct Actor {
     pub light_scale: f32,
     /// Its clips.
     pub animator: Animator,
+    /// The bones of its that swing, and what they meet.
+    pub attire: Attire,
+    /// Where cloth has put those, from its origin.
+    pub(crate) drape: Vec<(usize, Affine3A)>,
     /// Its pose, its origin and where its nodes are, as of the last [`Actors::place`].
     pub(crate) pose: Pose,
     pub(crate) origin: Affine3A,
@@ -74,6 +79,8 @@ impl Actor {
             role: Role::Fighter,
             fill: None,
             light_scale: 1.0,
+            attire: Attire::default(),
+            drape: Vec::new(),
             pose: Pose::default(),
             origin: Affine3A::IDENTITY,
             animator: Animator::new(model),
@@ -95,7 +102,7 @@ impl Actor {
         Ok(())
     }
 
-    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave.
+    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave and jerks no cloth.
     pub fn teleport(&mut self) {
         self.stepped.nodes.clear();
         self.earlier.nodes.clear();
@@ -305,9 +312,10 @@ impl Actors {
 
     fn place_one(&mut self, id: ActorId) {
         let grip = self.holders.get(id).map_or(Affine3A::IDENTITY, |&(holder, node)| self.placed_grip(holder, node));
-        let Actor { animator, transform, pose, origin, nodes, .. } = &mut self.all[id];
+        let Actor { animator, transform, pose, origin, nodes, drape, .. } = &mut self.all[id];
         (*pose, *origin) = (animator.pose(), grip * transform.matrix());
         animator.model().place_nodes(pose, *origin, nodes);
+        drape.iter().for_each(|&(node, own)| nodes.get_mut(node).into_iter().for_each(|node| *node = *origin * own));
     }
 
     fn grip(&mut self, id: ActorId, node: usize) -> Affine3A {

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use diptych_assets::{Field, SettingError};
 use diptych_hal::{Format, Gpu};
+use diptych_sims::cloth::{Cloth, ClothSettings};
 use diptych_sims::{
     Damage, Debris, DebrisSettings, Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass,
     GrassSettings, Ocean, OceanSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow,
     SnowSettings, Sounding, Water, WaterSettings, Wind, WindSettings,
 };
 
+use crate::drapery::Drapery;
 use crate::emitters::Coverings;
 use crate::floats::{Float, floats_of};
 use crate::media::Media;
@@ -35,6 +37,7 @@ pub struct EffectSettings {
     pub wind: Option<WindSettings>,
     pub fire: Option<FireSettings>,
     pub grass: Option<GrassSettings>,
+    pub cloth: Option<ClothSettings>,
 }
 
 impl EffectSettings {
@@ -52,6 +55,7 @@ impl EffectSettings {
             self.fire.as_ref().filter(|own| own.flames > 0).map(|_| ("fire.flames", Shower::FIELDS)),
             self.fire.as_ref().filter(|own| own.smoke > 0).map(|_| ("fire.smoke", Shower::FIELDS)),
             self.grass.map(|_| ("grass", Grass::FIELDS)),
+            self.cloth.as_ref().map(|_| ("cloth", Cloth::FIELDS)),
         ];
         let showers = self.particles.keys().map(|name| (format!("particles.{name}"), Shower::FIELDS));
         let debris = self.debris.keys().map(|name| (format!("debris.{name}"), Debris::FIELDS));
@@ -88,6 +92,9 @@ pub struct Effects {
     pub wind: Option<Wind>,
     pub fire: Option<Fire>,
     pub grass: Option<Grass>,
+    /// The world adds each actor that has an [`attire`](crate::Actor::attire) to it.
+    pub cloth: Cloth,
+    pub(crate) drapery: Drapery,
     pub(crate) scenery: Scenery,
     pub(crate) coverings: Coverings,
     /// The showers whose settings have emptied them.
@@ -97,6 +104,7 @@ pub struct Effects {
 impl Effects {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
     pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media, now: &Moment) -> Result<()> {
+        self.cloth.set_settings(settings.cloth.clone().unwrap_or_default())?;
         self.fill_outdoors(gpu, settings, media, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;
         self.ocean = settings.ocean.clone().map(|own| Ocean::new(gpu, own)).transpose()?;
@@ -141,6 +149,7 @@ impl Effects {
             )+ };
         }
         retune!(ocean, puddles, snow, fog);
+        changed(old.cloth.as_ref(), new.cloth.as_ref()).map(|own| self.cloth.set_settings(own)).transpose()?;
         Ok(())
     }
 
@@ -159,7 +168,7 @@ impl Effects {
             .chain(each(&self.puddles))
             .chain(each(&self.snow))
             .chain(each(&self.fog));
-        staged.chain(outdoors).chain(emitted)
+        staged.chain(outdoors).chain(emitted).chain(each(Some(&self.cloth).filter(|_| !self.drapery.is_empty())))
     }
 
     pub(crate) fn set_counters(&mut self, all: &BTreeMap<String, Vec<u32>>) {
@@ -204,7 +213,7 @@ impl Effects {
 
     /// Whether any feels bodies.
     pub(crate) fn is_tangible(&self) -> bool {
-        self.iter().count() > self.showers.len() + self.ocean.iter().len()
+        self.iter().count() > self.showers.len() + self.ocean.iter().len() + usize::from(!self.drapery.is_empty())
     }
 
     pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {

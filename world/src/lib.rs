@@ -7,6 +7,7 @@ mod actors;
 mod animation;
 mod coast;
 mod destruction;
+mod drapery;
 mod effects;
 mod emitters;
 mod fill;

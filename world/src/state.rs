@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use diptych_assets::{Field, FileError, Transform, output};
-use diptych_renderer::{Adaptation, Camera};
+use diptych_renderer::{Adaptation, Camera, Drift};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,10 @@ pub struct SavedState {
     pub(crate) counters: BTreeMap<String, Vec<u32>>,
     pub(crate) destruction: SavedDestruction,
     pub(crate) floats: Vec<crate::floats::Float>,
+    #[serde(default)]
+    pub(crate) drift: Option<Drift>,
+    #[serde(default)]
+    pub(crate) cloth: crate::drapery::SavedCloth,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

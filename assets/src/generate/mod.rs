@@ -85,9 +85,9 @@ pub enum Shape {
     Glider {},
     /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade`, `wave` and `run`.
     Figure {},
-    /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`.
+    /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`, or `dance`.
     Fighter {
-        /// Which of the two.
+        /// Which.
         #[serde(default)]
         build: Build,
     },

@@ -53,6 +53,7 @@ struct Params {
 
 // The shortest step through cloud, in halves of its shortest side.
 const STRIDE: f32 = 0.028;
+const FEWEST_STEPS: i32 = 32;
 // The metres over which a cloud fades 63% of the way into the sky.
 const VISIBILITY: f32 = 22000.0;
 // What is more opaque than this is wholly so.
@@ -117,6 +118,8 @@ fn through(cloud: Marched, ray: Ray, before: Gathered) -> Gathered {
     var along = max(max(entries.x, 0.0), max(entries.y, entries.z));
     var own = before;
     own.is_cut = before.is_cut || (along < exit && ray.ends.x < exit);
+    // Thin clouds in front must not use up the steps of one behind them.
+    own.steps = max(own.steps, min(params.steps, FEWEST_STEPS));
     let sunward = turned(params.toward, cloud.turn) * cloud.shrink * cloud.scale;
     // Close to the eye, steps are shorter.
     var stride = cloud.scale * STRIDE * clamp(along / cloud.scale, 0.35, 1.0);

@@ -19,7 +19,7 @@ use voxels::Voxels;
 use crate::canvas::Canvas;
 use crate::light::Lighting;
 use crate::view::View;
-use crate::{Scene, SkySettings};
+use crate::{Scene, Skyscape};
 
 /// A cloud at one moment.
 #[derive(Clone, Copy)]
@@ -37,8 +37,8 @@ pub(crate) struct Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
-    fn new(scene: &Scene, settings: &SkySettings, cloud: &'a Cloud, form: usize) -> Self {
-        let age = scene.time * f64::from(settings.speed);
+    fn new(scene: &Scene, sky: &Skyscape, cloud: &'a Cloud, form: usize) -> Self {
+        let age = sky.age_at(scene.time);
         let middle = (cloud.position.as_dvec3() + cloud.velocity.as_dvec3() * age).as_vec3();
         let turn = ((f64::from(cloud.rotation) + f64::from(cloud.spin) * age) % 360.0).to_radians() as f32;
         let bounds = match cloud.kind {
@@ -52,10 +52,7 @@ impl<'a> Placed<'a> {
 
 /// The boxes of a scene's clouds.
 pub(crate) fn reach<'a>(scene: &'a Scene) -> impl Iterator<Item = Bounds> + 'a {
-    scene
-        .sky
-        .into_iter()
-        .flat_map(|sky| sky.settings.clouds.values().map(|own| Placed::new(scene, &sky.settings, own, 0).bounds))
+    scene.sky.into_iter().flat_map(|sky| sky.settings.clouds.values().map(|own| Placed::new(scene, sky, own, 0).bounds))
 }
 
 #[derive(Default)]
@@ -102,12 +99,7 @@ impl Clouds {
     /// Those that are in sight, the farthest first.
     pub fn in_sight<'a>(&self, scene: &Scene<'a>, view: &View) -> Vec<Placed<'a>> {
         let (Some(sky), sight) = (scene.sky, view.sight()) else { return Vec::new() };
-        let all = sky
-            .settings
-            .clouds
-            .values()
-            .zip(&self.forms)
-            .map(|(own, &form)| Placed::new(scene, &sky.settings, own, form));
+        let all = sky.settings.clouds.values().zip(&self.forms).map(|(own, &form)| Placed::new(scene, sky, own, form));
         let mut seen: Vec<_> = all.filter(|own| sight.sees(&own.bounds)).collect();
         seen.sort_by(|a, b| b.distance.total_cmp(&a.distance));
         seen

@@ -55,7 +55,9 @@ fn place(@builtin(vertex_index) index: u32, @location(0) band: vec4f, @location(
     let is_far = band.w * f32(any(at == vec2u(0u)) || any(at == vec2u(brine.quads)));
     rest = mix(rest, view.eye.xz + (rest - view.eye.xz) * 300.0, is_far);
     let position = vec3f(rest.x, sea.level, rest.y) + shift;
-    return Varyings(view.world_to_clip * vec4f(lifted(position), 1.0), position, vec4f(rest, chart.heading), chart.coast);
+    var clip = view.world_to_clip * vec4f(lifted(position), 1.0);
+    clip.z = select(clip.z, clamp(clip.z, 1e-6, 0.9999), brine.overview > 0.0);
+    return Varyings(clip, position, vec4f(rest, chart.heading), chart.coast);
 }
 
 // Its slope, its foam, and the variance of the slopes that are too small to see. `along` is a pixel's long side on the sea.

@@ -45,6 +45,11 @@ fn first_reach(ocean: &Ocean, eye: Vec3) -> f32 {
     FIRST_REACH * (2.0 * (eye.y - ocean.settings().level).abs() / FIRST_REACH).max(1.0).log2().floor().exp2()
 }
 
+/// Whether parallel rays come down on it. Some may start under it, and are then taken to have come through it.
+pub fn is_overview(ocean: &Ocean, view: &View) -> bool {
+    view.perspective == 0.0 && view.forward.y < -0.05 && view.eye.y > ocean.settings().level
+}
+
 /// The box that its waves are drawn in.
 pub(crate) fn reach(ocean: &Ocean, eye: Vec3) -> Bounds {
     let side = first_reach(ocean, eye) * (1 << BANDS) as f32;
@@ -54,7 +59,7 @@ pub(crate) fn reach(ocean: &Ocean, eye: Vec3) -> Bounds {
 /// Those in sight, the nearest zone first.
 pub fn tiles(ocean: &Ocean, view: &View) -> Vec<(Zone, Tile)> {
     let (settings, sight, mut inner, mut tiles) = (ocean.settings(), view.sight(), None::<Vec2>, Vec::new());
-    let quads = settings.grid as f32;
+    let (quads, sight) = (settings.grid as f32, if is_overview(ocean, view) { sight.reaching_back() } else { sight });
     for band in 0..BANDS {
         // It moves two quads at a time, so its vertices keep their places in the world and its edge lies on the next band's.
         let half = first_reach(ocean, view.eye) * (1 << band) as f32;

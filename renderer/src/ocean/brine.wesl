@@ -20,6 +20,9 @@ struct Brine {
     drying: f32,
     // Multiplies the map that it mirrors, if it has its own.
     map_scale: f32,
+    caustic_repeats: f32,
+    // 1 if what lies behind the near plane is drawn on it.
+    overview: f32,
 }
 
 @group(1) @binding(0) var<uniform> brine: Brine;
@@ -27,6 +30,8 @@ struct Brine {
 @group(1) @binding(1) var swell_map: texture_2d<f32>;
 @group(1) @binding(2) var chop_map: texture_2d<f32>;
 @group(1) @binding(3) var ripple_map: texture_2d<f32>;
+// One of those again.
+@group(1) @binding(4) var caustic_map: texture_2d<f32>;
 
 const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 const INDEX: f32 = 1.333;
@@ -52,15 +57,15 @@ fn own_light(sunlit: f32) -> vec3f {
 fn sunken_light(position: vec3f) -> vec3f {
     let depth = max(sea.level - position.y, 0.0);
     let down = refract(-lighting.lights[0].toward, UP, 1.0 / INDEX);
-    let uv = in_map(position.xz + down.xz * (depth / min(down.y, -0.5)), sea.repeats.y);
+    let uv = in_map(position.xz + down.xz * (depth / min(down.y, -0.5)), brine.caustic_repeats);
     // Finer than a few pixels, or than the sun's own blur, they would be noise.
     let finest = max(6.0 * length(view.up) * view.pixel.y * distance(position, view.eye), 0.04 + 0.01 * depth);
-    let cells = clamp(finest * sea.repeats.y * f32(sea.cells), 1.0, 32.0);
+    let cells = clamp(finest * brine.caustic_repeats * f32(sea.cells), 1.0, 32.0);
     let level = log2(cells);
     let apart = vec2f(cells, 0.0) / f32(sea.cells);
-    let rise = textureSampleLevel(chop_map, repeating, uv + apart, level).x - textureSampleLevel(chop_map, repeating, uv - apart, level).x
-        + textureSampleLevel(chop_map, repeating, uv + apart.yx, level).y - textureSampleLevel(chop_map, repeating, uv - apart.yx, level).y;
-    let spread = 1.0 + rise * (0.5 * sea.repeats.y / apart.x) * 0.25 * min(2.0 * depth, 4.0);
+    let rise = textureSampleLevel(caustic_map, repeating, uv + apart, level).x - textureSampleLevel(caustic_map, repeating, uv - apart, level).x
+        + textureSampleLevel(caustic_map, repeating, uv + apart.yx, level).y - textureSampleLevel(caustic_map, repeating, uv - apart.yx, level).y;
+    let spread = 1.0 + rise * (0.5 * brine.caustic_repeats / apart.x) * 0.25 * min(2.0 * depth, 4.0);
     let direct = luminance(sunlight()) / (luminance(sunlight() + rough_ambient(UP)) + 1e-9);
     let gain = 0.9 * inverseSqrt(spread * spread + 0.14);
     return kept_over(depth) * max(mix(1.0, gain, brine.caustics * direct * saturate(2.0 * depth) * exp(-0.08 * depth)), 0.0);

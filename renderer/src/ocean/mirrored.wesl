@@ -7,9 +7,9 @@ import package::sea::sea;
 import package::view::{on_screen, view};
 
 // With how far along the view each pixel is in alpha.
-@group(1) @binding(4) var behind: texture_2d<f32>;
-@group(1) @binding(5) var capture: texture_2d<f32>;
-@group(1) @binding(6) var own_map: texture_cube<f32>;
+@group(1) @binding(5) var behind: texture_2d<f32>;
+@group(1) @binding(6) var capture: texture_2d<f32>;
+@group(1) @binding(7) var own_map: texture_cube<f32>;
 
 fn far_light(way: vec3f, roughness: f32) -> vec3f {
     @if(!OWN_MAP) return environment_light(way, roughness);

@@ -4,14 +4,14 @@ mod bands;
 mod capture;
 
 pub(crate) use bands::reach;
-use bands::{Zone, tile_quads, tiles};
+use bands::{Zone, is_overview, tile_quads, tiles};
 pub(crate) use capture::{capture, mirror};
 use diptych_hal::{
     Attribute, Blend, Format, Frame, Gpu, Kernel, KernelRun, Label, Load, Pipeline, PipelineDesc, Resource, Result,
     Texture, block, shader_file,
 };
 use diptych_sims::{Ocean, OceanKind, STEP};
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use crate::Environment;
 use crate::canvas::Canvas;
@@ -19,6 +19,7 @@ use crate::lattice::Lattices;
 use crate::mesh::Purpose;
 use crate::shaders::{Variants, shader};
 use crate::shadow::Shadows;
+use crate::view::View;
 
 /// The levels of the maps of slopes.
 const LEVELS: u32 = 6;
@@ -34,7 +35,9 @@ block! {
         quads: u32,
         drying: f32,
         map_scale: f32,
-        _padding: Vec3,
+        caustic_repeats: f32,
+        overview: f32,
+        _padding: f32,
     }
 }
 
@@ -107,6 +110,12 @@ impl Job {
     }
 }
 
+/// The first cascade that has waves short enough to gather light on a shallow bed.
+fn caustic_cascade(ocean: &Ocean) -> usize {
+    let settings = ocean.settings();
+    (0..2).find(|&own| 4.0 * settings.sizes()[own] / settings.cells as f32 <= 0.6).unwrap_or(2)
+}
+
 fn is_wetting(ocean: &Ocean) -> bool {
     ocean.kind().has_shores && ocean.settings().drying > 0.0
 }
@@ -160,26 +169,32 @@ impl OceanPainter {
         let Some((window, _)) = is_wetting(ocean).then(|| canvas.view.window_on(&shores, canvas.size)).flatten() else {
             return;
         };
-        let (brine, sea) = (frame.uniforms(&self.brine(ocean, lag)).into(), ocean.resource(frame));
+        let (brine, sea) = (frame.uniforms(&self.brine(ocean, lag, &canvas.view)).into(), ocean.resource(frame));
         let (pipeline, none) = (*self.pipelines.get(&(Job::Wet, ocean.kind())), Resource::None);
         let mut pass = canvas.aside(frame, "ocean.wet", canvas.color);
-        pass.pipeline(pipeline).bind(1, &[brine, none, none, none, canvas.depth.into()]).bind(Ocean::GROUP, &[sea]);
+        pass.pipeline(pipeline)
+            .bind(1, &[brine, none, none, none, none, canvas.depth.into()])
+            .bind(Ocean::GROUP, &[sea]);
         pass.grids(pipeline, &ocean.textures()).scissor(window).draw(0..3, 0..1);
     }
 
     /// Over the opaque scene, which it bends and mirrors from a copy.
     pub fn draw(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, captured: Option<Texture>, canvas: &Canvas) {
         let (pipeline, behind) = (|job| *self.pipelines.get(&(job, ocean.kind())), frame.transient_like(canvas.color));
-        let [brine, a, b, c] = self.resources(frame, ocean, lag);
+        let [brine, a, b, c, d] = self.resources(frame, ocean, lag, &canvas.view);
         let mut pass = canvas.aside(frame, "ocean.copy", behind);
         pass.pipeline(pipeline(Job::Behind)).bind(1, &[canvas.color.into(), canvas.depth.into()]).draw(0..3, 0..1);
 
-        let resources = [brine, a, b, c, behind.into(), captured.into(), self.map.map(|own| own.0).into()];
+        let resources = [brine, a, b, c, d, behind.into(), captured.into(), self.map.map(|own| own.0).into()];
         self.surface(frame, ocean, canvas, Purpose::Shade, &resources);
-        if canvas.view.eye.y - canvas.view.near < ocean.settings().level + ocean.reach() {
+        let view = &canvas.view;
+        let lowest = view.eye.y
+            - view.near
+            - (view.up.y.abs() + view.right.y.abs()) * view.near.lerp(1.0, 1.0 - view.perspective);
+        if lowest < ocean.settings().level + ocean.reach() && !is_overview(ocean, view) {
             let (sea, mut pass) = (ocean.resource(frame), canvas.aside(frame, "ocean.murk", canvas.color));
             for pipeline in [true, false].map(Job::Murk).map(pipeline) {
-                pass.pipeline(pipeline).bind(1, &[brine, a, b, c, canvas.depth.into()]).bind(Ocean::GROUP, &[sea]);
+                pass.pipeline(pipeline).bind(1, &[brine, a, b, c, d, canvas.depth.into()]).bind(Ocean::GROUP, &[sea]);
                 pass.grids(pipeline, &ocean.textures()).draw(0..3, 0..1);
             }
         }
@@ -187,7 +202,7 @@ impl OceanPainter {
 
     /// Draws it for a diagnostic picture.
     pub fn mark(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, canvas: &Canvas, purpose: Purpose) {
-        let resources = self.resources(frame, ocean, lag);
+        let resources = self.resources(frame, ocean, lag, &canvas.view);
         self.surface(frame, ocean, canvas, purpose, &resources);
     }
 
@@ -205,18 +220,24 @@ impl OceanPainter {
         }
     }
 
-    /// Its uniforms, and each cascade's slopes and foam as a texture that repeats, with levels.
-    fn resources(&self, frame: &mut Frame, ocean: &Ocean, lag: f32) -> [Resource; 4] {
+    /// Its uniforms, and each cascade's slopes and foam as a texture that repeats, with levels. The last is that for caustics again.
+    fn resources(&self, frame: &mut Frame, ocean: &Ocean, lag: f32, view: &View) -> [Resource; 5] {
         let maps @ [a, b, c] =
             [0; 3].map(|_| frame.transient_with_levels(Format::Rgba16f, [ocean.settings().cells; 2], LEVELS));
         for level in 0..LEVELS {
             let run = frame.kernel("ocean.levels", self.level.get(&())).read(ocean.surface()).level(level);
             maps.into_iter().fold(run, KernelRun::write).run(&[1u32 << level; 4]);
         }
-        [frame.uniforms(&self.brine(ocean, lag)).into(), a.into(), b.into(), c.into()]
+        [
+            frame.uniforms(&self.brine(ocean, lag, view)).into(),
+            a.into(),
+            b.into(),
+            c.into(),
+            maps[caustic_cascade(ocean)].into(),
+        ]
     }
 
-    fn brine(&self, ocean: &Ocean, lag: f32) -> Brine {
+    fn brine(&self, ocean: &Ocean, lag: f32, view: &View) -> Brine {
         let settings = ocean.settings();
         let color = settings.color.0.clamp(Vec3::splat(1e-3), Vec3::splat(0.999));
         Brine {
@@ -230,7 +251,9 @@ impl OceanPainter {
             quads: settings.grid,
             drying: settings.drying,
             map_scale: settings.reflection_intensity * self.map.map_or(0.0, |own| own.1),
-            _padding: Vec3::ZERO,
+            caustic_repeats: settings.sizes()[caustic_cascade(ocean)].recip(),
+            overview: is_overview(ocean, view).into(),
+            _padding: 0.0,
         }
     }
 

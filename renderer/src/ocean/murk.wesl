@@ -1,12 +1,12 @@
 // The water between an eye that is in it and all that it sees. With `DIMS` it multiplies the picture, and else adds to it.
 
-import package::brine::{INDEX, UP, brine, chop_map, in_map, kept_over, own_light, sunken_light};
+import package::brine::{INDEX, UP, brine, caustic_map, in_map, kept_over, own_light, sunken_light};
 import package::lighting::{lighting, repeating};
 import package::sea::sea;
 import package::swell::sea_height;
 import package::view::{cover, distance_of, point_at, view};
 
-@group(1) @binding(4) var depths: texture_2d<f32>;
+@group(1) @binding(5) var depths: texture_2d<f32>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -17,7 +17,7 @@ struct Varyings {
 @vertex
 fn place(@builtin(vertex_index) corner: u32) -> Varyings {
     let start = point_at(cover(corner) * vec2f(0.5, -0.5) + 0.5, view.near);
-    return Varyings(vec4f(cover(corner), 0.0, 1.0), sea_height(start.xz) - start.y);
+    return Varyings(vec4f(cover(corner), 0.0, 1.0), mix(sea.level, sea_height(start.xz), view.perspective) - start.y);
 }
 
 // What multiplies the water's own light along a ray: waves gather the sun into shafts.
@@ -28,7 +28,7 @@ fn shafts(start: vec3f, way: vec3f, reach: f32) -> f32 {
         let along = 1.5 + f32(index) * (1.0 + 0.2 * f32(index));
         let point = start + way * along;
         let depth = max(sea.level - point.y, 0.0);
-        let slope = textureSampleLevel(chop_map, repeating, in_map(point.xz + down.xz * (depth / min(down.y, -0.5)), sea.repeats.y), max(log2(0.25 * sea.repeats.y * f32(sea.cells)), 0.0));
+        let slope = textureSampleLevel(caustic_map, repeating, in_map(point.xz + down.xz * (depth / min(down.y, -0.5)), brine.caustic_repeats), max(log2(0.25 * brine.caustic_repeats * f32(sea.cells)), 0.0));
         sum += slope.x * inverseSqrt(slope.x * slope.x + 0.006) * exp(-0.2 * depth) * saturate(reach - along);
     }
     return max(1.0 + 0.085 * brine.caustics * sum * saturate(4.0 * lighting.lights[0].toward.y), 0.0);

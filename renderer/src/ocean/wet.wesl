@@ -7,7 +7,7 @@ import package::sea::sea;
 import package::surf::{TROUGH, charted, coast_of, uncovered_for};
 import package::view::{cover, distance_of, point_at, toward_eye, view};
 
-@group(1) @binding(4) var depths: texture_2d<f32>;
+@group(1) @binding(5) var depths: texture_2d<f32>;
 
 // The share of its light that wet sand loses.
 const DARKENING: f32 = 0.48;

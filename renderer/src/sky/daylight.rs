@@ -17,7 +17,7 @@ pub const TABLE: UVec2 = UVec2::new(48, 96);
 pub const SUNLIGHT: f32 = 5.0;
 /// A real moon is a hundred times fainter still.
 const MOONLIGHT: Vec3 = vec3(1.6e-4, 2.3e-4, 3.6e-4);
-/// Photographs show the sky about this much brighter than it is beside sunlit ground.
+/// By eye, the sky looks right at this many times the light that it has beside sunlit ground.
 const SKY_GAIN: f32 = 1.7;
 /// The sky is read no lower than this sine. Under that it darkens, which over flat ground would only look like a seam.
 const HORIZON: f32 = 0.015;

@@ -1,10 +1,11 @@
-// The sky along a ray: behind the scene or, with `FACE`, on a face of a cube. With `PHOTO`, the environment lies behind its clouds.
+// The sky along a ray: behind the scene; with `FACE`, on a face of a cube; or with `VEIL`, its layers alone over the scene.
+// With `PHOTO`, the environment lies behind its clouds.
 
 import package::brdf::PI;
 import package::hdr::{encode, storable};
 import package::layers::{Layer, Weather, clouded};
 import package::lighting::lighting;
-import package::view::{cover, unit, view};
+import package::view::{cover, distance_of, unit, view};
 
 struct Dome {
     weather: Weather,
@@ -23,6 +24,7 @@ struct Dome {
 @group(1) @binding(0) var<uniform> dome: Dome;
 @group(1) @binding(1) var table: texture_2d<f32>;
 @group(1) @binding(2) var table_sampler: sampler;
+@group(1) @binding(6) var depths: texture_2d<f32>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -63,12 +65,18 @@ fn starlight(ray: vec3f, pixel: f32) -> f32 {
 fn shade(in: Varyings) -> @location(0) vec4f {
     let ray = normalize(in.ray.xyz);
     let clear = clear_sky(ray);
-    var light = vec4f(clear, 1.0);
-    @if(ONE) light = clouded(light, clear, ray, in.ray.w, dome.layers[0], dome.weather);
-    @if(TWO) light = clouded(light, clear, ray, in.ray.w, dome.layers[1], dome.weather);
-    @if(THREE) light = clouded(light, clear, ray, in.ray.w, dome.layers[2], dome.weather);
+    @if(!VEIL) var light = vec4f(clear, 1.0);
+    @if(!VEIL) let sight = vec2f(in.ray.w, 1e9);
+    // The background has its clouds already.
+    @if(VEIL) var light = vec4f(0.0, 0.0, 0.0, 1.0);
+    @if(VEIL) let depth = textureLoad(depths, vec2i(in.clip.xy), 0).x;
+    @if(VEIL) let sight = vec2f(in.ray.w, distance_of(depth) * length(in.ray.xyz) * f32(depth > 0.0));
+    @if(ONE) light = clouded(light, clear, ray, sight, dome.layers[0], dome.weather);
+    @if(TWO) light = clouded(light, clear, ray, sight, dome.layers[1], dome.weather);
+    @if(THREE) light = clouded(light, clear, ray, sight, dome.layers[2], dome.weather);
     @if(FACE) return encode(light.rgb);
-    @if(!FACE) {
+    @if(VEIL) return vec4f(storable(light.rgb * lighting.environment_scale), 1.0 - light.a);
+    @if(!FACE && !VEIL) {
         // The disc is a light of its own, so the cube leaves it out.
         let off = ray - dome.weather.toward;
         let squared = dot(off, off) / dome.radius_squared;

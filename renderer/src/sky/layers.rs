@@ -6,6 +6,7 @@ use diptych_assets::generate::ramp;
 use diptych_hal::block;
 use glam::{DVec2, Mat2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::Drift;
 use super::settings::Sheet;
 
 /// The clouds along a side of the noise, about.
@@ -33,12 +34,12 @@ pub fn wrapped(repeats: DVec2) -> Vec2 {
 }
 
 impl Sheet {
-    /// `time` is the clouds' own, and `light` what shines on it.
-    pub fn layer(&self, eye: Vec3, wind: Vec2, time: f64, light: Vec3) -> Layer {
-        let way = wind.normalize_or(Vec2::X);
+    /// `light` is what shines on it.
+    pub fn layer(&self, eye: Vec3, wind: Vec2, drift: Drift, light: Vec3) -> Layer {
+        let way = drift.way.unwrap_or(wind).normalize_or(Vec2::X);
         let to_noise = Mat2::from_cols(way / self.stretch, way.perp()).transpose() / (CLOUDS * self.size);
-        let place = eye.xz().as_dvec2() - (wind * self.drift).as_dvec2() * time;
-        let cycles = time * f64::from(self.flow / (CARRIED * self.size));
+        let place = eye.xz().as_dvec2() - drift.blown * f64::from(self.drift);
+        let cycles = drift.age * f64::from(self.flow / (CARRIED * self.size));
         // The noise is about normal, and the logistic curve is close to its integral.
         let cover = self.cover.clamp(1e-3, 0.9995);
         Layer {

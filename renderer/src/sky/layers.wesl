@@ -50,8 +50,8 @@ fn octaves(uv: vec2f, churn: vec2f, level: f32) -> vec3f {
     @if(!TOON) return 0.92 * coarse + 0.36 * vec3f(middle.x, middle.yz * second * 0.4) + 0.2 * vec3f(fine.x, fine.yz * third * 0.12);
 }
 
-// Lays it over what is behind. `pixel` is the angle that one spans. Alpha is what is left of the sun.
-fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, pixel: f32, layer: Layer, weather: Weather) -> vec4f {
+// Lays it over what is behind. `sight` has the angle that a pixel spans, and how far the ray goes. Alpha is what is left of the sun.
+fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, sight: vec2f, layer: Layer, weather: Weather) -> vec4f {
     let rise = ray.y * select(-1.0, 1.0, layer.height > 0.0);
     let height = abs(layer.height);
     // The Earth's curve brings it down to the horizon.
@@ -59,7 +59,7 @@ fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, pixel: f32, layer: Layer, we
     let away = 2.0 * height / (abs(rise) + steepness);
     let to_noise = mat2x2f(layer.to_noise.xy, layer.to_noise.zw);
     let scale = length(layer.to_noise.yw);
-    let level = log2(256.0 * scale * away * pixel * pow(steepness, -0.75) + 1e-6);
+    let level = log2(256.0 * scale * away * sight.x * pow(steepness, -0.75) + 1e-6);
 
     let flow = textureSampleLevel(flows, tiling, ray.xz * (away * weather.flow_scale) + weather.flow_offset, 0.0).xyz;
     let cycles = fract(layer.cycle + flow.z + vec2f(0.0, 0.5)) - 0.5;
@@ -73,7 +73,7 @@ fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, pixel: f32, layer: Layer, we
     // The way to the sun leads through less of it where it thins that way. Low down, the eye sees its near walls too.
     let sunward = dot(slope, weather.toward.xz) * 0.9 - dot(slope, ray.xz) * (0.55 - 0.45 * cosine);
     let shade = max(thickness * select(0.15, 0.62, layer.height > 0.0) + sunward * saturate(0.4 + thickness) + 0.1, 0.0) * layer.density;
-    let fade = exp(-away / VISIBILITY) * saturate(60.0 * rise) * saturate(height * 0.02);
+    let fade = exp(-away / VISIBILITY) * saturate(60.0 * rise) * saturate(height * 0.02) * saturate(0.02 * (sight.y - away));
     @if(TOON) {
         let edge = 0.02 + 0.05 * exp2(level);
         let opacity = smoothstep(0.0, edge, thickness) * saturate(0.2 + 0.4 * layer.density) * saturate(3.0 * fade);
@@ -87,6 +87,11 @@ fn clouded(behind: vec4f, clear: vec3f, ray: vec3f, pixel: f32, layer: Layer, we
         let sunlit = 0.11 + 0.55 / (1.0 + 0.14 * shade + 0.02 * shade * shade) + onward;
         // A low sun only grazes its top.
         let light = layer.light * (sunlit * select(0.45 + 0.8 * saturate(weather.toward.y), 1.0, layer.height > 0.0) / PI) + weather.ambient * (0.55 + 0.35 / (1.0 + 0.2 * depth));
-        return mix(behind, vec4f(mix(clear, light, fade), 0.0), (1.0 - exp(-depth)) * saturate(8.0 * fade));
+        // Under a closed deck, the far air is as grey as the cloud.
+        var closed = saturate(-0.8 * layer.threshold - 0.3) * saturate(0.3 * layer.density) * f32(layer.height > 0.0) * saturate(1.0 + 12.0 * ray.y);
+        @if(VEIL) closed = 0.0;
+        let grey = layer.light * (0.16 / PI) + 0.7 * weather.ambient;
+        let far = mix(behind, vec4f(grey, 0.0), closed * (1.0 - fade));
+        return mix(far, vec4f(mix(mix(clear, grey, closed), light, fade), 0.0), (1.0 - exp(-depth)) * saturate(8.0 * fade));
     }
 }

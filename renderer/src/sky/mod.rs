@@ -18,19 +18,21 @@ use daylight::{Daylight, Hour, TABLE};
 use diptych_assets::Field;
 use diptych_assets::generate::ramp;
 use diptych_hal::{
-    Compare, Format, Frame, Gpu, Pipeline, PipelineDesc, Result, Sampler, Texture, TextureDesc, Wrap, block,
+    Blend, Compare, Format, Frame, Gpu, Pipeline, PipelineDesc, Result, Sampler, Texture, TextureDesc, Wrap, block,
     shader_file,
 };
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use layers::{Layer, wrapped};
 use settings::Sheet;
 pub use settings::{CloudLayer, SkySettings, SkyStyle};
-pub use skyscape::Skyscape;
+pub use skyscape::{Drift, Skyscape};
 
+use crate::canvas::Canvas;
 use crate::environment::{Ambience, Horizon, Surroundings};
 use crate::shaders::{Variants, shader};
 use crate::{Scene, hdr};
 
+const NIGHT_STOPS: f32 = 2.5;
 const BREEZE: Vec2 = Vec2::new(9.0, 3.0);
 
 block! {
@@ -61,18 +63,24 @@ enum Job {
     /// Whether there are stars.
     Background(Look, bool),
     Face(Look),
+    /// Layers over what lies beyond them.
+    Veil(Look),
     Blur,
 }
 
 impl Job {
     fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
         let face = PipelineDesc::new(&[hdr::format(gpu.capabilities())]);
-        let (Self::Background(Look { style, layers }, _) | Self::Face(Look { style, layers })) = self else {
+        let (Self::Background(Look { style, layers }, _)
+        | Self::Face(Look { style, layers })
+        | Self::Veil(Look { style, layers })) = self
+        else {
             return gpu.create_pipeline(&shader(shader_file!("blur.wesl"), gpu.capabilities()), &face);
         };
         let is_face = matches!(self, Self::Face(_));
         let flags = [
             ("FACE", is_face),
+            ("VEIL", matches!(self, Self::Veil(_))),
             ("STARS", matches!(self, Self::Background(_, true))),
             ("PHOTO", style == SkyStyle::Dome),
             ("TOON", style == SkyStyle::Toon),
@@ -85,7 +93,17 @@ impl Job {
             .into_iter()
             .fold(root.block::<Dome>().block::<Weather>().block::<Layer>(), |own, (flag, on)| own.flag(flag, on));
         let behind = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
-        gpu.create_pipeline(&root, if is_face { &face } else { &behind })
+        let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
+        gpu.create_pipeline(
+            &root,
+            if is_face {
+                &face
+            } else if matches!(self, Self::Veil(_)) {
+                &over
+            } else {
+                &behind
+            },
+        )
     }
 }
 
@@ -93,6 +111,7 @@ impl Job {
 pub(crate) struct SkyPlan {
     look: Look,
     dome: Dome,
+    is_above_layer: bool,
     /// Its light, unless that is the environment's own.
     pub ambience: Option<Ambience>,
 }
@@ -111,30 +130,42 @@ pub(crate) struct SkyPainter {
     shown: Option<(Look, Hour, Dome)>,
 }
 
-/// What carries a scene's clouds.
-fn wind(scene: &Scene, settings: &SkySettings) -> Vec2 {
-    let fluid = scene.surroundings.and_then(|own| own.wind).map(|own| own.settings().velocity.xz());
-    settings.wind.or(fluid).or(scene.ocean.map(|own| own.settings().wind)).unwrap_or(BREEZE)
+fn style(settings: &SkySettings, around: &Surroundings) -> SkyStyle {
+    settings.style.unwrap_or(if around.is_photograph { SkyStyle::Dome } else { SkyStyle::Realistic })
+}
+
+/// The stops by which automatic exposure is kept down, or it would make night look like day.
+pub(crate) fn dusk(scene: &Scene, around: &Surroundings) -> f32 {
+    let lit = scene.sky.map(|own| (&own.settings, style(&own.settings, around))).filter(|own| own.1 != SkyStyle::Dome);
+    lit.map_or(0.0, |(settings, style)| {
+        NIGHT_STOPS * ramp(0.05, -0.2, Hour::new(settings, style, scene.time, scene.sun).toward_sun.y)
+    })
 }
 
 impl SkyPainter {
     /// `None` if the scene's sky adds nothing to its environment.
     pub fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, around: &Surroundings) -> Result<Option<SkyPlan>> {
         let Some(sky @ Skyscape { settings, .. }) = scene.sky else { return Ok(None) };
-        let style = settings.style.unwrap_or(if around.is_photograph { SkyStyle::Dome } else { SkyStyle::Realistic });
+        let style = style(settings, around);
         let (mut sheets, eye): (Vec<_>, _) = (settings.sheets(style).collect(), scene.camera.position);
         if style == SkyStyle::Dome && sheets.is_empty() {
             return Ok(None);
         }
         sheets.sort_by(|a, b| (b.altitude - eye.y).abs().total_cmp(&(a.altitude - eye.y).abs()));
-        let mut plan = SkyPlan { look: Look { style, layers: sheets.len() }, dome: Dome::zeroed(), ambience: None };
+        let mut plan = SkyPlan {
+            look: Look { style, layers: sheets.len() },
+            dome: Dome::zeroed(),
+            is_above_layer: sheets.iter().any(|own| own.altitude < eye.y),
+            ambience: None,
+        };
         let lights = match style {
             SkyStyle::Dome => plan.light_by_environment(&around.ambience, scene, sheets.len()),
             _ => self.light_by_hour(gpu, &mut plan, (scene, settings), &sheets, around)?,
         };
-        let (wind, time) = (wind(scene, settings), scene.time * f64::from(settings.speed));
+        let wind = sky.wind(scene.surroundings.and_then(|own| own.wind), scene.ocean);
+        let drift = sky.drift_at(scene.time, wind);
         for ((layer, sheet), light) in plan.dome.layers.iter_mut().zip(&sheets).zip(lights) {
-            *layer = sheet.layer(eye, wind, time, light);
+            *layer = sheet.layer(eye, wind, drift, light);
         }
         if !sheets.is_empty() {
             plan.dome.weather.flow_scale = settings.flow_size.recip();
@@ -147,6 +178,9 @@ impl SkyPainter {
             [Job::Background(plan.look, false), Job::Background(plan.look, true), Job::Face(plan.look), Job::Blur];
         for job in jobs.into_iter().take(if is_lit { 4 } else { 1 }) {
             self.pipelines.require(job, || job.compile(gpu))?;
+        }
+        if plan.is_above_layer {
+            self.pipelines.require(Job::Veil(plan.look), || Job::Veil(plan.look).compile(gpu))?;
         }
         if is_lit && self.cubes.as_ref().is_none_or(|own| own.side != settings.resolution) {
             self.cubes.take().into_iter().for_each(|own| own.destroy(gpu));
@@ -240,6 +274,15 @@ impl SkyPainter {
             cubes.draw(frame, [Job::Face(look), Job::Blur].map(|job| *self.pipelines.get(&job)), &resources);
         }
         Horizon { reflections: cubes.reflections, background, resources }
+    }
+
+    /// To an eye that is above a layer, that hides the land and the sea.
+    pub fn veil(&self, frame: &mut Frame, plan: &SkyPlan, canvas: &Canvas) {
+        if plan.is_above_layer {
+            let resources = [&canvas.lights.horizon.resources[..], &[canvas.depth.into()]].concat();
+            let mut pass = canvas.aside(frame, "sky.veil", canvas.color);
+            pass.pipeline(*self.pipelines.get(&Job::Veil(plan.look))).bind(1, &resources).draw(0..3, 0..1);
+        }
     }
 
     /// After a frame that was refused.

@@ -114,7 +114,7 @@ pub struct SkySettings {
     pub clouds: BTreeMap<String, Cloud>,
     /// The size at which they are marched, as a share of the picture's: 1 over a whole number up to 8.
     pub march_size: f32,
-    /// The most steps of a ray.
+    /// The steps of a ray through all clouds. One that it meets late still gets 32.
     pub march_steps: u32,
     /// Along each side of a marched cloud's shape, from 16 to 64.
     pub cloud_cells: u32,

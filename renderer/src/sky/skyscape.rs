@@ -2,15 +2,33 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diptych_assets::{Field, SettingError};
+use diptych_sims::{Ocean, Wind};
+use glam::{DVec2, Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::SkySettings;
+use super::{BREEZE, SkySettings};
 use crate::CloudTexture;
+
+/// How far a sky's clouds had got at some time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Drift {
+    /// In a scene's seconds.
+    pub time: f64,
+    /// In the clouds' own.
+    pub age: f64,
+    /// The metres that the wind has gone.
+    pub blown: DVec2,
+    /// The wind at first, which streaks lie along for good. Turning them would sweep far clouds across the sky.
+    pub way: Option<Vec2>,
+}
 
 /// A sky's settings with the pictures that they name. It needs no GPU.
 #[derive(Clone, Debug, Default)]
 pub struct Skyscape {
     /// Change them at any time. Files are read only by [`new`](Self::new).
     pub settings: SkySettings,
+    /// Clouds go on from there at the present wind and speed.
+    pub drift: Drift,
     pub(crate) flow_map: Option<Arc<Field>>,
     pub(crate) textures: BTreeMap<String, CloudTexture>,
 }
@@ -33,6 +51,31 @@ impl Skyscape {
             sky.textures.extend(read[&key].clone().map(|own| (name.clone(), own)));
         }
         Ok(sky)
+    }
+
+    /// What carries its layers.
+    pub(crate) fn wind(&self, fluid: Option<&Wind>, ocean: Option<&Ocean>) -> Vec2 {
+        let others = fluid.map(|own| own.settings().velocity.xz()).or(ocean.map(|own| own.settings().wind));
+        self.settings.wind.or(others).unwrap_or(BREEZE)
+    }
+
+    pub(crate) fn age_at(&self, time: f64) -> f64 {
+        self.drift.age + (time - self.drift.time) * f64::from(self.settings.speed)
+    }
+
+    pub(crate) fn drift_at(&self, time: f64, wind: Vec2) -> Drift {
+        let age = self.age_at(time);
+        Drift {
+            time,
+            age,
+            blown: self.drift.blown + wind.as_dvec2() * (age - self.drift.age),
+            way: self.drift.way.or(Some(wind)),
+        }
+    }
+
+    /// Brings its [`drift`](Self::drift) up to a time, so that a change of wind or speed then moves no cloud.
+    pub fn catch_up(&mut self, time: f64, fluid: Option<&Wind>, ocean: Option<&Ocean>) {
+        self.drift = self.drift_at(time, self.wind(fluid, ocean));
     }
 
     /// Replaces the flow map: a picture whose first two channels run from -1 to 1.

@@ -83,6 +83,8 @@ pub struct Wind {
     emitters: Binned,
     spawned: Spawned,
     probe: Probe<Breeze>,
+    /// For cloth, so that it leaves the other to the game.
+    feeler: Probe<Breeze>,
     progress: Progress,
     /// That of the geometry, when the obstacles were last found.
     revision: Option<u64>,
@@ -101,8 +103,8 @@ impl Wind {
         let fluid = settings.simulate.then(|| Fluid::new(gpu, &settings)).transpose()?;
         let nothing = gpu.create_grid("wind", GridDesc::d3(Self::STATE.format(), [1, 1, 2]))?;
         let emitters = Binned::new(gpu, "wind.emitters", STRIDE * settings.cell)?;
-        let (spawned, probe, progress, revision) = Default::default();
-        Ok(Self { settings, fluid, nothing, emitters, spawned, probe, progress, revision })
+        let (spawned, probe, feeler, progress, revision) = Default::default();
+        Ok(Self { settings, fluid, nothing, emitters, spawned, probe, feeler, progress, revision })
     }
 
     fn library(shader: Shader) -> Shader {
@@ -171,6 +173,7 @@ impl Wind {
     /// Makes it ready without taking a step, after the geometry has been.
     pub fn start(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.probe.forget(gpu);
+        self.feeler.forget(gpu);
         self.list_emitters(gpu, situation, self.progress.steps.saturating_sub(1))?;
         let settling = if self.progress.age == 0 { SETTLING } else { 0 };
         (0..settling).try_for_each(|_| self.flow(gpu, geometry))
@@ -183,9 +186,11 @@ impl Wind {
         self.progress.phases = (Vec4::from(self.progress.phases) + travelled).fract_gl().into();
         self.progress.steps = self.progress.steps.saturating_add(1);
         self.flow(gpu, geometry)?;
-        let mut probe = std::mem::take(&mut self.probe);
-        let outcome = probe.step(gpu, &Surroundings { geometry, wind: Some(self) }, self.progress.steps);
-        self.probe = probe;
+        let mut probes = [std::mem::take(&mut self.probe), std::mem::take(&mut self.feeler)];
+        let outcome = probes
+            .iter_mut()
+            .try_for_each(|own| own.step(gpu, &Surroundings { geometry, wind: Some(self) }, self.progress.steps));
+        [self.probe, self.feeler] = probes;
         outcome
     }
 
@@ -251,6 +256,11 @@ impl Wind {
         &self.probe.readings
     }
 
+    /// [`watch`](Self::watch) and [`readings`](Self::readings) in one, for a second list of points. A world uses it for its cloth.
+    pub fn feel(&mut self, points: &[Vec3]) -> Result<&Readings<Breeze>, Error> {
+        self.feeler.watch(points).map(|()| &self.feeler.readings)
+    }
+
     /// The air at some points now. Waits for the device.
     pub fn sample(&mut self, gpu: &mut Gpu, geometry: &Geometry, points: &[Vec3]) -> Result<Vec<Breeze>, Error> {
         let mut probe = std::mem::take(&mut self.probe);
@@ -262,6 +272,7 @@ impl Wind {
     /// Frees what it holds on the device.
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.probe.release(gpu);
+        self.feeler.release(gpu);
         self.fluid.into_iter().for_each(|fluid| fluid.destroy(gpu));
         gpu.destroy_texture(self.nothing);
         self.emitters.destroy(gpu);

@@ -10,7 +10,7 @@ use diptych::world::World;
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex32;
 
-use crate::support::{DEVICES, on_each_device, open, pixel, pixels, scene, source};
+use crate::support::{DEVICES, light_of, on_each_device, open, pixel, pixels, scene, source};
 
 fn sea(cells: u32) -> OceanSettings {
     OceanSettings { cells, wind: Vec2::X * 10.0, fetch: 1e5, ..OceanSettings::default() }
@@ -180,6 +180,14 @@ fn no_crack_or_gap_shows_from_any_angle() {
             assert!(way[1].abs() < 1.0 || layers.iter().all(|&own| own == 1.0), "bands overlap from {position:?}");
         }
     });
+}
+
+#[test]
+fn parallel_rays_that_start_under_the_surface_leave_no_gap() {
+    let camera = "camera={ position = [10, 10, 10], look_at = [0, 0, 0], height = 40 }";
+    let changes =
+        ["ocean={ cells = 32, grid = 32 }", camera, "environment={ background = 'transparent', resolution = 32 }"];
+    on_each_device(|gpu| assert!(light_of(gpu, &scene(&changes)).values.chunks(4).all(|own| own[3] == 1.0)));
 }
 
 #[test]

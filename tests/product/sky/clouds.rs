@@ -40,6 +40,18 @@ fn a_cloud_dims_by_the_length_of_the_way_through_it_with_the_eye_or_a_model_insi
 }
 
 #[test]
+fn thin_clouds_leave_steps_for_one_behind_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let all = [("a", 2.0), ("b", 0.0), ("c", -2.0), ("d", -4.0)].map(|(name, z)| block(folder.path(), name, z));
+    let changes = [
+        &all.each_ref().map(String::as_str)[..],
+        &["sky.march_steps=16", "sky.clouds.a.density=0.1", "sky.clouds.b.density=0.1", "sky.clouds.c.density=0.1"],
+    ]
+    .concat();
+    on_each_device(|gpu| assert_close(middle(&seen(gpu, &changes)), Vec3::splat((-1.6f32).exp()), 0.02));
+}
+
+#[test]
 fn what_is_translucent_lies_between_two_clouds() {
     let folder = tempfile::tempdir().unwrap();
     let [near, far] = [("near", 1.5), ("far", -3.0)].map(|(name, z)| block(folder.path(), name, z));

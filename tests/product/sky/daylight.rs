@@ -169,3 +169,32 @@ fn bad_settings_are_refused_by_name() {
         assert!(source(&[change]).load().expect_err(change).to_string().contains(cause));
     }
 }
+
+#[test]
+fn clouds_go_on_from_where_they_are_when_the_wind_and_the_speed_are_keyed() {
+    let keys = "keys={ sky.wind = [{ time = 2, value = [9, 3] }, { time = 2.1, value = [3, 9] }], sky.speed = [{ time = 2, value = 300 }, { time = 2.1, value = 600 }] }";
+    on_each_device(|gpu| {
+        let mut world = World::new(gpu, &scene(&[CLEAR, LIT, UPWARD, "sky.low.cover=0.5", keys])).unwrap();
+        let mut change_at = |frame: u32| {
+            let [a, b] = [frame, frame + 1].map(|own| world.seek(gpu, own).and_then(|()| world.light(gpu)).unwrap());
+            mean_difference(&a, &b)
+        };
+        let [before, during, after] = [118, 122, 130].map(&mut change_at);
+        assert!(before > 0.0 && during < 1.2 * after && after < 3.0 * before, "{before}, {during} and {after}");
+    });
+}
+
+#[test]
+fn a_layer_under_the_eye_hides_the_ground_and_night_stays_dark_under_automatic_exposure() {
+    let ground = "models.ground={ shape.plane.size = [9000, 9000], material = { unlit = true, color = [0, 0, 0] } }";
+    on_each_device(|gpu| {
+        let [under, over] = [1000, 3000].map(|height| {
+            let camera = format!("camera={{ position = [0, {height}, 0], look_at = [0, 0, 0] }}");
+            luminance(middle(&seen(gpu, &[ground, &camera, "sky.low.cover=1"])))
+        });
+        assert!(under == 0.0 && over > 0.3, "{under} and {over}");
+        let [noon, night] = ["sky.hour=9", "sky.hour=21"]
+            .map(|hour| luminance(middle(&seen(gpu, &[UPWARD, hour, "post.exposure='auto'"]))));
+        assert!((0.1..0.3).contains(&(night / noon)), "{night} and {noon}");
+    });
+}

@@ -130,6 +130,7 @@ impl SceneSettings {
             (Media::load(&effects, &actors, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
         warnings.extend(effects.check_outdoors(&actors)?);
         self.ocean.iter().try_for_each(|own| crate::floats::floats_of(own, &actors).map(drop))?;
+        crate::drapery::check(&effects.cloth.clone().unwrap_or_default(), &actors)?;
         warnings.extend(effects.check_emitters(&actors)?);
         let stage = Stage { points: if points.is_empty() { shores } else { points }, subject, reach, unpainted };
         let (mut cues, aspect) = (Cues::default(), self.size.x as f32 / self.size.y as f32);

@@ -19,6 +19,7 @@ use diptych_assets::setting::{self, SettingError, at_most};
 use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Sun};
 pub use diptych_sims::Attach;
+use diptych_sims::cloth::ClothSettings;
 use diptych_sims::{
     DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings,
     ParticleSettings, PuddleSettings, SnowSettings, WaterSettings, WindSettings,
@@ -79,6 +80,7 @@ pub struct SceneSettings {
     pub wind: Option<WindSettings>,
     pub fire: Option<FireSettings>,
     pub grass: Option<GrassSettings>,
+    pub cloth: Option<ClothSettings>,
     /// The values that numeric settings go through, by their dotted names.
     #[schemars(with = "Dotted<Vec<Key>>")]
     pub keys: BTreeMap<String, Vec<Key>>,
@@ -106,7 +108,7 @@ impl Default for SceneSettings {
     fn default() -> Self {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
-        let (geometry, wind, fire, grass, debris, destruction, hits, ocean, sky) = Default::default();
+        let (geometry, wind, fire, grass, debris, destruction, hits, ocean, sky, cloth) = Default::default();
         Self {
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
@@ -136,6 +138,7 @@ impl Default for SceneSettings {
             wind,
             fire,
             grass,
+            cloth,
             shading,
             conform,
         }
@@ -187,6 +190,7 @@ impl SceneSettings {
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
         under(&["ocean"], self.ocean.as_ref().map_or(Ok(()), OceanSettings::validate))?;
+        under(&["cloth"], self.cloth.as_ref().map_or(Ok(()), ClothSettings::validate))?;
         under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
         under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
         under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
@@ -241,6 +245,11 @@ impl SceneSettings {
             wind: self.wind.clone(),
             fire: self.fire.clone(),
             grass: self.grass,
+            cloth: self.cloth.clone().or(self
+                .models
+                .values()
+                .any(|own| !own.cloth.is_empty() || !own.garments.is_empty())
+                .then(ClothSettings::default)),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{MaterialSettings, Model, Node, Selection, Transform, choice};
+use diptych_assets::{Garment, MaterialSettings, Model, Node, Selection, Transform, choice};
 use diptych_renderer::Role;
 use diptych_sims::Attach;
+use diptych_sims::cloth::{Attire, Body, Part};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,12 @@ pub struct ModelSettings {
     pub role: Option<Role>,
     /// A light for its face alone.
     pub fill: Option<Fill>,
+    /// Clothes that are made for it, each of which is a part of its cloth.
+    pub garments: BTreeMap<String, Garment>,
+    /// The bones of its that swing.
+    pub cloth: BTreeMap<String, Part>,
+    /// What of it cloth meets.
+    pub body: Body,
     /// Repeats it.
     pub copies: Copies,
 }
@@ -140,6 +147,10 @@ impl ModelSettings {
         if let Some((_, key, problem)) = clashes.into_iter().find(|&(clashes, ..)| clashes) {
             return Err(SettingError::new(key, problem));
         }
+        self.garments
+            .iter()
+            .try_for_each(|(name, own)| own.validate(name).map_err(|error| error.under(&["garments", name])))?;
+        self.attire().validate()?;
         setting::point("position", self.position)?;
         setting::point("velocity", self.velocity)?;
         setting::each_within("rotation", self.rotation.to_array(), -MAX_ANGLE..=MAX_ANGLE)?;
@@ -155,6 +166,15 @@ impl ModelSettings {
         copies.map_err(|error| error.under(&["copies"]))
     }
 
+    pub(crate) fn attire(&self) -> Attire {
+        let mut parts = self.cloth.clone();
+        for (name, garment) in &self.garments {
+            let own = parts.entry(name.clone()).or_default();
+            own.preset = own.preset.or_else(|| garment.kind(name).ok()?.word().parse().ok());
+        }
+        Attire { parts, body: self.body.clone() }
+    }
+
     /// Whether it is ground, which neither casts a shadow nor counts as the subject of a picture.
     pub(super) fn is_ground(&self) -> bool {
         matches!(self.shape, Some(Shape::Plane { .. }))
@@ -168,6 +188,9 @@ impl ModelSettings {
             .iter()
             .try_for_each(|name| Arc::make_mut(&mut model).use_variant(name))
             .map_err(about("variant"))?;
+        for (name, garment) in &self.garments {
+            Arc::make_mut(&mut model).wear(name, garment).map_err(|error| error.under(&["garments", name]))?;
+        }
         if let Some(changes) = &self.material {
             Arc::make_mut(&mut model).restyle(None, changes).map_err(|error| error.under(&["material"]))?;
         }
@@ -217,6 +240,7 @@ impl ModelSettings {
             actor.animator.set_morph(name, weight).map_err(|error| error.under(&["morphs"]))?;
         }
         actor.set_fill(self.fill.clone())?;
+        actor.attire = self.attire();
         let scale = self.scale_for(actor.model())?;
         let copy = |index: u32| {
             let mut copy = actor.clone();
@@ -227,7 +251,8 @@ impl ModelSettings {
     }
 
     pub(super) fn role(&self, model: &Model, is_keyed: bool) -> Role {
-        let is_animated = self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty();
+        let is_animated =
+            self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty() || !self.cloth.is_empty();
         let moves = is_keyed || is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0;
         self.role.unwrap_or(if moves { Role::Fighter } else { Role::Scenery })
     }

@@ -71,3 +71,23 @@ impl SceneSettings {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_keys_of_the_text_are_those_of_the_settings() {
+        let line = |key: &[&str]| {
+            format!(
+                "{} = {}\n",
+                key.join(".").replace('*', "a"),
+                if key.ends_with(&["clips_from"]) { "['x']" } else { "'x'" }
+            )
+        };
+        let (mut settings, mut visited): (SceneSettings, _) =
+            (toml::from_str(&PATHS.map(line).concat()).unwrap(), Vec::new());
+        settings.visit_paths(|key, _| visited.push(line(key)));
+        assert!(visited.len() == PATHS.len() && PATHS.map(line).iter().all(|own| visited.contains(own)));
+    }
+}

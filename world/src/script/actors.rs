@@ -52,6 +52,9 @@ pub fn retune(
         if (old.turn, old.light_scale) != (new.turn, new.light_scale) {
             (actor.turn, actor.light_scale) = (new.turn, new.light_scale(&model));
         }
+        if (&old.cloth, &old.body) != (&new.cloth, &new.body) {
+            actor.attire = new.attire();
+        }
         if old.fill != new.fill {
             actor.set_fill(new.fill.clone())?;
         }

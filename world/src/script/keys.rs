@@ -201,6 +201,7 @@ fn resolve(value: &mut Value, dotted: &str, within: &str) -> Result<String, Stri
     let (word, is_open) = (dotted.split('.').next().unwrap_or_default(), value.is_null() || OPEN.contains(&within));
     if ["conform", "budgets", "size", "destruction", "hits"].contains(&word) && within.is_empty()
         || ["delay", "start", "layer", "time"].contains(&dotted)
+        || within == "garments"
     {
         return Err("cannot be keyed: it is settled before the scene starts".into());
     }

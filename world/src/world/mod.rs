@@ -12,6 +12,7 @@ use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
     Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Skyscape, Sun,
 };
+use diptych_sims::cloth::ClothState;
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
 use glam::{UVec2, Vec3};
 pub(crate) use instances::Extra;
@@ -111,7 +112,11 @@ impl World {
             .set_ocean_reflection(gpu, scene.media.coast.reflection.as_ref())
             .and_then(|()| world.upload(gpu))
             .and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, &scene.media, now)));
-        match filled.and_then(|()| world.float(gpu)).and_then(|()| world.rehearse(gpu)) {
+        match filled
+            .and_then(|()| world.float(gpu))
+            .and_then(|()| world.effects.start_cloth(&mut world.actors, &[]))
+            .and_then(|()| world.rehearse(gpu))
+        {
             Ok(()) => {
                 world.actors.settle();
                 // Fitting them would otherwise hold up the first step.
@@ -146,12 +151,21 @@ impl World {
         Ok(self.renderer.set_ocean_reflection(gpu, map)?)
     }
 
+    /// Puts a state that `effects.cloth` gave on an actor as it now stands, as at a cut.
+    pub fn apply_cloth(&mut self, id: ActorId, state: &ClothState) -> Result<()> {
+        self.actors.get(id)?;
+        self.effects.start_cloth(&mut self.actors, &[(id, state)])
+    }
+
     /// Moves animation and simulations on by 1/60 s. Whatever has moved since the last step disturbs them.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let (time, Effects { wind, ocean, .. }) = (self.time(0.0), &self.effects);
+        self.sky.iter_mut().for_each(|own| own.catch_up(time, wind.as_ref(), ocean.as_ref()));
         self.actors.step();
         self.follow_keys(gpu, self.frame + 1)?;
         self.float(gpu)?;
         self.actors.place();
+        self.effects.step_cloth(&mut self.actors)?;
         self.upload(gpu)?;
         self.step_destruction()?;
         self.with_moment(|effects, now| effects.step(gpu, now))?;

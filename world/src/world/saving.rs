@@ -29,6 +29,8 @@ impl World {
             grids,
             counters,
             floats: self.effects.floats.clone(),
+            drift: self.sky.as_ref().map(|own| own.drift),
+            cloth: self.effects.drapery.save(&self.effects.cloth, &self.actors),
             destruction: self.destruction.save(),
         })
     }
@@ -45,7 +47,8 @@ impl World {
             |problem: String| Error::Misuse(format!("the saved state is of another scene, or broken: {problem}"));
         let (actors, grids) = (self.actors.restored(&saved.actors).map_err(misfit)?, self.grids());
         saved.camera.validate().map_err(|problem| misfit(problem.to_string()))?;
-        let is_timed = saved.adaptation.is_none_or(|own| own.stops.is_finite() && own.time.is_finite());
+        let is_timed = saved.adaptation.is_none_or(|own| own.stops.is_finite() && own.time.is_finite())
+            && saved.drift.is_none_or(|own| (own.blown + own.time + own.age).is_finite());
         if !is_timed || !saved.floats.iter().all(|own| own.is_finite()) || saved.frame > u32::MAX / 2 {
             return Err(misfit("its time, its exposure or a float is out of range".into()));
         }
@@ -59,6 +62,7 @@ impl World {
             let fits = saved.grids.get(name).is_some_and(|own| own.shape == shape(*grid) && is_whole(own));
             fits.then_some(()).ok_or_else(|| misfit(format!("it has no `{name}` of shape {:?}", shape(*grid))))?;
         }
+        self.effects.check_cloth(&actors, &saved.cloth)?;
         self.destruction.restore(&saved.destruction, saved.frame).map_err(misfit)?;
         grids.iter().try_for_each(|(name, grid)| gpu.write_grid(*grid, &saved.grids[name].values))?;
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
@@ -67,6 +71,8 @@ impl World {
         self.effects.set_counters(&saved.counters);
         self.effects.floats.clone_from(&saved.floats);
         self.effects.ocean.iter_mut().try_for_each(|own| own.start(gpu))?;
+        self.sky.iter_mut().for_each(|own| own.drift = saved.drift.unwrap_or_default());
+        self.effects.restore_cloth(&mut self.actors, &saved.cloth, saved.frame)?;
         self.upload(gpu)?;
         self.with_moment(|effects, now| effects.start_outdoors(gpu, now))?;
         for ((id, _), saved) in self.actors.iter().zip(&saved.actors) {

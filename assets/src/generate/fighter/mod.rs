@@ -18,7 +18,7 @@ use crate::{Mesh, Model, Node, Skin, Transform, choice};
 const METRES: f32 = 0.01;
 
 choice! {
-    /// One of the two fighters.
+    /// One of the two fighters, or a dancer.
     #[derive(Default)]
     pub enum Build {
         /// Broad, in a frayed gi. He throws.
@@ -26,6 +26,8 @@ choice! {
         Grappler = "grappler",
         /// Lithe, in embroidered satin. She kicks.
         Striker = "striker",
+        /// The striker, with the clip `dance` in place of her others.
+        Dancer = "dancer",
     }
 }
 
@@ -36,14 +38,14 @@ impl Build {
 }
 
 pub fn fighter(build: Build) -> Model {
-    let rig = Rig::of(build);
+    let rig = Rig::of(build.pick(Build::Grappler, Build::Striker));
     let mut parts = wardrobe::Parts::default();
     match build {
         Build::Grappler => outfit::grappler(&rig, &mut parts),
-        Build::Striker => outfit::striker(&rig, &mut parts),
+        _ => outfit::striker(&rig, &mut parts),
     }
     let tails = std::mem::take(&mut parts.tails);
-    let ((primitives, materials), clips) = rayon::join(|| parts.finish(&rig), || motion::clips(&rig, &tails));
+    let ((primitives, materials), clips) = rayon::join(|| parts.finish(&rig), || motion::clips(build, &rig, &tails));
     let bones = bones(&rig, &tails);
     let nodes = bones.iter().map(|(name, parent, position)| Node {
         name: name.clone(),

@@ -96,7 +96,7 @@ impl Rig {
     pub fn of(build: Build) -> Self {
         let (size, shoulder, upper_arm, forearm, hip, leg_bone) = match build {
             Build::Grappler => (1.0, vec3(21.0, 146.5, -1.5), 30.0, 27.0, vec3(10.0, 94.0, 0.0), 43.3),
-            Build::Striker => (0.86, vec3(15.2, 135.5, -1.5), 27.0, 24.0, vec3(8.5, 90.0, 0.0), 41.8),
+            _ => (0.86, vec3(15.2, 135.5, -1.5), 27.0, 24.0, vec3(8.5, 90.0, 0.0), 41.8),
         };
         Self { build, size, shoulder, upper_arm, forearm, hip, leg_bone }
     }

@@ -14,7 +14,7 @@ pub fn head(rig: &Rig, neck: Clay) -> Clay {
         neck.within(rig.head()).egg([0.0, 2.8, -0.8], [7.4, 8.3, 9.7], 1.5).egg([0.0, 4.0, 3.2], [6.0, 5.4, 5.4], 1.0);
     match rig.build {
         Build::Grappler => rugged(skull),
-        Build::Striker => delicate(skull),
+        Build::Striker | Build::Dancer => delicate(skull),
     }
 }
 

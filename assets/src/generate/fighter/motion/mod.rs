@@ -1,6 +1,7 @@
 //! The fighters' clips. Both fighters are solved together, since each looks at, strikes and grips the other.
 
 mod bout;
+mod dance;
 mod limb;
 mod script;
 mod solve;
@@ -25,14 +26,17 @@ pub fn corner(build: Build) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(toward * FRAC_PI_2), Vec3::NEG_X * toward)
 }
 
-pub fn clips(rig: &Rig, tails: &[Tail]) -> Vec<Clip> {
+pub fn clips(build: Build, rig: &Rig, tails: &[Tail]) -> Vec<Clip> {
     let rival = Rig::of(rig.build.pick(Build::Striker, Build::Grappler));
     let [own, other] = [rig, &rival].map(|rig| rig.build.pick(bout::GRAPPLER, bout::STRIKER));
-    let clip = |name: &str, seconds, scripts| Clip {
+    let clip = |name: &str, seconds, scripts, corner| Clip {
         name: name.into(),
-        channels: record(&perform([rig, &rival], scripts, seconds), tails),
+        channels: record(&perform([rig, &rival], scripts, seconds), tails, corner),
     };
-    vec![clip("guard", 1.25, [&own[..1], &other[..1]]), clip("bout", 10.0, [own, other])]
+    if build == Build::Dancer {
+        return vec![clip("dance", 8.0, [dance::DANCE, &other[..1]], Affine3A::IDENTITY)];
+    }
+    vec![clip("guard", 1.25, [&own[..1], &other[..1]], corner(build)), clip("bout", 10.0, [own, other], corner(build))]
 }
 
 /// The first fighter in each frame.
@@ -48,7 +52,7 @@ fn perform<'a>([own, other]: [&'a Rig; 2], scripts: [Script; 2], seconds: f32) -
     (0..=(seconds * RATE).round() as usize).map(frame).collect()
 }
 
-fn record(frames: &[Body], tails: &[Tail]) -> Vec<Channel> {
+fn record(frames: &[Body], tails: &[Tail], corner: Affine3A) -> Vec<Channel> {
     let times: Vec<_> = (0..frames.len()).map(|index| index as f32 / RATE).collect();
     let channel = |node, property, values: Vec<Vec4>| Channel {
         target: Target::Node(node, property),
@@ -56,7 +60,6 @@ fn record(frames: &[Body], tails: &[Tail]) -> Vec<Channel> {
         times: times.clone(),
         values,
     };
-    let corner = corner(frames[0].rig.build);
     let hips = frames.iter().map(|body| corner.inverse().transform_point3(body.joint(Bone::Hips).position * METRES));
     let mut channels = vec![
         channel(Bone::Root.index(), Property::Translation, hips.clone().map(|at| at.with_y(0.0).extend(0.0)).collect()),

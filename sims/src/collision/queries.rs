@@ -1,0 +1,212 @@
+//! Questions about a world. None allocates, and any number of threads can ask at once.
+
+use diptych_assets::setting::{self, SettingError};
+use glam::{Vec3, Vec3A};
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
+
+use super::depth::{Depth, depth};
+use super::tree::Aabb;
+use super::{ColliderId, CollisionWorld, Convex, Entry, Layer, Placement, Shape};
+
+/// Which colliders a query sees. The default sees all but triggers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    /// It sees only the layers that this one meets.
+    pub layer: Option<Layer>,
+    /// It does not see this one, such as the asker's own.
+    pub except: Option<ColliderId>,
+    /// Whether it sees triggers too.
+    pub triggers: bool,
+}
+
+/// Where a ray or a sweep first meets a collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    /// Which.
+    pub collider: ColliderId,
+    /// Of the way; 0 if it starts inside, and then `normal` is against the way.
+    pub share: f32,
+    /// On the collider.
+    pub point: Vec3,
+    /// Out of the collider.
+    pub normal: Vec3,
+}
+
+/// The point of any collider that is closest to another point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Closest {
+    pub collider: ColliderId,
+    /// The other point itself, if that is inside.
+    pub point: Vec3,
+    pub distance: f32,
+}
+
+/// How a shape is sunk in a collider or, in a mesh, in the triangle that it is deepest in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Penetration {
+    /// Which.
+    pub collider: ColliderId,
+    /// The shortest way out.
+    pub normal: Vec3,
+    /// How far that is.
+    pub depth: f32,
+    /// On the collider.
+    pub point: Vec3,
+}
+
+/// The share of a way at which a box that goes along it first touches another.
+fn entering(start: Aabb, way: Vec3) -> impl Fn(&Aabb) -> f32 {
+    let way = Vec3A::from(way);
+    let inverse = Vec3A::select(way.abs().cmplt(Vec3A::splat(1e-20)), Vec3A::splat(1e20), way.recip());
+    move |own| {
+        let [low, high] = [(own.min - start.max) * inverse, (own.max - start.min) * inverse];
+        let entry = low.min(high).max_element().max(0.0);
+        if entry <= low.max(high).min_element() { entry } else { f32::INFINITY }
+    }
+}
+
+impl Entry {
+    pub(super) fn overlaps(&self, shape: &Shape, pose: &Pose) -> bool {
+        query::intersection_test(&self.pose, &*self.collider.shape.0, pose, &*shape.0).is_ok_and(|own| own.intersecting)
+    }
+
+    fn depth_of(&self, shape: &Shape, pose: &Pose) -> Option<Depth> {
+        let (own, between) = (&*self.collider.shape.0, self.pose.inv_mul(pose));
+        let Some(mesh) = own.as_trimesh() else { return depth(own, &*shape.0, &between) };
+        let reach = shape.0.compute_aabb(&between);
+        let all =
+            mesh.bvh().intersect_aabb(&reach).filter_map(|index| depth(&mesh.triangle(index), &*shape.0, &between));
+        all.max_by(|a, b| a.2.total_cmp(&b.2))
+    }
+}
+
+impl CollisionWorld {
+    pub(super) fn seen(&self, slot: u32, filter: &Filter) -> Option<(ColliderId, &Entry)> {
+        let id = self.slots[slot as usize];
+        let entry = &self.entries[id];
+        let is_met = filter.layer.is_none_or(|own| self.layers.meet(own, entry.collider.layer));
+        (is_met && filter.except != Some(id) && (filter.triggers || !entry.collider.is_trigger)).then_some((id, entry))
+    }
+
+    /// What `hit` gives the least share for, along a way.
+    fn first(
+        &self,
+        start: Aabb,
+        way: Vec3,
+        filter: &Filter,
+        hit: impl Fn(&Entry, f32) -> Option<(f32, Vec3, Vec3)>,
+    ) -> Option<Impact> {
+        let (mut best, cost) = (None, entering(start, way));
+        self.tree.search(1.0, &cost, |slot, limit| {
+            let near = self.seen(slot, filter).filter(|(_, own)| cost(&own.bounds) <= limit);
+            let Some((collider, (share, point, normal))) = near.and_then(|(id, own)| Some((id, hit(own, limit)?)))
+            else {
+                return limit;
+            };
+            let normal = if share > 0.0 { normal } else { -way.normalize_or(Vec3::NEG_Y) };
+            best = Some(Impact { collider, share, point, normal });
+            share
+        });
+        best
+    }
+
+    /// What a ray from a point first meets, within the length of `way`.
+    pub fn cast_ray(&self, from: Vec3, way: Vec3, filter: &Filter) -> Result<Option<Impact>, SettingError> {
+        setting::point("from", from).and(setting::point("way", way))?;
+        let ray = Ray::new(from, if way == Vec3::ZERO { Vec3::NEG_Y * 1e-6 } else { way });
+        Ok(self.first(Aabb::at(from), way, filter, |own, limit| {
+            let hit = own.collider.shape.0.cast_ray_and_get_normal(&own.pose, &ray, limit, true)?;
+            Some((hit.time_of_impact, ray.point_at(hit.time_of_impact), hit.normal))
+        }))
+    }
+
+    /// What a shape first meets as it is moved along a way, without turning.
+    pub fn sweep(
+        &self,
+        Convex(shape): &Convex,
+        from: impl Into<Placement>,
+        way: Vec3,
+        filter: &Filter,
+    ) -> Result<Option<Impact>, SettingError> {
+        let pose = setting::point("way", way).and(from.into().pose())?;
+        Ok(self.first(shape.bounds(&pose), way, filter, |own, limit| {
+            // parry would find the depth of a start inside, on the heap.
+            let options = ShapeCastOptions {
+                compute_impact_geometry_on_penetration: false,
+                ..ShapeCastOptions::with_max_time_of_impact(limit)
+            };
+            let hit = query::cast_shapes(&own.pose, Vec3::ZERO, &*own.collider.shape.0, &pose, way, &*shape.0, options)
+                .ok()
+                .flatten();
+            let hit = hit.map(|hit| (hit.time_of_impact, own.pose * hit.witness1, own.pose.rotation * hit.normal1));
+            let is_inside = || {
+                hit.is_none_or(|own| own.0 == 0.0)
+                    && own.bounds.meets(&shape.bounds(&pose))
+                    && own.overlaps(shape, &pose)
+            };
+            if is_inside() { Some((0.0, pose.translation, Vec3::ZERO)) } else { hit }
+        }))
+    }
+
+    fn near(&self, shape: &Shape, pose: &Pose, filter: &Filter, mut visit: impl FnMut(ColliderId, &Entry)) {
+        let bounds = shape.bounds(pose);
+        self.tree.overlapping(&bounds, |slot| {
+            self.seen(slot, filter)
+                .filter(|(_, own)| own.bounds.meets(&bounds))
+                .into_iter()
+                .for_each(|(id, own)| visit(id, own));
+        });
+    }
+
+    pub(super) fn overlapping(&self, shape: &Shape, pose: &Pose, filter: &Filter, mut visit: impl FnMut(ColliderId)) {
+        self.near(shape, pose, filter, |id, own| own.overlaps(shape, pose).then(|| visit(id)).unwrap_or_default());
+    }
+
+    /// Visits each collider that a shape overlaps.
+    pub fn overlaps(
+        &self,
+        shape: &Convex,
+        at: impl Into<Placement>,
+        filter: &Filter,
+        visit: impl FnMut(ColliderId),
+    ) -> Result<(), SettingError> {
+        at.into().pose().map(|pose| self.overlapping(&shape.0, &pose, filter, visit))
+    }
+
+    /// The same, with the way out of each.
+    pub fn penetrations(
+        &self,
+        shape: &Convex,
+        at: impl Into<Placement>,
+        filter: &Filter,
+        mut visit: impl FnMut(Penetration),
+    ) -> Result<(), SettingError> {
+        let pose = at.into().pose()?;
+        self.near(&shape.0, &pose, filter, |collider, own| {
+            if let Some((normal, point, depth)) = own.depth_of(&shape.0, &pose) {
+                visit(Penetration { collider, normal: own.pose.rotation * normal, depth, point: own.pose * point });
+            }
+        });
+        Ok(())
+    }
+
+    /// The closest point of any collider, within some reach.
+    pub fn closest(&self, to: Vec3, reach: f32, filter: &Filter) -> Result<Option<Closest>, SettingError> {
+        setting::point("to", to).and(setting::within("reach", reach, 0.0..=f32::INFINITY))?;
+        let (mut best, cost) = (None, |own: &Aabb| own.distance_squared(to.into()));
+        self.tree.search((reach * reach).min(f32::MAX), &cost, |slot, limit| {
+            let Some((collider, own)) = self.seen(slot, filter).filter(|(_, own)| cost(&own.bounds) <= limit) else {
+                return limit;
+            };
+            let point = own.collider.shape.0.project_point(&own.pose, to, true).point;
+            let squared = point.distance_squared(to);
+            if squared <= limit {
+                best = Some(Closest { collider, point, distance: squared.sqrt() });
+            }
+            squared.min(limit)
+        });
+        Ok(best)
+    }
+}

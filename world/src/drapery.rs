@@ -1,0 +1,275 @@
+//! Keeps the cloth's characters in step with a world's actors, and hangs their bones on it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use diptych_assets::{Bounds, HeightField, Model, SettingError, setting};
+use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Pose, Preset, WearerId, Wearing};
+use diptych_sims::{Attach, STEP, Simulation, Solid};
+use glam::{Affine3A, UVec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::scenery::{Surfaces, scenery};
+use crate::{Actor, ActorId, Actors, Effects, Error, Result};
+
+/// The points along each side of the ground under a character.
+const GROUND_POINTS: u32 = 12;
+
+struct Worn {
+    wearer: WearerId,
+    model: Arc<Model>,
+    scale: Vec3,
+}
+
+#[derive(Default)]
+pub(crate) struct Drapery {
+    worn: BTreeMap<ActorId, Worn>,
+    /// The scenery, and where each of its actors stood.
+    ground: (Vec<Solid>, Vec<(ActorId, Affine3A)>),
+    pub kept: Kept,
+}
+
+/// For each of the settings' `states` that has been saved, that of each actor in order.
+pub(crate) type Kept = BTreeMap<String, Vec<Option<ClothState>>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedCloth {
+    states: Vec<Option<ClothState>>,
+    kept: Kept,
+}
+
+fn is_clothed(actor: &Actor) -> bool {
+    !actor.is_hidden && (!actor.attire.parts.is_empty() || actor.attire.body.shared)
+}
+
+fn pose(actor: &Actor) -> Pose<'_> {
+    Pose { origin: actor.origin, nodes: &actor.nodes, dials: &actor.pose.dials }
+}
+
+/// What an aim knows an actor by.
+fn name(actor: &Actor) -> &str {
+    if actor.family.is_empty() { &actor.name } else { &actor.family }
+}
+
+/// Refuses what names no bone, model or part. The actors must be placed.
+pub(crate) fn check(settings: &ClothSettings, actors: &Actors) -> Result<()> {
+    let (mut names, mut parts): (Vec<&str>, Vec<_>) = (Vec::new(), Preset::ALL.iter().map(|own| own.word()).collect());
+    for (_, actor) in actors.iter().filter(|(_, own)| own.attire != Attire::default()) {
+        if !names.contains(&name(actor)) {
+            actor
+                .attire
+                .check(actor.model(), actor.transform.scale)
+                .map_err(|error| error.under(&["models", name(actor)]))?;
+            names.push(name(actor));
+            parts.extend(actor.attire.parts.keys().map(String::as_str));
+        }
+    }
+    for (tables, attach) in settings.attachments() {
+        actors.holder(attach).map_err(|error| error.under(&tables).under(&["cloth"]))?;
+    }
+    let known = |key: &[&str], what: &str, wanted: &Option<Vec<String>>, all: &[&str]| {
+        let found =
+            wanted.iter().flatten().try_for_each(|own| setting::find_name(what, own, all.iter().copied()).map(drop));
+        found.map_err(|problem| SettingError { key: Vec::new(), problem }.under(key).under(&["cloth"]))
+    };
+    let colliders = settings.colliders.iter().map(|(name, own)| ("colliders", name, &own.aim));
+    for (table, name, aim) in colliders.chain(settings.winds.iter().map(|(name, own)| ("winds", name, &own.aim))) {
+        known(&[table, name, "aim", "models"], "model with cloth", &aim.models, &names)?;
+        known(&[table, name, "aim", "parts"], "part or preset", &aim.parts, &parts)?;
+    }
+    Ok(settings
+        .states
+        .iter()
+        .try_for_each(|(name, own)| known(&["states", name, "models"], "model with cloth", &own.models, &names))?)
+}
+
+impl Drapery {
+    pub fn is_empty(&self) -> bool {
+        self.worn.is_empty()
+    }
+
+    pub fn wearer(&self, id: ActorId) -> Option<WearerId> {
+        self.worn.get(&id).map(|own| own.wearer)
+    }
+
+    /// Adds, changes and removes characters.
+    fn dress(&mut self, cloth: &mut Cloth, actors: &Actors) -> Result<()> {
+        let is_gone = |&id: &ActorId, worn: &mut Worn| {
+            let is_alike = |own: &Actor| {
+                (Arc::ptr_eq(own.model(), &worn.model) || own.model().nodes == worn.model.nodes)
+                    && own.transform.scale.abs_diff_eq(worn.scale, 0.02 * worn.scale.abs().max_element())
+            };
+            let now = actors
+                .get(id)
+                .ok()
+                .filter(|own| is_clothed(own) && is_alike(own) && cloth.retune(worn.wearer, &own.attire) == Ok(true));
+            now.map(|own| worn.model = own.model().clone()).is_none()
+        };
+        self.worn.extract_if(.., is_gone).collect::<Vec<_>>().into_iter().for_each(|(_, own)| cloth.remove(own.wearer));
+        for (id, actor) in actors.iter().filter(|(_, own)| is_clothed(own)) {
+            if !self.worn.contains_key(&id) {
+                let (model, scale) = (actor.model().clone(), actor.transform.scale);
+                let wearer = cloth
+                    .add(name(actor), &model, scale, actor.attire.clone())
+                    .map_err(|error| error.under(&["models", name(actor)]))?;
+                self.worn.insert(id, Worn { wearer, model, scale });
+            }
+        }
+        Ok(())
+    }
+
+    fn ground_under(&mut self, actors: &Actors, reaches: &[Option<Bounds>]) -> Vec<Option<HeightField>> {
+        let standing: Vec<_> = scenery(actors).map(|(id, own)| (id, own.origin)).collect();
+        if standing != self.ground.1 {
+            self.ground = (Surfaces::default().of_scenery(actors), standing);
+        }
+        let under = |reach: Bounds| {
+            let below = Bounds { max: reach.max.with_y(reach.center().y), ..reach };
+            let triangles = self
+                .ground
+                .0
+                .iter()
+                .flat_map(|own| own.triangles_near(below))
+                .filter(|&[a, b, c]| (b - a).cross(c - a).y > 0.0);
+            HeightField::under(below, UVec2::splat(GROUND_POINTS), triangles)
+        };
+        reaches.iter().map(|own| own.map(under)).collect()
+    }
+
+    pub fn save(&self, cloth: &Cloth, actors: &Actors) -> SavedCloth {
+        SavedCloth {
+            states: actors.iter().map(|(id, _)| cloth.state(self.wearer(id)?)).collect(),
+            kept: self.kept.clone(),
+        }
+    }
+}
+
+impl Effects {
+    /// The character in [`cloth`](Self::cloth) that an actor is, once a step has seen its attire.
+    pub fn wearer(&self, id: ActorId) -> Option<WearerId> {
+        self.drapery.wearer(id)
+    }
+
+    /// Takes a step or, with `states`, only puts those on and lets new cloth settle. It leaves the actors placed.
+    fn run_cloth(&mut self, actors: &mut Actors, states: Option<&[(ActorId, &ClothState)]>) -> Result<()> {
+        if self.drapery.is_empty() && !actors.iter().any(|(_, own)| is_clothed(own)) {
+            self.cloth.set_counters(&[self.cloth.steps() + u32::from(states.is_none())]);
+            return Ok(());
+        }
+        actors.iter_mut().for_each(|(_, own)| own.drape.clear());
+        actors.place();
+        self.drapery.dress(&mut self.cloth, actors)?;
+        let worn: Vec<_> =
+            self.drapery.worn.iter().filter_map(|(&id, own)| Some((own.wearer, actors.get(id).ok()?))).collect();
+        let reaches: Vec<_> = worn.iter().map(|(wearer, own)| self.cloth.reach(*wearer, &pose(own))).collect();
+        let grounds = if self.cloth.settings().ground {
+            self.drapery.ground_under(actors, &reaches)
+        } else {
+            vec![None; worn.len()]
+        };
+        let middles: Vec<_> = reaches.iter().map(|own| own.map_or(Vec3::ZERO, |own| own.center())).collect();
+        // The fluid flows round a body, so it is asked a little above each.
+        let above: Vec<_> =
+            reaches.iter().map(|own| own.map_or(Vec3::ZERO, |own| own.center().with_y(own.max.y))).collect();
+        let breezes = self.wind.as_mut().map(|own| own.feel(&above).map(|own| own.values.clone())).transpose()?;
+        let wearings =
+            worn.iter().zip(&grounds).zip(middles).enumerate().map(|(index, ((&(wearer, actor), ground), middle))| {
+                let pond = self
+                    .waters
+                    .iter()
+                    .map(|own| own.settings())
+                    .find(|own| own.covers(middle))
+                    .map(|own| own.position().y);
+                let mut own = Wearing::new(wearer, pose(actor));
+                (own.is_cut, own.ground) = (actor.stepped.nodes.is_empty(), ground.as_ref());
+                own.water = pond.or(self.ocean.as_ref().map(|own| own.settings().level));
+                own.breeze = breezes.as_ref().and_then(|own| Some(own.get(index)?.velocity));
+                own
+            });
+        let wearings: Vec<_> = wearings.collect();
+        let held = |(_, attach): ([&str; 3], &Attach)| Some((attach.clone(), actors.holder(attach).ok()?));
+        let bones: Vec<_> = self.cloth.settings().attachments().filter_map(held).collect();
+        match states {
+            Some(all) => self.cloth.start(
+                &wearings,
+                &Vec::from_iter(all.iter().filter_map(|&(id, own)| Some((self.drapery.wearer(id)?, own)))),
+                &bones,
+            ),
+            None => self.cloth.step(&wearings, &bones),
+        }?;
+        for (&id, worn) in &self.drapery.worn {
+            let actor = actors.get_mut(id)?;
+            let back = actor.origin.inverse();
+            actor.drape.extend(self.cloth.draped(worn.wearer).map(|(node, own)| (node, back * own)));
+        }
+        actors.place();
+        Ok(())
+    }
+
+    /// Lets new cloth settle, and puts some states on.
+    pub(crate) fn start_cloth(&mut self, actors: &mut Actors, states: &[(ActorId, &ClothState)]) -> Result<()> {
+        self.run_cloth(actors, Some(states))?;
+        self.keep_cloth(actors);
+        Ok(())
+    }
+
+    pub(crate) fn step_cloth(&mut self, actors: &mut Actors) -> Result<()> {
+        self.run_cloth(actors, None)?;
+        self.keep_cloth(actors);
+        let mut due = Vec::new();
+        for (table, own) in
+            self.cloth.settings().states.iter().filter(|(_, own)| own.apply.iter().any(|&time| self.is_now(time)))
+        {
+            let is_named = |actor: &Actor| {
+                own.models.as_ref().is_none_or(|all| all.iter().any(|own| own.eq_ignore_ascii_case(name(actor))))
+            };
+            let kept =
+                actors.iter().zip(self.drapery.kept.get(table).into_iter().flatten()).filter(|own| is_named(own.0.1));
+            due.extend(
+                kept.filter_map(|((id, _), own)| Some((id, own.clone()?)))
+                    .filter(|(id, own)| self.wearer(*id).is_some_and(|id| self.cloth.fits(id, own))),
+            );
+        }
+        if due.is_empty() {
+            Ok(())
+        } else {
+            self.run_cloth(actors, Some(&Vec::from_iter(due.iter().map(|own| (own.0, &own.1)))))
+        }
+    }
+
+    fn is_now(&self, time: f32) -> bool {
+        (time / STEP).round() as u32 == self.cloth.steps()
+    }
+
+    fn keep_cloth(&mut self, actors: &Actors) {
+        let due: Vec<_> = self
+            .cloth
+            .settings()
+            .states
+            .iter()
+            .filter(|(_, own)| self.is_now(own.save))
+            .map(|own| own.0.clone())
+            .collect();
+        due.into_iter()
+            .for_each(|name| _ = self.drapery.kept.insert(name, self.drapery.save(&self.cloth, actors).states));
+    }
+
+    /// Whether a saved state is of these actors' cloth, as far as that has been seen.
+    pub(crate) fn check_cloth(&self, actors: &Actors, saved: &SavedCloth) -> Result<()> {
+        let fits = |((id, _), own): ((ActorId, &Actor), &Option<ClothState>)| {
+            self.wearer(id).zip(own.as_ref()).is_none_or(|(id, own)| self.cloth.fits(id, own))
+        };
+        let misfit = || Error::Misuse("the saved state is of another scene, or broken: its cloth does not fit".into());
+        actors.iter().zip(&saved.states).all(fits).then_some(()).ok_or_else(misfit)
+    }
+
+    pub(crate) fn restore_cloth(&mut self, actors: &mut Actors, saved: &SavedCloth, frame: u32) -> Result<()> {
+        self.cloth.set_counters(&[frame]);
+        let states: Vec<_> =
+            actors.iter().zip(&saved.states).filter_map(|((id, _), own)| Some((id, own.as_ref()?))).collect();
+        self.drapery.kept.clone_from(&saved.kept);
+        self.run_cloth(actors, Some(&states))?;
+        actors.settle();
+        Ok(())
+    }
+}
