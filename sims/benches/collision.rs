@@ -5,6 +5,7 @@ mod timing;
 use diptych_assets::generate::hash;
 use diptych_sims::collision::{Collider, CollisionWorld, Convex, Filter, Placement};
 use glam::{IVec2, Quat, Vec3};
+use rapier3d::parry::partitioning::{Bvh, BvhWorkspace};
 use rapier3d::parry::query::{DefaultQueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude as rapier;
 
@@ -66,13 +67,11 @@ fn ours(hits: &mut usize) -> impl FnMut(usize) -> f64 {
     }
 }
 
-/// `update` brings its broad phase up to date with the colliders.
-fn rapiers(
-    hits: &mut usize,
-    update: fn(&mut rapier::BroadPhaseBvh, &rapier::ColliderSet, &[rapier::ColliderHandle]),
-) -> impl FnMut(usize) -> f64 {
-    let (mut colliders, bodies, mut tree, probe) =
-        (rapier::ColliderSet::new(), rapier::RigidBodySet::new(), rapier::BroadPhaseBvh::new(), shapes(1).1);
+/// Its broad phase also finds all pairs, which no query needs. `is_bare` leaves that out, and keeps only its tree up to date.
+fn rapiers(hits: &mut usize, is_bare: bool) -> impl FnMut(usize) -> f64 {
+    let (mut colliders, bodies, probe) = (rapier::ColliderSet::new(), rapier::RigidBodySet::new(), shapes(1).1);
+    let (mut broad_phase, mut tree, mut workspace) =
+        (rapier::BroadPhaseBvh::new(), Bvh::new(), BvhWorkspace::default());
     let ids: Vec<_> = (0..COLLIDERS).map(|own| colliders.insert(rapier::ColliderBuilder::new(shapes(own).1))).collect();
     move |step| {
         let (places, asked): (Vec<_>, _) = ((0..COLLIDERS).map(|own| placement(own, step)).collect(), questions(step));
@@ -80,9 +79,24 @@ fn rapiers(
             ids.iter().zip(&places).for_each(|(&id, own)| {
                 colliders[id].set_position(rapier::Pose::from_parts(own.position, own.rotation))
             });
-            update(&mut tree, &colliders, &ids);
-            let world =
-                tree.as_query_pipeline(&DefaultQueryDispatcher, &bodies, &colliders, rapier::QueryFilter::default());
+            if is_bare {
+                (0..).zip(&ids).for_each(|(index, &id)| {
+                    _ = tree.insert_or_update_partially(colliders[id].compute_aabb(), index, 0.0)
+                });
+                if step > 0 {
+                    tree.optimize_incremental(&mut workspace);
+                }
+                tree.refit(&mut workspace);
+            } else {
+                broad_phase.update(&Default::default(), &colliders, &bodies, &ids, &[], &mut Vec::new());
+            }
+            let world = broad_phase.as_query_pipeline(
+                &DefaultQueryDispatcher,
+                &bodies,
+                &colliders,
+                rapier::QueryFilter::default(),
+            );
+            let world = if is_bare { rapier::QueryPipeline { bvh: &tree, ..world } } else { world };
             for &(from, way) in &asked {
                 *hits += usize::from(
                     world.cast_ray_and_get_normal(&rapier::Ray::new(from, way * 40.0), 1.0, true).is_some(),
@@ -102,20 +116,9 @@ fn rapiers(
 fn main() {
     let mut hits = [0; 3];
     let [a, b, c] = &mut hits;
-    let [own, updated, set] = timing::in_turns(
-        STEPS,
-        [
-            &mut ours(a),
-            &mut rapiers(b, |tree, all, ids| {
-                tree.update(&Default::default(), all, &rapier::RigidBodySet::new(), ids, &[], &mut Vec::new())
-            }),
-            &mut rapiers(c, |tree, all, ids| {
-                ids.iter().for_each(|&id| tree.set_aabb(&Default::default(), id, all[id].compute_aabb()))
-            }),
-        ],
-    );
-    println!("Diptych               {own:7.3} ms  {} hits", hits[0]);
-    println!("rapier3d, `update`    {updated:7.3} ms  {} hits", hits[1]);
-    println!("rapier3d, `set_aabb`  {set:7.3} ms  {} hits", hits[2]);
-    println!("{:.2} times as fast as the better of those (at least 1.15)", updated.min(set) / own);
+    let [own, whole, bare] = timing::in_turns(STEPS, [&mut ours(a), &mut rapiers(b, false), &mut rapiers(c, true)]);
+    println!("Diptych                   {own:7.3} ms  {} hits", hits[0]);
+    for (name, time, hits) in [("rapier3d", whole, hits[1]), ("rapier3d's tree alone", bare, hits[2])] {
+        println!("{name:25} {time:7.3} ms  {hits} hits  {:5.2} times as long (at least 1.15)", time / own);
+    }
 }

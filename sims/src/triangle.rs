@@ -32,11 +32,3 @@ pub(crate) fn mixed([a, b, c]: [Vec3; 3], shares: Vec3) -> Vec3 {
 pub(crate) fn distance_squared(corners: [Vec3; 3], point: Vec3) -> f32 {
     mixed(corners, nearest(corners, point)).distance_squared(point)
 }
-
-/// The share of the way from one point to another at which that cuts it, and whether it goes out through its front.
-pub(crate) fn cut(corners @ [a, b, c]: [Vec3; 3], from: Vec3, to: Vec3) -> Option<(f32, bool)> {
-    let facing = (b - a).cross(c - a);
-    let [start, end] = [from, to].map(|own| facing.dot(own - a));
-    let share = ((start > 0.0) != (end > 0.0)).then(|| start / (start - end))?;
-    (under(corners, from.lerp(to, share)).0.min_element() >= -1e-5).then_some((share, end > 0.0))
-}

@@ -1,6 +1,7 @@
 //! Tests of the whole product. They share one binary, because each one takes long to link.
 
 mod cli;
+mod cloth;
 mod cost;
 mod devices;
 mod effects;

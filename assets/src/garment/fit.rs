@@ -61,7 +61,7 @@ pub fn fit(model: &Model, placed: &[Affine3A], garment: &Garment, kind: GarmentK
     let whole = Bounds::around(flesh.iter().map(|own| own.1));
     let stature = Some(whole.size().y / 1.75).filter(|own| own.is_normal() && *own > 0.0).unwrap_or(1.0);
     let (usual, length, flare) = match kind {
-        GarmentKind::Cape => ([11, 11], 1.0, 0.22),
+        GarmentKind::Cape => ([13, 11], 1.0, 0.3),
         GarmentKind::Skirt => ([16, 8], 0.6, 0.2),
         GarmentKind::Flag => ([7, 10], 0.7, 0.45),
         GarmentKind::Hair => ([13, 8], 0.62, 0.05),
@@ -152,10 +152,14 @@ pub fn fit(model: &Model, placed: &[Affine3A], garment: &Garment, kind: GarmentK
                     side * (3.4 - 1.7 * (3.0 * share).min(1.0)),
                     share * (1.0 - 0.9 * side * side) * (0.92 + 0.08 * (7.0 * index as f32).sin()),
                 ),
-                _ => (side * (3.3 - 1.1 * (4.0 * share).min(1.0)), share * (0.55 + 0.45 * (2.0 * share).min(1.0))),
+                // Its sides start lower, and so further out on the shoulders.
+                _ => (
+                    side * (2.9 - 0.7 * (4.0 * share).min(1.0)),
+                    share * (0.55 + 0.45 * (2.0 * share).min(1.0)) + 0.2 * side * side * stature / length,
+                ),
             };
             let (way, height) = (way(turn), top - drop * length);
-            let collar = if kind == GarmentKind::Cape && share == 0.0 { 0.1 * stature } else { f32::MAX };
+            let collar = if kind == GarmentKind::Cape && share == 0.0 { 0.15 * stature } else { f32::MAX };
             widest = widest.max(girth(height, way).min(collar));
             let eased = if share == 0.0 { 0.004 } else { 0.025 } * stature + clearance * (0.25 + 6.0 * share).min(1.0);
             at(way, widest + eased + flare * share, height)

@@ -144,6 +144,18 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "destruction.ball.time",
         "hits.shove",
     ];
+    "cloth" without [
+        "wind",
+        "cloth.winds",
+        "cloth.colliders.ball.life=0",
+        "keys.models.post",
+        "models.runner.cloth.skirt.layer=0",
+        "models.runner.cloth.cape.weight=0.5",
+        "models.runner.cloth.cape.links=0",
+        "models.runner.cloth.cape.spread=0",
+        "models.runner.body.capsules=false",
+        "models.mast.cloth.flag.flutter=0",
+    ];
 };
 
 /// The techniques of the stages. Each is framed so that it changes a twentieth of the picture.

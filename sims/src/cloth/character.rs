@@ -4,7 +4,7 @@ use diptych_assets::generate::ramp;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::air::Air;
-use super::drape::drape;
+use super::drape::Drape;
 use super::lanes::Real;
 use super::rig::{Attire, Pose, Rig};
 use super::rods::Hold;
@@ -72,12 +72,13 @@ pub struct Character<R> {
     breeze: Vec3,
     pub is_new: bool,
     is_sudden: bool,
-    draped: Vec<(usize, Affine3A)>,
+    drape: Drape<R>,
 }
 
 impl<R: Real> Character<R> {
     pub fn new(name: &str, mut rig: Rig, attire: Attire) -> Self {
         let (mut solver, stance) = (Solver::new(&rig, rig.fabrics(&attire)), Stance::of(&rig, None));
+        let drape = Drape::new(&solver, &rig);
         ClothState::of(&solver).carried(Quat::IDENTITY, -stance.hub, Vec3::ZERO, 0.0).give_to(&mut solver);
         rig.meshes.iter_mut().flat_map(|own| &mut own.places[1]).for_each(|own| *own -= stance.hub);
         let (velocity, breeze, stances) = (Vec3::ZERO, Vec3::ZERO, [stance.clone(), stance]);
@@ -91,7 +92,7 @@ impl<R: Real> Character<R> {
             breeze,
             is_new: true,
             is_sudden: false,
-            draped: Vec::new(),
+            drape,
         }
     }
 
@@ -110,12 +111,20 @@ impl<R: Real> Character<R> {
     }
 
     pub fn draped(&self) -> impl Iterator<Item = (usize, Affine3A)> {
-        self.draped.iter().map(|&(node, own)| (node, Affine3A::from_translation(self.hub()) * own))
+        self.drape.nodes(self.hub()).filter(|_| !self.is_new)
     }
 
     /// Around all that its cloth can reach in the coming step.
     pub fn reach(&self) -> Aabb {
         let own: Aabb = self.solver.particles.now[1..].iter().map(|own| Aabb::at(own.truncate())).collect();
+        // The animation may hold a strand anywhere within its length.
+        let blended = self
+            .rig
+            .strands
+            .iter()
+            .zip(&self.stances[1].holds)
+            .filter(|own| self.solver.fabrics[own.0.part].weight < 1.0);
+        let own = blended.map(|(strand, hold)| Aabb::at(hold.position).grown(strand.length())).fold(own, Aabb::with);
         let [then, now] = self.stances.each_ref().map(|own| glam::Vec3A::from(own.hub));
         let then = if self.is_sudden { now } else { then };
         Aabb { min: own.min + then.min(now), max: own.max + then.max(now) }.grown(0.5 * self.rig.stature)
@@ -199,10 +208,7 @@ impl<R: Real> Character<R> {
             ground: wearing.ground.map(|own| (own, now.hub)),
             layer_gap: settings.layer_gap * self.rig.stature,
         };
-        if is_still {
-            stride.span = [1.0; 2];
-            self.solver.find_pairs(&mut self.rig, &stride);
-        } else if is_hidden {
+        if is_hidden {
             let (blending, hanging) =
                 if self.is_new { (SETTLING, SETTLING) } else { (settings.hidden_steps.max(1), 0) };
             if !self.is_new {
@@ -218,10 +224,11 @@ impl<R: Real> Character<R> {
             ClothState::of(&self.solver)
                 .carried(Quat::IDENTITY, Vec3::ZERO, self.velocity, STEP / substeps as f32)
                 .give_to(&mut self.solver);
-        } else {
+        } else if !is_still {
             self.solver.advance(&mut self.rig, &stride);
         }
-        drape(&mut self.solver, &self.rig, &wearing.pose, now.hub, &stride, &mut self.draped);
+        (stride.span, stride.is_fresh) = ([1.0; 2], true);
+        self.drape.follow(&mut self.solver, &mut self.rig, &wearing.pose, now.hub, &stride);
         self.stances[0] = self.stances[1].clone();
         self.is_new = false;
     }

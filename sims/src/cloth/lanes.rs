@@ -223,6 +223,14 @@ impl<R: Real> V<R> {
         R::scatter([self.0, self.1, self.2, fourth], cells, at);
     }
 
+    /// Lanes may name the same cell.
+    #[inline(always)]
+    pub fn add_to(self, cells: &mut [Vec4], at: &Indices) {
+        let mut own = [Vec4::ZERO; 4];
+        self.scatter(R::all(0.0), &mut own, &[0, 1, 2, 3]);
+        (0..R::LANES).for_each(|lane| cells[at[lane] as usize] += own[lane]);
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
         self.0 * other.0 + self.1 * other.1 + self.2 * other.2

@@ -3,6 +3,7 @@
 //! Colliders are not pushed back, so each character is solved by itself, on any thread, to the same result.
 
 mod air;
+mod blend;
 mod character;
 mod drape;
 mod edges;
@@ -13,6 +14,7 @@ mod particles;
 mod rig;
 mod rods;
 mod settings;
+mod sheet;
 mod skin;
 mod solid;
 mod solver;

@@ -72,7 +72,9 @@ pub struct Part {
     pub bend: Option<[f32; 2]>,
     /// The same measure of its stiffness against twisting.
     pub twist: Option<f32>,
-    /// Multiplies those three at its tips.
+    /// How stiffly a sheet keeps its width, and does not bunch: the times a second that it would spring back.
+    pub spread: Option<f32>,
+    /// Multiplies `bend` and `twist` at its tips.
     pub taper: Option<f32>,
     /// The share of its swinging that it loses in a second, as a rate.
     pub damping: Option<f32>,
@@ -111,6 +113,7 @@ pub(super) struct Fabric {
     pub is_linked: bool,
     pub bend: [f32; 2],
     pub twist: f32,
+    pub spread: f32,
     pub taper: f32,
     pub damping: f32,
     pub drag: f32,
@@ -134,6 +137,7 @@ impl Part {
         setting::within("layer", self.layer, 0..=64)?;
         let numbers = [
             ("twist", self.twist, 100.0),
+            ("spread", self.spread, 10.0),
             ("taper", self.taper, 10.0),
             ("damping", self.damping, 100.0),
             ("drag", self.drag, 100.0),
@@ -169,6 +173,7 @@ impl Part {
             is_linked: self.linked.unwrap_or(matches!(preset, Preset::Cape | Preset::Skirt | Preset::Flag)),
             bend: self.bend.unwrap_or([face * stature, plane * stature]),
             twist: self.twist.unwrap_or(twist * stature),
+            spread: self.spread.unwrap_or(if preset == Preset::Cape { 3.0 } else { 1.0 }),
             taper: self.taper.unwrap_or(taper),
             damping: self.damping.unwrap_or(damping),
             drag: self.drag.unwrap_or(drag),

@@ -15,27 +15,32 @@ impl Particles {
     /// The particle that unused lanes work on. It is held, and nothing can reach it.
     pub const SPARE: u32 = 0;
 
+    #[inline]
     pub fn at(&self, index: u32) -> Vec3 {
         self.now[index as usize].truncate()
     }
 
+    #[inline]
     pub fn was_at(&self, index: u32) -> Vec3 {
         self.before[index as usize].truncate()
     }
 
+    #[inline]
+    pub fn put(&mut self, index: usize, position: Vec3) {
+        self.now[index] = position.extend(self.now[index].w);
+    }
+
+    #[inline]
     pub fn is_free(&self, index: u32) -> bool {
         self.now[index as usize].w > 0.0
     }
 
-    pub fn shift(&mut self, index: u32, by: Vec3) {
-        if self.is_free(index) {
-            self.now[index as usize] += by.extend(0.0);
-        }
-    }
-
     /// Out of a surface that has moved by `motion` in this substep.
-    pub fn push(&mut self, index: u32, normal: Vec3, depth: f32, motion: Vec3, friction: f32) {
-        let slid = (self.at(index) - self.was_at(index) - motion).reject_from_normalized(normal);
-        self.shift(index, normal * depth - slid.clamp_length_max(friction * depth));
+    #[inline]
+    pub fn push(&mut self, index: u32, normal: Vec3, depth: f32, motion: Vec3, friction: f32, escape: f32) {
+        let moved = self.at(index) - self.was_at(index) - motion;
+        let depth = depth.min(escape - moved.dot(normal)).max(0.0);
+        let slid = moved.reject_from_normalized(normal).clamp_length_max(friction * depth);
+        self.now[index as usize] += (normal * depth - slid).extend(0.0);
     }
 }

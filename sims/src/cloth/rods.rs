@@ -14,7 +14,7 @@ use super::strands::Strand;
 
 const G: f32 = 9.81;
 /// How many times its own mass a particle has against a contact, and a held tip has of its strand's.
-const PRESSED: f32 = 40.0;
+const PRESSED: f32 = 8.0;
 const HELD: f32 = 200.0;
 /// A particle that was pressed on something looks for it again from so many metres closer, and so does not chatter.
 const LEANING: f32 = 0.002;
@@ -44,6 +44,9 @@ pub struct Point<R> {
     /// After the last step and after this one.
     pub air: [V<R>; 2],
     mass: R,
+    /// As [`Particles`] has them.
+    weight: R,
+    radius: R,
     /// The metres from its root.
     along: R,
 }
@@ -65,6 +68,7 @@ pub struct Bone<R> {
 #[derive(Clone, Copy, Default)]
 pub struct Swept<R> {
     guess: Q<R>,
+    before: V<R>,
     free: V<R>,
     aim: V<R>,
     normal: V<R>,
@@ -169,20 +173,12 @@ impl<R: Real> Packet<R> {
         }
         self.root.mass = half * self.bones[0].length;
         self.bones[0].stiffness = self.bones[0].stiffness * self.attached;
-        let (last, holds) = (self.bones.len(), [self.attached, self.held]);
+        let (last, attached, held) = (self.bones.len(), self.attached, self.held);
         for (index, own) in self.points_mut().enumerate() {
-            let is_held = if index == 0 {
-                holds[0]
-            } else if index == last {
-                holds[1]
-            } else {
-                zero
-            };
-            V::gather(&particles.now, &own.at).0.scatter(
-                is_held.pick(zero, one / own.mass),
-                &mut particles.now,
-                &own.at,
-            );
+            let is_spare = R::each(|lane| (own.at[lane] == Particles::SPARE).into());
+            let is_held = is_spare + attached * R::all((index == 0).into()) + held * R::all((index == last).into());
+            (own.weight, own.radius) = (is_held.pick(zero, one / own.mass), V::gather(&particles.before, &own.at).1);
+            V::gather(&particles.now, &own.at).0.scatter(own.weight, &mut particles.now, &own.at);
         }
     }
 
@@ -206,38 +202,47 @@ impl<R: Real> Packet<R> {
 
     /// Moves each particle as if nothing held it.
     pub fn predict(&mut self, particles: &mut Particles, holds: &[Hold], step: &Substep, swept: &mut [Swept<R>]) {
-        let ([zero, one, seconds], strands) = ([0.0, 1.0, step.seconds].map(R::all), self.strands);
-        let (kept, carried) = (one / (one + self.damping * seconds), V::all(step.velocity));
-        let Self { drag, roundness, gravity, buoyancy, .. } = *self;
-        let mut fly = |own: &Point<R>, face: V<R>, held: Option<(R, V<R>)>| {
-            let ((position, weight), (_, radius)) =
-                (V::gather(&particles.now, &own.at), V::<R>::gather(&particles.before, &own.at));
-            position.scatter(radius, &mut particles.before, &own.at);
-            let sunk = ((R::all(step.water) - position.1) * R::all(25.0) + R::all(0.5)).share();
-            let against = (own.air[0] + (own.air[1] - own.air[0]) * R::all(step.share)) * (one - sunk) - own.velocity;
-            let grip = ((drag + sunk * R::all(WATER_DRAG)) * (against.dot(against).root() + sunk) * seconds).least(one);
-            let mut velocity =
-                own.velocity + (against * roundness + face * (face.dot(against) * (one - roundness))) * grip;
-            velocity = carried + (velocity - carried) * kept;
-            velocity.1 = velocity.1 + gravity * seconds * (sunk * buoyancy - one);
-            let free = position + velocity * seconds;
-            let (free, lean) =
-                held.map_or((free, own.lean), |(test, at)| (V::pick(test, at, free), own.lean * (one - test)));
-            (free + lean).scatter(weight, &mut particles.now, &own.at);
-            free
-        };
-        swept[0].free = fly(
-            &self.root,
-            self.bones[0].rotation.axes().1,
-            Some((self.attached, V::each(|lane| holds[strands[lane]].position))),
-        );
-        let last = self.bones.len() - 1;
-        for (index, (own, swept)) in self.bones.iter().zip(&mut swept[1..]).enumerate() {
-            let held = (index == last && self.held.most(zero).any_positive())
-                .then(|| (self.held, V::each(|lane| holds[strands[lane]].tip)));
-            swept.free = fly(&own.end, own.rotation.axes().1, held);
+        let (strands, seconds) = (self.strands, R::all(step.seconds));
+        let kept = R::all(1.0) / (R::all(1.0) + self.damping * seconds);
+        self.fly(&self.root, self.bones[0].rotation, kept, particles, step, &mut swept[0]);
+        for (own, swept) in self.bones.iter().zip(&mut swept[1..]) {
+            self.fly(&own.end, own.rotation, kept, particles, step, swept);
             swept.guess = own.rotation.turned(own.spin * (seconds * kept));
         }
+        let (root, tip) = (V::each(|lane| holds[strands[lane]].position), V::each(|lane| holds[strands[lane]].tip));
+        let count = self.bones.len();
+        for (own, index, is_held, at) in
+            [(&self.root, 0, self.attached, root), (&self.bones[count - 1].end, count, self.held, tip)]
+        {
+            swept[index].free = V::pick(is_held, at, swept[index].free);
+            V::pick(is_held, at, swept[index].free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
+        }
+    }
+
+    /// `kept` is the share of its speed against its wearer that damping leaves it.
+    #[inline(always)]
+    fn fly(
+        &self,
+        own: &Point<R>,
+        rotation: Q<R>,
+        kept: R,
+        particles: &mut Particles,
+        step: &Substep,
+        swept: &mut Swept<R>,
+    ) {
+        let (one, seconds, carried) = (R::all(1.0), R::all(step.seconds), V::all(step.velocity));
+        let (position, face) = (V::<R>::gather(&particles.now, &own.at).0, rotation.axes().1);
+        position.scatter(own.radius, &mut particles.before, &own.at);
+        let sunk = ((R::all(step.water) - position.1) * R::all(25.0) + R::all(0.5)).share();
+        let against = (own.air[0] + (own.air[1] - own.air[0]) * R::all(step.share)) * (one - sunk) - own.velocity;
+        let grip =
+            ((self.drag + sunk * R::all(WATER_DRAG)) * (against.dot(against).root() + sunk) * seconds).least(one);
+        let blown =
+            own.velocity + (against * self.roundness + face * (face.dot(against) * (one - self.roundness))) * grip;
+        let mut velocity = carried + (blown - carried) * kept;
+        velocity.1 = velocity.1 + self.gravity * seconds * (sunk * self.buoyancy - one);
+        (swept.before, swept.free) = (position, position + velocity * seconds);
+        (swept.free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
     }
 
     /// The mass of a particle each way. It also notes where that is drawn to.
@@ -310,11 +315,9 @@ impl<R: Real> Packet<R> {
 
     #[inline(always)]
     fn settle(own: &mut Point<R>, position: V<R>, swept: &Swept<R>, particles: &mut Particles, step: &Substep) {
-        let ((before, _), (_, weight)) =
-            (V::gather(&particles.before, &own.at), V::<R>::gather(&particles.now, &own.at));
-        position.scatter(weight, &mut particles.now, &own.at);
+        position.scatter(own.weight, &mut particles.now, &own.at);
         let (carried, off) = (V::all(step.velocity), position - swept.aim);
-        let (way, speed) = ((position - before) * R::all(1.0 / step.seconds) - carried).split();
+        let (way, speed) = ((position - swept.before) * R::all(1.0 / step.seconds) - carried).split();
         let sunk = -swept.normal.dot(off) * swept.pressed;
         let pressing = swept.pressed.pick(sunk + swept.normal.dot(swept.aim - swept.free), R::all(0.0));
         own.velocity = carried + way * speed.least(R::all(FASTEST));

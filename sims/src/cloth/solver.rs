@@ -4,13 +4,14 @@ use diptych_assets::HeightField;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::air::Air;
-use super::edges::{Batch, batches};
+use super::edges::{Batch, ESCAPE, batches, braces};
 use super::lanes::{Real, V};
-use super::layers::{Layers, Sheet};
+use super::layers::{Layers, Worn};
 use super::part::Fabric;
 use super::particles::Particles;
 use super::rig::Rig;
 use super::rods::{Hold, Packet, Substep, Swept};
+use super::sheet::Sheet;
 use super::solid::{Placed, Solid};
 use crate::collision::tree::Aabb;
 
@@ -20,6 +21,12 @@ const STRAYING: f32 = 0.025;
 const MESH_DEPTH: f32 = 0.1;
 /// A particle looks for another triangle of a mesh once in so many steps.
 const LOOKING_STEPS: u32 = 12;
+/// A sheet is kept spread between strands that are so many apart.
+const RIB: usize = 4;
+/// So many batches of edges share a first look at the solids.
+const GROUP: usize = 8;
+/// A link that is so many times its length holds like a contact.
+const TAUT: f32 = 1.01;
 
 /// A solid over one step.
 #[derive(Clone, Copy)]
@@ -68,7 +75,9 @@ pub struct Solver<R> {
     /// The links, and then the bones.
     pub edges: Vec<Batch<R>>,
     pub links: usize,
-    pub layers: Layers,
+    diagonals: Vec<Batch<R>>,
+    ribs: Vec<Batch<R>>,
+    pub layers: Layers<R>,
     pub fabrics: Vec<Fabric>,
     /// For each particle: its part, and how far it is from its wearer at rest.
     parts: Vec<usize>,
@@ -99,20 +108,38 @@ impl<R: Real> Solver<R> {
             .enumerate()
             .for_each(|(index, own)| (0..own.used).for_each(|lane| lanes[own.strands[lane]] = (index, lane)));
 
-        let (mut links, mut bones, mut layers) = (Vec::new(), Vec::new(), Layers::default());
+        let ([mut links, mut bones, mut diagonals, mut ribs], mut layers) =
+            (<[Vec<_>; 4]>::default(), Layers::default());
         for (part, (pairs, inside)) in rig.neighbours.iter().enumerate() {
-            let across = pairs.iter().flat_map(|&pair| {
+            let across = |pair: [usize; 2]| {
                 let [left, right] = pair.map(|own| &strands[own]);
                 let (long, short) = if left.nodes.len() >= right.nodes.len() { (left, right) } else { (right, left) };
                 (0..long.points.len())
                     .map(move |own| [long.first + own as u32, short.first + short.beside(own, long) as u32])
+            };
+            links.extend(batches(part, pairs.iter().copied().flat_map(across), &rest));
+            diagonals.extend(braces(
+                part,
+                pairs.iter().flat_map(|&own| across(own).zip(across(own).skip(1)).map(Into::into)),
+                &rest,
+            ));
+            let is_ring = pairs.first().zip(pairs.last()).is_some_and(|(first, last)| first[0] == last[1]);
+            let further = pairs.iter().cycle().skip(RIB - 1).take(if is_ring {
+                pairs.len()
+            } else {
+                pairs.len().saturating_sub(RIB - 1)
             });
-            links.extend(batches(part, across, &rest));
-            let along = strands
-                .iter()
-                .filter(|own| own.part == part)
-                .flat_map(|own| own.first..own.first + own.nodes.len() as u32);
-            bones.extend(batches(part, along.map(|own| [own, own + 1]), &rest));
+            let spans = pairs.iter().zip(further).map(|(near, far)| [near[0], far[1]]).filter(|own| own[0] != own[1]);
+            ribs.extend(batches(part, spans.flat_map(across), &rest));
+            let own: Vec<_> = strands.iter().filter(|own| own.part == part).collect();
+            // Bones that lie side by side share a batch, whose box is then small.
+            let rows = own.chunks(R::LANES).flat_map(|own| {
+                let row = move |bone: usize| {
+                    own.iter().filter(move |own| bone < own.nodes.len()).map(move |own| own.first + bone as u32)
+                };
+                (0..own.iter().map(|own| own.nodes.len()).max().unwrap_or(0)).flat_map(row)
+            });
+            bones.extend(batches(part, rows.map(|own| [own, own + 1]), &rest));
             let neighbours = pairs.iter().map(|own| own.map(|own| &strands[own]));
             layers.sheets.extend((!pairs.is_empty()).then(|| Sheet::new(part, neighbours, &particles, *inside)));
         }
@@ -125,6 +152,8 @@ impl<R: Real> Solver<R> {
             edges: [links, bones].concat(),
             particles,
             packets,
+            diagonals,
+            ribs,
             lanes,
             layers,
             fabrics: Vec::new(),
@@ -155,13 +184,14 @@ impl<R: Real> Solver<R> {
     }
 
     pub fn tune(&mut self, rig: &Rig, fabrics: Vec<Fabric>) {
-        self.packets.iter_mut().for_each(|own| own.tune(&rig.strands, &fabrics, &mut self.particles));
         for ((own, &part), &clearance) in
             self.particles.before.iter_mut().zip(&self.parts).zip(&self.clearances).skip(1)
         {
             own.w = fabrics[part].radius.min(clearance);
         }
-        (self.fabrics, self.particles.before[Particles::SPARE as usize].w) = (fabrics, -1e9);
+        self.particles.before[Particles::SPARE as usize].w = -1e9;
+        self.packets.iter_mut().for_each(|own| own.tune(&rig.strands, &fabrics, &mut self.particles));
+        self.fabrics = fabrics;
     }
 
     pub fn rotation(&self, strand: usize, bone: usize) -> Quat {
@@ -171,6 +201,7 @@ impl<R: Real> Solver<R> {
 
     pub fn advance(&mut self, rig: &mut Rig, stride: &Stride) {
         self.find_pairs(rig, stride);
+        self.find_layers(rig, stride);
         self.packets.iter_mut().for_each(|own| own.feel(stride.air, &rig.strands, &self.particles, stride.is_fresh));
         let [first, last] = stride.span;
         let way = |substep: u32| first + (last - first) * substep as f32 / stride.substeps as f32;
@@ -186,10 +217,18 @@ impl<R: Real> Solver<R> {
             for (own, swept) in self.packets.iter_mut().zip(&mut self.swept) {
                 own.predict(&mut self.particles, &self.holds, &step, swept);
             }
+            if substep == 1 {
+                self.spread(stride.seconds * step.seconds);
+            }
             self.link();
-            self.particles.loose.copy_from_slice(&self.particles.now);
-            self.collide(rig, stride, [way(substep - 1), way(substep)]);
             self.layers.solve(&mut self.particles, stride.layer_gap, step.seconds);
+            // What moves a particle from here on is a contact, which its strand gives way to.
+            self.particles.loose.copy_from_slice(&self.particles.now);
+            self.collide(rig, stride, [way(substep - 1), way(substep)], ESCAPE * rig.stature * step.seconds);
+            self.layers.solve(&mut self.particles, stride.layer_gap, step.seconds);
+            self.edges[..self.links]
+                .iter()
+                .for_each(|own| own.limit(&mut self.particles.now, self.fabrics[own.part].links, TAUT));
             for (own, swept) in self.packets.iter_mut().zip(&mut self.swept) {
                 own.solve(&mut self.particles, &self.holds, &step, swept);
             }
@@ -216,13 +255,25 @@ impl<R: Real> Solver<R> {
         }
     }
 
+    /// The ribs are soft, and so give a whole step's push at once. `span` is that step times its substep.
+    fn spread(&mut self, span: f32) {
+        for own in &self.ribs {
+            let Fabric { spread, links, .. } = self.fabrics[own.part];
+            let stiffness = (std::f32::consts::TAU * spread).powi(2) * span;
+            own.spread(&mut self.particles.now, links * stiffness / (1.0 + 4.0 * stiffness));
+        }
+    }
+
     fn link(&mut self) {
-        let (links, cells) = (&mut self.edges[..self.links], &mut self.particles.now);
-        links.iter_mut().for_each(|own| own.resume(cells));
+        let links = &mut self.edges[..self.links];
+        links.iter_mut().for_each(|own| own.resume(&mut self.particles));
+        let cells = &mut self.particles.now;
+        self.diagonals.iter().for_each(|own| own.limit(cells, self.fabrics[own.part].links, 1.0));
         links.iter_mut().for_each(|own| own.link(cells, self.fabrics[own.part].links));
         links.iter_mut().rev().for_each(|own| own.link(cells, self.fabrics[own.part].links));
     }
 
+    /// Finds what each particle and edge could meet in a step, apart from other layers.
     pub fn find_pairs(&mut self, rig: &mut Rig, stride: &Stride) {
         let Self { particles, pairs: Pairs { reaches, batches, solids, ground }, fabrics, .. } = self;
         let (straying, ahead) = (STRAYING * rig.stature, stride.substeps as f32);
@@ -235,21 +286,34 @@ impl<R: Real> Solver<R> {
         reaches.extend(particles.now.iter().zip(&particles.before).map(reach));
         reaches[Particles::SPARE as usize] = Aabb::EMPTY;
 
-        let bounds = |own: &Moving| {
-            stride.span.iter().map(|&share| own.places[0].toward(&own.places[1], share).bounds()).collect::<Aabb>()
+        let over = |Moving { places: [then, now], .. }: &Moving| {
+            let [first, last] = stride.span.map(|share| then.toward(now, share));
+            (first.bounds().with(last.bounds()), last.placed::<R>(&first))
         };
-        let bounds: Vec<_> = stride.solids.iter().map(bounds).collect();
+        let (bounds, placed): (Vec<_>, Vec<_>) = stride.solids.iter().map(over).unzip();
         batches.clear();
         solids.clear();
-        for (index, batch) in
-            self.edges.iter().enumerate().filter(|(index, own)| *index >= self.links || fabrics[own.part].links > 0.0)
-        {
-            let (own, first) = (batch.bounds(reaches), solids.len());
-            solids.extend(
-                (0..bounds.len())
-                    .filter(|&solid| bounds[solid].meets(&own) && stride.solids[solid].parts >> batch.part & 1 == 1),
-            );
-            batches.extend((solids.len() > first).then_some((index, solids.len())));
+        let mut near = Vec::new();
+        for (first, group) in (0..).step_by(GROUP).zip(self.edges.chunks(GROUP)) {
+            let boxes: [_; GROUP] =
+                std::array::from_fn(|own| group.get(own).map_or(Aabb::EMPTY, |own| own.bounds(reaches)));
+            let whole: Aabb = boxes.into_iter().collect();
+            near.clear();
+            near.extend((0..bounds.len()).filter(|&own| bounds[own].meets(&whole)));
+            for ((index, batch), own) in (first..).zip(group).zip(boxes).filter(|_| !near.is_empty()) {
+                let (earlier, is_there) = (solids.len(), index >= self.links || fabrics[batch.part].links > 0.0);
+                let is_near = |&solid: &usize| {
+                    bounds[solid].meets(&own) & (stride.solids[solid].parts >> batch.part & 1 == 1) & is_there
+                };
+                batch.could_meet(
+                    particles,
+                    ahead,
+                    straying,
+                    near.iter().copied().filter(is_near).map(|own| (own, &placed[own])),
+                    solids,
+                );
+                batches.extend((solids.len() > earlier).then_some((index, solids.len())));
+            }
         }
 
         let free = || (1..particles.now.len() as u32).filter(|&own| particles.is_free(own));
@@ -272,12 +336,17 @@ impl<R: Real> Solver<R> {
                     mesh.find(particles.at(own), 2.0 * MESH_DEPTH * rig.stature, triangles[own as usize], looks_again)
             });
         }
-        let layers: Vec<_> = fabrics.iter().map(|own| own.layer).collect();
-        self.layers.find(&rig.strands, &layers, particles, reaches, stride.number);
+    }
+
+    fn find_layers(&mut self, rig: &Rig, stride: &Stride) {
+        let (particles, fabrics, ahead) = (&self.particles, &self.fabrics[..], stride.substeps as f32);
+        let way = |own: u32| (particles.at(own) - particles.was_at(own)) * ahead - stride.velocity * stride.seconds;
+        let worn = Worn { strands: &rig.strands, bones: &self.edges[self.links..], fabrics, particles };
+        self.layers.find(worn, stride.layer_gap, way, stride.number);
     }
 
     /// Against the pairs that the last step found, over a part of its way.
-    pub fn collide(&mut self, rig: &Rig, stride: &Stride, [before, share]: [f32; 2]) {
+    pub fn collide(&mut self, rig: &Rig, stride: &Stride, [before, share]: [f32; 2], escape: f32) {
         let Self { particles, pairs, fabrics, parts, .. } = self;
         self.placed.clear();
         self.placed.extend(
@@ -288,7 +357,7 @@ impl<R: Real> Solver<R> {
         let mut first = 0;
         for &(batch, end) in &pairs.batches {
             let solids = pairs.solids[std::mem::replace(&mut first, end)..end].iter().map(|&own| &self.placed[own]);
-            self.edges[batch].collide(particles, fabrics[self.edges[batch].part].friction, solids);
+            self.edges[batch].collide(particles, fabrics[self.edges[batch].part].friction, escape, solids);
         }
         for (mesh, triangles) in rig.meshes.iter().zip(&mut self.triangles) {
             for (own, triangle) in (0..).zip(triangles).filter_map(|(own, triangle)| Some((own, triangle.as_mut()?))) {
@@ -296,8 +365,8 @@ impl<R: Real> Solver<R> {
                 if let Some(found) =
                     found.filter(|own| (-MESH_DEPTH * rig.stature..fabric.radius).contains(&own.distance))
                 {
-                    let depth = (fabric.radius - found.distance).min(STRAYING * rig.stature);
-                    particles.push(own, found.normal, depth, found.motion * (share - before), fabric.friction);
+                    let depth = fabric.radius - found.distance;
+                    particles.push(own, found.normal, depth, found.motion * (share - before), fabric.friction, escape);
                 }
             }
         }
@@ -305,7 +374,7 @@ impl<R: Real> Solver<R> {
             let fabric = &fabrics[parts[own as usize]];
             let depth = fabric.radius - (particles.at(own) - point).dot(normal);
             if depth > 0.0 {
-                particles.push(own, normal, depth.min(STRAYING * rig.stature), Vec3::ZERO, 2.0 * fabric.friction);
+                particles.push(own, normal, depth, Vec3::ZERO, 2.0 * fabric.friction, escape);
             }
         }
     }

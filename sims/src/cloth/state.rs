@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::lanes::{Q, Real, V};
+use super::layers::Tangle;
 use super::rods::Point;
 use super::solver::Solver;
 
@@ -26,7 +27,7 @@ pub struct ClothState {
     pub(super) particles: Vec<Particle>,
     /// The pull of each taut link, by its particles.
     pub(super) pulls: Vec<([u32; 2], f32)>,
-    pub(super) tangles: Vec<Vec<(u32, usize)>>,
+    pub(super) tangles: Vec<Tangle>,
     pub(super) heading: Quat,
     pub(super) velocity: Vec3,
     pub(super) breeze: Vec3,

@@ -2,6 +2,7 @@
 
 use super::character::Character;
 use super::lanes::{Real, V};
+use super::layers::Worn;
 
 /// The worst of a character's cloth after a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,13 +25,12 @@ pub struct Strain {
 impl Strain {
     pub(super) fn of<R: Real>(character: &Character<R>) -> Self {
         let (solver, strands, particles) = (&character.solver, &character.rig.strands, &character.solver.particles);
-        let mut own = Self { particles: particles.now.len() - 1, ..Self::default() };
-        let (layers, mut sheets): (Vec<_>, _) =
-            (solver.fabrics.iter().map(|own| own.layer).collect(), solver.layers.clone());
-        sheets.fit(
-            &layers,
-            &particles.now.iter().map(|own| crate::collision::tree::Aabb::at(own.truncate())).collect::<Vec<_>>(),
-        );
+        let (mut layers, fabrics) = (solver.layers.clone(), &solver.fabrics[..]);
+        let worn = Worn { strands, bones: &solver.edges[solver.links..], fabrics, particles };
+        layers.fit(worn);
+        layers.find_tangles(worn, 0..fabrics.len());
+        let crossed = layers.tangles.chunk_by(|a, b| a.0 == b.0).count();
+        let mut own = Self { particles: particles.now.len() - 1, crossed, ..Self::default() };
         let capsules: Vec<_> =
             character.capsules().iter().map(|(own, parts)| (own.placed::<f32>(own), parts)).collect();
         for (strand, hold) in strands.iter().zip(character.holds()) {
@@ -47,10 +47,6 @@ impl Strain {
                     .any(|(own, parts)| *parts >> strand.part & 1 == 1 && own.touch(at, at).distance < allowed)
             };
             own.in_body += (first..=last).filter(|&own| particles.is_free(own)).filter(is_inside).count();
-            let crossed = sheets
-                .meetings(strand, &layers)
-                .flat_map(|(_, sheet, is_outer)| sheet.tangled(strand, is_outer, particles));
-            own.crossed += std::collections::BTreeSet::from_iter(crossed).len();
         }
         let mut whole = 0.0;
         for (batch, lane) in

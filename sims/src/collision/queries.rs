@@ -1,9 +1,14 @@
 //! Questions about a world. None allocates, and any number of threads can ask at once.
 
+use std::cell::Cell;
+
 use diptych_assets::setting::{self, SettingError};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
+use rapier3d::parry::partitioning::BvhNode;
+use rapier3d::parry::query::gjk::{self, VoronoiSimplex};
+use rapier3d::parry::query::{self, Ray};
+use rapier3d::parry::shape::SupportMap;
 
 use super::depth::{Depth, depth};
 use super::tree::Aabb;
@@ -72,6 +77,33 @@ impl Entry {
         query::intersection_test(&self.pose, &*self.collider.shape.0, pose, &*shape.0).is_ok_and(|own| own.intersecting)
     }
 
+    /// parry's own cast would find the depth of a start inside, on the heap.
+    fn swept(&self, shape: &Shape, pose: &Pose, way: Vec3, limit: f32) -> Option<(f32, Vec3, Vec3)> {
+        if self.bounds.meets(&shape.bounds(pose)) && self.overlaps(shape, pose) {
+            return Some((0.0, pose.translation, Vec3::ZERO));
+        }
+        let (between, way, moving) =
+            (self.pose.inv_mul(pose), self.pose.rotation.inverse() * way, shape.0.as_support_map()?);
+        let (limit, mut best) = (Cell::new(limit), None);
+        let mut meet = |own: &dyn SupportMap| {
+            let hit = gjk::directional_distance(&between, own, moving, way, &mut VoronoiSimplex::new());
+            if let Some((share, normal, point, _)) = hit.filter(|own| own.0 <= limit.get()) {
+                limit.set(share);
+                best = Some((share, self.pose * point, self.pose.rotation * normal));
+            }
+        };
+        match self.collider.shape.0.as_trimesh() {
+            Some(mesh) => {
+                let cost = entering(shape.bounds(&between), way);
+                let is_near =
+                    |own: &BvhNode| cost(&Aabb { min: own.mins().into(), max: own.maxs().into() }) <= limit.get();
+                mesh.bvh().leaves(is_near).for_each(|index| meet(&mesh.triangle(index)));
+            }
+            None => meet(self.collider.shape.0.as_support_map()?),
+        }
+        best
+    }
+
     fn depth_of(&self, shape: &Shape, pose: &Pose) -> Option<Depth> {
         let (own, between) = (&*self.collider.shape.0, self.pose.inv_mul(pose));
         let Some(mesh) = own.as_trimesh() else { return depth(own, &*shape.0, &between) };
@@ -131,23 +163,7 @@ impl CollisionWorld {
         filter: &Filter,
     ) -> Result<Option<Impact>, SettingError> {
         let pose = setting::point("way", way).and(from.into().pose())?;
-        Ok(self.first(shape.bounds(&pose), way, filter, |own, limit| {
-            // parry would find the depth of a start inside, on the heap.
-            let options = ShapeCastOptions {
-                compute_impact_geometry_on_penetration: false,
-                ..ShapeCastOptions::with_max_time_of_impact(limit)
-            };
-            let hit = query::cast_shapes(&own.pose, Vec3::ZERO, &*own.collider.shape.0, &pose, way, &*shape.0, options)
-                .ok()
-                .flatten();
-            let hit = hit.map(|hit| (hit.time_of_impact, own.pose * hit.witness1, own.pose.rotation * hit.normal1));
-            let is_inside = || {
-                hit.is_none_or(|own| own.0 == 0.0)
-                    && own.bounds.meets(&shape.bounds(&pose))
-                    && own.overlaps(shape, &pose)
-            };
-            if is_inside() { Some((0.0, pose.translation, Vec3::ZERO)) } else { hit }
-        }))
+        Ok(self.first(shape.bounds(&pose), way, filter, |own, limit| own.swept(shape, &pose, way, limit)))
     }
 
     fn near(&self, shape: &Shape, pose: &Pose, filter: &Filter, mut visit: impl FnMut(ColliderId, &Entry)) {

@@ -17,27 +17,33 @@ pub(crate) struct Aabb {
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
+    #[inline]
     pub fn at(point: impl Into<Vec3A>) -> Self {
         let point = point.into();
         Self { min: point, max: point }
     }
 
+    #[inline]
     pub fn with(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub fn grown(self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    #[inline]
     pub fn holds(&self, other: &Self) -> bool {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
+    #[inline]
     pub fn distance_squared(&self, point: Vec3A) -> f32 {
         point.distance_squared(point.max(self.min).min(self.max))
     }

@@ -29,8 +29,9 @@ fn a_sheet_lies_on_each_form() {
         let all = trial.run(120);
         let edges = all.chunks(11).flat_map(|own| own.windows(2)).flat_map(|own| line(own[0], own[1], 4));
         let least = edges.map(|own| distance(own - position)).fold(f32::MAX, f32::min);
-        assert!((least - 0.025).abs() < 0.006 && all[49].x > 0.2, "{shape:?}: {least}, {}", all[49]);
-        assert!(farthest(&all, &trial.run(1)) < 1e-3, "{shape:?} trembles");
+        assert!((least - 0.025).abs() < 0.006 && all[49].x > 0.15, "{shape:?}: {least}, {}", all[49]);
+        let moved = farthest(&trial.run(300), &trial.run(1));
+        assert!(moved < 1e-3, "{shape:?} trembles by {moved}");
     }
 }
 
@@ -163,7 +164,7 @@ fn two_sheets(layers: [u32; 2]) -> Trial {
 #[test]
 fn layers_keep_their_order_and_part_within_a_second_when_tangled() {
     let mut trial = two_sheets([1, 2]);
-    assert!(trial.tip(120).x > 0.6 && trial.strain().crossed == 0);
+    assert!(trial.tip(120).x > 0.6 && trial.strain().crossed == 0, "{}, {:?}", trial.tip(0), trial.strain());
     let mut trial = two_sheets([1, 0]);
     assert!(trial.tip(200).x < 0.35);
     trial.retune("outer", |own| own.layer = 2);

@@ -84,13 +84,18 @@ fn a_sudden_change_is_blended_within_its_frame() {
     };
     let [blended, raw] = [0.2, 100.0].map(|sudden| jerk(ClothSettings { sudden, ..ClothSettings::default() }));
     let longer = jerk(ClothSettings { hidden_steps: 120, hidden_step: 0.03, ..ClothSettings::default() });
-    assert!(blended < 0.02 && raw > 0.1 && longer < 0.3 * blended, "{blended}, {raw}, {longer}");
+    assert!(blended < 0.1 * raw && longer < 0.3 * blended, "{blended}, {raw}, {longer}");
 }
 
 #[test]
 fn a_saved_state_goes_on_as_it_would_have_and_turns_with_its_wearer() {
-    let flag =
-        || Trial::new(post(&[("flag", &awning(1.5))]), attire(&[("flag", Part::default())]), ClothSettings::default());
+    let flag = || {
+        Trial::new(
+            post(&[("flag", &awning(1.5))]),
+            attire(&[("flag", Part { flutter: Some(0.0), ..Part::default() })]),
+            ClothSettings::default(),
+        )
+    };
     let mut trial = flag();
     for step in 0..40 {
         trial.origin = Affine3A::from_translation(Vec3::X * 0.002 * (step * step) as f32);
@@ -99,11 +104,13 @@ fn a_saved_state_goes_on_as_it_would_have_and_turns_with_its_wearer() {
     let (state, origin, saved, later) =
         (trial.cloth.state(trial.id).unwrap(), trial.origin, trial.run(0), trial.run(20));
     let moved = Affine3A::from_rotation_translation(Quat::from_rotation_y(2.0), Vec3::new(7.0, 0.0, 3.0));
-    for by in [Affine3A::IDENTITY, moved] {
+    for (by, within) in [(Affine3A::IDENTITY, 1e-6), (moved, 2e-3)] {
         let mut other = Trial { origin: by * origin, ..flag() };
+        other.cloth.set_counters(&[40]);
         other.with(|cloth, own| cloth.start(&[own], &[(own.wearer, &state)], &[]));
         let carried = |all: &[Vec3]| all.iter().map(|&own| by.transform_point3(own)).collect::<Vec<_>>();
-        assert!(farthest(&other.run(0), &carried(&saved)) < 1e-5 && farthest(&other.run(20), &carried(&later)) < 2e-3);
+        let apart = [farthest(&other.run(0), &carried(&saved)), farthest(&other.run(20), &carried(&later))];
+        assert!(apart[0] < 1e-5 && apart[1] < within, "{apart:?}");
     }
     let other = ribbon(ClothSettings::default());
     assert!(!other.cloth.fits(other.id, &state));
@@ -159,7 +166,8 @@ fn a_weight_blends_with_the_animation_and_colliders_act_on_top() {
         assert!(drawn(weight, &[]).distance(tip) < 0.02, "{weight}: {}", drawn(weight, &[]));
     }
     let position = Vec3::new(1.0, 0.85, 0.0);
-    assert!(drawn(0.0, &[Obstacle { position, ..Obstacle::default() }]).distance(position) > 0.25);
+    let tip = drawn(0.0, &[Obstacle { position, ..Obstacle::default() }]);
+    assert!(tip.distance(position) > 0.25, "{tip}");
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! The grappler: a gi with its sleeves torn off, a brown belt, a headband and taped wrists.
 
-use std::f32::consts::PI;
+use glam::{Affine3A, Vec3, vec2, vec3};
 
-use glam::{Affine3A, Quat, Vec3, vec2, vec3};
-
-use super::ties::{Knot, band, wraps};
+use super::ties::{Knot, band, headband, headband_frame, wraps};
 use super::{lining, trousers};
 use crate::Vertex;
 use crate::generate::fighter::body;
@@ -141,33 +139,6 @@ fn legs(rig: &Rig, parts: &mut Parts) {
     parts.skin.push(feet);
 }
 
-fn headband_frame(rig: &Rig) -> Affine3A {
-    rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.7)
-}
-
-fn headband(rig: &Rig, skull: &Clay, parts: &mut Parts) {
-    let (frame, teal) = (headband_frame(rig), srgb(0x14727c));
-    let face = [1.55, 1.05, 0.55, 0.05, -0.45, -0.95, -1.45].map(|y| [y, 0.42]);
-    let profile = [&[[1.6, -0.2]], &face[..], &[[-1.5, -0.2]]].concat();
-    let local = frame.inverse();
-    let wrinkle = |vertex: &mut Vertex| {
-        let at = local.transform_point3(vertex.position);
-        let (over_hair, crease) =
-            (0.5 * ramp(7.0, 2.0, at.z), (4.2 * at.y + 2.0 * (0.4 * at.x + 0.3 * at.z).sin()).sin());
-        vertex.position += frame.transform_vector3(at.with_y(0.0).normalize()) * (over_hair + 0.09 * crease);
-        vertex.color *= Vec3::splat(0.85 + 0.15 * crease).extend(1.0);
-    };
-    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(teal).fixed_to(Bone::Head));
-    let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
-    let ends = [
-        [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
-        [[0.5, 0.0, 0.6], [2.6, -4.0, 4.0], [4.0, -11.5, 6.0], [4.4, -20.0, 7.6]],
-    ];
-    let frame = Affine3A::from_rotation_translation(Quat::from_rotation_y(PI), back);
-    let names = ["headband_left", "headband_right"];
-    Knot { names, parent: Bone::Head, frame, size: [1.45, 0.18], ends, color: teal }.tie(parts);
-}
-
 pub fn grappler(rig: &Rig, parts: &mut Parts) {
     let trunk = body::muscular_trunk();
     let (head, [band, arm]) =
@@ -179,7 +150,7 @@ pub fn grappler(rig: &Rig, parts: &mut Parts) {
     parts.add_all(&[
         &|parts| body::add_head(rig, &head, |p| under_gi(p).max(-past_band(p)), 7200, parts),
         &|parts| body::crop(rig, &head, past_band, parts),
-        &|parts| headband(rig, &head, parts),
+        &|parts| headband(rig, &head, srgb(0x14727c), [1.0, 0.5], parts),
         &|parts| {
             let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0));
             parts.skin.push(body::defined(arm.simplified(2000), &flesh, 1.2).doubled());

@@ -1,10 +1,10 @@
-//! The striker: a brocade jacket with a standing collar and a sash, bracers, gathered trousers and slippers.
+//! The striker: a brocade jacket with a standing collar and a sash, a headband, bracers, gathered trousers and slippers.
 
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::ties::{Knot, band};
+use super::ties::{Knot, band, headband};
 use super::{lining, trousers};
 use crate::generate::fighter::body;
 use crate::generate::fighter::rig::{Bone, Rig};
@@ -182,6 +182,7 @@ pub fn striker(rig: &Rig, parts: &mut Parts) {
     parts.add_all(&[
         &|parts| body::add_head(rig, &head, |p| 2.0 - above_collar(p), 6600, parts),
         &|parts| body::ponytail(rig, &head, parts),
+        &|parts| headband(rig, &head, srgb(0xb01828), [0.6, 0.7], parts),
         &|parts| parts.skin.push(body::fists(rig, 2600)),
         &|parts| parts.trim.push(bracers(rig)),
         &|parts| jacket(rig, parts),

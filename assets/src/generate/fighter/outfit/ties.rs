@@ -1,9 +1,12 @@
 //! Belts, bands and wraps, with their knots and loose ends.
 
+use std::f32::consts::PI;
+
 use glam::{Affine3A, Quat, Vec3, vec3};
 
+use crate::Vertex;
 use crate::generate::fighter::rig::{Bone, Rig, Tail};
-use crate::generate::fighter::sculpt::{Clay, Strand, Surface, hoop, jitter};
+use crate::generate::fighter::sculpt::{Clay, Strand, Surface, hoop, jitter, ramp};
 use crate::generate::fighter::wardrobe::Parts;
 
 /// A knot with two ends.
@@ -65,4 +68,32 @@ pub fn wraps(rig: &Rig, arm: &Clay, from: f32, to: f32) -> Surface {
         hoop(arm, frame, 16, &profile[..rows]).tinted(Vec3::splat(0.9 + 0.1 * jitter(index, 3)))
     };
     (0..TURNS).map(turn).collect()
+}
+
+pub fn headband_frame(rig: &Rig) -> Affine3A {
+    rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.7)
+}
+
+/// `width` is a factor, and `hair` the depth of that at the back of the head.
+pub fn headband(rig: &Rig, skull: &Clay, color: Vec3, [width, hair]: [f32; 2], parts: &mut Parts) {
+    let frame = headband_frame(rig);
+    let face = [1.55, 1.05, 0.55, 0.05, -0.45, -0.95, -1.45].map(|y| [y * width, 0.42]);
+    let profile = [&[[1.6 * width, -0.2]], &face[..], &[[-1.5 * width, -0.2]]].concat();
+    let local = frame.inverse();
+    let wrinkle = |vertex: &mut Vertex| {
+        let at = local.transform_point3(vertex.position);
+        let (over_hair, crease) =
+            (hair * ramp(7.0, 2.0, at.z), (4.2 * at.y + 2.0 * (0.4 * at.x + 0.3 * at.z).sin()).sin());
+        vertex.position += frame.transform_vector3(at.with_y(0.0).normalize()) * (over_hair + 0.09 * crease);
+        vertex.color *= Vec3::splat(0.85 + 0.15 * crease).extend(1.0);
+    };
+    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(color).fixed_to(Bone::Head));
+    let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
+    let ends = [
+        [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
+        [[0.5, 0.0, 0.6], [2.6, -4.0, 4.0], [4.0, -11.5, 6.0], [4.4, -20.0, 7.6]],
+    ];
+    let frame = Affine3A::from_rotation_translation(Quat::from_rotation_y(PI), back);
+    let names = ["headband_left", "headband_right"];
+    Knot { names, parent: Bone::Head, frame, size: [1.45 * width, 0.18], ends, color }.tie(parts);
 }
