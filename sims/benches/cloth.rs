@@ -75,13 +75,16 @@ fn main() {
             &body,
             &[("hair", [40, 14], layers[0]), ("cape", [32, 19], layers[1]), ("skirt", [40, 18], layers[2])],
         );
-        let [scalar, one, ten, threaded] = timing::in_turns(
+        let kinds = [("hair", 0), ("more hair", 0), ("cape", 1), ("skirt", 2), ("more skirt", 2)];
+        let dense = Dressed::new(&body, &kinds.map(|(name, own)| (name, [64, 62], layers[own])));
+        let [scalar, one, ten, threaded, single] = timing::in_turns(
             STEPS,
             [
                 &mut troupe!(ScalarCloth, &usual, 1, 1),
                 &mut troupe!(Cloth, &usual, 1, 1),
                 &mut troupe!(Cloth, &usual, 10, 1),
                 &mut troupe!(Cloth, &usual, 10, 2),
+                &mut troupe!(Cloth, &dense, 1, 1),
             ],
         );
         println!("{title}");
@@ -92,5 +95,6 @@ fn main() {
             "  the same on two threads         {threaded:7.3} ms  {:5.2} times as fast (at least 1.6)",
             ten / threaded
         );
+        println!("  20,160 on one character         {single:7.3} ms  {:5.2} times the cost (at most 11)", single / one);
     }
 }

@@ -38,12 +38,13 @@ fn a_key_cuts_it_loose_and_it_lands_on_scenery_or_floats() {
         &mut open(DEVICES[0]),
         "keys.models.mast.cloth.flag.attached=[{ time = 0, value = 1 }, { time = 0.1, value = 0 }]",
     );
-    for under in [
-        "models.table={ shape.box.size = [3, 0.2, 3], position = [0, -0.4, 0] }",
-        "water.pond={ position = [0, -0.3, 0], cells = 32 }",
+    // It is hardly lighter than water, so folds of it hang below that.
+    for (under, lowest) in [
+        ("models.table={ shape.box.size = [3, 0.2, 3], position = [0, -0.4, 0] }", -0.31),
+        ("water.pond={ position = [0, -0.3, 0], cells = 32 }", -0.6),
     ] {
         let [low, high] = bounds(&at(gpu, &[MAST, cut, under], 240));
-        assert!(low.y > -0.36 && high.y < -0.1, "{low} to {high} with {under}");
+        assert!(low.y > lowest && (-0.31..-0.1).contains(&high.y), "{low} to {high} with {under}");
     }
     assert!(bounds(&at(gpu, &[MAST, cut], 240))[1].y < -2.0);
 }

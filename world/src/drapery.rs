@@ -1,6 +1,7 @@
 //! Keeps the cloth's characters in step with a world's actors, and hangs their bones on it.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use diptych_assets::{Bounds, HeightField, Model, SettingError, setting};
@@ -107,12 +108,12 @@ impl Drapery {
         };
         self.worn.extract_if(.., is_gone).collect::<Vec<_>>().into_iter().for_each(|(_, own)| cloth.remove(own.wearer));
         for (id, actor) in actors.iter().filter(|(_, own)| is_clothed(own)) {
-            if !self.worn.contains_key(&id) {
+            if let Entry::Vacant(own) = self.worn.entry(id) {
                 let (model, scale) = (actor.model().clone(), actor.transform.scale);
                 let wearer = cloth
                     .add(name(actor), &model, scale, actor.attire.clone())
                     .map_err(|error| error.under(&["models", name(actor)]))?;
-                self.worn.insert(id, Worn { wearer, model, scale });
+                own.insert(Worn { wearer, model, scale });
             }
         }
         Ok(())
@@ -172,6 +173,8 @@ impl Effects {
         let above: Vec<_> =
             reaches.iter().map(|own| own.map_or(Vec3::ZERO, |own| own.center().with_y(own.max.y))).collect();
         let breezes = self.wind.as_mut().map(|own| own.feel(&above).map(|own| own.values.clone())).transpose()?;
+        // The fluid has no answer yet for cloth to settle in.
+        let prevailing = self.wind.as_ref().filter(|_| self.cloth.steps() == 0).map(|own| own.settings().velocity);
         let wearings =
             worn.iter().zip(&grounds).zip(middles).enumerate().map(|(index, ((&(wearer, actor), ground), middle))| {
                 let pond = self
@@ -183,7 +186,7 @@ impl Effects {
                 let mut own = Wearing::new(wearer, pose(actor));
                 (own.is_cut, own.ground) = (actor.stepped.nodes.is_empty(), ground.as_ref());
                 own.water = pond.or(self.ocean.as_ref().map(|own| own.settings().level));
-                own.breeze = breezes.as_ref().and_then(|own| Some(own.get(index)?.velocity));
+                own.breeze = breezes.as_ref().and_then(|own| Some(own.get(index)?.velocity)).or(prevailing);
                 own
             });
         let wearings: Vec<_> = wearings.collect();

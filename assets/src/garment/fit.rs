@@ -127,18 +127,15 @@ pub fn fit(model: &Model, placed: &[Affine3A], garment: &Garment, kind: GarmentK
             _ => neck.unwrap_or(own.max.y) - 0.005 * stature,
         };
     if kind == GarmentKind::Necklace {
+        // It lies on the front of the body, from beside the neck.
         let point = |share: f32| {
-            let (way, height) = (
-                way(PI + (share - 0.5) * 3.6 * (0.45 + 2.2 * (share - 0.5).powi(2))),
-                top - length * (PI * share).sin().max(0.0).powf(1.3),
+            let (sin, cos) = (PI * share).sin_cos();
+            let at = Vec2::new(
+                axis.x + 0.068 * stature * cos,
+                top + 0.025 * stature - (length + 0.025 * stature) * sin * sin,
             );
-            at(
-                way,
-                girth(height, way).min(0.075 * stature + 0.6 * (top - height)).max(0.06 * stature)
-                    + 0.012 * stature
-                    + clearance,
-                height,
-            )
+            let front = near.iter().map(|own| own.z - 3.0 * (own.xy().distance(at) - 0.008 * stature).max(0.0));
+            at.extend(front.fold(axis.y - 0.03 * stature, f32::max) + 0.01 * stature + clearance)
         };
         return Ok(Fit { bone, strands: vec![shares(bones).map(point).collect()], axis, stature });
     }
@@ -162,7 +159,9 @@ pub fn fit(model: &Model, placed: &[Affine3A], garment: &Garment, kind: GarmentK
             let collar = if kind == GarmentKind::Cape && share == 0.0 { 0.15 * stature } else { f32::MAX };
             widest = widest.max(girth(height, way).min(collar));
             let eased = if share == 0.0 { 0.004 } else { 0.025 } * stature + clearance * (0.25 + 6.0 * share).min(1.0);
-            at(way, widest + eased + flare * share, height)
+            // What is longer than its wearer is tall trails on the ground.
+            let trailing = if whole.is_empty() { 0.0 } else { (whole.min.y + 0.01 * stature - height).max(0.0) };
+            at(way, widest + eased + flare * share + trailing, height + trailing)
         };
         shares(bones).map(point).collect()
     };

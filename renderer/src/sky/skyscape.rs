@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use diptych_assets::{Field, SettingError};
@@ -45,8 +46,8 @@ impl Skyscape {
         let mut read = BTreeMap::new();
         for (name, cloud) in &settings.clouds {
             let key = (&cloud.texture, cloud.slices, cloud.kind.word());
-            if !read.contains_key(&key) {
-                read.insert(key, cloud.read_texture().map_err(|error| error.under(&["clouds", name]))?);
+            if let Entry::Vacant(own) = read.entry(key) {
+                own.insert(cloud.read_texture().map_err(|error| error.under(&["clouds", name]))?);
             }
             sky.textures.extend(read[&key].clone().map(|own| (name.clone(), own)));
         }

@@ -6,6 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::air::Air;
 use super::drape::Drape;
 use super::lanes::Real;
+use super::part::Fabric;
 use super::rig::{Attire, Pose, Rig};
 use super::rods::Hold;
 use super::solid::Solid;
@@ -18,6 +19,8 @@ use crate::collision::tree::{Aabb, Leaf, Tree};
 const SETTLING: u32 = 45;
 /// A root that turns by more than this many radians in a step has changed suddenly.
 const SUDDEN_TURN: f32 = 0.9;
+/// No wearer or wind goes faster, in metres a second.
+const FASTEST: f32 = 300.0;
 /// Up to so many particles, a character takes five substeps, and else four.
 const FEW: usize = 1000;
 
@@ -69,6 +72,8 @@ pub struct Character<R> {
     stances: [Stance; 2],
     /// The hub's, over the last step.
     velocity: Vec3,
+    /// How far it went in that step, if that was sudden.
+    leap: Option<Vec3>,
     breeze: Vec3,
     pub is_new: bool,
     is_sudden: bool,
@@ -90,6 +95,7 @@ impl<R: Real> Character<R> {
             stances,
             velocity,
             breeze,
+            leap: None,
             is_new: true,
             is_sudden: false,
             drape,
@@ -134,7 +140,9 @@ impl<R: Real> Character<R> {
     pub fn begin(&mut self, wearing: &Wearing, settings: &ClothSettings, presence: &mut Presence) {
         self.stances[1] = Stance::of(&self.rig, Some(&wearing.pose));
         let ([then, now], limit) = (&self.stances, settings.sudden * self.rig.stature);
-        let moved = now.hub - then.hub - self.velocity * STEP;
+        // Two like jumps in a row are a new speed.
+        let (moved, leap) = (now.hub - then.hub, self.leap.filter(|own| own.length() < FASTEST * STEP));
+        let moved = moved - leap.filter(|own| own.distance(moved) <= limit).unwrap_or(self.velocity * STEP);
         let has_jumped = |(then, now): (&Hold, &Hold)| {
             (moved + now.position - then.position).length() > limit
                 || then.turn.dot(now.turn).abs() < (SUDDEN_TURN / 2.0).cos()
@@ -168,12 +176,18 @@ impl<R: Real> Character<R> {
         // After a sudden change it starts from where its wearer now is, at rest against it.
         let (turn, shift) =
             if self.is_sudden { (now.heading * then.heading.inverse(), Vec3::ZERO) } else { (Quat::IDENTITY, -moved) };
+        let substep = STEP / substeps as f32;
+        let left_behind = (is_hidden && !self.is_new)
+            .then(|| ClothState::of(&self.solver).carried(Quat::IDENTITY, -moved, Vec3::ZERO, 0.0));
         if is_hidden {
-            self.velocity = turn * self.velocity;
-            ClothState::of(&self.solver)
-                .carried(turn, shift, -self.velocity, STEP / substeps as f32)
-                .give_to(&mut self.solver);
+            (self.velocity, self.leap) = (turn * self.velocity, Some(moved).filter(|_| !self.is_new));
+            ClothState::of(&self.solver).carried(turn, shift, -self.velocity, substep).give_to(&mut self.solver);
         } else if !is_still {
+            if self.leap.take().is_some() {
+                let own = ClothState::of(&self.solver);
+                let sped = own.clone().carried(Quat::IDENTITY, Vec3::ZERO, moved / STEP - self.velocity, substep);
+                but_loose(sped, &own, &self.rig, &self.solver.fabrics).give_to(&mut self.solver);
+            }
             let cells = self.solver.particles.now.iter_mut().chain(&mut self.solver.particles.before);
             cells.for_each(|own| *own += shift.extend(0.0));
             self.velocity = moved / STEP;
@@ -191,7 +205,7 @@ impl<R: Real> Character<R> {
             parts,
         };
         let solids: Vec<_> = own.chain(around.solids.iter().map(other)).collect();
-        self.breeze = wearing.breeze.filter(|own| own.is_finite()).unwrap_or(self.breeze);
+        self.breeze = wearing.breeze.filter(|own| own.length() <= FASTEST).unwrap_or(self.breeze);
         let steady = self.breeze - if is_hidden { self.velocity } else { Vec3::ZERO };
         let air = Air::new(steady, around.gusts.iter().copied(), now.hub, f64::from(around.step) * f64::from(STEP));
         let mut stride = Stride {
@@ -209,21 +223,12 @@ impl<R: Real> Character<R> {
             layer_gap: settings.layer_gap * self.rig.stature,
         };
         if is_hidden {
-            let (blending, hanging) =
-                if self.is_new { (SETTLING, SETTLING) } else { (settings.hidden_steps.max(1), 0) };
-            if !self.is_new {
-                (stride.seconds, stride.substeps) =
-                    (settings.hidden_step, (settings.hidden_step / STEP * substeps as f32).round().max(1.0) as u32);
+            blend_in(&mut self.solver, &mut self.rig, &mut stride, settings, self.is_new);
+            let mut state = ClothState::of(&self.solver).carried(Quat::IDENTITY, Vec3::ZERO, self.velocity, substep);
+            if let Some(earlier) = &left_behind {
+                state = but_loose(state, earlier, &self.rig, &self.solver.fabrics);
             }
-            // The last third lets it come to rest.
-            let way = |step: u32| ramp(0.0, if hanging > 0 { 1.0 } else { 0.67 }, step as f32 / blending as f32);
-            for step in 0..blending + hanging {
-                (stride.span, stride.number, stride.is_fresh) = ([way(step), way(step + 1)], step, step == 0);
-                self.solver.advance(&mut self.rig, &stride);
-            }
-            ClothState::of(&self.solver)
-                .carried(Quat::IDENTITY, Vec3::ZERO, self.velocity, STEP / substeps as f32)
-                .give_to(&mut self.solver);
+            state.give_to(&mut self.solver);
         } else if !is_still {
             self.solver.advance(&mut self.rig, &stride);
         }
@@ -237,6 +242,7 @@ impl<R: Real> Character<R> {
         ClothState {
             heading: self.stances[0].heading,
             velocity: self.velocity,
+            leap: self.leap,
             breeze: self.breeze,
             ..ClothState::of(&self.solver)
         }
@@ -248,6 +254,37 @@ impl<R: Real> Character<R> {
         let turn =
             if heading == state.heading { Quat::IDENTITY } else { (heading * state.heading.inverse()).normalize() };
         state.clone().carried(turn, Vec3::ZERO, Vec3::ZERO, 0.0).give_to(&mut self.solver);
+        self.leap = state.leap;
         (self.velocity, self.breeze, self.is_sudden) = (turn * state.velocity, state.breeze, true);
+    }
+}
+
+/// What has come loose does not follow its wearer, and so stays as it was `earlier`.
+fn but_loose(mut state: ClothState, earlier: &ClothState, rig: &Rig, fabrics: &[Fabric]) -> ClothState {
+    for strand in rig.strands.iter().filter(|own| !fabrics[own.part].is_attached && !fabrics[own.part].are_tips_held) {
+        let own = strand.first as usize..strand.first as usize + strand.points.len();
+        state.particles[own.clone()].copy_from_slice(&earlier.particles[own]);
+    }
+    state
+}
+
+/// Takes the hidden steps from one pose to the other.
+fn blend_in<R: Real>(
+    solver: &mut Solver<R>,
+    rig: &mut Rig,
+    stride: &mut Stride,
+    settings: &ClothSettings,
+    is_new: bool,
+) {
+    let (blending, hanging) = if is_new { (SETTLING, SETTLING) } else { (settings.hidden_steps.max(1), 0) };
+    if !is_new {
+        (stride.seconds, stride.substeps) =
+            (settings.hidden_step, (settings.hidden_step / STEP * stride.substeps as f32).round().max(1.0) as u32);
+    }
+    // The last third lets it come to rest.
+    let way = |step: u32| ramp(0.0, if hanging > 0 { 1.0 } else { 0.67 }, step as f32 / blending as f32);
+    for step in 0..blending + hanging {
+        (stride.span, stride.number, stride.is_fresh) = ([way(step), way(step + 1)], step, step == 0);
+        solver.advance(rig, stride);
     }
 }

@@ -380,13 +380,23 @@ impl<R: Real> Q<R> {
         (self.0 * other.1 - other.0 * self.1 - self.0.cross(other.0)) * cosine.pick(R::all(2.0), R::all(-2.0))
     }
 
+    #[inline(always)]
+    pub fn halfway(self, other: Self) -> Self {
+        let sign = (self.1 * other.1 + self.0.dot(other.0)).pick(R::all(1.0), R::all(-1.0));
+        Self(self.0 + other.0 * sign, self.1 + other.1 * sign).normalized()
+    }
+
+    #[inline(always)]
+    fn normalized(self) -> Self {
+        let scale = R::all(1.0) / (self.0.dot(self.0) + self.1 * self.1).root();
+        Self(self.0 * scale, self.1 * scale)
+    }
+
     /// Further by about a rotation vector.
     #[inline(always)]
     pub fn turned(self, by: V<R>) -> Self {
         let half = by * R::all(0.5);
-        let (axis, scalar) = (self.0 + half * self.1 + half.cross(self.0), self.1 - half.dot(self.0));
-        let scale = R::all(1.0) / (axis.dot(axis) + scalar * scalar).root();
-        Self(axis * scale, scalar * scale)
+        Self(self.0 + half * self.1 + half.cross(self.0), self.1 - half.dot(self.0)).normalized()
     }
 
     /// Its axes, as rows.

@@ -16,6 +16,8 @@ const UNTANGLING_STEPS: u32 = 2;
 const OVERHANG: f32 = 0.3;
 /// Beyond its own way in a step, a particle looks for triangles within so many gaps.
 const LOOKING: f32 = 4.0;
+/// The rate at which layers that lie too close regain their gap. If it were at once, they would never come to rest.
+const OPENING: f32 = 8.0;
 
 /// A particle on the wrong side of a sheet, and that.
 pub type Tangle = (u32, usize);
@@ -207,8 +209,9 @@ impl<R: Real> Layers<R> {
             let was_at = (second - first).cross(third - first).split().0.dot(was(particles) - first) * *side;
             // What has crossed already is left to the untangling, which knows whether it has or only lies behind a fold.
             let is_met = is_tangled.most(is_over.least(was_at + gap * R::all(0.05))) * side.size();
+            let opening = is_tangled.most(-was_at).pick(R::all(ESCAPE), (gap - was_at).most(zero) * R::all(OPENING));
             let depth = is_met
-                .pick(((was_at + R::all(ESCAPE * seconds)).least(gap) - height).most(zero).least(gap + gap), zero);
+                .pick(((was_at + opening * R::all(seconds)).least(gap) - height).most(zero).least(gap + gap), zero);
             if !depth.any_positive() {
                 continue;
             }

@@ -61,7 +61,7 @@ pub struct Wearing<'a> {
     pub pose: Pose<'a>,
     /// Whether it has jumped there, however little that seems.
     pub is_cut: bool,
-    /// The wind around it; absent, as it was.
+    /// The wind around it; absent, or over 300 m/s, as it was.
     pub breeze: Option<Vec3>,
     /// The height of the water that it is in.
     pub water: Option<f32>,

@@ -22,6 +22,8 @@ choice! {
         Skirt = "skirt",
         /// A light sheet that flutters.
         Flag = "flag",
+        /// Flesh that holds its shape and lags a little: a tail, an ear.
+        Tail = "tail",
     }
 }
 
@@ -157,7 +159,9 @@ impl Part {
 
     /// `stature` is the wearer's height as a share of a person's, which the presets' lengths go with.
     pub(super) fn fabric(&self, name: &str, stature: f32) -> Fabric {
-        let named = || Preset::ALL.iter().copied().find(|own| name.to_lowercase().contains(own.word()));
+        let named = || {
+            Preset::ALL.iter().copied().find(|own| name.to_lowercase().replace("ponytail", "hair").contains(own.word()))
+        };
         let preset = self.preset.or_else(named).unwrap_or_default();
         let [face, plane, twist, taper, damping, drag, flutter, buoyancy, radius, friction] = match preset {
             Preset::Hair => [0.13, 0.13, 0.15, 0.45, 2.5, 0.5, 0.5, 1.1, 0.022, 0.15],
@@ -166,6 +170,7 @@ impl Part {
             Preset::Necklace => [0.01, 0.01, 0.04, 1.0, 3.0, 0.02, 0.0, 0.15, 0.008, 0.5],
             Preset::Cape => [0.075, 0.08, 0.1, 0.7, 1.2, 0.55, 1.0, 1.1, 0.025, 0.25],
             Preset::Skirt => [0.17, 0.12, 0.15, 0.35, 1.5, 0.3, 0.6, 1.1, 0.025, 0.2],
+            Preset::Tail => [0.5, 0.5, 0.5, 0.7, 6.0, 0.05, 0.0, 1.0, 0.03, 0.3],
             Preset::Flag => [0.04, 0.06, 0.06, 0.8, 0.4, 2.0, 1.6, 1.1, 0.01, 0.2],
         };
         Fabric {
@@ -173,7 +178,7 @@ impl Part {
             is_linked: self.linked.unwrap_or(matches!(preset, Preset::Cape | Preset::Skirt | Preset::Flag)),
             bend: self.bend.unwrap_or([face * stature, plane * stature]),
             twist: self.twist.unwrap_or(twist * stature),
-            spread: self.spread.unwrap_or(if preset == Preset::Cape { 3.0 } else { 1.0 }),
+            spread: self.spread.unwrap_or(if preset == Preset::Cape { 3.0 } else { 0.0 }),
             taper: self.taper.unwrap_or(taper),
             damping: self.damping.unwrap_or(damping),
             drag: self.drag.unwrap_or(drag),

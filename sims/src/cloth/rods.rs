@@ -230,7 +230,7 @@ impl<R: Real> Packet<R> {
         step: &Substep,
         swept: &mut Swept<R>,
     ) {
-        let (one, seconds, carried) = (R::all(1.0), R::all(step.seconds), V::all(step.velocity));
+        let (one, seconds, carried) = (R::all(1.0), R::all(step.seconds), V::all(step.velocity) * self.attached);
         let (position, face) = (V::<R>::gather(&particles.now, &own.at).0, rotation.axes().1);
         position.scatter(own.radius, &mut particles.before, &own.at);
         let sunk = ((R::all(step.water) - position.1) * R::all(25.0) + R::all(0.5)).share();
@@ -271,8 +271,9 @@ impl<R: Real> Packet<R> {
                 (&self.bones[index], index.checked_sub(1).map_or(&self.root, |own| &self.bones[own].end));
             let mass = Self::weigh(start, start.mass, particles, &mut swept[index]);
             let (before, aim, here) = (swept[index].guess, swept[index].aim, &mut swept[index + 1]);
-            let axes = here.guess.axes();
-            let (along, bent) = (axes.2 * own.length, here.guess.since(before.times(own.rest)));
+            let (along, unbent) = (here.guess.axes().2 * own.length, before.times(own.rest));
+            // In any axes but those halfway through the joint, uneven stiffness would add energy.
+            let (axes, bent) = (here.guess.halfway(unbent).axes(), here.guess.since(unbent));
             let gap = aim + along - here.aim;
             (force, torque, tension) = (force + shifts.times(gap), torque + both.mixed(gap), tension + own.end.force);
 
@@ -300,23 +301,31 @@ impl<R: Real> Packet<R> {
         let rate = R::all(1.0 / step.seconds);
         let mut shift = V::pick(self.attached, V::default(), V::default() - shifts.divisor().divide(force));
         let (mut position, mut turn) = (swept[0].aim + shift, V::default());
-        Self::settle(&mut self.root, position, &swept[0], particles, step);
+        let carried = V::all(step.velocity) * self.attached;
+        Self::settle(&mut self.root, position, carried, &swept[0], particles, step);
         for (own, here) in self.bones.iter_mut().zip(&swept[1..]) {
             turn = here.by_turn.mixed(turn) - here.by_shift.mixed(shift) - here.turn;
             let rotation = here.guess.turned(turn);
             (own.spin, own.rotation) = (rotation.since(own.rotation) * rate, rotation);
             position = position + rotation.axes().2 * own.length;
             shift = position - here.aim;
-            Self::settle(&mut own.end, position, here, particles, step);
+            Self::settle(&mut own.end, position, carried, here, particles, step);
         }
         let tip = &mut self.bones[count - 1].end;
         tip.force = tip.force + shift * (self.held * tip.along * R::all(HELD));
     }
 
     #[inline(always)]
-    fn settle(own: &mut Point<R>, position: V<R>, swept: &Swept<R>, particles: &mut Particles, step: &Substep) {
+    fn settle(
+        own: &mut Point<R>,
+        position: V<R>,
+        carried: V<R>,
+        swept: &Swept<R>,
+        particles: &mut Particles,
+        step: &Substep,
+    ) {
         position.scatter(own.weight, &mut particles.now, &own.at);
-        let (carried, off) = (V::all(step.velocity), position - swept.aim);
+        let off = position - swept.aim;
         let (way, speed) = ((position - swept.before) * R::all(1.0 / step.seconds) - carried).split();
         let sunk = -swept.normal.dot(off) * swept.pressed;
         let pressing = swept.pressed.pick(sunk + swept.normal.dot(swept.aim - swept.free), R::all(0.0));

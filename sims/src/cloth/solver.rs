@@ -217,9 +217,7 @@ impl<R: Real> Solver<R> {
             for (own, swept) in self.packets.iter_mut().zip(&mut self.swept) {
                 own.predict(&mut self.particles, &self.holds, &step, swept);
             }
-            if substep == 1 {
-                self.spread(stride.seconds * step.seconds);
-            }
+            self.spread(step.seconds);
             self.link();
             self.layers.solve(&mut self.particles, stride.layer_gap, step.seconds);
             // What moves a particle from here on is a contact, which its strand gives way to.
@@ -255,12 +253,11 @@ impl<R: Real> Solver<R> {
         }
     }
 
-    /// The ribs are soft, and so give a whole step's push at once. `span` is that step times its substep.
-    fn spread(&mut self, span: f32) {
-        for own in &self.ribs {
+    fn spread(&mut self, seconds: f32) {
+        for own in self.ribs.iter().filter(|own| self.fabrics[own.part].spread > 0.0) {
             let Fabric { spread, links, .. } = self.fabrics[own.part];
-            let stiffness = (std::f32::consts::TAU * spread).powi(2) * span;
-            own.spread(&mut self.particles.now, links * stiffness / (1.0 + 4.0 * stiffness));
+            let stiffness = (std::f32::consts::TAU * spread * seconds).powi(2);
+            own.spread(&mut self.particles.now, links * stiffness / (1.0 + stiffness));
         }
     }
 

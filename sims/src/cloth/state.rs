@@ -30,6 +30,7 @@ pub struct ClothState {
     pub(super) tangles: Vec<Tangle>,
     pub(super) heading: Quat,
     pub(super) velocity: Vec3,
+    pub(super) leap: Option<Vec3>,
     pub(super) breeze: Vec3,
 }
 

@@ -11,8 +11,8 @@ const FACES: usize = 2 * CORNERS;
 /// The way to push the second out of the first, the point of the first that is deepest in it, and how far. All are in the first's space.
 pub type Depth = (Vec3, Vec3, f32);
 
-/// `None` if they are apart.
-pub fn depth(first: &dyn Shape, second: &dyn Shape, between: &Pose) -> Option<Depth> {
+/// `None` if they are further apart than `margin`.
+pub fn depth(first: &dyn Shape, second: &dyn Shape, between: &Pose, margin: f32) -> Option<Depth> {
     // Spheres and capsules are a segment and a radius, which is exact where a polytope would only come near.
     let [(a, a_radius), (b, b_radius)] = [first, second].map(|own| match (own.as_ball(), own.as_capsule()) {
         (Some(ball), _) => (Some(Segment::new(Vec3::ZERO, Vec3::ZERO)), ball.radius),
@@ -24,15 +24,15 @@ pub fn depth(first: &dyn Shape, second: &dyn Shape, between: &Pose) -> Option<De
         [(&a, whole[0]), (&b, whole[1])].map(|(core, whole)| core.as_ref().map_or(whole, |own| own as &dyn SupportMap));
     let (mut simplex, radii) = (VoronoiSimplex::new(), a_radius + b_radius);
     simplex.reset(CsoPoint::from_shapes(between, cores[0], cores[1], between.translation.normalize_or(Vec3::X)));
-    let found = match gjk::closest_points(between, cores[0], cores[1], radii + 1e-4, true, &mut simplex) {
+    let found = match gjk::closest_points(between, cores[0], cores[1], radii + margin + 1e-4, true, &mut simplex) {
         GJKResult::ClosestPoints(from, to, way) => (way, from, (from - to).dot(way)),
         GJKResult::Intersection => match expand(cores, between) {
             Some(found) => found,
-            None => return expand(whole, between).filter(|own| own.2 > 0.0),
+            None => return expand(whole, between).filter(|own| own.2 > -margin),
         },
         _ => return None,
     };
-    Some((found.0, found.1 + found.0 * a_radius, found.2 + radii)).filter(|own| own.2 > 0.0)
+    Some((found.0, found.1 + found.0 * a_radius, found.2 + radii)).filter(|own| own.2 > -margin)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -4,6 +4,7 @@ mod depth;
 mod layers;
 mod queries;
 mod shape;
+mod sweep;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;

@@ -1,14 +1,9 @@
 //! Questions about a world. None allocates, and any number of threads can ask at once.
 
-use std::cell::Cell;
-
 use diptych_assets::setting::{self, SettingError};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::partitioning::BvhNode;
-use rapier3d::parry::query::gjk::{self, VoronoiSimplex};
 use rapier3d::parry::query::{self, Ray};
-use rapier3d::parry::shape::SupportMap;
 
 use super::depth::{Depth, depth};
 use super::tree::Aabb;
@@ -30,7 +25,7 @@ pub struct Filter {
 pub struct Impact {
     /// Which.
     pub collider: ColliderId,
-    /// Of the way; 0 if it starts inside, and then `normal` is against the way.
+    /// Of the way; 0 if it starts inside, and then a ray's `normal` is against the way.
     pub share: f32,
     /// On the collider.
     pub point: Vec3,
@@ -62,7 +57,7 @@ pub struct Penetration {
 }
 
 /// The share of a way at which a box that goes along it first touches another.
-fn entering(start: Aabb, way: Vec3) -> impl Fn(&Aabb) -> f32 {
+pub(super) fn entering(start: Aabb, way: Vec3) -> impl Fn(&Aabb) -> f32 {
     let way = Vec3A::from(way);
     let inverse = Vec3A::select(way.abs().cmplt(Vec3A::splat(1e-20)), Vec3A::splat(1e20), way.recip());
     move |own| {
@@ -77,39 +72,14 @@ impl Entry {
         query::intersection_test(&self.pose, &*self.collider.shape.0, pose, &*shape.0).is_ok_and(|own| own.intersecting)
     }
 
-    /// parry's own cast would find the depth of a start inside, on the heap.
-    fn swept(&self, shape: &Shape, pose: &Pose, way: Vec3, limit: f32) -> Option<(f32, Vec3, Vec3)> {
-        if self.bounds.meets(&shape.bounds(pose)) && self.overlaps(shape, pose) {
-            return Some((0.0, pose.translation, Vec3::ZERO));
-        }
-        let (between, way, moving) =
-            (self.pose.inv_mul(pose), self.pose.rotation.inverse() * way, shape.0.as_support_map()?);
-        let (limit, mut best) = (Cell::new(limit), None);
-        let mut meet = |own: &dyn SupportMap| {
-            let hit = gjk::directional_distance(&between, own, moving, way, &mut VoronoiSimplex::new());
-            if let Some((share, normal, point, _)) = hit.filter(|own| own.0 <= limit.get()) {
-                limit.set(share);
-                best = Some((share, self.pose * point, self.pose.rotation * normal));
-            }
-        };
-        match self.collider.shape.0.as_trimesh() {
-            Some(mesh) => {
-                let cost = entering(shape.bounds(&between), way);
-                let is_near =
-                    |own: &BvhNode| cost(&Aabb { min: own.mins().into(), max: own.maxs().into() }) <= limit.get();
-                mesh.bvh().leaves(is_near).for_each(|index| meet(&mesh.triangle(index)));
-            }
-            None => meet(self.collider.shape.0.as_support_map()?),
-        }
-        best
-    }
-
     fn depth_of(&self, shape: &Shape, pose: &Pose) -> Option<Depth> {
         let (own, between) = (&*self.collider.shape.0, self.pose.inv_mul(pose));
-        let Some(mesh) = own.as_trimesh() else { return depth(own, &*shape.0, &between) };
+        let Some(mesh) = own.as_trimesh() else { return depth(own, &*shape.0, &between, 0.0) };
         let reach = shape.0.compute_aabb(&between);
-        let all =
-            mesh.bvh().intersect_aabb(&reach).filter_map(|index| depth(&mesh.triangle(index), &*shape.0, &between));
+        let all = mesh
+            .bvh()
+            .intersect_aabb(&reach)
+            .filter_map(|index| depth(&mesh.triangle(index), &*shape.0, &between, 0.0));
         all.max_by(|a, b| a.2.total_cmp(&b.2))
     }
 }
@@ -137,7 +107,6 @@ impl CollisionWorld {
             else {
                 return limit;
             };
-            let normal = if share > 0.0 { normal } else { -way.normalize_or(Vec3::NEG_Y) };
             best = Some(Impact { collider, share, point, normal });
             share
         });
@@ -150,11 +119,13 @@ impl CollisionWorld {
         let ray = Ray::new(from, if way == Vec3::ZERO { Vec3::NEG_Y * 1e-6 } else { way });
         Ok(self.first(Aabb::at(from), way, filter, |own, limit| {
             let hit = own.collider.shape.0.cast_ray_and_get_normal(&own.pose, &ray, limit, true)?;
-            Some((hit.time_of_impact, ray.point_at(hit.time_of_impact), hit.normal))
+            let normal = if hit.time_of_impact > 0.0 { hit.normal } else { -way.normalize_or(Vec3::NEG_Y) };
+            Some((hit.time_of_impact, ray.point_at(hit.time_of_impact), normal))
         }))
     }
 
-    /// What a shape first meets as it is moved along a way, without turning.
+    /// What a shape first meets as it is moved along a way, without turning. What it starts on or in stops it only if
+    /// the way leads further in, so it can always slide along that or leave.
     pub fn sweep(
         &self,
         Convex(shape): &Convex,
@@ -177,7 +148,11 @@ impl CollisionWorld {
     }
 
     pub(super) fn overlapping(&self, shape: &Shape, pose: &Pose, filter: &Filter, mut visit: impl FnMut(ColliderId)) {
-        self.near(shape, pose, filter, |id, own| own.overlaps(shape, pose).then(|| visit(id)).unwrap_or_default());
+        self.near(shape, pose, filter, |id, own| {
+            if own.overlaps(shape, pose) {
+                visit(id)
+            }
+        });
     }
 
     /// Visits each collider that a shape overlaps.

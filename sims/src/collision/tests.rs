@@ -89,10 +89,12 @@ proptest! {
         world.overlaps(&shape, from, &FIRST_LAYER, |id| assert!(found.insert(id))).unwrap();
         prop_assert_eq!(&found, &wanted);
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let hits = all(&world).filter_map(|(_, own, at)| query::cast_shapes(&at, Vec3::ZERO, own, &pose, way, moving, options).unwrap());
-        let first = if wanted.is_empty() { hits.map(|own| own.time_of_impact).reduce(f32::min) } else { Some(0.0) };
-        let impact = world.sweep(&shape, from, way, &FIRST_LAYER).unwrap();
-        prop_assert!(is_near(impact.map(|own| own.share), first, 1e-3), "{impact:?} against {first:?}");
+        let hits = all(&world).filter(|own| !wanted.contains(&own.0)).filter_map(|(_, own, at)| query::cast_shapes(&at, Vec3::ZERO, own, &pose, way, moving, options).unwrap());
+        let first = hits.map(|own| own.time_of_impact).reduce(f32::min);
+        match world.sweep(&shape, from, way, &FIRST_LAYER).unwrap() {
+            Some(own) if wanted.contains(&own.collider) => prop_assert!(own.normal.dot(way) < 0.0 && first.is_none_or(|first| own.share <= first), "{own:?}"),
+            impact => prop_assert!(is_near(impact.map(|own| own.share), first, 1e-3), "{impact:?} against {first:?}"),
+        }
     }
 
     #[test]
@@ -173,4 +175,36 @@ fn a_trigger_tells_of_what_its_layer_meets() {
             && Convex::hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::X + Vec3::Y]).is_err()
     );
     assert!(CollisionWorld::default().add(Collider::new(ball, Vec3::ZERO).in_layer(ghost)).is_err());
+}
+
+#[test]
+fn what_has_landed_on_a_wide_floor_can_slide_and_jump_but_not_sink() {
+    let [a, b, c, d] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z) * 500.0);
+    let slab = Collider::new(Convex::cuboid(Vec3::new(1e3, 2.0, 1e3)).unwrap(), Vec3::NEG_Y);
+    for floor in [slab, Collider::new(Shape::mesh([[a, b, c], [a, c, d]]).unwrap(), Vec3::ZERO)] {
+        let mut world = CollisionWorld::default();
+        world.add(floor).unwrap();
+        for (body, index) in [Convex::capsule(1.0, 0.3), Convex::cuboid(Vec3::splat(1.6))]
+            .iter()
+            .flatten()
+            .flat_map(|own| (0..200).map(move |index| (own, index as f32)))
+        {
+            let (from, sweep) =
+                (Vec3::new(2.0 * index * index.sin(), 3.0, 2.0 * index * index.cos()), |from: Vec3, way| {
+                    world.sweep(body, from, way, &Filter::default()).unwrap()
+                });
+            let impact = sweep(from, Vec3::NEG_Y * 4.0).unwrap();
+            assert!((4.0 * impact.share - 2.2).abs() < 1e-3 && impact.normal.y > 0.999, "{impact:?}");
+            let landed = from - Vec3::Y * 4.0 * impact.share;
+            assert_eq!(
+                [sweep(landed, Vec3::Y), sweep(landed + impact.normal * 1e-3, Vec3::new(3.0, 0.0, 1.0))],
+                [None; 2],
+                "at {landed}"
+            );
+            assert!(
+                sweep(landed, Vec3::NEG_Y).is_some_and(|own| own.share < 1e-3 && own.normal.y > 0.99),
+                "at {landed}"
+            );
+        }
+    }
 }

@@ -41,7 +41,8 @@ fn cell(at: vec2i) -> vec4f {
     if (at.x & 1) == 1 {
         return vec4f(60.0 * (shift - earlier_shift_at(rest)), 0.0);
     }
-    let apart = 1.0 / (sea.repeats.y * f32(sea.cells));
+    // A breaker is steep however coarse the cascades are.
+    let apart = min(1.0 / (sea.repeats.y * f32(sea.cells)), 0.25);
     let by_x = shift_at(rest + vec2f(apart, 0.0)) - shift_at(rest - vec2f(apart, 0.0)) + vec3f(2.0 * apart, 0.0, 0.0);
     let by_z = shift_at(rest + vec2f(0.0, apart)) - shift_at(rest - vec2f(0.0, apart)) + vec3f(0.0, 0.0, 2.0 * apart);
     return vec4f(share, sea.level + shift.y, normalize(cross(by_z, by_x)).xz);

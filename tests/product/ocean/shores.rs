@@ -42,10 +42,14 @@ fn waves_turn_toward_the_beach_run_up_it_and_never_show_through_it() {
         let (mut headings, mut highest) = ([Vec2::ZERO; 2], f32::MIN);
         for _ in 0..30 {
             (0..11).for_each(|_| ocean.step(gpu).unwrap());
-            // Water rises where the surface leans the way that waves run.
+            // Water rises where it slopes down the way that waves run. Over 2 m, ripples hardly count.
             for (heading, z) in headings.iter_mut().zip([170.0, 12.0]) {
-                let row = sound(gpu, &mut ocean, (-100..100).map(|x| Vec2::new(x as f32, z)));
-                *heading += row.iter().map(|own| Vec2::new(own.normal.x, own.normal.z) * own.velocity.y).sum::<Vec2>();
+                let cross =
+                    |x| [Vec2::ZERO, -Vec2::X, Vec2::X, -Vec2::Y, Vec2::Y].map(|by| Vec2::new(x as f32, z) + by);
+                for own in sound(gpu, &mut ocean, (-100..100).flat_map(cross)).chunks(5) {
+                    let fall = |index: usize| own[index].position.y - own[index + 1].position.y;
+                    *heading += Vec2::new(fall(1), fall(3)) * own[0].velocity.y;
+                }
             }
             for own in
                 sound(gpu, &mut ocean, (0..900).map(|index| Vec2::new(index as f32 % 18.0 * 7.0, -(index / 18) as f32)))
@@ -84,15 +88,15 @@ fn surf_and_hero_waves_are_drawn_where_soundings_find_them() {
 #[test]
 fn sand_stays_wet_where_a_wave_drew_back_and_then_dries() {
     let folder = tempfile::tempdir().unwrap();
-    let from_above = "camera={ position = [0, 3, -3.5], look_at = [0, 0, -3.5], fov = 1 }";
+    let from_above = "camera={ position = [0, 3, -1.5], look_at = [0, 0, -1.5], fov = 1 }";
     let scene = beach(folder.path(), &[from_above, "ocean.drying=3", "size=[3, 3]", "ocean.grid=32"]);
     on_each_device(|gpu| {
         let (mut world, mut covered_at, mut seen) = (World::new(gpu, &scene).unwrap(), None, [0; 2]);
         for frame in (0..800).step_by(20) {
             world.seek(gpu, frame).unwrap();
-            let water = sound(gpu, world.effects.ocean.as_mut().unwrap(), [Vec2::new(0.0, -3.5)])[0].position.y;
-            let (light, is_covered) = (middle(&world.light(gpu).unwrap()).x, water > ground(-3.5) - 0.03);
-            covered_at = if water > ground(-3.5) + 0.02 { Some(frame) } else { covered_at };
+            let water = sound(gpu, world.effects.ocean.as_mut().unwrap(), [Vec2::new(0.0, -1.5)])[0].position.y;
+            let (light, is_covered) = (middle(&world.light(gpu).unwrap()).x, water > ground(-1.5) - 0.03);
+            covered_at = if water > ground(-1.5) + 0.02 { Some(frame) } else { covered_at };
             match covered_at.map(|own| frame - own).filter(|_| !is_covered) {
                 Some(..=60) => seen[0] += u32::from(light < 0.7),
                 Some(180..) => seen[1] += u32::from(light > 0.8),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Garment, MaterialSettings, Model, Node, Selection, Transform, choice};
+use diptych_assets::{Garment, GarmentKind, MaterialSettings, Model, Node, Selection, Transform, choice};
 use diptych_renderer::Role;
 use diptych_sims::Attach;
 use diptych_sims::cloth::{Attire, Body, Part};
@@ -171,6 +171,17 @@ impl ModelSettings {
         for (name, garment) in &self.garments {
             let own = parts.entry(name.clone()).or_default();
             own.preset = own.preset.or_else(|| garment.kind(name).ok()?.word().parse().ok());
+        }
+        if parts.values().all(|own| own.layer == 0) {
+            let rank = |name: &String, own: &Garment| {
+                [GarmentKind::Skirt, GarmentKind::Cape, GarmentKind::Hair]
+                    .iter()
+                    .position(|&kind| own.kind(name) == Ok(kind))
+            };
+            let mut worn: Vec<_> =
+                self.garments.iter().filter_map(|(name, own)| Some((rank(name, own)?, own.clearance, name))).collect();
+            worn.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            (1..).zip(worn).for_each(|(layer, own)| parts.entry(own.2.clone()).or_default().layer = layer);
         }
         Attire { parts, body: self.body.clone() }
     }

@@ -117,6 +117,8 @@ impl Timeline {
     pub fn of(settings: &SceneSettings) -> Result<Self, SettingError> {
         let mut plain = settings.clone();
         let keys = std::mem::take(&mut plain.keys);
+        // A garment is a part, whose numbers can be keyed, whether or not it has a table.
+        plain.models.values_mut().for_each(|own| own.cloth = own.attire().parts);
         let mut whole = serde_json::to_value(plain)
             .map_err(|cause| SettingError::new("keys", format_args!("cannot be used: {cause}")))?;
         let mut tracks = Vec::new();

@@ -30,8 +30,11 @@ fn a_sheet_lies_on_each_form() {
         let edges = all.chunks(11).flat_map(|own| own.windows(2)).flat_map(|own| line(own[0], own[1], 4));
         let least = edges.map(|own| distance(own - position)).fold(f32::MAX, f32::min);
         assert!((least - 0.025).abs() < 0.006 && all[49].x > 0.15, "{shape:?}: {least}, {}", all[49]);
-        let moved = farthest(&trial.run(300), &trial.run(1));
-        assert!(moved < 1e-3, "{shape:?} trembles by {moved}");
+        // It may still slide, but smoothly.
+        let [first, middle, last] = [300, 1, 1].map(|steps| trial.run(steps));
+        let jolt =
+            farthest(&middle, &first.iter().zip(last).map(|(first, last)| first.midpoint(last)).collect::<Vec<_>>());
+        assert!(jolt < 3e-4, "{shape:?} trembles by {jolt}");
     }
 }
 

@@ -209,5 +209,35 @@ fn what_a_model_has_not_got_is_refused_by_name() {
     assert!(problem("top").contains("no bone that has any length"));
     let mut trial = ribbon(ClothSettings::default());
     trial.origin.translation.x = f32::NAN;
-    trial.with(|cloth, own| Ok(assert!(cloth.step(&[own], &[]).is_err())));
+    trial.with(|cloth, own| cloth.step(&[own], &[]).map_or(Ok(()), |()| panic!("it took a NaN")));
+}
+
+#[test]
+fn a_sudden_new_speed_is_taken_up() {
+    let mut trial = ribbon(ClothSettings::default());
+    for (speed, steps) in [(0.0, 5), (20.0, 60), (0.0, 300), (-40.0, 60)] {
+        for _ in 0..steps {
+            trial.origin.translation.x += speed / 60.0;
+            trial.run(1);
+        }
+        let behind = trial.origin.translation.x - trial.tip(0).x;
+        assert!((behind - (0.78 * speed).clamp(-0.78, 0.78)).abs() < 0.08, "{behind} at {speed} m/s");
+    }
+}
+
+#[test]
+fn what_has_come_loose_stays_behind() {
+    let floor = Obstacle { shape: Form::Plane, ..Obstacle::default() };
+    let mut trial = ribbon(ClothSettings {
+        colliders: [("floor".into(), floor)].into(),
+        ..blowing(Gust { life: Some(0.5), ..Gust::default() })
+    });
+    trial.run(20);
+    trial.retune("headband", |own| own.attached = Some(0.0));
+    let landed = trial.run(400);
+    for step in 0..60 {
+        trial.origin.translation.x += if step == 0 { 10.0 } else { 0.05 };
+        trial.run(1);
+    }
+    assert!(farthest(&landed, &trial.run(0)) < 0.01, "{}", farthest(&landed, &trial.run(0)));
 }

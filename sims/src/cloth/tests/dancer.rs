@@ -86,8 +86,11 @@ fn lanes_give_what_the_scalar_solver_does() {
     let state = lanes.cloth.state(lanes.id).unwrap();
     scalar.cloth.set_counters(&[30]);
     scalar.with(|cloth, own| cloth.start(&[own], &[(own.wearer, &state)], &[]));
-    let apart = farthest(&lanes.run(1), &scalar.run(1));
-    assert!(apart < 2e-3, "{apart}");
+    // Lanes take links and contacts in another order. Without those, they give the same bits.
+    assert!(farthest(&lanes.run(1), &scalar.run(1)) < 0.01);
+    let (model, hair) = (post(&[("hair", &awning(1.0))]), attire(&[("hair", Part::default())]));
+    let mut scalar = Trial::<f32>::over(model.clone(), hair.clone(), blowing(Gust::default()));
+    assert_eq!(Trial::new(model, hair, blowing(Gust::default())).run(60), scalar.run(60));
 }
 
 #[test]
@@ -108,4 +111,18 @@ fn any_number_of_threads_gives_the_same_bits() {
     let [one, two, five] =
         [1, 2, 5].map(|own| rayon::ThreadPoolBuilder::new().num_threads(own).build().unwrap().install(troupe));
     assert!(one == two && one == five);
+}
+
+#[test]
+fn in_still_air_her_layers_are_calm() {
+    for meshes in [None, Some(diptych_assets::Selection::All(true))] {
+        let attire = Attire { body: Body { meshes, ..Body::default() }, ..clothes() };
+        let mut trial = Trial::new(DANCER.clone(), attire, ClothSettings::default());
+        trial.model.clips[0].sample(0.0, &mut trial.pose);
+        let (first, second) = (trial.run(300), trial.run(1));
+        let mean =
+            first.iter().zip(second).map(|(first, second)| first.distance(second)).sum::<f32>() / first.len() as f32;
+        println!("a particle moves by {mean} m on average");
+        assert!(mean < 0.002);
+    }
 }

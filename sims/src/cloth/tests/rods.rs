@@ -78,7 +78,7 @@ fn a_branch_follows_its_trunk() {
 }
 
 #[test]
-fn stiffness_at_the_waist_holds_a_flare() {
+fn stiffness_at_the_waist_holds_a_flare_and_so_do_ribs() {
     let strand = |turn: u32| {
         [0.15, 0.45].map(|own| glam::Quat::from_rotation_y(turn as f32 * std::f32::consts::TAU / 12.0) * Vec3::X * own)
     };
@@ -90,4 +90,23 @@ fn stiffness_at_the_waist_holds_a_flare() {
     };
     let [flared, limp] = [None, Some([0.02; 2])].map(|bend| knee(Part { bend, ..Part::default() }));
     assert!(flared > 0.17 && limp < 0.15, "{flared} and {limp}");
+    assert!(knee(Part { bend: Some([0.02; 2]), spread: Some(3.0), ..Part::default() }) > 0.25);
+}
+
+#[test]
+fn very_uneven_stiffness_comes_to_rest() {
+    let slanted = |own: &Vec<Vec3>| own.iter().map(|&own| glam::Quat::from_rotation_x(0.7) * own).collect();
+    let model = post(&[("cape", &awning(1.0).iter().map(slanted).collect::<Vec<_>>())]);
+    for (bend, twist, linked) in [
+        ([0.075, 1.0], 0.1, true),
+        ([0.5, 0.05], 0.1, true),
+        ([0.02, 0.4], 0.1, false),
+        ([0.075; 2], 100.0, true),
+        ([0.0, 100.0], 0.0, false),
+    ] {
+        let part = Part { bend: Some(bend), twist: Some(twist), linked: Some(linked), ..Part::default() };
+        let mut trial = Trial::new(model.clone(), attire(&[("cape", part)]), ClothSettings::default());
+        let moved = farthest(&trial.run(600), &trial.run(1));
+        assert!(moved < 2e-4, "{moved} with {bend:?} and {twist}");
+    }
 }
