@@ -103,8 +103,10 @@ fn rapiers(hits: &mut usize, is_bare: bool) -> impl FnMut(usize) -> f64 {
                 );
             }
             for &(from, way) in &asked[..OTHERS] {
-                let (pose, options) =
-                    (rapier::Pose::from_translation(from), ShapeCastOptions::with_max_time_of_impact(1.0));
+                let (pose, options) = (
+                    rapier::Pose::from_translation(from),
+                    ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(1.0) },
+                );
                 *hits += usize::from(world.cast_shape(&pose, way * 5.0, &*probe, options).is_some());
                 *hits += usize::from(world.project_point(from, 2.0, true).is_some())
                     + world.intersect_shape(pose, &*probe).count();

@@ -64,12 +64,17 @@ pub struct Bone<R> {
     inertia: R,
 }
 
-/// What the sweep from the tip leaves for the one from the root.
+/// Where a point was, and where it and its bone would go if nothing held them.
 #[derive(Clone, Copy, Default)]
-pub struct Swept<R> {
+pub struct Flight<R> {
     guess: Q<R>,
     before: V<R>,
     free: V<R>,
+}
+
+/// What the sweep from the tip leaves for the one from the root. All packets take turns with one list, which stays in the cache.
+#[derive(Clone, Copy, Default)]
+pub struct Swept<R> {
     aim: V<R>,
     normal: V<R>,
     pressed: R,
@@ -201,21 +206,21 @@ impl<R: Real> Packet<R> {
     }
 
     /// Moves each particle as if nothing held it.
-    pub fn predict(&mut self, particles: &mut Particles, holds: &[Hold], step: &Substep, swept: &mut [Swept<R>]) {
+    pub fn predict(&mut self, particles: &mut Particles, holds: &[Hold], step: &Substep, flights: &mut [Flight<R>]) {
         let (strands, seconds) = (self.strands, R::all(step.seconds));
         let kept = R::all(1.0) / (R::all(1.0) + self.damping * seconds);
-        self.fly(&self.root, self.bones[0].rotation, kept, particles, step, &mut swept[0]);
-        for (own, swept) in self.bones.iter().zip(&mut swept[1..]) {
-            self.fly(&own.end, own.rotation, kept, particles, step, swept);
-            swept.guess = own.rotation.turned(own.spin * (seconds * kept));
+        self.fly(&self.root, self.bones[0].rotation, kept, particles, step, &mut flights[0]);
+        for (own, flight) in self.bones.iter().zip(&mut flights[1..]) {
+            self.fly(&own.end, own.rotation, kept, particles, step, flight);
+            flight.guess = own.rotation.turned(own.spin * (seconds * kept));
         }
         let (root, tip) = (V::each(|lane| holds[strands[lane]].position), V::each(|lane| holds[strands[lane]].tip));
         let count = self.bones.len();
         for (own, index, is_held, at) in
             [(&self.root, 0, self.attached, root), (&self.bones[count - 1].end, count, self.held, tip)]
         {
-            swept[index].free = V::pick(is_held, at, swept[index].free);
-            V::pick(is_held, at, swept[index].free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
+            flights[index].free = V::pick(is_held, at, flights[index].free);
+            V::pick(is_held, at, flights[index].free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
         }
     }
 
@@ -228,7 +233,7 @@ impl<R: Real> Packet<R> {
         kept: R,
         particles: &mut Particles,
         step: &Substep,
-        swept: &mut Swept<R>,
+        flight: &mut Flight<R>,
     ) {
         let (one, seconds, carried) = (R::all(1.0), R::all(step.seconds), V::all(step.velocity) * self.attached);
         let (position, face) = (V::<R>::gather(&particles.now, &own.at).0, rotation.axes().1);
@@ -241,8 +246,8 @@ impl<R: Real> Packet<R> {
             own.velocity + (against * self.roundness + face * (face.dot(against) * (one - self.roundness))) * grip;
         let mut velocity = carried + (blown - carried) * kept;
         velocity.1 = velocity.1 + self.gravity * seconds * (sunk * self.buoyancy - one);
-        (swept.before, swept.free) = (position, position + velocity * seconds);
-        (swept.free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
+        (flight.before, flight.free) = (position, position + velocity * seconds);
+        (flight.free + own.lean).scatter(own.weight, &mut particles.now, &own.at);
     }
 
     /// The mass of a particle each way. It also notes where that is drawn to.
@@ -258,9 +263,16 @@ impl<R: Real> Packet<R> {
     }
 
     /// Finds the shape that is nearest to where its particles have been put, for the least bending and twisting.
-    pub fn solve(&mut self, particles: &mut Particles, holds: &[Hold], step: &Substep, swept: &mut [Swept<R>]) {
+    pub fn solve(
+        &mut self,
+        particles: &mut Particles,
+        holds: &[Hold],
+        step: &Substep,
+        flights: &mut [Flight<R>],
+        swept: &mut [Swept<R>],
+    ) {
         let (strands, count, square) = (self.strands, self.bones.len(), R::all(step.seconds * step.seconds));
-        swept[0].guess = Q::each(|lane| holds[strands[lane]].turn);
+        flights[0].guess = Q::each(|lane| holds[strands[lane]].turn);
         let tip = &self.bones[count - 1].end;
         // What lies beyond a joint is a quadratic in that joint's shift, and in the turn of the bone before it.
         let mut shifts =
@@ -270,10 +282,11 @@ impl<R: Real> Packet<R> {
             let (own, start) =
                 (&self.bones[index], index.checked_sub(1).map_or(&self.root, |own| &self.bones[own].end));
             let mass = Self::weigh(start, start.mass, particles, &mut swept[index]);
-            let (before, aim, here) = (swept[index].guess, swept[index].aim, &mut swept[index + 1]);
-            let (along, unbent) = (here.guess.axes().2 * own.length, before.times(own.rest));
+            let (before, guess) = (flights[index].guess, flights[index + 1].guess);
+            let (aim, here) = (swept[index].aim, &mut swept[index + 1]);
+            let (along, unbent) = (guess.axes().2 * own.length, before.times(own.rest));
             // In any axes but those halfway through the joint, uneven stiffness would add energy.
-            let (axes, bent) = (here.guess.halfway(unbent).axes(), here.guess.since(unbent));
+            let (axes, bent) = (guess.halfway(unbent).axes(), guess.since(unbent));
             let gap = aim + along - here.aim;
             (force, torque, tension) = (force + shifts.times(gap), torque + both.mixed(gap), tension + own.end.force);
 
@@ -302,14 +315,14 @@ impl<R: Real> Packet<R> {
         let mut shift = V::pick(self.attached, V::default(), V::default() - shifts.divisor().divide(force));
         let (mut position, mut turn) = (swept[0].aim + shift, V::default());
         let carried = V::all(step.velocity) * self.attached;
-        Self::settle(&mut self.root, position, carried, &swept[0], particles, step);
-        for (own, here) in self.bones.iter_mut().zip(&swept[1..]) {
+        Self::settle(&mut self.root, position, carried, (&flights[0], &swept[0]), particles, step);
+        for ((own, flight), here) in self.bones.iter_mut().zip(&flights[1..]).zip(&swept[1..]) {
             turn = here.by_turn.mixed(turn) - here.by_shift.mixed(shift) - here.turn;
-            let rotation = here.guess.turned(turn);
+            let rotation = flight.guess.turned(turn);
             (own.spin, own.rotation) = (rotation.since(own.rotation) * rate, rotation);
             position = position + rotation.axes().2 * own.length;
             shift = position - here.aim;
-            Self::settle(&mut own.end, position, carried, here, particles, step);
+            Self::settle(&mut own.end, position, carried, (flight, here), particles, step);
         }
         let tip = &mut self.bones[count - 1].end;
         tip.force = tip.force + shift * (self.held * tip.along * R::all(HELD));
@@ -320,15 +333,15 @@ impl<R: Real> Packet<R> {
         own: &mut Point<R>,
         position: V<R>,
         carried: V<R>,
-        swept: &Swept<R>,
+        (flight, swept): (&Flight<R>, &Swept<R>),
         particles: &mut Particles,
         step: &Substep,
     ) {
         position.scatter(own.weight, &mut particles.now, &own.at);
         let off = position - swept.aim;
-        let (way, speed) = ((position - swept.before) * R::all(1.0 / step.seconds) - carried).split();
+        let (way, speed) = ((position - flight.before) * R::all(1.0 / step.seconds) - carried).split();
         let sunk = -swept.normal.dot(off) * swept.pressed;
-        let pressing = swept.pressed.pick(sunk + swept.normal.dot(swept.aim - swept.free), R::all(0.0));
+        let pressing = swept.pressed.pick(sunk + swept.normal.dot(swept.aim - flight.free), R::all(0.0));
         own.velocity = carried + way * speed.least(R::all(FASTEST));
         own.lean = swept.normal * -pressing.most(R::all(0.0)).least(R::all(LEANING));
         own.force = (off - swept.normal * sunk) * own.mass;

@@ -10,7 +10,7 @@ use super::layers::{Layers, Worn};
 use super::part::Fabric;
 use super::particles::Particles;
 use super::rig::Rig;
-use super::rods::{Hold, Packet, Substep, Swept};
+use super::rods::{Flight, Hold, Packet, Substep, Swept};
 use super::sheet::Sheet;
 use super::solid::{Placed, Solid};
 use crate::collision::tree::Aabb;
@@ -87,7 +87,8 @@ pub struct Solver<R> {
     pairs: Pairs,
     holds: Vec<Hold>,
     placed: Vec<Placed<R>>,
-    swept: Vec<Vec<Swept<R>>>,
+    flights: Vec<Vec<Flight<R>>>,
+    swept: Vec<Swept<R>>,
 }
 
 impl<R: Real> Solver<R> {
@@ -144,7 +145,8 @@ impl<R: Real> Solver<R> {
             layers.sheets.extend((!pairs.is_empty()).then(|| Sheet::new(part, neighbours, &particles, *inside)));
         }
         let mut solver = Self {
-            swept: packets.iter().map(|own| vec![Swept::default(); own.bones.len() + 1]).collect(),
+            flights: packets.iter().map(|own| vec![Flight::default(); own.bones.len() + 1]).collect(),
+            swept: vec![Swept::default(); strands.iter().map(|own| own.points.len()).max().unwrap_or(0)],
             parts: [0].into_iter().chain(strands.iter().flat_map(|own| own.points.iter().map(|_| own.part))).collect(),
             clearances: vec![f32::MAX; rest.len()],
             triangles: vec![vec![None; rest.len()]; rig.meshes.len()],
@@ -214,8 +216,8 @@ impl<R: Real> Solver<R> {
                 water: stride.water,
             };
             self.hold(rig, stride.holds, way(substep));
-            for (own, swept) in self.packets.iter_mut().zip(&mut self.swept) {
-                own.predict(&mut self.particles, &self.holds, &step, swept);
+            for (own, flights) in self.packets.iter_mut().zip(&mut self.flights) {
+                own.predict(&mut self.particles, &self.holds, &step, flights);
             }
             self.spread(step.seconds);
             self.link();
@@ -227,8 +229,8 @@ impl<R: Real> Solver<R> {
             self.edges[..self.links]
                 .iter()
                 .for_each(|own| own.limit(&mut self.particles.now, self.fabrics[own.part].links, TAUT));
-            for (own, swept) in self.packets.iter_mut().zip(&mut self.swept) {
-                own.solve(&mut self.particles, &self.holds, &step, swept);
+            for (own, flights) in self.packets.iter_mut().zip(&mut self.flights) {
+                own.solve(&mut self.particles, &self.holds, &step, flights, &mut self.swept);
             }
         }
     }

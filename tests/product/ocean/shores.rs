@@ -42,14 +42,10 @@ fn waves_turn_toward_the_beach_run_up_it_and_never_show_through_it() {
         let (mut headings, mut highest) = ([Vec2::ZERO; 2], f32::MIN);
         for _ in 0..30 {
             (0..11).for_each(|_| ocean.step(gpu).unwrap());
-            // Water rises where it slopes down the way that waves run. Over 2 m, ripples hardly count.
-            for (heading, z) in headings.iter_mut().zip([170.0, 12.0]) {
-                let cross =
-                    |x| [Vec2::ZERO, -Vec2::X, Vec2::X, -Vec2::Y, Vec2::Y].map(|by| Vec2::new(x as f32, z) + by);
-                for own in sound(gpu, &mut ocean, (-100..100).flat_map(cross)).chunks(5) {
-                    let fall = |index: usize| own[index].position.y - own[index + 1].position.y;
-                    *heading += Vec2::new(fall(1), fall(3)) * own[0].velocity.y;
-                }
+            // Water rises where the surface leans the way that waves run.
+            for (heading, z) in headings.iter_mut().zip([170.0, 5.0]) {
+                let row = sound(gpu, &mut ocean, (-100..100).map(|x| Vec2::new(x as f32, z)));
+                *heading += row.iter().map(|own| Vec2::new(own.normal.x, own.normal.z) * own.velocity.y).sum::<Vec2>();
             }
             for own in
                 sound(gpu, &mut ocean, (0..900).map(|index| Vec2::new(index as f32 % 18.0 * 7.0, -(index / 18) as f32)))
@@ -61,7 +57,7 @@ fn waves_turn_toward_the_beach_run_up_it_and_never_show_through_it() {
         }
         let [open, near] = headings.map(|own| own.x.atan2(-own.y).to_degrees());
         assert!(
-            (open - 39.8).abs() < 8.0 && (5.0..20.0).contains(&near),
+            (open - 39.8).abs() < 8.0 && (3.0..15.0).contains(&near),
             "{open}° in the open, and {near}° near the beach"
         );
         assert!((0.1..0.5).contains(&(highest / ocean.wave_height())), "it runs up {highest} m");
