@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::{FileError, limits, srgb_to_linear};
 
-const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20";
+pub(crate) const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20";
 
 /// An 8-bit RGBA picture, top row first.
 #[derive(Clone, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     DynamicImage::from_decoder(decoder(bytes)?).map_err(|cause| format!("it is cut short or broken: {cause}"))
 }
 
-fn not_basis(cause: basisu::Error) -> String {
+pub(crate) fn not_basis(cause: basisu::Error) -> String {
     format!("it is not a Basis Universal texture that can be read ({cause:?})")
 }
 
@@ -76,11 +76,17 @@ impl Image {
         if !bytes.starts_with(KTX2_SIGNATURE) {
             return Ok(decoder(bytes)?.dimensions().into());
         }
-        let size = allowed(Transcoder::new(bytes).map_err(not_basis)?.base_dimensions())?;
-        // The transcoder allocates whatever the file says that its top level inflates to.
-        let inflated = bytes.get(96..).and_then(<[u8]>::first_chunk).map_or(0, |&length| u64::from_le_bytes(length));
-        limits::at_most(inflated, "bytes in its top level", 4 * (size + 12).as_u64vec2().element_product())
-            .map(|()| size)
+        let file = Transcoder::new(bytes).map_err(not_basis)?;
+        let size = allowed(file.base_dimensions())?;
+        // The transcoder allocates whatever the file says that a level inflates to.
+        let inflated = |level: u32| {
+            bytes
+                .get(96 + 24 * level as usize..)
+                .and_then(<[u8]>::first_chunk)
+                .map_or(0, |&own| u64::from_le_bytes(own))
+        };
+        let most = (0..file.level_count().clamp(1, 16)).map(inflated).max().unwrap_or(0);
+        limits::at_most(most, "bytes in a level", 4 * (size + 12).as_u64vec2().element_product()).map(|()| size)
     }
 
     /// Reads a file that [`decode`](Self::decode) can.

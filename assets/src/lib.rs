@@ -2,6 +2,7 @@
 //!
 //! Units are metres, seconds and degrees, with +Y up.
 
+mod basis;
 mod clip;
 mod color;
 mod error;
@@ -14,6 +15,7 @@ mod heights;
 mod image;
 mod input;
 mod lens;
+mod levels;
 mod light;
 pub mod limits;
 mod material;
@@ -25,6 +27,7 @@ mod remesh;
 pub mod setting;
 mod space;
 
+pub use basis::{Basis, Blocks};
 pub use clip::{Channel, Clip, Interpolation, Property, Target};
 pub use color::{Color, linear_to_srgb, luminance, srgb_to_linear};
 pub use error::FileError;
@@ -32,6 +35,7 @@ pub use fracture::{Fracture, FractureSettings, Shard};
 pub use garment::{Garment, GarmentKind};
 pub use heights::HeightField;
 pub use lens::Lens;
+pub use levels::{Coarser, Level, MAX_LEVELS, coarser};
 pub use light::{Light, LightKind};
 pub use material::{
     AlphaMode, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,

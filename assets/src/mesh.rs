@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::Bounds;
+use crate::{Bounds, Level};
 
 /// One corner of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +99,8 @@ pub struct Primitive {
     pub variants: BTreeMap<usize, usize>,
     /// The shapes that it can morph into.
     pub targets: Vec<MorphTarget>,
+    /// Which level of detail of its mesh it belongs to, if that has several.
+    pub level: Option<Level>,
 }
 
 /// Primitives that a node shows together.

@@ -47,6 +47,14 @@ pub enum LensField {
 pub struct Dials(pub BTreeMap<Dial, Vec4>);
 
 impl Dials {
+    /// Becomes a copy, and allocates nothing if it has the same dials.
+    pub fn copy_from(&mut self, other: &Self) {
+        match self.0.keys().eq(other.0.keys()) {
+            true => self.0.values_mut().zip(other.0.values()).for_each(|(own, other)| *own = *other),
+            false => self.clone_from(other),
+        }
+    }
+
     /// The morph targets that a node gives any weight, with those weights.
     pub fn weights(&self, node: usize) -> impl Iterator<Item = (usize, f32)> {
         self.0.range(Dial::Weight(node, 0)..=Dial::Weight(node, usize::MAX)).filter_map(|(dial, value)| match *dial {
@@ -74,6 +82,12 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// Becomes a copy, and allocates nothing if it is of the same model.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.nodes.clone_from(&other.nodes);
+        self.dials.copy_from(&other.dials);
+    }
+
     /// Moves toward a pose that has the same dials. `share` says how far for each node, and for what belongs to none.
     pub fn blend(&mut self, other: &Self, share: impl Fn(Option<usize>) -> f32) {
         for (node, (own, other)) in self.nodes.iter_mut().zip(&other.nodes).enumerate() {

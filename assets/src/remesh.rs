@@ -74,7 +74,14 @@ impl Primitive {
                 })
             };
             let indices = triangles.as_flattened().iter().map(renumber).collect();
-            Self { vertices, indices, material: self.material, variants: self.variants.clone(), ..Self::default() }
+            Self {
+                vertices,
+                indices,
+                material: self.material,
+                variants: self.variants.clone(),
+                level: self.level,
+                ..Self::default()
+            }
         };
         triangles.chunks(triangles.len().div_ceil(2)).flat_map(|own| half(own).pieces(widest)).collect()
     }

@@ -1,6 +1,6 @@
 //! The HAL's enumerations as GL's.
 
-use diptych_hal::{Attribute, Blend, Compare, Filter, Format, IndexFormat, TextureKind, Topology, Wrap};
+use diptych_hal::{Attribute, Blend, Compare, Compression, Filter, Format, IndexFormat, TextureKind, Topology, Wrap};
 
 /// The internal format, and the format and type of the texels that fill it.
 pub(crate) fn format(format: Format) -> (u32, u32, u32) {
@@ -18,6 +18,10 @@ pub(crate) fn format(format: Format) -> (u32, u32, u32) {
         Format::R32u => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT),
         Format::Rgba32u => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT),
         Format::Depth32f => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT),
+        Format::Compressed(Compression::Bc7) => (glow::COMPRESSED_RGBA_BPTC_UNORM, 0, 0),
+        Format::CompressedSrgb(Compression::Bc7) => (glow::COMPRESSED_SRGB_ALPHA_BPTC_UNORM, 0, 0),
+        Format::Compressed(Compression::Etc2) => (glow::COMPRESSED_RGBA8_ETC2_EAC, 0, 0),
+        Format::CompressedSrgb(Compression::Etc2) => (glow::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, 0, 0),
     }
 }
 
@@ -38,6 +42,7 @@ pub(crate) fn attribute(attribute: Attribute) -> (i32, u32, bool) {
         Attribute::F32x3 => (3, glow::FLOAT, false),
         Attribute::F32x4 => (4, glow::FLOAT, false),
         Attribute::U32 => (1, glow::UNSIGNED_INT, false),
+        Attribute::U32x2 => (2, glow::UNSIGNED_INT, false),
         Attribute::U8x4 => (4, glow::UNSIGNED_BYTE, false),
         Attribute::Unorm8x4 => (4, glow::UNSIGNED_BYTE, true),
         Attribute::Unorm16x4 => (4, glow::UNSIGNED_SHORT, true),

@@ -1,16 +1,17 @@
 //! Runs the commands of a pass.
 //!
 //! Bindings are applied at the draw, when the pipeline that gives them their points is known. GL 3.3 has no first
-//! instance and ES 3.0 no base vertex, so those move the attribute pointers instead.
+//! instance and ES 3.0 no base vertex, so those move the attribute pointers instead. Lists use extensions where there are any.
 
 use std::ops::Range;
 
 use diptych_hal::{
-    BufferSlice, Command, FrameData, IndexFormat, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource, Result, Sampler,
-    Slot,
+    BufferSlice, Command, FrameData, IndexFormat, ListedDraw, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource,
+    Result, Sampler, Slot,
 };
 use glow::HasContext;
 
+use crate::capabilities::Features;
 use crate::pipeline::GlPipeline;
 use crate::resources::{Resources, clear};
 use crate::state::{ATTRIBUTES, Pointer, State};
@@ -20,7 +21,8 @@ struct Encoder<'a> {
     gl: &'a glow::Context,
     state: &'a mut State,
     resources: &'a mut Resources,
-    es: bool,
+    features: &'a Features,
+    has_sent_lists: bool,
     pipeline: Option<&'a GlPipeline>,
     groups: [&'a [Resource]; MAX_GROUPS],
     stale_groups: [bool; MAX_GROUPS],
@@ -37,7 +39,8 @@ impl GlBackend {
             gl,
             state,
             resources,
-            es: features.es,
+            features,
+            has_sent_lists: false,
             pipeline: None,
             groups: [&[]; MAX_GROUPS],
             stale_groups: [true; MAX_GROUPS],
@@ -71,6 +74,7 @@ impl GlBackend {
                 Command::DrawIndexed { indices, base_vertex, instances } => {
                     encoder.draw_indexed(indices, *base_vertex, instances)?;
                 }
+                Command::DrawList { draws, block_group } => encoder.draw_list(pass, draws, *block_group)?,
                 Command::DrawIndirect { .. } | Command::Dispatch(_) | Command::DispatchIndirect(_) => {
                     unreachable!("validation refuses compute commands without compute")
                 }
@@ -135,15 +139,63 @@ impl<'a> Encoder<'a> {
     }
 
     fn draw_indexed(&mut self, indices: &Range<u32>, base_vertex: u32, instances: &Range<u32>) -> Result<()> {
-        let mode = self.prepare(if self.es { base_vertex } else { 0 }, instances.start)?;
+        let mode = self.prepare(if self.features.es { base_vertex } else { 0 }, instances.start)?;
         let (slice, format) = self.indices.expect("validation requires an index buffer");
         let (ty, offset) = (convert::index_type(format), (slice.offset + indices.start * format.bytes()) as i32);
         let (gl, indices, instances) = (self.gl, count(indices), count(instances));
-        if self.es {
+        if self.features.es {
             unsafe { gl.draw_elements_instanced(mode, indices, ty, offset, instances) };
         } else {
             unsafe { gl.draw_elements_instanced_base_vertex(mode, indices, ty, offset, instances, base_vertex as i32) };
         }
+        Ok(())
+    }
+
+    fn draw_list(&mut self, pass: &Pass, range: &Range<u32>, block_group: Option<u32>) -> Result<()> {
+        let (gl, draws, mode) = (self.gl, pass.listed(range), self.prepare(0, 0)?);
+        let (pipeline, (slice, format)) = self.pipeline.zip(self.indices).expect("validation requires both");
+        let is_moved = |own: &(Slot, u32)| (Some(own.0.group), own.0.index) == (block_group, 0);
+        let block = pipeline.blocks.iter().position(is_moved).map(|point| {
+            let (slot, size) = pipeline.blocks[point];
+            let Resource::Buffer(own) = self.groups[slot.group as usize][0] else { unreachable!("it is validated") };
+            (point, self.resources.buffers[own.buffer].0, own.offset, size)
+        });
+        // A shader's `instance_index` comes from a uniform, which the extensions know nothing of.
+        let (has_base, ty) =
+            (self.features.base_instance && pipeline.first_instance.is_none(), convert::index_type(format));
+        if let Some(multi_draw) = self.features.multi_draw.filter(|_| has_base && block.is_none() && slice.offset == 0)
+        {
+            if !std::mem::replace(&mut self.has_sent_lists, true) {
+                self.resources.send_lists(gl, &pass.draws)?;
+            }
+            let stride = size_of::<ListedDraw>();
+            unsafe { multi_draw(mode, ty, range.start as usize * stride, count(range), stride as i32) };
+            return Ok(());
+        }
+        for own in draws {
+            if let Some((point, buffer, offset, size)) = block {
+                self.state.block(gl, point, buffer, offset + own.block_offset, size);
+            }
+            if has_base {
+                let offset = slice.offset + own.first_index * format.bytes();
+                let [indices, offset, instances, vertex] =
+                    [own.indices, offset, own.instances, own.base_vertex].map(u32::cast_signed);
+                unsafe {
+                    gl.draw_elements_instanced_base_vertex_base_instance(
+                        mode,
+                        indices,
+                        ty,
+                        offset,
+                        instances,
+                        vertex,
+                        own.first_instance,
+                    )
+                };
+            } else {
+                self.draw_indexed(&own.index_range(), own.base_vertex, &own.instance_range())?;
+            }
+        }
+        block_group.into_iter().for_each(|own| self.stale_groups[own as usize] = true);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Buffers and textures, and the samplers and framebuffers made for them on first use.
 
 use diptych_hal::{
-    Attachment, Buffer, BufferDesc, BufferUsage, Format, Result, Sampler, Texture, TextureDesc, TextureKind,
+    Attachment, Buffer, BufferDesc, BufferUsage, Format, ListedDraw, Result, Sampler, Texture, TextureDesc, TextureKind,
 };
 use foldhash::HashMap;
 use glow::{HasContext, PixelUnpackData};
@@ -17,6 +17,8 @@ pub(crate) struct Resources {
     samplers: HashMap<Sampler, glow::Sampler>,
     framebuffers: HashMap<Vec<Attachment>, glow::Framebuffer>,
     framebuffer_key: Vec<Attachment>,
+    /// Holds the lists of the pass that is running, for multi-draw.
+    lists: Option<glow::Buffer>,
     /// For clearing and reading one picture at a time.
     scratch_framebuffer: Option<glow::Framebuffer>,
 }
@@ -48,6 +50,15 @@ impl Resources {
         }
     }
 
+    pub fn send_lists(&mut self, gl: &glow::Context, draws: &[ListedDraw]) -> Result<()> {
+        if self.lists.is_none() {
+            self.lists = Some(unsafe { gl.create_buffer() }.map_err(driver_error)?);
+            unsafe { gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, self.lists) };
+        }
+        unsafe { gl.buffer_data_u8_slice(glow::DRAW_INDIRECT_BUFFER, bytemuck::cast_slice(draws), glow::STREAM_DRAW) };
+        Ok(())
+    }
+
     pub fn destroy_buffer(&mut self, gl: &glow::Context, handle: Buffer) {
         if let Some((buffer, _)) = self.buffers.remove(handle) {
             unsafe { gl.delete_buffer(buffer) };
@@ -67,6 +78,11 @@ impl Resources {
         let (internal, format, ty) = convert::format(desc.format);
         state.edit_texture(gl, target, texture);
         unsafe { gl.tex_parameter_i32(target, glow::TEXTURE_MAX_LEVEL, desc.levels as i32 - 1) };
+        if desc.format.compression().is_some() {
+            (0..desc.levels)
+                .for_each(|own| self.write_texture(gl, state, handle, own, &vec![0; desc.level_bytes(own)]));
+            return Ok(());
+        }
         for level in 0..desc.levels {
             let [width, height, layers] = desc.level_size(level).as_ivec3().into();
             let (level, internal, empty) = (level as i32, internal as i32, || PixelUnpackData::Slice(None));
@@ -88,11 +104,23 @@ impl Resources {
     pub fn write_texture(&self, gl: &glow::Context, state: &mut State, handle: Texture, level: u32, texels: &[u8]) {
         let (texture, desc) = &self.textures[handle];
         let target = convert::texture_target(desc.kind);
-        let (_, format, ty) = convert::format(desc.format);
+        let (internal, format, ty) = convert::format(desc.format);
         let [width, height, layers] = desc.level_size(level).as_ivec3().into();
         let (level, data) = (level as i32, |texels| PixelUnpackData::Slice(Some(texels)));
         state.edit_texture(gl, target, *texture);
         match faces(desc.kind) {
+            _ if desc.format.compression().is_some() => unsafe {
+                gl.compressed_tex_image_2d(
+                    target,
+                    level,
+                    internal as i32,
+                    width,
+                    height,
+                    0,
+                    texels.len() as i32,
+                    texels,
+                )
+            },
             Some(faces) => faces.zip(texels.chunks(texels.len() / layers as usize)).for_each(|(face, texels)| unsafe {
                 gl.tex_sub_image_2d(face, level, 0, 0, width, height, format, ty, data(texels));
             }),

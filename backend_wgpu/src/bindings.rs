@@ -28,7 +28,8 @@ pub(crate) struct Layouts {
 
 impl Layouts {
     pub fn intern<'a>(&mut self, device: &wgpu::Device, bindings: impl Iterator<Item = &'a Binding>) -> LayoutId {
-        let entries: Vec<_> = bindings.map(entry).collect();
+        let mut entries: Vec<_> = bindings.map(entry).collect();
+        entries.sort_by_key(|own| own.binding);
         self.all.iter().position(|known| known.entries == entries).unwrap_or_else(|| {
             let layout =
                 device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
@@ -39,6 +40,11 @@ impl Layouts {
 
     pub fn layout(&self, id: LayoutId) -> &wgpu::BindGroupLayout {
         &self.all[id].layout
+    }
+
+    /// Whether it uses binding 0.
+    pub fn has_first(&self, id: LayoutId) -> bool {
+        self.all[id].entries.first().is_some_and(|own| own.binding == 0)
     }
 
     /// Drops the groups that hold a resource, so that its memory can go.
@@ -53,7 +59,7 @@ impl Layouts {
         resources: &mut Resources,
         id: LayoutId,
         bound: &[Resource],
-    ) -> (&wgpu::BindGroup, &[u32]) {
+    ) -> (&wgpu::BindGroup, &mut [u32]) {
         let Self { all, key, offsets } = self;
         let layout = &mut all[id];
         key.clear();

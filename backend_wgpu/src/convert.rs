@@ -1,6 +1,8 @@
 //! The HAL's enumerations as wgpu's.
 
-use diptych_hal::{Attribute, Blend, Compare, Cull, Filter, Format, IndexFormat, Sampler, TextureKind, Topology, Wrap};
+use diptych_hal::{
+    Attribute, Blend, Compare, Compression, Cull, Filter, Format, IndexFormat, Sampler, TextureKind, Topology, Wrap,
+};
 use wgpu::{BlendFactor, BlendOperation, TextureFormat, TextureViewDimension, VertexFormat};
 
 pub(crate) fn format(format: Format) -> TextureFormat {
@@ -18,6 +20,10 @@ pub(crate) fn format(format: Format) -> TextureFormat {
         Format::R32u => TextureFormat::R32Uint,
         Format::Rgba32u => TextureFormat::Rgba32Uint,
         Format::Depth32f => TextureFormat::Depth32Float,
+        Format::Compressed(Compression::Bc7) => TextureFormat::Bc7RgbaUnorm,
+        Format::CompressedSrgb(Compression::Bc7) => TextureFormat::Bc7RgbaUnormSrgb,
+        Format::Compressed(Compression::Etc2) => TextureFormat::Etc2Rgba8Unorm,
+        Format::CompressedSrgb(Compression::Etc2) => TextureFormat::Etc2Rgba8UnormSrgb,
     }
 }
 
@@ -37,6 +43,7 @@ pub(crate) fn attribute(attribute: Attribute) -> VertexFormat {
         Attribute::F32x3 => VertexFormat::Float32x3,
         Attribute::F32x4 => VertexFormat::Float32x4,
         Attribute::U32 => VertexFormat::Uint32,
+        Attribute::U32x2 => VertexFormat::Uint32x2,
         Attribute::U8x4 => VertexFormat::Uint8x4,
         Attribute::Unorm8x4 => VertexFormat::Unorm8x4,
         Attribute::Unorm16x4 => VertexFormat::Unorm16x4,

@@ -1,10 +1,12 @@
 //! Encodes the commands of a pass. Groups are bound at the draw, when the pipeline that gives their layout is known.
 
-use diptych_hal::{BufferSlice, Command, FrameData, Load, MAX_GROUPS, Pass, Rect, Resource};
+use diptych_hal::{BufferSlice, Command, FrameData, ListedDraw, Load, MAX_GROUPS, Pass, Rect, Resource};
 
 use crate::bindings::LayoutId;
 use crate::pipeline::Compiled;
 use crate::{WgpuBackend, convert};
+
+pub(crate) const MOST_COLORS: usize = 8;
 
 /// A query set, and the number of a run in its frame.
 type Queries<'a> = Option<(&'a wgpu::QuerySet, u32)>;
@@ -58,7 +60,13 @@ impl WgpuBackend {
         samples.into_iter().for_each(|(_, index)| out.begin_occlusion_query(index));
         let mut groups = Groups::default();
         for command in &pass.commands {
-            if matches!(command, Command::Draw { .. } | Command::DrawIndexed { .. } | Command::DrawIndirect { .. }) {
+            if matches!(
+                command,
+                Command::Draw { .. }
+                    | Command::DrawIndexed { .. }
+                    | Command::DrawList { .. }
+                    | Command::DrawIndirect { .. }
+            ) {
                 self.apply(&mut groups, |index, group, offsets| out.set_bind_group(index, group, offsets));
             }
             match *command {
@@ -81,14 +89,40 @@ impl WgpuBackend {
                 Command::DrawIndexed { ref indices, base_vertex, ref instances } => {
                     out.draw_indexed(indices.clone(), base_vertex as i32, instances.clone());
                 }
-                Command::DrawIndirect { arguments, indexed } => {
+                Command::DrawList { ref draws, block_group } => {
+                    self.draw_list(&mut out, &mut groups, pass.listed(draws), block_group);
+                }
+                Command::DrawIndirect { arguments, indexed, count } => {
                     let (buffer, offset) = (&self.resources.buffers[arguments.buffer], arguments.offset.into());
-                    if indexed { out.draw_indexed_indirect(buffer, offset) } else { out.draw_indirect(buffer, offset) }
+                    if indexed {
+                        out.multi_draw_indexed_indirect(buffer, offset, count)
+                    } else {
+                        out.draw_indirect(buffer, offset)
+                    }
                 }
                 Command::Dispatch(_) | Command::DispatchIndirect(_) => unreachable!("validation keeps dispatches out"),
             }
         }
         samples.into_iter().for_each(|_| out.end_occlusion_query());
+    }
+
+    fn draw_list(&mut self, out: &mut wgpu::RenderPass, groups: &mut Groups, draws: &[ListedDraw], moved: Option<u32>) {
+        let layout = moved.and_then(|own| groups.wanted[own as usize]).filter(|&own| self.layouts.has_first(own));
+        let Some((index, layout)) = moved.zip(layout) else {
+            return draws
+                .iter()
+                .for_each(|own| out.draw_indexed(own.index_range(), own.base_vertex as i32, own.instance_range()));
+        };
+        let (group, offsets) =
+            self.layouts.group(&self.device, &mut self.resources, layout, groups.bound[index as usize]);
+        let first = offsets[0];
+        for own in draws {
+            if std::mem::replace(&mut offsets[0], first + own.block_offset) != offsets[0] {
+                out.set_bind_group(index, group, offsets);
+            }
+            out.draw_indexed(own.index_range(), own.base_vertex as i32, own.instance_range());
+        }
+        groups.applied[index as usize] = None;
     }
 
     fn begin_render<'e>(
@@ -98,8 +132,10 @@ impl WgpuBackend {
         queries: Queries,
         samples: Queries,
     ) -> wgpu::RenderPass<'e> {
-        let views: Vec<_> = pass.attachments().map(|attachment| self.resources.attachment(attachment)).collect();
-        let colors = pass.colors.iter().zip(&views).map(|((_, load), (view, depth_slice))| {
+        let mut views = pass.attachments().map(|attachment| self.resources.attachment(attachment));
+        let views: [_; MOST_COLORS + 1] = std::array::from_fn(|_| views.next());
+        let colors: [_; MOST_COLORS] = std::array::from_fn(|index| {
+            let ((_, load), (view, depth_slice)) = pass.colors.get(index).zip(views[index].as_ref())?;
             let ops = operations(*load, |clear| {
                 let [r, g, b, a] = clear.map(f64::from);
                 wgpu::Color { r, g, b, a }
@@ -108,12 +144,14 @@ impl WgpuBackend {
         });
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(&pass.name),
-            color_attachments: &colors.collect::<Vec<_>>(),
-            depth_stencil_attachment: pass.depth.map(|(_, load)| wgpu::RenderPassDepthStencilAttachment {
-                view: &views[pass.colors.len()].0,
-                depth_ops: Some(operations(load, |[depth, ..]| depth)),
-                stencil_ops: None,
-            }),
+            color_attachments: &colors[..pass.colors.len()],
+            depth_stencil_attachment: pass.depth.zip(views[pass.colors.len()].as_ref()).map(
+                |((_, load), (view, _))| wgpu::RenderPassDepthStencilAttachment {
+                    view,
+                    depth_ops: Some(operations(load, |[depth, ..]| depth)),
+                    stencil_ops: None,
+                },
+            ),
             timestamp_writes: queries.map(|(query_set, index)| wgpu::RenderPassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: (index == 0).then_some(0),

@@ -31,7 +31,7 @@ impl Resources {
             BufferUsage::Vertex => BufferUsages::VERTEX,
             BufferUsage::Index => BufferUsages::INDEX,
             BufferUsage::Uniform => BufferUsages::UNIFORM,
-            BufferUsage::Storage => BufferUsages::STORAGE | BufferUsages::INDIRECT | elements,
+            BufferUsage::Storage => BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT | elements,
             BufferUsage::Stream => BufferUsages::UNIFORM | elements,
         };
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -90,13 +90,19 @@ impl WgpuTexture {
     }
 
     pub fn write(&self, queue: &wgpu::Queue, level: u32, texels: &[u8]) {
-        let size = extent(&self.desc, level);
-        queue.write_texture(self.level(level), texels, rows(size.width * self.desc.format.bytes() as u32, size), size);
+        let (size, side) = (extent(&self.desc, level), self.desc.format.block_side());
+        let blocks = wgpu::Extent3d { height: size.height / side, ..size };
+        queue.write_texture(
+            self.level(level),
+            texels,
+            rows(size.width * side * self.desc.format.bytes() as u32, blocks),
+            size,
+        );
     }
 }
 
 pub(crate) fn extent(desc: &TextureDesc, level: u32) -> wgpu::Extent3d {
-    let [width, height, depth_or_array_layers] = desc.level_size(level).into();
+    let [width, height, depth_or_array_layers] = desc.stored_size(level).into();
     wgpu::Extent3d { width, height, depth_or_array_layers }
 }
 

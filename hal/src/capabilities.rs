@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, TextureUsage};
+use crate::{Compression, Format, TextureUsage};
 
 /// How the HDR textures that materials sample are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,10 @@ pub enum HdrStorage {
 pub struct Capabilities {
     /// Compute passes, storage buffers and textures, and indirect draws.
     pub compute: bool,
+    /// Whether one command can make many indirect draws, each from any instance on. Only with compute.
+    pub multi_draw: bool,
+    /// The compressed textures that it can sample.
+    pub compression: Option<Compression>,
     /// Whether FP32 textures can go through a sampler; without it, use `textureLoad`.
     pub float32_filter: bool,
     /// Whether FP32 targets can be blended.
@@ -59,6 +63,8 @@ impl Capabilities {
     /// What no device exceeds. A backend starts from this, and lowers what its driver does.
     pub const MOST: Self = Self {
         compute: true,
+        multi_draw: true,
+        compression: Some(Compression::Bc7),
         float32_filter: true,
         float32_blend: true,
         texture_arrays: true,

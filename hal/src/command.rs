@@ -116,6 +116,32 @@ impl IndexFormat {
     }
 }
 
+/// One draw of a [list](crate::PassRecorder::draw_list). It starts like the arguments of an indirect one.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[allow(missing_docs)]
+pub struct ListedDraw {
+    pub indices: u32,
+    pub instances: u32,
+    pub first_index: u32,
+    pub base_vertex: u32,
+    pub first_instance: u32,
+    /// The bytes by which it moves the list's uniform block, if the list has one.
+    pub block_offset: u32,
+}
+
+impl ListedDraw {
+    /// The indices that it takes.
+    pub fn index_range(&self) -> Range<u32> {
+        self.first_index..self.first_index.saturating_add(self.indices)
+    }
+
+    /// The instances that it takes.
+    pub fn instance_range(&self) -> Range<u32> {
+        self.first_instance..self.first_instance.saturating_add(self.instances)
+    }
+}
+
 /// One step of a pass. See the [`PassRecorder`](crate::PassRecorder) method of the same name.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
@@ -145,9 +171,15 @@ pub enum Command {
         base_vertex: u32,
         instances: Range<u32>,
     },
+    /// The range lies in [`Pass::draws`].
+    DrawList {
+        draws: Range<u32>,
+        block_group: Option<u32>,
+    },
     DrawIndirect {
         arguments: BufferSlice,
         indexed: bool,
+        count: u32,
     },
     Dispatch([u32; 3]),
     DispatchIndirect(BufferSlice),
@@ -166,6 +198,8 @@ pub struct Pass {
     pub commands: Vec<Command>,
     /// What its `Bind` commands point into.
     pub resources: Vec<Resource>,
+    /// What its `DrawList` commands point into.
+    pub draws: Vec<ListedDraw>,
     /// What its draws are of, each from the command of that index on. Backends ignore them.
     pub labels: Vec<(usize, Label)>,
 }
@@ -192,6 +226,11 @@ impl Pass {
     /// The resources of a `Bind` command.
     pub fn bound(&self, range: &Range<u32>) -> &[Resource] {
         &self.resources[range.start as usize..range.end as usize]
+    }
+
+    /// The draws of a `DrawList` command.
+    pub fn listed(&self, range: &Range<u32>) -> &[ListedDraw] {
+        &self.draws[range.start as usize..range.end as usize]
     }
 }
 

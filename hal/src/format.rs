@@ -1,6 +1,14 @@
 use half::f16;
 
-/// The layout of a texel. Every backend can sample, draw to and read back each of these.
+/// A way to keep 4×4 texels of RGBA in 16 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Compression {
+    Bc7,
+    Etc2,
+}
+
+/// The layout of a texel. Every backend can sample, draw to and read back each of these, but for the compressed ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Format {
@@ -18,6 +26,9 @@ pub enum Format {
     R32u,
     Rgba32u,
     Depth32f,
+    /// For sampled 2D textures whose sides are multiples of 4, where the [capabilities](crate::Capabilities::compression) have it.
+    Compressed(Compression),
+    CompressedSrgb(Compression),
 }
 
 impl Format {
@@ -33,7 +44,7 @@ impl Format {
         match self {
             R8 | R16f | R32f | R32u | Depth32f => 1,
             Rg8 | Rg16f | Rg32f => 2,
-            Rgba8 | Rgba8Srgb | Rgba16f | Rgba32f | Rgba32u => 4,
+            Rgba8 | Rgba8Srgb | Rgba16f | Rgba32f | Rgba32u | Compressed(_) | CompressedSrgb(_) => 4,
         }
     }
 
@@ -41,7 +52,7 @@ impl Format {
     pub fn channel_bytes(self) -> usize {
         use Format::*;
         match self {
-            R8 | Rg8 | Rgba8 | Rgba8Srgb => 1,
+            R8 | Rg8 | Rgba8 | Rgba8Srgb | Compressed(_) | CompressedSrgb(_) => 1,
             R16f | Rg16f | Rgba16f => 2,
             R32f | Rg32f | Rgba32f | R32u | Rgba32u | Depth32f => 4,
         }
@@ -49,7 +60,17 @@ impl Format {
 
     /// The size of one texel in bytes.
     pub fn bytes(self) -> usize {
-        self.channels() * self.channel_bytes()
+        if self.compression().is_some() { 1 } else { self.channels() * self.channel_bytes() }
+    }
+
+    /// How it is compressed, if it is.
+    pub fn compression(self) -> Option<Compression> {
+        if let Self::Compressed(own) | Self::CompressedSrgb(own) = self { Some(own) } else { None }
+    }
+
+    /// The texels along a side of what is stored as one.
+    pub fn block_side(self) -> u32 {
+        if self.compression().is_some() { 4 } else { 1 }
     }
 
     /// Whether shaders see unsigned integers.

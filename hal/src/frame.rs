@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use crate::{
-    Attachment, BufferSlice, Command, Error, Format, Gpu, IndexFormat, Label, Load, Pass, Pipeline, Rect, Resource,
-    Result, Texture, UNIFORM_ALIGNMENT,
+    Attachment, BufferSlice, Command, Error, Format, Gpu, IndexFormat, Label, ListedDraw, Load, Pass, Pipeline, Rect,
+    Resource, Result, Texture, UNIFORM_ALIGNMENT,
 };
 
 /// A frame being recorded. Nothing reaches the device until [`submit`](Self::submit).
@@ -40,6 +40,13 @@ impl<'gpu> Frame<'gpu> {
     /// Copies a uniform block to the device for this frame.
     pub fn uniforms(&mut self, block: &impl Pod) -> BufferSlice {
         self.stream(bytemuck::bytes_of(block), UNIFORM_ALIGNMENT)
+    }
+
+    /// Copies the start of a uniform block of `size` bytes. The rest holds anything, so no shader may read it.
+    pub fn partial_uniforms(&mut self, start: &[impl Pod], size: u32) -> BufferSlice {
+        let (slice, recording) = (self.stream(bytemuck::cast_slice(start), UNIFORM_ALIGNMENT), &mut self.gpu.recording);
+        recording.reach = recording.reach.max(slice.offset as usize + size as usize);
+        BufferSlice { size, ..slice }
     }
 
     /// Copies vertices, instances or indices to the device for this frame.
@@ -173,9 +180,28 @@ impl PassRecorder<'_, '_> {
         self.push(Command::DrawIndexed { indices, base_vertex, instances })
     }
 
+    /// Makes many indexed draws, for far less time on the CPU than one by one, and in one call where the driver can.
+    /// With a `block_group`, each draw moves the uniform block at binding 0 of that group by its own offset.
+    pub fn draw_list(&mut self, draws: &[ListedDraw], block_group: Option<u32>) -> &mut Self {
+        let pass = self.data();
+        let start = pass.draws.len() as u32;
+        pass.draws.extend_from_slice(draws);
+        let end = pass.draws.len() as u32;
+        match pass.commands.last_mut() {
+            Some(Command::DrawList { draws, block_group: last }) if *last == block_group => draws.end = end,
+            _ => pass.commands.push(Command::DrawList { draws: start..end, block_group }),
+        }
+        self
+    }
+
+    /// Makes an indexed draw for each five `u32` of some indirect arguments. Needs `multi_draw`.
+    pub fn multi_draw_indirect(&mut self, arguments: BufferSlice) -> &mut Self {
+        self.push(Command::DrawIndirect { arguments, indexed: true, count: arguments.size / 20 })
+    }
+
     /// Draws with WebGPU's indirect arguments: four `u32`, or five if `indexed`. Needs compute.
     pub fn draw_indirect(&mut self, arguments: BufferSlice, indexed: bool) -> &mut Self {
-        self.push(Command::DrawIndirect { arguments, indexed })
+        self.push(Command::DrawIndirect { arguments, indexed, count: 1 })
     }
 
     /// Runs this many workgroups.

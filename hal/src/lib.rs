@@ -25,10 +25,10 @@ mod validate;
 pub use backend::{Backend, DeviceInfo, NativeWindow, ReadSource, Timestamps, Window};
 pub use capabilities::{Capabilities, HdrStorage};
 pub use command::{
-    Attachment, Command, FrameData, IndexFormat, Label, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource,
+    Attachment, Command, FrameData, IndexFormat, Label, ListedDraw, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource,
 };
 pub use error::{Error, ErrorKind, Result};
-pub use format::Format;
+pub use format::{Compression, Format};
 pub use frame::{Frame, PassRecorder};
 pub use gpu::{Batch, Bound, Call, Capture, FrameReport, Gpu, Holding, PassReport, PassSurvey, Survey, Usage};
 pub use kernel::{Grid, GridDesc, GridKind, Kernel, KernelRun};

@@ -9,6 +9,7 @@ pub enum Attribute {
     F32x3,
     F32x4,
     U32,
+    U32x2,
     U8x4,
     Unorm8x4,
     Unorm16x4,
@@ -20,7 +21,7 @@ impl Attribute {
     pub fn bytes(self) -> u32 {
         match self {
             Self::F32 | Self::U32 | Self::U8x4 | Self::Unorm8x4 => 4,
-            Self::F32x2 | Self::Unorm16x4 | Self::Snorm16x4 => 8,
+            Self::F32x2 | Self::U32x2 | Self::Unorm16x4 | Self::Snorm16x4 => 8,
             Self::F32x3 => 12,
             Self::F32x4 => 16,
         }
@@ -28,7 +29,7 @@ impl Attribute {
 
     /// Whether the shader sees unsigned integers.
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::U32 | Self::U8x4)
+        matches!(self, Self::U32 | Self::U32x2 | Self::U8x4)
     }
 }
 

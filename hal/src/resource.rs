@@ -25,7 +25,7 @@ pub enum BufferUsage {
     Index,
     /// Uniform blocks.
     Uniform,
-    /// Written by shaders; also vertices, indices and indirect arguments. Needs compute.
+    /// Written by shaders; also vertices, indices, uniforms and indirect arguments. Needs compute.
     Storage,
     /// Vertices, indices or uniforms for one frame: each write discards what the buffer held.
     Stream,
@@ -126,7 +126,13 @@ impl TextureDesc {
 
     /// The size of a mip level in bytes, over all its layers.
     pub fn level_bytes(&self, level: u32) -> usize {
-        self.level_size(level).as_usizevec3().element_product() * self.format.bytes()
+        self.stored_size(level).as_usizevec3().element_product() * self.format.bytes()
+    }
+
+    /// The size of a mip level, rounded up to the whole blocks that a compressed one takes.
+    pub fn stored_size(&self, level: u32) -> UVec3 {
+        let (size, side) = (self.level_size(level), self.format.block_side());
+        UVec3::new(size.x.next_multiple_of(side), size.y.next_multiple_of(side), size.z)
     }
 
     /// The size of all levels in bytes.

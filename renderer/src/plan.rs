@@ -3,6 +3,7 @@
 use diptych_assets::setting;
 use diptych_hal::Gpu;
 use glam::{UVec2, Vec3};
+use smallvec::SmallVec;
 
 use crate::fog::FogPainter;
 use crate::light::Lighting;
@@ -11,7 +12,7 @@ use crate::mirror::Mirror;
 use crate::shadow::ShadowPlan;
 use crate::sky::SkyPlan;
 use crate::view::{self, Sight, View};
-use crate::{Output, Renderer, Result, Role, Scene, Sun, clouds, grass, ocean, puddles, snow, water};
+use crate::{Culling, Output, Renderer, Result, Role, Scene, Sun, clouds, grass, ocean, puddles, snow, water};
 
 const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
@@ -19,7 +20,7 @@ pub(crate) struct Plan {
     pub size: UVec2,
     pub view: View,
     /// The view's own, then those of its mirrors.
-    pub sights: Vec<Sight>,
+    pub sights: SmallVec<[Sight; 2]>,
     pub water_mirrors: Vec<Option<Mirror>>,
     pub puddle_mirror: Option<Mirror>,
     pub ocean_mirror: Option<Mirror>,
@@ -37,15 +38,16 @@ impl Plan {
 
 impl Renderer {
     /// Lists the draws, and returns the view with the least and greatest distance of anything in it.
-    pub(crate) fn gather(&mut self, gpu: &Gpu, scene: &Scene, size: UVec2) -> Result<(View, [f32; 2])> {
+    pub(crate) fn gather(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<(View, [f32; 2])> {
         scene.validate()?;
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
-        self.meshes.gather(scene, gpu.is_surveying())?;
+        self.meshes.gather(gpu, scene, size).map_err(|error| error.cured_by("give static models fewer copies"))?;
         let waters = scene.waters.iter().map(|water| water::reach(water.settings()));
         let boxes = self
             .meshes
             .draws()
             .map(|draw| draw.core)
+            .chain(self.meshes.static_bounds())
             .chain(waters)
             .chain(scene.snow.map(|own| snow::reach(own.settings())))
             .chain(scene.ocean.map(|own| ocean::reach(own, scene.camera.position)))
@@ -69,7 +71,7 @@ impl Renderer {
         let ocean_mirror = ocean::mirror(scene, &view, size);
         let mirrored =
             water_mirrors.iter().flatten().chain(&puddle_mirror).chain(&ocean_mirror).filter_map(Mirror::sight);
-        let sights: Vec<_> = [view.sight()].into_iter().chain(mirrored).collect();
+        let sights: SmallVec<_> = [view.sight()].into_iter().chain(mirrored).collect();
 
         let sky = self.sky.plan(gpu, scene, &self.surroundings)?;
         // A sky's light has the scene's changes to the sun in it already.
@@ -88,6 +90,21 @@ impl Renderer {
         let plan =
             Plan { size, view, sights, water_mirrors, puddle_mirror, ocean_mirror, sky, toward_sun, shadows, lighting };
         self.equip(gpu, scene, &plan, output)?;
+        // A tiny picture for the exposure leaves alone what is kept for the real one.
+        let is_glance = largest_shadow != u32::MAX;
+        for streaming in scene.streaming.iter().filter(|_| !is_glance) {
+            self.meshes
+                .stream(gpu, streaming, scene.is_hurried)
+                .map_err(|error| error.cured_by("lower `streaming.budget_mb`"))?;
+        }
+        // Mirrors show other receivers, and snow is lit all over.
+        let sun = plan
+            .shadows
+            .as_ref()
+            .and_then(ShadowPlan::live)
+            .map(|own| (own, plan.sights.len() == 1 && scene.snow.is_none()));
+        let culling = Culling { cell: if is_glance { 0.0 } else { scene.culling.cell }, ..scene.culling };
+        self.meshes.cull(gpu, &culling, &view, size, sun)?;
         Ok(plan)
     }
 
@@ -106,8 +123,13 @@ impl Renderer {
         }
         plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
 
-        self.waters.is_hazy = plan.lighting.is_hazy();
         let on_ground = ShadowPlan::taken_by(shadows, Role::Scenery);
+        for (purpose, is_culled) in plan.mirrors().map(|own| (own.purpose(), false)).chain([(Purpose::Shade, true)]) {
+            self.meshes
+                .prepare_groups(gpu, purpose, on_ground, is_culled)
+                .map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
+        }
+        self.waters.is_hazy = plan.lighting.is_hazy();
         self.waters
             .prepare(gpu, scene, &plan.view, Purpose::Shade, on_ground)
             .map_err(|error| error.cured_by("remove `water`"))?;

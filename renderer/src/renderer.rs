@@ -5,12 +5,13 @@ use glam::UVec2;
 
 use crate::canvas::{Canvas, Lights};
 use crate::clouds::Clouds;
+use crate::culling::Sieve;
 use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
 use crate::fog::FogPainter;
 use crate::grass::GrassPainter;
 use crate::light::{Lighting, brdf};
-use crate::mesh::{Meshes, Purpose, Stage};
+use crate::mesh::{Drawing, Meshes, Purpose};
 use crate::mirror::Mirrors;
 use crate::ocean::{self, OceanPainter};
 use crate::particles::{Puffs, Sprites, puff_sets};
@@ -22,8 +23,8 @@ use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Result,
-    Scene, grain,
+    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Preparation,
+    Result, Scene, grain,
 };
 
 /// The height of the picture and the side of the shadow maps when only the exposure is wanted.
@@ -122,10 +123,9 @@ impl Renderer {
         Ok(())
     }
 
-    /// Copies a model to the device, for instances to name. Its textures are halved until no side is longer than
-    /// `texture_size`.
-    pub fn add_model(&mut self, gpu: &mut Gpu, model: &Model, texture_size: u32) -> Result<ModelId> {
-        self.meshes.add(gpu, model, texture_size).map_err(|error| {
+    /// Copies a model to the device, for instances to name.
+    pub fn add_model(&mut self, gpu: &mut Gpu, model: &Model, preparation: &Preparation) -> Result<ModelId> {
+        self.meshes.add(gpu, model, preparation).map_err(|error| {
             error.cured_by("lower `texture_size`, or use a model with fewer vertices or morph targets")
         })
     }
@@ -193,6 +193,7 @@ impl Renderer {
         for &purpose in diagnostic.purposes() {
             grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, purpose, Shadows::None))?;
             self.meshes.prepare(gpu, purpose, |_| Some(Shadows::None))?;
+            self.meshes.prepare_groups(gpu, purpose, Shadows::None, false)?;
             self.waters.prepare(gpu, scene, &view, purpose, Shadows::None)?;
             ocean.iter().try_for_each(|own| self.ocean.prepare_marks(gpu, own, purpose))?;
             scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::None))?;
@@ -229,6 +230,7 @@ impl Renderer {
         for (&purpose, load) in diagnostic.purposes().iter().zip([Load::ZERO, Load::Keep]) {
             let mut pass = canvas.pass(&mut frame, "diagnostic.meshes", load);
             meshes.draw(&mut pass, purpose, |draw| sight.sees(&draw.bounds));
+            meshes.draw_groups(&mut pass, &Drawing::new(purpose, Sieve::of(sight)));
             lit_snow.iter().for_each(|lit| snow.draw(&mut pass, lit, purpose));
             grass.iter().for_each(|own| blades.draw_blades(&mut pass, own, purpose, scene.time, &view));
             ocean.iter().for_each(|own| sea.mark(&mut frame, own, scene.lag, &canvas, purpose));
@@ -294,6 +296,7 @@ impl Renderer {
     fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, exposure: Option<Texture>) -> Texture {
         let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
         meshes.upload(frame);
+        meshes.dispatch(frame);
         let shadows = plan.shadows.as_ref().map(|own| self.shadower.draw(frame, meshes, own, &plan.view, &plan.sights));
         let (uniforms, shadows) = (frame.uniforms(&plan.lighting), shadows.unwrap_or_default());
         let horizon = plan.sky.as_ref().map_or(surroundings.horizon(), |own| self.sky.draw(frame, own, surroundings));
@@ -312,7 +315,7 @@ impl Renderer {
         let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
 
         let mut pass = canvas.pass(frame, "scene.opaque", Load::ZERO);
-        meshes.shade(&mut pass, Stage::Opaque, |bounds| sight.sees(bounds));
+        meshes.shade_opaque(&mut pass);
         snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
         if surroundings.ambience.background == Background::Map {
             horizon.draw_background(&mut pass);

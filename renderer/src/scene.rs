@@ -2,7 +2,7 @@ use diptych_assets::{Dials, SettingError, Shading};
 use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
-use crate::{Camera, Carrier, Light, ModelId, Post, Quality, Role, Skyscape, Sun};
+use crate::{Camera, Carrier, Culling, Detail, Light, ModelId, Places, Post, Quality, Role, Skyscape, Streaming, Sun};
 
 /// What [`Scene::render_scale`] can be.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -30,9 +30,12 @@ pub struct Instance<'a> {
     pub wetness: Option<&'a Wetness>,
     /// The simulation that places its vertices, if one does.
     pub carrier: Option<Carrier<'a>>,
+    /// Makes it static: all its nodes are shown moved by each of these. Its opaque, rigid parts then stay on the device for
+    /// as long as the places live, are scenery, and take no fill light and no wetness.
+    pub places: Option<&'a Places>,
 }
 
-/// Everything to draw at one moment. The renderer keeps none of it.
+/// Everything to draw at one moment. Of all this, the renderer remembers only what is static.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     /// Where it is seen from.
@@ -71,6 +74,14 @@ pub struct Scene<'a> {
     pub render_scale: f32,
     /// Lowers the other settings.
     pub quality: Quality,
+    /// What may be left out because it cannot be seen.
+    pub culling: Culling,
+    /// What may be left out because it is far away.
+    pub detail: Detail,
+    /// Which mip levels are on the device, of the models that were prepared for it.
+    pub streaming: Option<Streaming>,
+    /// Whether the picture is wanted on time, rather than with every mip level that it needs.
+    pub is_hurried: bool,
     /// The seconds by which the moment lies before the simulations' last step.
     pub lag: f32,
     /// In seconds. Exposure adapts by the time since the last picture, and starts afresh if time goes back.
@@ -84,6 +95,9 @@ impl Scene<'_> {
         diptych_assets::setting::within("render_scale", self.render_scale, RENDER_SCALES)?;
         self.camera.validate().map_err(|error| error.under(&["camera"]))?;
         self.post.validate().map_err(|error| error.under(&["post"]))?;
+        self.culling.validate().map_err(|error| error.under(&["culling"]))?;
+        self.detail.validate().map_err(|error| error.under(&["detail"]))?;
+        self.streaming.iter().try_for_each(Streaming::validate).map_err(|error| error.under(&["streaming"]))?;
         self.sun.map(Sun::validate).transpose().map_err(|error| error.under(&["sun"]))?;
         self.sky.iter().try_for_each(|own| own.settings.validate()).map_err(|error| error.under(&["sky"]))?;
         let mut fills = self.instances.iter().flat_map(|instance| &instance.fill);

@@ -18,7 +18,7 @@ block! {
         pub forward: Vec3,
         pub perspective: f32,
         pub heights: Vec2,
-        size: Vec2,
+        pub size: Vec2,
         pub gaze: Vec4,
         pixel: Vec2,
         _padding: Vec2,
@@ -110,6 +110,14 @@ impl View {
         }
     }
 
+    /// How far ahead a depth lies.
+    pub fn distance_at(&self, depth: f32) -> f32 {
+        match self.perspective > 0.0 {
+            true => self.depth_offset / (depth - self.depth_scale).max(0.0),
+            false => (depth - self.depth_offset) / self.depth_scale,
+        }
+    }
+
     /// All that it can see.
     pub fn sight(&self) -> Sight {
         self.sight_between(Vec2::NEG_ONE, Vec2::ONE)
@@ -137,10 +145,12 @@ impl View {
 
 /// The planes around what can be seen. Its tests are false only for what is wholly outside.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight([Vec4; 6]);
+pub(crate) struct Sight(pub [Vec4; 6]);
 
 impl Sight {
     pub const NONE: Self = Self([Vec4::NEG_W; 6]);
+
+    pub const ALL: Self = Self([Vec4::W; 6]);
 
     /// The same, with what lies behind the near plane.
     pub fn reaching_back(mut self) -> Self {
@@ -150,6 +160,12 @@ impl Sight {
 
     pub fn sees(&self, bounds: &Bounds) -> bool {
         self.sees_along(bounds, Vec3::ZERO)
+    }
+
+    /// Whether all of a box is inside.
+    pub fn holds(&self, bounds: &Bounds) -> bool {
+        let (center, reach) = (bounds.center().extend(1.0), bounds.size() / 2.0);
+        self.0.iter().all(|plane| plane.dot(center) >= plane.truncate().abs().dot(reach))
     }
 
     /// Whether it sees a box, or anywhere that the box would pass on its way along a direction.

@@ -3,19 +3,23 @@
 use std::sync::Arc;
 
 use diptych_assets::{Dials, Light, Model, Pose, SettingError, Transform};
-use diptych_renderer::Role;
+use diptych_renderer::{Places, Role};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
+use rayon::prelude::*;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::state::SavedActor;
-use crate::{Animator, Error, Fill, Result, find, find_bone};
+use crate::{Animator, Error, Fill, Result, find, find_bone, recycled};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
     pub struct ActorId;
 }
+
+/// Fewer actors are not worth waking threads for.
+const FEW: usize = 16;
 
 /// One appearance of a model.
 #[derive(Clone, Debug)]
@@ -36,6 +40,10 @@ pub struct Actor {
     pub is_hidden: bool,
     /// What it is on a stage. An attached actor is whatever its holder is, if that moves more.
     pub role: Role,
+    /// Makes it static, and shows it moved by each of these. It keeps its pose, and is drawn in groups.
+    pub places: Option<Places>,
+    /// Whether its meshes are given levels of detail, where they have none.
+    pub has_levels: bool,
     /// Its own light, and the node that that follows.
     pub(crate) fill: Option<(Fill, usize)>,
     /// Multiplies the intensity of its model's lights.
@@ -53,6 +61,7 @@ pub struct Actor {
     /// The same after the last step and, if moments between steps are drawn, after the one before.
     pub(crate) stepped: Placed,
     earlier: Placed,
+    spare_poses: [Pose; 3],
 }
 
 /// Where an actor was. It has no nodes before the first step.
@@ -77,6 +86,8 @@ impl Actor {
             casts_shadow: true,
             is_hidden: false,
             role: Role::Fighter,
+            places: None,
+            has_levels: false,
             fill: None,
             light_scale: 1.0,
             attire: Attire::default(),
@@ -87,7 +98,24 @@ impl Actor {
             nodes: Vec::new(),
             stepped: Placed::default(),
             earlier: Placed::default(),
+            spare_poses: Default::default(),
         })
+    }
+
+    /// Static scenery with levels of detail: a copy of a model at each of some places.
+    pub fn scenery(model: impl Into<Arc<Model>>, places: impl IntoIterator<Item = Affine3A>) -> Result<Self> {
+        Ok(Self {
+            places: Some(places.into_iter().collect()),
+            has_levels: true,
+            role: Role::Scenery,
+            ..Self::new(model)?
+        })
+    }
+
+    /// What each copy of it is moved by.
+    pub(crate) fn copies(&self) -> impl Iterator<Item = Affine3A> {
+        let places = self.places.iter().flat_map(Places::iter).map(|own| *own.1);
+        places.chain(self.places.is_none().then_some(Affine3A::IDENTITY))
     }
 
     /// The model that it shows.
@@ -109,7 +137,13 @@ impl Actor {
     }
 
     pub(crate) fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.model().points(&self.pose, self.origin).filter(|point| point.is_finite())
+        // What is static may be a million things, so the corners of its boxes stand for it.
+        let boxes = self.places.iter().flat_map(|places| {
+            let whole = self.model().rough_bounds(&self.nodes);
+            places.iter().filter(move |_| !whole.is_empty()).flat_map(move |own| whole.transformed(own.1).corners())
+        });
+        let own = self.places.is_none().then(|| self.model().points(&self.pose, self.origin));
+        own.into_iter().flatten().chain(boxes).filter(|point| point.is_finite())
     }
 
     pub(crate) fn scale(&self) -> f32 {
@@ -119,11 +153,29 @@ impl Actor {
     /// They are scaled with the model, so that it looks the same at any size.
     pub(crate) fn lights(&self) -> impl Iterator<Item = Light> {
         let model = Some(self.model()).filter(|model| !model.lights.is_empty() && !self.is_hidden);
-        model.into_iter().flat_map(|model| model.placed_lights(&self.nodes, &self.pose.dials)).map(|light| {
+        let placed = model.into_iter().flat_map(|model| model.placed_lights(&self.nodes, &self.pose.dials));
+        let moved = |own: Light, by: Affine3A| Light {
+            position: by.transform_point3(own.position),
+            direction: by.transform_vector3(own.direction),
+            ..own
+        };
+        placed.flat_map(move |own| self.copies().map(move |by| moved(own, by))).map(|light| {
             let spread = if light.kind == diptych_assets::LightKind::Directional { 1.0 } else { self.scale().powi(2) };
             let range = light.range.map(|range| range * self.scale());
             Light { intensity: light.intensity * self.light_scale * spread, range, ..light }.clamped()
         })
+    }
+
+    fn place(&mut self, grip: Affine3A) {
+        let Self { animator, transform, pose, origin, nodes, drape, spare_poses, .. } = self;
+        let now = grip * transform.matrix();
+        if self.places.is_some() && *origin == now && !nodes.is_empty() && animator.is_at(pose) {
+            return;
+        }
+        animator.pose_into(pose, spare_poses);
+        *origin = now;
+        animator.model().place_nodes(pose, now, nodes);
+        drape.iter().for_each(|&(node, own)| nodes.get_mut(node).into_iter().for_each(|node| *node = now * own));
     }
 
     fn step(&mut self) {
@@ -144,6 +196,9 @@ pub struct Actors {
     all: SlotMap<ActorId, Actor>,
     /// For each attached actor, its holder and the node.
     holders: SecondaryMap<ActorId, (ActorId, usize)>,
+    /// Room for [`place`](Self::place), which is empty between calls.
+    spare: Vec<usize>,
+    held: Vec<(usize, ActorId)>,
 }
 
 impl Actors {
@@ -271,7 +326,11 @@ impl Actors {
 
     /// Keeps where the last step left actors, to go back toward after the next.
     pub(crate) fn remember(&mut self) {
-        self.all.values_mut().for_each(|actor| actor.earlier.clone_from(&actor.stepped));
+        for Actor { earlier, stepped, .. } in self.all.values_mut().filter(|own| own.places.is_none()) {
+            earlier.nodes.clone_from(&stepped.nodes);
+            earlier.dials.copy_from(&stepped.dials);
+            earlier.origin = stepped.origin;
+        }
     }
 
     /// Moves the placed nodes a share of the way back to those remembered, until they are next placed.
@@ -297,25 +356,31 @@ impl Actors {
 
     /// Makes where actors are now the place that the next step's velocities start from.
     pub(crate) fn settle(&mut self) {
-        for Actor { stepped, nodes, pose, origin, .. } in self.all.values_mut() {
+        for Actor { stepped, nodes, pose, origin, .. } in self.all.values_mut().filter(|own| own.places.is_none()) {
             stepped.nodes.clone_from(nodes);
-            (stepped.dials, stepped.origin) = (pose.dials.clone(), origin.translation);
+            stepped.dials.copy_from(&pose.dials);
+            stepped.origin = origin.translation;
         }
     }
 
     /// Brings every actor's nodes up to date, holders first.
     pub(crate) fn place(&mut self) {
-        let mut order: Vec<_> = self.all.keys().collect();
-        order.sort_by_cached_key(|&id| self.chain(id).count());
-        order.into_iter().for_each(|id| self.place_one(id));
+        let mut free: Vec<_> = recycled(std::mem::take(&mut self.spare));
+        free.extend(self.all.iter_mut().filter(|own| !self.holders.contains_key(own.0)).map(|own| own.1));
+        free.par_iter_mut().with_min_len(FEW).for_each(|own| own.place(Affine3A::IDENTITY));
+        self.spare = recycled(free);
+
+        let mut held = std::mem::take(&mut self.held);
+        held.clear();
+        held.extend(self.holders.keys().map(|id| (self.chain(id).count(), id)));
+        held.sort_unstable();
+        held.iter().for_each(|own| self.place_one(own.1));
+        self.held = held;
     }
 
     fn place_one(&mut self, id: ActorId) {
         let grip = self.holders.get(id).map_or(Affine3A::IDENTITY, |&(holder, node)| self.placed_grip(holder, node));
-        let Actor { animator, transform, pose, origin, nodes, drape, .. } = &mut self.all[id];
-        (*pose, *origin) = (animator.pose(), grip * transform.matrix());
-        animator.model().place_nodes(pose, *origin, nodes);
-        drape.iter().for_each(|&(node, own)| nodes.get_mut(node).into_iter().for_each(|node| *node = *origin * own));
+        self.all[id].place(grip);
     }
 
     fn grip(&mut self, id: ActorId, node: usize) -> Affine3A {

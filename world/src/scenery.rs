@@ -40,8 +40,11 @@ impl Surfaces {
     }
 
     fn placed(&mut self, actor: &Actor, is_wanted: impl Fn(Marks) -> bool) -> Vec<Solid> {
-        let parts = self.parts(actor.model(), is_wanted).into_iter();
-        parts.map(|(node, own)| Solid { transform: actor.nodes[node] * own.transform, ..own }).collect()
+        let parts = self.parts(actor.model(), is_wanted);
+        let copies = actor.copies().flat_map(|copy| parts.iter().map(move |own| (copy, own)));
+        copies
+            .map(|(copy, (node, own))| Solid { transform: copy * actor.nodes[*node] * own.transform, ..own.clone() })
+            .collect()
     }
 
     /// Those of a placed actor, in the world.
@@ -64,8 +67,14 @@ pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
     actors.iter().filter(|&(id, own)| !own.is_hidden && actors.role(id) == Role::Scenery)
 }
 
+fn revision(actor: &Actor) -> Option<u64> {
+    actor.places.as_ref().map(diptych_renderer::Places::revision)
+}
+
 struct Part {
     node: usize,
+    /// What moves it further, if it is of a static model.
+    copy: Affine3A,
     solid: Solid,
     /// With where its node was then.
     added: Option<(SolidId, Affine3A)>,
@@ -73,6 +82,8 @@ struct Part {
 
 struct Entry {
     model: Arc<Model>,
+    /// That of its places.
+    revision: Option<u64>,
     parts: Vec<Part>,
 }
 
@@ -83,8 +94,9 @@ impl Scenery {
     /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
     pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
         let is_gone = |&id: &ActorId, entry: &mut Entry| {
-            let now =
-                actors.get(id).ok().filter(|own| !own.is_hidden && actors.role(id) == Role::Scenery).map(Actor::model);
+            let is_there =
+                |own: &&Actor| !own.is_hidden && actors.role(id) == Role::Scenery && revision(own) == entry.revision;
+            let now = actors.get(id).ok().filter(is_there).map(Actor::model);
             // A change of material makes a new model, but not a new shape.
             let is_alike = |now: &&Arc<Model>| {
                 Arc::ptr_eq(now, &entry.model) || now.nodes == entry.model.nodes && now.meshes == entry.model.meshes
@@ -97,15 +109,20 @@ impl Scenery {
         let mut surfaces = Surfaces::default();
         for (id, actor) in scenery(actors) {
             let entry = self.0.entry(id).or_insert_with(|| {
-                let parts = surfaces.parts(actor.model(), |own| !own.porous).into_iter();
-                let parts = parts.map(|(node, solid)| Part { node, solid, added: None }).collect();
-                Entry { model: actor.model().clone(), parts }
+                let parts = surfaces.parts(actor.model(), |own| !own.porous);
+                let copy =
+                    |copy| parts.iter().cloned().map(move |(node, solid)| Part { node, copy, solid, added: None });
+                Entry {
+                    model: actor.model().clone(),
+                    revision: revision(actor),
+                    parts: actor.copies().flat_map(copy).collect(),
+                }
             });
-            for Part { node, solid, added } in &mut entry.parts {
+            for Part { node, copy, solid, added } in &mut entry.parts {
                 let now = actor.nodes[*node];
                 added.take_if(|(_, then)| *then != now).into_iter().for_each(|(id, _)| _ = geometry.remove(id));
                 if added.is_none() && now.is_finite() && actor.stepped.nodes.get(*node).is_none_or(|&own| own == now) {
-                    let id = geometry.add(Solid { transform: now * solid.transform, ..solid.clone() });
+                    let id = geometry.add(Solid { transform: *copy * now * solid.transform, ..solid.clone() });
                     *added = Some((id.map_err(|error| Error::from(error).under(&["models", &actor.name]))?, now));
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use diptych_assets::{Capsule, Hull, Model, Shading};
 use diptych_hal::Gpu;
-use diptych_renderer::{ModelId, Renderer, Role};
+use diptych_renderer::{ModelId, Preparation, Renderer, Role};
 use diptych_sims::Body;
 
 use crate::{Actor, Actors, Result};
@@ -16,6 +16,7 @@ use crate::{Actor, Actors, Result};
 pub(crate) struct Style {
     pub texture_size: u32,
     pub shading: Shading,
+    pub streams: bool,
 }
 
 struct Upload {
@@ -29,12 +30,18 @@ struct Upload {
     hulls: OnceCell<Vec<(usize, Hull)>>,
 }
 
-/// By the model's address.
-#[derive(Default)]
-pub(crate) struct Uploads(BTreeMap<usize, Upload>);
+/// A model's address, whether it has levels made, and whether it is static.
+type Key = (usize, bool, bool);
 
-fn address(actor: &Actor) -> usize {
-    Arc::as_ptr(actor.model()).addr()
+#[derive(Default)]
+pub(crate) struct Uploads(BTreeMap<Key, Upload>);
+
+fn address(actor: &Actor) -> Key {
+    (Arc::as_ptr(actor.model()).addr(), actor.has_levels, actor.places.is_some())
+}
+
+fn plain(model: &Arc<Model>) -> Key {
+    (Arc::as_ptr(model).addr(), false, false)
 }
 
 impl Uploads {
@@ -51,12 +58,17 @@ impl Uploads {
         {
             renderer.remove_model(gpu, upload.id);
         }
-        let actors =
-            actors.iter().map(|(_, own)| (own.name.as_str(), own.model(), own.transform.scale.abs().max_element()));
-        for (name, model, scale) in actors.chain(others.map(|(name, model)| (name, model, 1.0))) {
-            if let Entry::Vacant(entry) = self.0.entry(Arc::as_ptr(model).addr()) {
+        let actors = actors
+            .iter()
+            .map(|(_, own)| (own.name.as_str(), own.model(), own.transform.scale.abs().max_element(), address(own)));
+        for (name, model, scale, key @ (_, levels, occludes)) in
+            actors.chain(others.map(|(name, model)| (name, model, 1.0, plain(model))))
+        {
+            if let Entry::Vacant(entry) = self.0.entry(key) {
                 let shaded = model.shaded(style.shading, scale);
-                let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(model), style.texture_size);
+                let preparation =
+                    Preparation { texture_size: style.texture_size, levels, occludes, streams: style.streams };
+                let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(model), &preparation);
                 let id = id.map_err(|error| match error {
                     diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{name}`")).into(),
                     other => other,
@@ -70,7 +82,11 @@ impl Uploads {
     }
 
     pub fn id(&self, model: &Arc<Model>) -> ModelId {
-        self.0[&Arc::as_ptr(model).addr()].id
+        self.0[&plain(model)].id
+    }
+
+    pub fn id_of(&self, actor: &Actor) -> ModelId {
+        self.0[&address(actor)].id
     }
 
     /// The actor's model, with its cloth settled.
@@ -82,7 +98,7 @@ impl Uploads {
     pub fn add_bodies(&self, actor: &Actor, bodies: &mut Vec<Body>) {
         let (nodes, stays) = (&actor.nodes, actor.role == Role::Scenery);
         let before = if actor.stepped.nodes.len() == nodes.len() { &actor.stepped.nodes } else { nodes };
-        if !actor.is_hidden && (!stays || before != nodes) {
+        if !actor.is_hidden && actor.places.is_none() && (!stays || before != nodes) {
             for (node, hull) in self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls()) {
                 let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
                 let earlier = |now: Capsule| Capsule {

@@ -27,7 +27,7 @@ impl Wardrobe {
         });
         if !effects.waters.is_empty() || effects.puddles.is_some() || effects.rainfall(ParticleSettings::rainfall) > 0.0
         {
-            for (id, actor) in actors.iter() {
+            for (id, actor) in actors.iter().filter(|own| own.1.places.is_none()) {
                 if !self.0.contains_key(id) {
                     self.0.insert(id, (Arc::downgrade(actor.model()), Wetness::new(gpu, uploads.shaded(actor))?));
                 }

@@ -91,6 +91,12 @@ pub enum Shape {
         #[serde(default)]
         build: Build,
     },
+    /// Square blocks of sixteen houses, no two alike, on streets 72 m apart that cross at the origin. It is meant to be static.
+    City {
+        /// Along each side: an even number, up to 24. With 18 there are 5,184 houses and a million instances.
+        #[serde(default = "eighteen")]
+        blocks: u32,
+    },
     /// The scenery around a ring at the origin, with its shade baked into vertex colours.
     Set {
         /// Which.
@@ -101,6 +107,10 @@ pub enum Shape {
 
 fn ones<T: Default + std::ops::Add<f32, Output = T>>() -> T {
     T::default() + 1.0
+}
+
+fn eighteen() -> u32 {
+    18
 }
 
 fn half() -> f32 {
@@ -124,6 +134,8 @@ impl Shape {
             }
             Self::Bush { size } => ("bush", setting::each_within("size", size.to_array(), lengths)),
             Self::Land { size, .. } => ("land", setting::each_within("size", size.to_array(), lengths)),
+            Self::City { blocks } if blocks % 2 == 1 => ("city", Err(SettingError::new("blocks", "must be even"))),
+            Self::City { blocks } => ("city", setting::within("blocks", *blocks, 2..=24)),
             Self::Figure {} | Self::Fighter { .. } | Self::Set { .. } | Self::Sloop {} | Self::Glider {} => {
                 return Ok(());
             }
@@ -145,6 +157,7 @@ impl Shape {
             Self::Glider {} => return Ok(set::craft(set::glider)),
             Self::Figure {} => return Ok(figure::figure()),
             Self::Fighter { build } => return Ok(fighter::fighter(*build)),
+            Self::City { blocks } => return Ok(set::city(*blocks)),
             Self::Set { place } => return Ok(set::set(*place)),
         };
         let base_color = Vec3::splat(0.6).extend(1.0);

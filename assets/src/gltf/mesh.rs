@@ -45,7 +45,7 @@ fn primitive(document: &Document, source: &schema::Primitive, uv_sets: &[UvSets]
     let (topology, indices) = unroll(mode, listed)?;
     let targets =
         each(&source.targets, "morph target", |_, own| target(document, own, uv_sets[material], vertices.len()))?;
-    let mut primitive = Primitive { topology, vertices, indices, material, variants, targets };
+    let mut primitive = Primitive { topology, vertices, indices, material, variants, targets, level: None };
     // Some exporters write zeros where they have none.
     if topology == Topology::Triangles && primitive.vertices.iter().all(|vertex| vertex.normal == Vec3::ZERO) {
         primitive.generate_flat_normals();

@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod container;
 mod draco;
+mod levels;
 mod material;
 mod mesh;
 mod meshopt;
@@ -23,7 +24,7 @@ use schema::item;
 
 use crate::{Model, Skin};
 
-const EXTENSIONS: [&str; 23] = [
+const EXTENSIONS: [&str; 24] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -47,6 +48,7 @@ const EXTENSIONS: [&str; 23] = [
     "KHR_meshopt_compression",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MSFT_lod",
 ];
 
 pub(crate) fn import(bytes: &[u8], folder: &Path) -> Result<Model, String> {
@@ -68,6 +70,7 @@ pub(crate) fn import(bytes: &[u8], folder: &Path) -> Result<Model, String> {
     node::add_all(document, &tree, &mut model)?;
     animation::add_all(document, &tree, &mut model)?;
     model.validate()?;
+    levels::join_all(&root, &tree, &mut model)?;
     model.fill_tangents();
     Ok(model)
 }

@@ -61,7 +61,9 @@ objects! {
     struct NodeExtensions {
         #[serde(rename = "KHR_lights_punctual")] lights: LightUse,
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Instancing,
+        #[serde(rename = "MSFT_lod")] lod: Lod,
     }
+    struct Lod { ids: Vec<usize> }
     struct Instancing { attributes: BTreeMap<String, usize> }
 
     struct Lights { lights: Vec<Light> }

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use super::container::Document;
 use super::schema::{self, TextureUse, item};
-use crate::{Image, Map, Mips, Sampling, UvTransform, Wrap, limits};
+use crate::{Basis, Image, Map, Mips, Sampling, UvTransform, Wrap, limits};
 
 pub struct Images<'a> {
     root: &'a schema::Root,
-    decoded: BTreeMap<usize, Arc<Image>>,
+    decoded: BTreeMap<usize, (Arc<Image>, Option<Basis>)>,
 }
 
 fn source_of(texture: &schema::Texture) -> Option<usize> {
@@ -40,7 +40,8 @@ impl<'a> Images<'a> {
             files.push((index, name, file));
         }
         let decoded = files.into_par_iter().map(|(index, name, file)| {
-            Image::decode(&file).map(|image| (index, Arc::new(image))).map_err(|cause| format!("{name}: {cause}"))
+            let image = Arc::new(Image::decode(&file).map_err(|cause| format!("{name}: {cause}"))?);
+            Ok::<_, String>((index, (image.clone(), Basis::of(&file, &image))))
         });
         Ok(Self { root, decoded: decoded.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()? })
     }
@@ -51,7 +52,8 @@ impl<'a> Images<'a> {
         let sampler = texture.sampler.map(|index| item(&self.root.samplers, "sampler", index)).transpose()?;
         let schema::TextureTransform { offset, rotation, scale, tex_coord } = used.extensions.transform;
         Ok(source_of(texture).map(|source| Map {
-            image: self.decoded[&source].clone(),
+            image: self.decoded[&source].0.clone(),
+            basis: self.decoded[&source].1.clone(),
             uv_set: tex_coord.unwrap_or(used.tex_coord),
             transform: UvTransform { offset, rotation, scale: scale.unwrap_or(glam::Vec2::ONE) },
             sampling: sampler.map(sampling).unwrap_or_default(),

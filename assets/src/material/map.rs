@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use crate::Image;
+use crate::{Basis, Image};
 
 /// What lies outside a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,6 +69,8 @@ impl UvTransform {
 pub struct Map {
     /// Maps that share one `Arc` share one texture.
     pub image: Arc<Image>,
+    /// What lets the picture stay compressed on a device.
+    pub basis: Option<Basis>,
     /// Which texture coordinates it follows: 0 or 1.
     pub uv_set: usize,
     /// Applied to those coordinates.
@@ -80,7 +82,13 @@ pub struct Map {
 impl Map {
     /// A repeating map on the first texture coordinates.
     pub fn new(image: impl Into<Arc<Image>>) -> Self {
-        Self { image: image.into(), uv_set: 0, transform: UvTransform::default(), sampling: Sampling::default() }
+        Self {
+            image: image.into(),
+            basis: None,
+            uv_set: 0,
+            transform: UvTransform::default(),
+            sampling: Sampling::default(),
+        }
     }
 }
 

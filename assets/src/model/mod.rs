@@ -165,11 +165,11 @@ impl Model {
         }
     }
 
-    /// Every primitive that is shown, once for each place.
+    /// Every primitive that is shown from close by, once for each place.
     pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         self.nodes.iter().enumerate().filter(|(_, node)| !node.hidden).flat_map(move |(index, node)| {
             let primitives = node.mesh.into_iter().flat_map(|mesh| &self.meshes[mesh].primitives);
-            primitives.flat_map(move |primitive| {
+            primitives.filter(|own| own.level.is_none_or(|own| own.errors[0] == 0.0)).flat_map(move |primitive| {
                 let skin = node.skin.filter(|_| primitive.is_skinned()).map(|skin| &self.skins[skin]);
                 node.places().iter().map(move |&instance| Part { node: index, instance, primitive, skin })
             })
@@ -206,6 +206,16 @@ impl Model {
     /// The box around the model at rest.
     pub fn bounds(&self) -> crate::Bounds {
         crate::Bounds::around(self.points(&self.rest_pose(), Affine3A::IDENTITY))
+    }
+
+    /// A box around the model with its nodes so placed, from its meshes' boxes alone: no bone bends them.
+    pub fn rough_bounds(&self, placed: &[Affine3A]) -> crate::Bounds {
+        let own = |(node, place): (&Node, &Affine3A)| {
+            let primitives = node.mesh.iter().filter(|_| !node.hidden).flat_map(|&own| &self.meshes[own].primitives);
+            let bounds: crate::Bounds = primitives.map(Primitive::bounds).collect();
+            node.places().iter().map(|own| bounds.transformed(&(*place * *own))).collect::<crate::Bounds>()
+        };
+        self.nodes.iter().zip(placed).map(own).collect()
     }
 
     /// Boxes that stand in for the model's body, each in the space of the node that moves it.

@@ -29,7 +29,10 @@ impl Model {
     }
 
     fn validate_primitive(&self, primitive: &Primitive) -> Result<(), String> {
-        let Primitive { vertices, indices, material, topology, targets, variants } = primitive;
+        let Primitive { vertices, indices, material, topology, targets, variants, level } = primitive;
+        let is_whole =
+            |own: &crate::Level| own.center.is_finite() && own.radius.is_finite() && own.errors[0] <= own.errors[1];
+        require(level.iter().all(is_whole), || "has a level of detail that is not finite, or not in order".into())?;
         if let Some(material) = variants.values().chain([material]).find(|&&index| index >= self.materials.len()) {
             return Err(format!("uses material {material}, which does not exist"));
         }

@@ -38,7 +38,9 @@ impl Gpu {
         match source {
             ReadSource::Buffer(slice) => validate::transfer(&self.registry, slice)?,
             ReadSource::Texture(texture, level) => {
-                if self.registry.texture_level(texture, level)?.desc.format == Format::Depth32f {
+                let format = self.registry.texture_level(texture, level)?.desc.format;
+                ensure!(format.compression().is_none(), Unsupported, "a compressed texture cannot be read back");
+                if format == Format::Depth32f {
                     return self.aside(|gpu| gpu.start_depth_readback(texture, level));
                 }
             }

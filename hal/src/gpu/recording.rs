@@ -25,6 +25,8 @@ pub(crate) struct Recording {
     /// The frame's uniforms and elements, which go to `stream` in one write.
     pub bytes: Vec<u8>,
     pub stream: Buffer,
+    /// How long `stream` must be, if a block reaches past the bytes.
+    pub reach: usize,
     transients: Vec<Transient>,
     /// Those that gave way lately, and when.
     displaced: Vec<(TextureDesc, u64)>,
@@ -37,6 +39,7 @@ impl Recording {
             frame: FrameData::default(),
             spare_passes: Vec::new(),
             bytes: Vec::new(),
+            reach: 0,
             stream: registry.add_buffer("frame data", BufferDesc { usage: BufferUsage::Stream, size: 0 }),
             transients: Vec::new(),
             displaced: Vec::new(),
@@ -51,12 +54,14 @@ impl Gpu {
         let recording = &mut self.recording;
         recording.number += 1;
         recording.bytes.clear();
+        recording.reach = 0;
         for mut pass in recording.frame.passes.drain(..).rev() {
             pass.name.clear();
             pass.colors.clear();
             pass.depth = None;
             pass.commands.clear();
             pass.resources.clear();
+            pass.draws.clear();
             pass.labels.clear();
             recording.spare_passes.push(pass);
         }
@@ -129,8 +134,8 @@ impl Gpu {
     }
 
     fn grow_stream(&mut self) -> Result<()> {
-        let Recording { bytes, stream, .. } = &mut self.recording;
-        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        let Recording { bytes, stream, reach, .. } = &mut self.recording;
+        bytes.resize(bytes.len().max(*reach).next_multiple_of(4), 0);
         let record = &mut self.registry.buffers[*stream];
         if bytes.len() > record.desc.size as usize {
             let size = u32::try_from(bytes.len().next_power_of_two().max(1 << 16)).unwrap_or(u32::MAX);

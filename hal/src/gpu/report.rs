@@ -85,6 +85,12 @@ fn count_pass(pass: &Pass, registry: &Registry) -> PassReport {
                     report.triangles += (corners.len() / 3) as u64 * instances.len() as u64;
                 }
             }
+            Command::DrawList { draws, .. } => {
+                report.draws += draws.len() as u32;
+                let triangles =
+                    pass.listed(draws).iter().map(|own| u64::from(own.indices / 3) * u64::from(own.instances));
+                report.triangles += if draws_triangles { triangles.sum() } else { 0 };
+            }
             Command::DrawIndirect { .. } => report.draws += 1,
             Command::Dispatch(_) | Command::DispatchIndirect(_) => report.dispatches += 1,
             _ => {}

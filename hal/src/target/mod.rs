@@ -52,7 +52,7 @@ macro_rules! limits {
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         #[allow(missing_docs)]
-        pub struct Limits { $(pub $name: Option<$ty>),+ }
+        pub struct Limits { $(pub $name: Option<$ty>,)+ pub compression: Option<bool> }
 
         impl Limits {
             fn restrict(&self, device: Capabilities) -> Capabilities {
@@ -137,7 +137,13 @@ impl Target {
 
     /// What is left of a device's capabilities under this target.
     pub fn restrict(&self, device: Capabilities) -> Capabilities {
-        Capabilities { hdr_storage: self.hdr_storage.unwrap_or(device.hdr_storage), ..self.limits.restrict(device) }
+        let own = self.limits.restrict(device);
+        Capabilities {
+            hdr_storage: self.hdr_storage.unwrap_or(device.hdr_storage),
+            multi_draw: own.multi_draw && own.compute,
+            compression: own.compression.filter(|_| self.limits.compression != Some(false)),
+            ..own
+        }
     }
 
     /// What the best of devices could do under it.

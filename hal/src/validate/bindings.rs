@@ -17,7 +17,7 @@ pub(super) fn binding(
     match (binding.kind, resource) {
         (_, Resource::None) => Err(error!(Missing, "nothing is bound to it")),
         (BindingKind::Uniform { size }, Resource::Buffer(range)) => {
-            slice(registry, range, |usage| matches!(usage, BufferUsage::Uniform | BufferUsage::Stream), "uniforms")?;
+            slice(registry, range, |usage| !matches!(usage, BufferUsage::Vertex | BufferUsage::Index), "uniforms")?;
             block(range, size)
         }
         (BindingKind::Storage { size, .. }, Resource::Buffer(range)) => {

@@ -7,8 +7,9 @@ use super::{bindings, needs_compute, within_limit};
 use crate::error::{ensure, error};
 use crate::gpu::{PipelineRecord, Registry, TextureRecord};
 use crate::{
-    Attachment, Binding, Buffer, BufferSlice, BufferUsage, Capabilities, Command, Format, FrameData, IndexFormat, Load,
-    MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource, Result, Slot, TextureUsage,
+    Attachment, Binding, BindingKind, Buffer, BufferSlice, BufferUsage, Capabilities, Command, Format, FrameData,
+    IndexFormat, ListedDraw, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource, Result, Slot, TextureUsage,
+    UNIFORM_ALIGNMENT,
 };
 
 const MAX_WORKGROUPS: u32 = 65_535;
@@ -96,11 +97,14 @@ impl<'a> PassState<'a> {
                 self.index_range(indices)?;
                 self.draw(&(*base_vertex..base_vertex.saturating_add(1)), instances)?;
             }
-            Command::DrawIndirect { arguments, indexed } => {
+            Command::DrawList { draws, block_group } => self.list(self.pass.listed(draws), *block_group)?,
+            Command::DrawIndirect { arguments, indexed, count } => {
+                let is_possible = *count == 1 || self.capabilities.multi_draw;
+                ensure!(is_possible, Unsupported, "this device or target has no multi-draw");
                 if *indexed {
                     self.index_range(&(0..0))?;
                 }
-                self.arguments(*arguments, if *indexed { 20 } else { 16 })?;
+                self.arguments(*arguments, count * if *indexed { 20 } else { 16 })?;
                 self.draw(&(0..0), &(0..0))?;
             }
             Command::Dispatch(workgroups) => {
@@ -195,6 +199,28 @@ impl<'a> PassState<'a> {
             within(what, range, slice.size / pipeline.strides[index])?;
         }
         Ok(())
+    }
+
+    /// All its draws fit if the one that reaches furthest in each buffer does.
+    fn list(&mut self, draws: &[ListedDraw], block_group: Option<u32>) -> Result<()> {
+        let ([mut indices, mut vertex, mut instances, mut offset], mut bits) = ([0; 4], 0);
+        for own in draws {
+            (indices, vertex) = (own.index_range().end.max(indices), own.base_vertex.max(vertex));
+            (instances, offset) = (own.instance_range().end.max(instances), own.block_offset.max(offset));
+            bits |= own.block_offset;
+        }
+        self.index_range(&(0..indices))?;
+        self.draw(&(vertex..vertex.saturating_add(1)), &(0..instances))?;
+        let Some(group) = block_group else { return Ok(()) };
+        within_limit("a group's number", group, MAX_GROUPS as u32 - 1)?;
+        let (slot, pipeline) = (Slot { group, index: 0 }, self.check_bindings()?);
+        let Some(binding) = pipeline.bindings.iter().find(|own| own.slot == slot) else { return Ok(()) };
+        let (BindingKind::Uniform { .. }, Resource::Buffer(block)) = (binding.kind, self.bound(slot)) else {
+            return Err(error!(Mismatch, "a list moves `{}`, which is no uniform block", binding.name));
+        };
+        let aligned = bits.is_multiple_of(UNIFORM_ALIGNMENT);
+        ensure!(aligned, Mismatch, "a list moves `{}` by no multiple of {UNIFORM_ALIGNMENT}", binding.name);
+        slice(self.registry, BufferSlice { offset: block.offset.saturating_add(offset), ..block }, |_| true, "")
     }
 
     fn dispatch(&mut self) -> Result<()> {

@@ -35,6 +35,11 @@ pub(crate) fn texture(desc: &TextureDesc, capabilities: &Capabilities) -> Result
             ensure!(capabilities.texture_arrays, Unsupported, "this device or target has no texture arrays");
         }
     }
+    if let Some(own) = format.compression() {
+        ensure!(capabilities.compression == Some(own), Unsupported, "this device or target has no {own:?} textures");
+        let is_plain = (kind, usage) == (TextureKind::D2, TextureUsage::Sampled) && desc.stored_size(0) == size;
+        ensure!(is_plain, Unsupported, "a compressed texture is 2D and only sampled, and its sides are multiples of 4");
+    }
     let most = longest.ilog2() + 1;
     ensure!((1..=most).contains(&levels), OutOfBounds, "it can have 1 to {most} levels, not {levels}");
     if usage == TextureUsage::Storage {

@@ -1,14 +1,16 @@
 //! The list of what one frame draws.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use diptych_assets::{Bounds, Shading};
 use diptych_hal::{BufferSlice, Frame, Pipeline, Texture};
-use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Mat4, Vec4};
 
 use super::carried::{Cargo, Carriage, Carried};
+use super::levels::{Gauge, scale_of};
 use super::material::Material;
-use super::model::GpuModel;
+use super::model::{GpuModel, Showing};
 use super::morph::Morph;
 use super::object::Object;
 use super::palette::PALETTE_SIZE;
@@ -32,6 +34,9 @@ pub struct Draw {
     pub(super) instance: usize,
     pub(super) model: ModelId,
     pub(super) part: usize,
+    /// Among the part's levels, and the scale that that goes by.
+    pub(super) rank: u32,
+    pub(super) scale: f32,
     pub(super) variant: Variant,
     /// In [`Draws::rows`]: its transform, or its bones.
     pub(super) rows: Range<usize>,
@@ -92,11 +97,28 @@ pub struct Draws {
     pub is_rehearsing: bool,
     pub cargoes: Vec<Cargo>,
     pub carried: Blocks<Carried>,
+    pub gauge: Gauge,
+    first_keys: Vec<(FirstKey, usize)>,
+    second_keys: Vec<((Option<Variant>, bool, u32), usize)>,
+}
+
+type FirstKey = (Stage, Reverse<u32>, (Variant, ModelId, usize), usize, u32);
+
+pub const NODES: &str = "does not have one finite transform for each node of its model";
+
+pub fn refuse(problem: &str) -> Error {
+    Error::Model(format!("an instance {problem}"))
+}
+
+pub fn model_of<'a>(models: &'a Models, instance: &Instance) -> Result<&'a GpuModel> {
+    let model = models.get(instance.model).ok_or_else(|| refuse("names a model that was removed"))?;
+    (instance.nodes.len() == model.instances.len()).then_some(model).ok_or_else(|| refuse(NODES))
 }
 
 impl Draws {
-    /// Lists and sorts the draws. What can be seen through goes last, farthest from the eye first.
-    pub fn gather(&mut self, models: &Models, instances: &[Instance], eye: Vec3, lag: f32) -> Result<()> {
+    /// Lists and sorts the draws, but for those of groups.
+    pub fn gather(&mut self, models: &Models, instances: &[Instance], gauge: Gauge, lag: f32) -> Result<()> {
+        self.gauge = gauge;
         self.cargoes.clear();
         self.carried.values.clear();
         self.list.clear();
@@ -104,10 +126,9 @@ impl Draws {
         self.morphs.values.clear();
         self.materials.values.clear();
         for (index, instance) in instances.iter().enumerate() {
-            let refuse = |problem: &str| Error::Model(format!("an instance {problem}"));
-            let model = models.get(instance.model).ok_or_else(|| refuse("names a model that was removed"))?;
-            if instance.nodes.len() != model.node_count || !instance.nodes.iter().all(Affine3A::is_finite) {
-                return Err(refuse("does not have one finite transform for each node of its model"));
+            let model = model_of(models, instance)?;
+            if instance.places.is_none() && !instance.nodes.iter().all(Affine3A::is_finite) {
+                return Err(refuse(NODES));
             }
             if instance.carrier.is_some() && !model.skins.is_empty() {
                 return Err(refuse("that a simulation carries must have no skin"));
@@ -117,13 +138,29 @@ impl Draws {
                 self.cargoes.push(own);
                 indices
             });
-            self.add(model, instance, index, cargo);
+            let mut add = |showing, outer| self.add(model, showing, (index, instance), outer, cargo);
+            match instance.places {
+                None => model.showings.iter().for_each(|own| add(own, None)),
+                Some(places) if model.has_loose_parts => {
+                    for showing in model.showings.iter().filter(|own| !model.parts[own.part].is_groupable()) {
+                        places.iter().for_each(|(_, own)| add(showing, Some(own)));
+                    }
+                }
+                Some(_) => {}
+            }
         }
+        self.sort(models);
+        Ok(())
+    }
+
+    /// What can be seen through goes last, farthest from the eye first.
+    fn sort(&mut self, models: &Models) {
+        let eye = self.gauge.eye;
         let material = |draw: &Draw| (draw.variant, draw.model, models[draw.model].parts[draw.part].material);
-        self.list.sort_unstable_by_key(|draw| {
+        sort_by_key(&mut self.list, &mut self.first_keys, |draw| {
             let stage = draw.variant.stage();
             let distance = if stage == Stage::Opaque { 0.0 } else { draw.core.center().distance_squared(eye) };
-            (stage, std::cmp::Reverse(distance.to_bits()), material(draw), draw.part, draw.rows.start)
+            (stage, Reverse(distance.to_bits()), material(draw), draw.part, draw.rank)
         });
         // Near materials go first, so that the depth test spares what they hide. A floor or a wall is near at one end
         // only, so a thing counts as near if all of it is.
@@ -140,27 +177,52 @@ impl Draws {
             group.iter_mut().filter(|draw| draw.variant.is_simple()).for_each(|draw| draw.precedence = mean.to_bits());
         }
         let shader = |draw: &Draw| Some(draw.variant).filter(|own| !own.is_simple());
-        self.list[..opaque].sort_by_key(|draw| (shader(draw), draw.role != Role::Fighter, draw.precedence));
-        Ok(())
+        sort_by_key(&mut self.list[..opaque], &mut self.second_keys, |draw| {
+            (shader(draw), draw.role != Role::Fighter, draw.precedence)
+        });
     }
 
-    fn add(&mut self, model: &GpuModel, instance: &Instance, index: usize, cargo: Option<[usize; 2]>) {
-        for showing in &model.showings {
-            let (part, first) = (&model.parts[showing.part], self.rows.len());
+    /// Lists what one showing draws, with all of its model moved by `outer`.
+    fn add(
+        &mut self,
+        model: &GpuModel,
+        showing: &Showing,
+        (index, instance): (usize, &Instance),
+        outer: Option<&Affine3A>,
+        cargo: Option<[usize; 2]>,
+    ) {
+        let (part, node) = (&model.parts[showing.part], instance.nodes[showing.node]);
+        let moved = |own: Affine3A| outer.map_or(own, |outer| *outer * own);
+        for &own in model.places(showing.node) {
+            let matrix = moved(if model.instances[showing.node].is_empty() { node } else { node * own });
+            // All parts of a skin go by its first joint, and so switch together.
+            let whole = showing.skin.map_or(matrix, |own| {
+                moved(instance.nodes[model.skins[own].joints[0]] * model.skins[own].inverse_binds[0])
+            });
+            let scale = scale_of(&whole.matrix3);
+            let rank = match part.has_levels {
+                false => 1,
+                true if cargo.is_some() => part.levels.rank(0.0, scale, &Gauge::default()),
+                true => part.levels.rank(part.levels.distance(&whole, &self.gauge), scale, &self.gauge),
+            };
+            if !part.levels.shows(rank) {
+                continue;
+            }
             let weighted = part.targets.as_ref().map(|targets| {
                 targets.weighted(part.geometry.vertices.elements.start, instance.dials.weights(showing.node))
             });
-            let (mut mirrored, mut uneven, mut layers) = (false, false, part.variant.layers);
+            let (mut mirrored, mut uneven, mut layers, first) = (false, false, part.variant.layers, self.rows.len());
             let mut place = |(matrix, reach): (Affine3A, Bounds)| {
                 mirrored = matrix.matrix3.determinant() < 0.0;
                 uneven = showing.skin.is_none() && is_uneven(matrix.matrix3);
-                self.rows.push([0, 1, 2].map(|row| Mat4::from(matrix).row(row)));
+                self.rows.push(rows_of(&matrix));
                 weighted.as_ref().map_or(reach, |(_, moved)| reach.shifted_by(moved)).transformed(&matrix)
             };
-            let node = instance.nodes[showing.node];
             let bounds = match showing.skin {
-                Some(skin) => model.bones(showing.part, skin, instance.nodes).map(place).collect(),
-                None => place((showing.instance.map_or(node, |own| node * own), part.bounds)),
+                Some(skin) => {
+                    model.bones(showing.part, skin, instance.nodes).map(|own| place((moved(own.0), own.1))).collect()
+                }
+                None => place((matrix, part.bounds)),
             };
             let Some([core, bounds]) =
                 instance.carrier.filter(|_| !self.is_rehearsing).map_or(Some([bounds; 2]), |own| own.boxes(bounds))
@@ -169,12 +231,9 @@ impl Draws {
             };
             let carriage = cargo.map(|[own, _]| self.cargoes[own].carriage);
             uneven |= carriage == Some(Carriage::Debris);
-            let mut factors = instance.dials.factors(part.material).peekable();
-            let material = factors.peek().is_some().then(|| {
-                let mut material = model.materials.get(part.material).source.clone();
-                factors.for_each(|(factor, value)| material.set(factor, value));
-                layers = layers.with(Layers::of(&material));
-                self.materials.add(Material::of(&material))
+            let material = model.materials.get(part.material).dialled(part.material, instance.dials).map(|own| {
+                layers = layers.with(Layers::of(&own));
+                self.materials.add(Material::of(&own))
             });
             let wetness = instance.wetness.filter(|_| part.variant.shading == Shading::Cloth).map(|own| own.map().0);
             let (filled, wet) = (instance.fill.is_some(), wetness.is_some());
@@ -190,6 +249,8 @@ impl Draws {
                 instance: index,
                 model: instance.model,
                 part: showing.part,
+                rank,
+                scale,
                 variant: Variant { mirrored, uneven, layers, filled, wet, carriage, ..part.variant },
                 rows: first..self.rows.len(),
                 pipelines: Default::default(),
@@ -206,16 +267,15 @@ impl Draws {
         self.objects.values.clear();
         self.list.iter_mut().for_each(|draw| draw.variant.hazy = lighting.is_hazy());
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
-            draw.object = Some(self.objects.add(Object::of(&instances[draw.instance], &draw.core, lighting)));
+            draw.object = Some(self.objects.add(Object::of(Some(&instances[draw.instance]), &draw.core, lighting)));
         }
     }
 
     /// Sends each block once, for all passes.
     pub fn send(&mut self, frame: &mut Frame) {
         for draw in self.list.iter_mut().filter(|draw| draw.variant.skinned) {
-            let mut palette = [Rows::default(); PALETTE_SIZE];
-            palette[..draw.rows.len()].copy_from_slice(&self.rows[draw.rows.clone()]);
-            draw.bones = Some(frame.uniforms(&palette));
+            draw.bones =
+                Some(frame.partial_uniforms(&self.rows[draw.rows.clone()], size_of::<[Rows; PALETTE_SIZE]>() as u32));
         }
         self.morphs.send(frame);
         self.materials.send(frame);
@@ -224,7 +284,34 @@ impl Draws {
     }
 }
 
-fn is_uneven(matrix: Mat3A) -> bool {
+#[inline]
+pub fn rows_of(matrix: &Affine3A) -> Rows {
+    let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(*matrix).transpose();
+    [x_axis, y_axis, z_axis]
+}
+
+#[inline]
+pub fn matrix_of(&[x, y, z]: &Rows) -> Affine3A {
+    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
+}
+
+/// A stable sort that finds each key once, and allocates nothing once `keys` has grown.
+fn sort_by_key<K: Ord>(list: &mut [Draw], keys: &mut Vec<(K, usize)>, key: impl Fn(&Draw) -> K) {
+    keys.clear();
+    keys.extend(list.iter().map(key).zip(0..));
+    keys.sort_unstable();
+    for index in 0..list.len() {
+        // What was swapped away earlier has left its new place behind.
+        let mut from = keys[index].1;
+        while from < index {
+            from = keys[from].1;
+        }
+        keys[index].1 = from;
+        list.swap(index, from);
+    }
+}
+
+pub fn is_uneven(matrix: Mat3A) -> bool {
     let squares = matrix.transpose() * matrix;
     !squares.abs_diff_eq(Mat3A::IDENTITY * squares.x_axis.x, 0.01 * squares.x_axis.x)
 }

@@ -45,7 +45,21 @@ struct Material {
     @if(SIMPLE) placements: array<Placement, 1>,
 }
 
-@group(1) @binding(0) var<uniform> material: Material;
+@if(!LISTED) @group(1) @binding(0) var<uniform> material: Material;
+
+@if(LISTED)
+struct Slot {
+    @size(1024) material: Material,
+}
+
+// One multi-draw has many materials, so a shader starts by taking its own.
+@if(LISTED) @group(2) @binding(7) var<storage> materials: array<Slot>;
+@if(LISTED) var<private> material: Material;
+
+@if(LISTED)
+fn take_material(index: u32) {
+    material = materials[index].material;
+}
 
 // Where a map is read. `uvs` holds both sets of texture coordinates.
 fn placed(uvs: vec4f, map: Placement) -> vec2f {

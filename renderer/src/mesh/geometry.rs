@@ -9,7 +9,8 @@ use diptych_hal::{Attribute, BufferDesc, BufferSlice, BufferUsage, Gpu, Result};
 use glam::{Vec3, Vec4};
 use range_alloc::RangeAllocator;
 
-const PAGE_BYTES: u32 = 4 << 20;
+/// Pages grow with what there is of their kind, so that a large level needs few of them.
+const PAGE_BYTES: std::ops::RangeInclusive<u32> = 4 << 20..=32 << 20;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -86,8 +87,8 @@ impl Reader {
         Ok(bytes.chunks(stride).skip(span.elements.start as usize).take(span.elements.len()))
     }
 
-    pub fn indices(&mut self, gpu: &mut Gpu, placed: &Placed) -> Result<Vec<u32>> {
-        Ok(self.elements(gpu, &placed.indices, 4)?.map(bytemuck::pod_read_unaligned).collect())
+    pub fn indices(&mut self, gpu: &mut Gpu, span: &Span) -> Result<Vec<u32>> {
+        Ok(self.elements(gpu, span, 4)?.map(bytemuck::pod_read_unaligned).collect())
     }
 
     pub fn positions(&mut self, gpu: &mut Gpu, placed: &Placed, is_skinned: bool) -> Result<Vec<Vec3>> {
@@ -135,7 +136,9 @@ impl Geometry {
         let room =
             pages.find_map(|page| Some(Span { page: page.slice, elements: page.free.allocate_range(count).ok()? }));
         let Some(span) = room else {
-            let capacity = count.max(PAGE_BYTES / element_bytes);
+            let held = self.pages.iter().filter(|own| own.element_bytes == element_bytes).map(|own| own.slice.size / 4);
+            let bytes = held.fold(0, u32::saturating_add).clamp(*PAGE_BYTES.start(), *PAGE_BYTES.end());
+            let capacity = count.max(bytes / element_bytes);
             let size = capacity.saturating_mul(element_bytes);
             let slice = gpu.create_buffer("meshes", BufferDesc { usage, size })?.slice(0, size);
             self.pages.push(Page { slice, element_bytes, free: RangeAllocator::new(0..capacity) });

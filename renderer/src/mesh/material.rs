@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use diptych_assets::{self as assets, AlphaMode, Dial, Image, Map, MapKind, Mips, Model, Sampling};
-use diptych_hal::{
-    Buffer, BufferUsage, Filter, Format, Gpu, Resource, Result, Sampler, Texture, TextureDesc, UNIFORM_ALIGNMENT, Wrap,
-    block,
-};
+use diptych_assets::{self as assets, AlphaMode, Dial, Dials, Map, MapKind, Mips, Model, Sampling};
+use diptych_hal::{Buffer, BufferUsage, Filter, Gpu, Resource, Result, Sampler, UNIFORM_ALIGNMENT, Wrap, block};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::packing::{self, MAX_SLOTS, Slot};
+use super::Preparation;
+use super::packing::{self, MAX_SLOTS};
+use super::pictures::Picture;
 use super::variant::Variant;
 
 block! {
@@ -58,6 +57,8 @@ pub struct BoundMaterial {
     pub variant: Variant,
     /// What dials are applied to.
     pub source: assets::Material,
+    /// For each slot, its picture and its placement.
+    pub slots: Vec<(usize, (usize, f32))>,
 }
 
 /// The materials of one model.
@@ -66,13 +67,22 @@ pub struct Materials {
     /// Absent for those that nothing shows.
     pub bound: Vec<Option<BoundMaterial>>,
     blocks: Option<Buffer>,
-    /// By picture, whether it is sRGB, and whether it has mip levels.
-    textures: HashMap<(usize, bool, bool), (Texture, Arc<Image>)>,
+    pub pictures: Vec<Picture>,
+}
+
+impl BoundMaterial {
+    /// As some dials leave it, if they change it. `index` is its own.
+    pub fn dialled(&self, index: usize, dials: &Dials) -> Option<assets::Material> {
+        dials.factors(index).next()?;
+        let mut material = self.source.clone();
+        dials.factors(index).for_each(|(factor, value)| material.set(factor, value));
+        Some(material)
+    }
 }
 
 impl Materials {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
-    pub fn upload(&mut self, gpu: &mut Gpu, model: &Model, texture_size: u32) -> Result<()> {
+    pub fn upload(&mut self, gpu: &mut Gpu, model: &Model, preparation: &Preparation) -> Result<()> {
         let stride = size_of::<Material>().next_multiple_of(UNIFORM_ALIGNMENT as usize);
         let mut bytes = vec![0u8; stride * model.materials.len().max(1)];
         for (room, material) in bytes.chunks_mut(stride).zip(&model.materials) {
@@ -88,7 +98,10 @@ impl Materials {
             }
         }
         self.bound = vec![None; model.materials.len()];
-        for index in model.parts().map(|part| part.primitive.material) {
+        // By image, whether it is sRGB, and whether it has mip levels. The image is kept, so that its address is not reused.
+        let mut known = HashMap::new();
+        let meshes = model.nodes.iter().filter(|own| !own.hidden).filter_map(|own| own.mesh);
+        for index in meshes.flat_map(|own| &model.meshes[own].primitives).map(|own| own.material) {
             if self.bound[index].is_some() {
                 continue;
             }
@@ -96,13 +109,34 @@ impl Materials {
             let (places, slots) = packing::pack(&source);
             let mut resources = [Resource::None; 1 + 2 * MAX_SLOTS];
             resources[0] = blocks.slice((index * stride) as u32, stride as u32).into();
+            let mut own = Vec::new();
             for (pair, slot) in resources[1..].as_chunks_mut().0.iter_mut().zip(slots) {
-                *pair = [self.texture(gpu, &source.name, &slot, texture_size)?.into(), sampler(slot.sampling).into()];
+                let key = (Arc::as_ptr(&slot.image).addr(), slot.srgb, slot.sampling.mips != Mips::None);
+                let (picture, _) = *known.entry(key).or_insert_with(|| (self.pictures.len(), slot.image.clone()));
+                if picture == self.pictures.len() {
+                    self.pictures.push(Picture::new(gpu, &source.name, &slot, preparation)?);
+                }
+                *pair = [self.pictures[picture].texture.into(), sampler(slot.sampling).into()];
+                own.push((picture, slot.placement));
             }
             self.bound[index] =
-                Some(BoundMaterial { resources, variant: Variant::of(&fullest[index], places), source });
+                Some(BoundMaterial { resources, variant: Variant::of(&fullest[index], places), source, slots: own });
         }
         Ok(())
+    }
+
+    /// Asks for the mip levels of a material on a part whose coordinates run so far in a pixel.
+    pub fn want(&mut self, index: usize, runs: [f32; 2]) {
+        for &(picture, (set, scale)) in self.bound[index].iter().flat_map(|own| &own.slots) {
+            self.pictures[picture].want(runs[set] * scale);
+        }
+    }
+
+    /// Follows pictures to their new textures.
+    pub fn rebind(&mut self) {
+        for BoundMaterial { resources, slots, .. } in self.bound.iter_mut().flatten() {
+            (1..).step_by(2).zip(slots).for_each(|(at, own)| resources[at] = self.pictures[own.0].texture.into());
+        }
     }
 
     /// A material that something shows.
@@ -110,32 +144,9 @@ impl Materials {
         self.bound[index].as_ref().expect("every part's material is uploaded")
     }
 
-    /// Levels larger than `texture_size` or the device allows are left out.
-    fn texture(&mut self, gpu: &mut Gpu, material: &str, slot: &Slot, texture_size: u32) -> Result<Texture> {
-        let Slot { image, srgb, sampling } = slot;
-        let key @ (.., has_mips) = (Arc::as_ptr(image).addr(), *srgb, sampling.mips != Mips::None);
-        if let Some(&(texture, _)) = self.textures.get(&key) {
-            return Ok(texture);
-        }
-        let longest = gpu.capabilities().texture_side.min(texture_size).max(1);
-        let smallest = if has_mips { 1 } else { longest };
-        let halve = |image: &Image| (image.size.max_element() > smallest).then(|| image.halved(*srgb));
-        let smaller: Vec<_> = std::iter::successors(halve(image), halve).collect();
-        let fits = |level: &&Image| level.size.max_element() <= longest;
-        let levels: Vec<_> = [&**image].into_iter().chain(&smaller).filter(fits).collect();
-        let format = if *srgb { Format::Rgba8Srgb } else { Format::Rgba8 };
-        let desc = TextureDesc::new(format, levels[0].size).with_levels(levels.len() as u32);
-        let texture = gpu.create_texture(&format!("maps of `{material}`"), desc)?;
-        self.textures.insert(key, (texture, image.clone()));
-        (0..)
-            .zip(levels)
-            .try_for_each(|(index, level)| gpu.write_texture(texture, index, level.pixels.as_flattened()))?;
-        Ok(texture)
-    }
-
     pub fn destroy(self, gpu: &mut Gpu) {
         self.blocks.into_iter().for_each(|blocks| gpu.destroy_buffer(blocks));
-        self.textures.into_values().for_each(|(texture, _)| gpu.destroy_texture(texture));
+        self.pictures.into_iter().for_each(|own| gpu.destroy_texture(own.texture));
     }
 }
 

@@ -1,4 +1,5 @@
 import package::factors::material;
+@if(LISTED) import package::factors::take_material;
 import package::hdr::storable;
 import package::lighting::{arriving, authored, clarity, grazed, lighting};
 import package::mark::{lifted, mark};
@@ -18,6 +19,7 @@ struct Varyings {
     @if(TANGENTS) @location(4) tangent: vec4f,
     @if(TRANSMISSION) @location(5) scale: f32,
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
+    @if(LISTED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
 }
 
 @vertex
@@ -28,6 +30,7 @@ fn place(stored: Vertex) -> Varyings {
     @if(RIBBON) let along = vec4f(in.tangent.xyz, 0.0) * rows;
     @if(RIBBON) position = before_eye(position, along);
     var out: Varyings;
+    @if(LISTED && (!SHADOW || MASKED)) out.material = in.listing.y;
     out.clip = view.world_to_clip * vec4f(lifted(position), 1.0);
     // A decal must win against what it lies on, and a blended surface against its own core.
     @if(BLENDED) out.clip.z *= 1.0003;
@@ -65,6 +68,7 @@ fn cut_out(in: Varyings) {
 @if(SHADOW && MASKED && !SILHOUETTE)
 @fragment
 fn block_light(in: Varyings) {
+    @if(LISTED) take_material(in.material);
     cut_out(in);
 }
 
@@ -112,7 +116,9 @@ fn outline(surface: Surface, sunlit: f32) -> vec3f {
 @if(SHADE)
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let color = saturate(base_color(in.uvs) * in.color);
+    @if(LISTED) take_material(in.material);
+    @if(WHITE) let color = saturate(base_color(in.uvs));
+    @if(!WHITE) let color = saturate(base_color(in.uvs) * in.color);
     @if(UNLIT) let light = color.rgb * authored();
     @if(BARE) let light = (color.rgb + emissive(in.uvs)) * authored();
     @if(!UNLIT && !BARE) let light = lit(in, point_of(in, is_front), color.rgb);

@@ -1,14 +1,18 @@
-//! Draws models: instances of a part are grouped, and groups are sorted by shader, material and mesh.
+//! Draws models, sorted by shader, material and mesh. What moves is listed anew in each frame; what is static stays in `groups`.
 
 mod carried;
+mod culler;
 mod draws;
 mod geometry;
+mod groups;
+mod levels;
 mod material;
 mod model;
 mod morph;
 mod object;
 mod packing;
 mod palette;
+mod pictures;
 mod purpose;
 mod ribbon;
 mod variant;
@@ -22,9 +26,16 @@ use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
 pub(crate) use geometry::edges;
-use geometry::{Geometry, Reader};
+use geometry::{Geometry, Reader, Span};
+use glam::UVec2;
+pub use groups::MAX_STATIC;
+pub(crate) use groups::{Drawing, Viewer};
+pub use levels::Detail;
+use levels::Gauge;
 use model::GpuModel;
+pub use model::Preparation;
 pub use object::MAX_LAMPS;
+pub use pictures::Streaming;
 pub(crate) use purpose::Purpose;
 use rayon::prelude::*;
 use slotmap::SlotMap;
@@ -52,6 +63,10 @@ pub(crate) struct Meshes {
     geometry: Geometry,
     pipelines: Variants<Variant>,
     draws: Draws,
+    groups: groups::Groups,
+    culler: culler::Culler,
+    /// The frame's, once it is lit.
+    lighting: Option<Lighting>,
     /// Of the instances, while the device is being surveyed.
     names: Vec<String>,
     /// Scratch: the draws of one pass, and their transforms.
@@ -60,10 +75,10 @@ pub(crate) struct Meshes {
 }
 
 impl Meshes {
-    pub fn add(&mut self, gpu: &mut Gpu, model: &Model, texture_size: u32) -> Result<ModelId> {
+    pub fn add(&mut self, gpu: &mut Gpu, model: &Model, preparation: &Preparation) -> Result<ModelId> {
         model.validate().map_err(Error::Model)?;
         let id = self.models.insert(GpuModel::default());
-        self.models[id].upload(gpu, &mut self.geometry, model, texture_size).inspect_err(|_| self.remove(gpu, id))?;
+        self.models[id].upload(gpu, &mut self.geometry, model, preparation).inspect_err(|_| self.remove(gpu, id))?;
         Ok(id)
     }
 
@@ -72,11 +87,31 @@ impl Meshes {
     }
 
     /// Lists the draws of a frame.
-    pub fn gather(&mut self, scene: &Scene, keeps_names: bool) -> Result<()> {
-        let instances = scene.instances;
+    pub fn gather(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
+        let (instances, keeps_names) = (scene.instances, gpu.is_surveying());
+        self.groups.update(gpu, &self.models, instances)?;
         self.names.clear();
         self.names.extend(instances.iter().filter(|_| keeps_names).map(|instance| instance.name.into()));
-        self.draws.gather(&self.models, instances, scene.camera.position, scene.lag)
+        self.draws.gather(&self.models, instances, Gauge::new(scene.camera, size, scene.detail), scene.lag)
+    }
+
+    /// Brings in the mip levels that the gathered draws need.
+    pub fn stream(&mut self, gpu: &mut Gpu, streaming: &Streaming, is_hurried: bool) -> Result<()> {
+        for draw in &self.draws.list {
+            want_maps(&mut self.models[draw.model], draw.part, &draw.bounds, draw.scale, &self.draws.gauge);
+        }
+        self.groups.want_maps(&mut self.models, &self.draws.gauge);
+        Ok(streaming.update(gpu, &mut self.models, is_hurried)?)
+    }
+
+    /// The box around all groups.
+    pub fn static_bounds(&self) -> Option<Bounds> {
+        self.groups.roster.bounds
+    }
+
+    /// The same for those that cast shadows.
+    pub fn static_casters(&self) -> Option<Bounds> {
+        self.groups.roster.casters
     }
 
     /// Has [`gather`](Self::gather) list idle debris and particles too, or no longer.
@@ -98,7 +133,7 @@ impl Meshes {
     }
 
     pub fn cancels_exposure(&self) -> bool {
-        self.draws().any(|draw| draw.variant.cancels)
+        self.draws().any(|draw| draw.variant.cancels) || self.groups.roster.runs.iter().any(|own| own.variant.cancels)
     }
 
     /// Makes what the wanted draws lack for a purpose. `wanted` also says which shadows each takes.
@@ -131,12 +166,25 @@ impl Meshes {
         if gpu.is_dry() { Ok(()) } else { self.derive_indices(gpu, purpose, lacking) }
     }
 
+    /// The same for the groups. `is_culled` is whether they are drawn for a [`Viewer`].
+    pub fn prepare_groups(&mut self, gpu: &mut Gpu, purpose: Purpose, shadows: Shadows, is_culled: bool) -> Result<()> {
+        let (hazy, listed) =
+            (self.lighting.is_some_and(|own| own.is_hazy()), is_culled && gpu.capabilities().multi_draw);
+        self.groups.prepare(gpu, &mut self.pipelines, (purpose, shadows, hazy), listed)?;
+        if purpose != Purpose::Edges || gpu.is_dry() {
+            return Ok(());
+        }
+        let lacking = self.groups.parts().filter(|&(model, part)| self.models[model].parts[part].edges.is_none());
+        self.derive_indices(gpu, purpose, lacking.collect())
+    }
+
     /// Gives parts their edges or their sketches.
     fn derive_indices(&mut self, gpu: &mut Gpu, purpose: Purpose, parts: BTreeSet<(ModelId, usize)>) -> Result<()> {
         let (mut reader, mut sources) = (Reader::default(), Vec::new());
         for &(model, part) in &parts {
-            let model::Part { geometry, variant, .. } = &self.models[model].parts[part];
-            sources.push((reader.positions(gpu, geometry, variant.skinned)?, reader.indices(gpu, geometry)?));
+            let model::Part { geometry, variant, levels, .. } = &self.models[model].parts[part];
+            let finest = Span { page: geometry.indices.page, elements: levels.indices(1) };
+            sources.push((reader.positions(gpu, geometry, variant.skinned)?, reader.indices(gpu, &finest)?));
         }
         let derive = |(positions, indices): &(Vec<_>, Vec<_>)| match purpose {
             Purpose::Edges => edges(indices),
@@ -153,14 +201,16 @@ impl Meshes {
     /// See [`Draws::light`].
     pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
         self.draws.light(instances, lighting, is_sketched);
+        self.lighting = Some(*lighting);
     }
 
-    /// A number that stays the same while the wanted draws stay as they are, in whatever order.
+    /// A number that stays the same while the groups and the wanted draws stay as they are, in whatever order.
     pub fn fingerprint(&self, wanted: impl Fn(&Draw) -> bool) -> u64 {
         let Draws { list, rows, morphs, cargoes, .. } = &self.draws;
-        list.iter().filter(|draw| wanted(draw)).fold(0, |sum, draw| {
+        list.iter().filter(|draw| wanted(draw)).fold(self.groups.revision, |sum, draw| {
             let (mut hasher, morph) = (DefaultHasher::new(), draw.morph.map(|index| morphs.bytes(index)));
-            (draw.model, draw.part, bytemuck::cast_slice::<_, u8>(&rows[draw.rows.clone()]), morph).hash(&mut hasher);
+            (draw.model, draw.part, draw.rank, bytemuck::cast_slice::<_, u8>(&rows[draw.rows.clone()]), morph)
+                .hash(&mut hasher);
             draw.cargo.map(|[own, _]| cargoes[own].revision).hash(&mut hasher);
             sum.wrapping_add(hasher.finish())
         })
@@ -169,6 +219,21 @@ impl Meshes {
     /// Sends the gathered draws' uniforms.
     pub fn upload(&mut self, frame: &mut Frame) {
         self.draws.send(frame);
+    }
+
+    /// Culls on the device what [`cull`](Self::cull) left to it.
+    pub fn dispatch(&mut self, frame: &mut Frame) {
+        self.groups.dispatch(frame);
+    }
+
+    pub fn draw_groups(&mut self, pass: &mut PassRecorder, drawing: &Drawing) {
+        let Self { models, names, lighting, .. } = self;
+        let (gauge, is_indirect) = (self.draws.gauge, self.culler.is_indirect);
+        self.groups.draw(
+            pass,
+            drawing,
+            &groups::Setting { models, gauge, lighting: lighting.as_ref(), names, is_indirect },
+        );
     }
 
     /// Shades the draws of a stage whose boxes are wanted.
@@ -214,7 +279,7 @@ impl Meshes {
             let object = matches!(purpose, Purpose::Shade | Purpose::Sketch).then_some(object);
             (
                 draw.model,
-                draw.part,
+                (draw.part, draw.rank),
                 draw.pipelines[purpose as usize],
                 draw.bones,
                 draw.morph,
@@ -230,10 +295,11 @@ impl Meshes {
             let model = &models[draw.model];
             let part = &model.parts[draw.part];
             let vertices = &part.geometry.vertices;
+            let level = Span { page: part.geometry.indices.page, elements: part.levels.indices(draw.rank) };
             let indices = match (&part.edges, &part.sketch) {
                 (Some(edges), _) if purpose == Purpose::Edges => edges,
                 (_, Some(Some(sketch))) if purpose.is_sketchy() => sketch,
-                _ => &part.geometry.indices,
+                _ => &level,
             };
             pass.label(|| {
                 let names = BTreeSet::from_iter(group.iter().map(|&index| names[list[index].instance].as_str()));
@@ -297,8 +363,15 @@ impl Meshes {
 
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.models.into_iter().for_each(|(_, model)| model.destroy(gpu, &mut self.geometry));
+        self.groups.destroy(gpu);
         self.pipelines.destroy(gpu);
     }
+}
+
+fn want_maps(model: &mut GpuModel, part: usize, bounds: &Bounds, scale: f32, gauge: &Gauge) {
+    // A scale is known to within √2, and a pixel in a corner spans less than one in the middle.
+    let (part, pixel) = (&model.parts[part], gauge.pixel(bounds.distance(gauge.eye), 2.0 * scale));
+    model.materials.want(part.material, part.densities.map(|own| own * pixel));
 }
 
 fn changed<T: Copy + PartialEq>(last: &mut Option<T>, value: T) -> bool {

@@ -1,15 +1,42 @@
 //! A model on the device.
 
-use diptych_assets::{self as assets, Bounds, MapKind, Model, MorphTarget, Primitive, Skin};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use diptych_assets::{self as assets, Bounds, Coarser, Level, MapKind, Model, MorphTarget, Primitive, Skin, Vertex};
 use diptych_hal::{Gpu, Result, Topology};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::geometry::{Geometry, Placed, Span};
+use super::levels::Levels;
 use super::material::Materials;
 use super::morph::Targets;
 use super::palette;
+use super::pictures::densities;
 use super::ribbon::ribbons;
 use super::variant::{Stage, Variant};
+use crate::culling::{Wall, walls_of};
+
+/// What is made of a model as it goes to the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Preparation {
+    /// Its textures are halved until no side is longer.
+    pub texture_size: u32,
+    /// Whether meshes that have no levels of detail are given some.
+    pub levels: bool,
+    /// Whether its large faces are kept, to hide other things where it is static.
+    pub occludes: bool,
+    /// Whether its textures' finer levels wait on the CPU until [`Streaming`](crate::Streaming) calls for them.
+    pub streams: bool,
+}
+
+impl Default for Preparation {
+    fn default() -> Self {
+        Self { texture_size: u32::MAX, levels: false, occludes: false, streams: false }
+    }
+}
 
 /// From this alpha on, what is blended hides what is behind it, as in `mesh.wesl`.
 const OPAQUE: f32 = 0.99;
@@ -27,14 +54,28 @@ pub struct Part {
     pub bounds: Bounds,
     /// The skin's joint in each place of its palette, and the box around the vertices that it moves.
     pub palette: Vec<(usize, Bounds)>,
+    pub levels: Levels,
+    pub has_levels: bool,
+    /// Whether its vertices' colours change nothing.
+    pub is_white: bool,
+    /// For each level, if it can hide anything.
+    pub walls: Vec<Vec<Wall>>,
+    /// See [`densities`].
+    pub densities: [f32; 2],
 }
 
-/// One appearance of a part in the model.
+impl Part {
+    /// Whether it can be drawn in a group: it keeps its shape, and its order does not matter.
+    pub fn is_groupable(&self) -> bool {
+        let own = &self.variant;
+        own.stage() == Stage::Opaque && own.topology == Topology::Triangles && !own.skinned && !own.morphed
+    }
+}
+
+/// One appearance of a part in the model, at each of its node's places.
 pub struct Showing {
     pub part: usize,
     pub node: usize,
-    /// Its place in that node, if not at the origin.
-    pub instance: Option<Affine3A>,
     pub skin: Option<usize>,
     pub casts_shadow: bool,
     pub is_prop: bool,
@@ -44,98 +85,163 @@ pub struct Showing {
 pub struct GpuModel {
     pub parts: Vec<Part>,
     pub showings: Vec<Showing>,
+    /// Whether any of its parts cannot be drawn in a group.
+    pub has_loose_parts: bool,
     pub materials: Materials,
     pub skins: Vec<Skin>,
-    pub node_count: usize,
+    /// Each node's.
+    pub instances: Vec<Vec<Affine3A>>,
+}
+
+/// A part, before it goes to the device.
+struct Draft<'a> {
+    vertices: Cow<'a, [Vertex]>,
+    /// Those of all its levels, and each one's error and end.
+    indices: Vec<u32>,
+    ends: Vec<(f32, u32)>,
+    targets: Cow<'a, [MorphTarget]>,
+    palette: Vec<(usize, Bounds)>,
+    walls: Vec<Vec<Wall>>,
+    densities: [f32; 2],
+    variant: Variant,
 }
 
 impl GpuModel {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
-    pub fn upload(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, model: &Model, texture_size: u32) -> Result<()> {
-        (self.skins, self.node_count) = (model.skins.clone(), model.nodes.len());
-        self.materials.upload(gpu, model, texture_size)?;
-        let props =
-            model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
-        let mut uploaded = std::collections::HashMap::new();
-        for (index, node) in model.nodes.iter().enumerate() {
-            let Some(mesh) = node.mesh.filter(|_| !node.hidden) else { continue };
-            let parts = match uploaded.get(&(mesh, node.skin.is_some())) {
-                Some(parts) => std::ops::Range::clone(parts),
-                None => {
-                    let first = self.parts.len();
-                    for primitive in model.meshes[mesh].primitives.iter().filter(|part| !part.indices.is_empty()) {
-                        self.add_parts(gpu, geometry, primitive, node.skin.is_some() && primitive.is_skinned())?;
-                    }
-                    first..self.parts.len()
-                }
-            };
-            uploaded.insert((mesh, node.skin.is_some()), parts.clone());
-            for part in parts {
-                let Part { variant, material, .. } = self.parts[part];
-                let skin = node.skin.filter(|_| variant.skinned);
-                let casts_shadow = !node.shadowless && blocks_light(&model.materials[material], variant);
-                let instances = node.places().iter().map(|&place| (!node.instances.is_empty()).then_some(place));
-                self.showings.extend(instances.map(|instance| Showing {
-                    part,
-                    node: index,
-                    instance,
-                    skin,
-                    casts_shadow,
-                    is_prop: props[index],
-                }));
-            }
-        }
-        Ok(())
-    }
-
-    fn add_parts(
+    pub fn upload(
         &mut self,
         gpu: &mut Gpu,
         geometry: &mut Geometry,
-        primitive: &Primitive,
-        skinned: bool,
+        model: &Model,
+        preparation: &Preparation,
     ) -> Result<()> {
+        (self.skins, self.instances) =
+            (model.skins.clone(), model.nodes.iter().map(|own| own.instances.clone()).collect());
+        self.materials.upload(gpu, model, preparation)?;
+        let shown = || {
+            let nodes = model.nodes.iter().enumerate().filter(|own| !own.1.hidden);
+            nodes.filter_map(|(index, node)| Some((index, node, (node.mesh?, node.skin.is_some()))))
+        };
+        let mut uploaded = HashMap::new();
+        let meshes: Vec<_> = shown().map(|own| own.2).filter(|&own| uploaded.insert(own, 0..0).is_none()).collect();
+        let draft = |&(mesh, has_skin): &(usize, bool)| {
+            let primitives = model.meshes[mesh].primitives.par_iter().filter(|own| !own.indices.is_empty());
+            primitives.map(|own| (own, self.drafts(own, has_skin && own.is_skinned(), preparation))).collect::<Vec<_>>()
+        };
+        for (&mesh, drafts) in meshes.iter().zip(meshes.par_iter().map(draft).collect::<Vec<_>>()) {
+            let first = self.parts.len();
+            for (primitive, drafts) in drafts {
+                drafts.into_iter().try_for_each(|own| self.add_part(gpu, geometry, primitive, own))?;
+            }
+            uploaded.insert(mesh, first..self.parts.len());
+        }
+        let props =
+            model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
+        for (index, node, mesh) in shown() {
+            self.showings.extend(Range::clone(&uploaded[&mesh]).map(|part| {
+                let Part { variant, material, .. } = self.parts[part];
+                let casts_shadow = !node.shadowless && blocks_light(&model.materials[material], variant);
+                Showing {
+                    part,
+                    node: index,
+                    skin: node.skin.filter(|_| variant.skinned),
+                    casts_shadow,
+                    is_prop: props[index],
+                }
+            }));
+        }
+        self.has_loose_parts = !self.parts.iter().all(Part::is_groupable);
+        Ok(())
+    }
+
+    fn drafts<'a>(&self, primitive: &'a Primitive, skinned: bool, preparation: &Preparation) -> Vec<Draft<'a>> {
         let topology = match primitive.topology {
             assets::Topology::Triangles => Topology::Triangles,
             assets::Topology::Lines => Topology::Lines,
             assets::Topology::Points => Topology::Points,
         };
         let widened = (topology == Topology::Lines).then(|| ribbons(primitive));
-        let primitive @ Primitive { vertices, indices, material, targets, .. } = widened.as_ref().unwrap_or(primitive);
-        let bare = topology != Topology::Triangles && vertices[0].normal == Vec3::ZERO;
-        let own = self.materials.get(*material);
+        let source @ Primitive { vertices, indices, .. } = widened.as_ref().unwrap_or(primitive);
+        let (own, is_solid) = (self.materials.get(primitive.material), topology == Topology::Triangles);
+        let bare = !is_solid && vertices[0].normal == Vec3::ZERO;
         let is_opaque = |index: &u32| vertices[*index as usize].color.w * own.source.base_color.w >= OPAQUE;
         let has_core =
             own.variant.stage() == Stage::Translucent && indices.chunks(3).any(|corners| corners.iter().all(is_opaque));
         let variant = Variant { skinned, topology, bare, has_core, ..own.variant };
-        let bounds = primitive.bounds();
-        let mut add = |gpu: &mut Gpu, geometry: Placed, palette, targets: &[MorphTarget]| {
-            let uploaded = Targets::upload(gpu, targets, geometry.vertices.elements.len());
-            let part = Part {
-                geometry,
-                edges: None,
-                sketch: None,
-                targets: None,
-                material: *material,
-                variant,
-                bounds,
-                palette,
+        let occludes =
+            preparation.occludes && is_solid && variant.stage() == Stage::Opaque && !variant.masked && !skinned;
+        let draft = |vertices: Cow<'a, [Vertex]>, mut indices: Vec<u32>, targets, palette| {
+            let densities = if preparation.streams && is_solid { densities(&vertices, &indices) } else { [0.0; 2] };
+            let is_simplified = preparation.levels && is_solid && primitive.level.is_none();
+            let mut ends = vec![(0.0, indices.len() as u32)];
+            for Coarser { indices: fewer, error } in
+                is_simplified.then(|| assets::coarser(&vertices, &indices)).into_iter().flatten()
+            {
+                indices.extend(fewer);
+                ends.push((error, indices.len() as u32));
+            }
+            let diagonal = primitive.bounds().size().length();
+            let walls_in = |own: Range<u32>| {
+                walls_of(
+                    |own| vertices[own as usize].position,
+                    &indices[own.start as usize..own.end as usize],
+                    diagonal,
+                )
             };
-            let part = self.parts.push_mut(part);
-            part.targets = uploaded?;
-            part.variant.morphed = part.targets.is_some();
-            Ok(())
+            let walls = ranges(&ends, 0).filter(|_| occludes).map(|own| walls_in(own.1)).collect();
+            Draft { vertices, indices, ends, targets, palette, walls, densities, variant }
         };
         if !skinned {
-            let placed = geometry.add(gpu, vertices, indices, false)?;
-            return add(gpu, placed, Vec::new(), targets);
+            return vec![match widened {
+                Some(own) => draft(own.vertices.into(), own.indices, own.targets.into(), Vec::new()),
+                None => draft(
+                    (&primitive.vertices).into(),
+                    primitive.indices.clone(),
+                    (&primitive.targets).into(),
+                    Vec::new(),
+                ),
+            }];
         }
-        palette::split(primitive).into_iter().try_for_each(|piece| {
-            let palette = piece.palette.iter().copied().zip(piece.reaches()).collect();
-            let targets: Vec<_> = targets.iter().map(|target| target.picked(&piece.originals)).collect();
-            let placed = geometry.add(gpu, &piece.vertices, &piece.indices, true)?;
-            add(gpu, placed, palette, &targets)
-        })
+        let piece = |own: palette::Piece| {
+            let palette = own.palette.iter().copied().zip(own.reaches()).collect();
+            let targets = source.targets.iter().map(|target| target.picked(&own.originals)).collect();
+            draft(own.vertices.into(), own.indices, targets, palette)
+        };
+        palette::split(source).into_iter().map(piece).collect()
+    }
+
+    fn add_part(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, primitive: &Primitive, draft: Draft) -> Result<()> {
+        let Draft { vertices, indices, ends, targets, palette, walls, densities, variant } = draft;
+        let (geometry, bounds) = (geometry.add(gpu, &vertices, &indices, variant.skinned)?, primitive.bounds());
+        let level = primitive.level.unwrap_or(Level::sole(&bounds));
+        let part = self.parts.push_mut(Part {
+            levels: Levels::new(
+                &bounds,
+                level,
+                geometry.vertices.elements.start,
+                ranges(&ends, geometry.indices.elements.start),
+            ),
+            has_levels: ends.len() > 1 || primitive.level.is_some(),
+            is_white: vertices.iter().all(|own| own.color == Vec4::ONE),
+            geometry,
+            edges: None,
+            sketch: None,
+            targets: None,
+            material: primitive.material,
+            variant,
+            bounds,
+            palette,
+            walls,
+            densities,
+        });
+        part.targets = Targets::upload(gpu, &targets, vertices.len())?;
+        part.variant.morphed = part.targets.is_some();
+        Ok(())
+    }
+
+    /// Where a node shows its mesh, in its own space.
+    pub fn places(&self, node: usize) -> &[Affine3A] {
+        if self.instances[node].is_empty() { &[Affine3A::IDENTITY] } else { &self.instances[node] }
     }
 
     /// The matrix of each bone in a part's palette, with the box that it moves.
@@ -157,6 +263,12 @@ impl GpuModel {
         }
         self.materials.destroy(gpu);
     }
+}
+
+/// The error and the indices of each level, which lie one after another from `start` on.
+fn ranges(ends: &[(f32, u32)], start: u32) -> impl Iterator<Item = (f32, Range<u32>)> {
+    ends.iter()
+        .scan(start, move |first, &(error, end)| Some((error, std::mem::replace(first, start + end)..start + end)))
 }
 
 /// A shadow is all or nothing, so what lets most light through casts none.

@@ -22,12 +22,12 @@ block! {
 }
 
 impl Object {
-    pub fn of(instance: &Instance, bounds: &Bounds, lighting: &Lighting) -> Self {
+    pub fn of(instance: Option<&Instance>, bounds: &Bounds, lighting: &Lighting) -> Self {
         let mut object = Self { lamps: [PackedLight::END; MAX_LAMPS], ..Self::zeroed() };
-        if let Some(wetness) = instance.wetness {
+        if let Some(wetness) = instance.and_then(|own| own.wetness) {
             (_, object.wet_scale, object.wet_offset) = wetness.map();
         }
-        let fill = instance.fill.map(|light| PackedLight::of(&light, lighting.pre_exposure));
+        let fill = instance.and_then(|own| own.fill).map(|light| PackedLight::of(&light, lighting.pre_exposure));
         let strength = |lamp: &PackedLight| lamp.strength_on(bounds);
         let room = MAX_LAMPS - fill.iter().len();
         let is_among_strongest = |lamp: &&PackedLight| {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use diptych_assets::{Image, Map, MapKind, Material, Sampling};
+use diptych_assets::{Basis, Image, Map, MapKind, Material, Sampling};
 use diptych_hal::ShaderFile;
 use glam::UVec2;
 
@@ -35,6 +35,9 @@ pub type Places = [Option<(u8, u8)>; MapKind::ALL.len()];
 
 pub struct Slot {
     pub image: Arc<Image>,
+    pub basis: Option<Basis>,
+    /// The set of coordinates that it follows, and how much of it a unit of them spans.
+    pub placement: (usize, f32),
     pub srgb: bool,
     pub sampling: Sampling,
 }
@@ -67,7 +70,9 @@ pub fn pack(material: &Material) -> (Places, Vec<Slot>) {
         }
         let (kind, map) = group[0];
         let image = if is_merged { Arc::new(merge(group)) } else { map.image.clone() };
-        Slot { image, srgb: kind.is_srgb(), sampling: map.sampling }
+        let (basis, scale) =
+            (map.basis.clone().filter(|own| own.gave(&image)), map.transform.scale.abs().min_element());
+        Slot { image, basis, placement: (map.uv_set, scale), srgb: kind.is_srgb(), sampling: map.sampling }
     });
     let slots = slots.collect();
     (places, slots)

@@ -25,6 +25,7 @@ pub fn ribbons(lines: &Primitive) -> Primitive {
         vertices: ends().flat_map(corners).collect(),
         indices: (0..ends().len() as u32).flat_map(|line| [0, 1, 2, 2, 1, 3].map(|corner| 4 * line + corner)).collect(),
         material: lines.material,
+        level: lines.level,
         targets: lines.targets.iter().map(target).collect(),
         ..Primitive::default()
     }

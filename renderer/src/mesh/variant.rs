@@ -105,6 +105,10 @@ pub struct Variant {
     /// Whether it is scaled more along one axis than another.
     pub uneven: bool,
     pub topology: Topology,
+    /// Whether its vertices' colours go unread.
+    pub white: bool,
+    /// Whether an instance is two indices, of its transform and its material, as the culling dispatch writes it.
+    pub listed: bool,
 }
 
 impl Variant {
@@ -155,9 +159,19 @@ impl Variant {
             _ => kind == MapKind::Normal && purpose == Purpose::Normals,
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
-        let carriage = self.carriage;
-        let bare =
-            Self { purpose, masked, skinned, morphed, carriage, maps, topology, double_sided: true, ..Self::default() };
+        let Self { carriage, listed, .. } = self;
+        let bare = Self {
+            purpose,
+            masked,
+            skinned,
+            morphed,
+            carriage,
+            listed,
+            maps,
+            topology,
+            double_sided: true,
+            ..Self::default()
+        };
         let sided = Self { double_sided, mirrored, ..bare };
         match purpose {
             Purpose::Shade | Purpose::ShadeBack => {
@@ -206,6 +220,8 @@ impl Variant {
             ("RIBBON", self.topology == Topology::Lines),
             ("SKINNED", self.skinned),
             ("MORPHED", self.morphed),
+            ("WHITE", self.white),
+            ("LISTED", self.listed),
             ("HAZE", self.hazy),
             ("BACKLIT", backlight),
             ("SHEEN", sheen),
@@ -270,6 +286,7 @@ impl Variant {
         let desc = match self.skinned {
             true => desc.vertices(&ATTRIBUTES),
             false if self.carriage.is_some_and(|own| own != Carriage::Damage) => desc.vertices(&ATTRIBUTES[..5]),
+            false if self.listed => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::U32x2]),
             false => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::F32x4; 3]),
         };
         PipelineDesc {

@@ -8,6 +8,7 @@ import package::view::{normalize_or, view};
 // Three rows of a matrix for each bone.
 @if(!MORPHED) @group(2) @binding(0) var<uniform> bones: array<vec4f, 384>;
 @if(MORPHED) @group(2) @binding(0) var<uniform> bones: array<vec4f, 288>;
+@if(LISTED) @group(2) @binding(6) var<storage> transforms: array<mat3x4f>;
 
 struct Vertex {
     @if(MORPHED) @builtin(vertex_index) index: u32,
@@ -18,9 +19,11 @@ struct Vertex {
     @location(4) color: vec4f,
     @if(SKINNED) @location(5) joints: vec4u,
     @if(SKINNED) @location(6) weights: vec4f,
-    @if(!SKINNED && !SWARMED) @location(5) row_x: vec4f,
-    @if(!SKINNED && !SWARMED) @location(6) row_y: vec4f,
-    @if(!SKINNED && !SWARMED) @location(7) row_z: vec4f,
+    @if(!SKINNED && !SWARMED && !LISTED) @location(5) row_x: vec4f,
+    @if(!SKINNED && !SWARMED && !LISTED) @location(6) row_y: vec4f,
+    @if(!SKINNED && !SWARMED && !LISTED) @location(7) row_z: vec4f,
+    // The index of its transform, and that of its material.
+    @if(LISTED) @location(5) listing: vec2u,
     @if(SWARMED) @builtin(instance_index) slot: u32,
 }
 
@@ -40,13 +43,19 @@ fn rows_of(in: Vertex) -> mat3x4f {
     return swarmed(in.slot).rows;
 }
 
-@if(!SKINNED && !SWARMED)
+@if(!SKINNED && !SWARMED && !LISTED)
 fn rows_of(in: Vertex) -> mat3x4f {
     return mat3x4f(in.row_x, in.row_y, in.row_z);
 }
 
+@if(LISTED)
+fn rows_of(in: Vertex) -> mat3x4f {
+    return transforms[in.listing.x];
+}
+
 fn morphed(stored: Vertex) -> Vertex {
     var vertex = stored;
+    @if(WHITE) vertex.color = vec4f(1.0);
     @if(MORPHED) vertex.position += shift(stored.index, morph.offsets[0].x).xyz;
     @if(MORPHED && !SHADOW) vertex.normal += shift(stored.index, morph.offsets[0].y);
     @if(MORPHED && (TANGENTS || RIBBON)) vertex.tangent += vec4f(shift(stored.index, morph.offsets[0].z).xyz, 0.0);

@@ -5,8 +5,9 @@ use diptych_hal::{Format, Frame, Gpu, GridKind, Kernel, Load, Rect, Result, Text
 use glam::UVec2;
 
 use crate::canvas::Canvas;
+use crate::culling::Sieve;
 use crate::hdr;
-use crate::mesh::{Draw, Meshes, Stage};
+use crate::mesh::{Draw, Drawing, Meshes, Purpose, Stage};
 use crate::shaders::{Variants, shader};
 use crate::view::{Sight, View};
 
@@ -32,6 +33,10 @@ impl Mirror {
     /// The same, showing the environment alone.
     pub fn emptied(self) -> Self {
         Self { window: self.window.map(|(rect, _)| (rect, Sight::NONE)), ..self }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        if self.is_sketch { Purpose::Sketch } else { Purpose::Shade }
     }
 
     pub fn sight(&self) -> Option<Sight> {
@@ -70,6 +75,7 @@ impl Mirrors {
             pass.scissor(window);
             let is_seen = |draw: &Draw| sight.sees(&draw.bounds);
             meshes.mirror(&mut pass, Stage::Opaque, mirror.is_sketch, is_seen);
+            meshes.draw_groups(&mut pass, &Drawing::new(mirror.purpose(), Sieve::of(sight)));
             canvas.lights.horizon.draw_background(&mut pass);
             meshes.mirror(&mut pass, Stage::Transmissive, mirror.is_sketch, is_seen);
             meshes.mirror(&mut pass, Stage::Translucent, mirror.is_sketch, is_seen);

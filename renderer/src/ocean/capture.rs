@@ -9,7 +9,8 @@ use glam::UVec2;
 
 use crate::Scene;
 use crate::canvas::Canvas;
-use crate::mesh::{Draw, Meshes, Stage};
+use crate::culling::Sieve;
+use crate::mesh::{Drawing, Meshes, Stage};
 use crate::mirror::Mirror;
 use crate::view::View;
 
@@ -32,11 +33,11 @@ pub(crate) fn capture(
     canvas: &Canvas,
 ) -> Option<Texture> {
     let (settings, sight) = (scene.ocean?.settings().capture.as_ref()?, mirror.sight()?);
-    let is_named = |draw: &Draw| {
-        settings.models.as_ref().is_none_or(|all| all.iter().any(|own| own == scene.instances[draw.owner].name))
+    let is_named = |instance: usize| {
+        settings.models.as_ref().is_none_or(|all| all.iter().any(|own| own == scene.instances[instance].name))
     };
     let mut distances = BTreeMap::new();
-    for draw in meshes.draws().filter(|own| sight.sees(&own.bounds) && is_named(own)) {
+    for draw in meshes.draws().filter(|own| sight.sees(&own.bounds) && is_named(own.owner)) {
         let own = distances.entry(draw.owner).or_insert(f32::MAX);
         *own = own.min(draw.bounds.distance(canvas.view.eye));
     }
@@ -47,6 +48,12 @@ pub(crate) fn capture(
 
     let mirrored = Canvas::new(frame, mirror.size, mirror.view, canvas.lights);
     let mut pass = mirrored.pass(frame, "ocean.capture", Load::ZERO);
+    if settings.most > 0 && settings.passes.contains(&CapturePass::Opaque) {
+        meshes.draw_groups(
+            &mut pass,
+            &Drawing { filter: Some(&is_named), ..Drawing::new(mirror.purpose(), Sieve::of(sight)) },
+        );
+    }
     let stages = [
         (Stage::Opaque, CapturePass::Opaque),
         (Stage::Transmissive, CapturePass::Translucent),

@@ -1,10 +1,10 @@
 use diptych_assets::Bounds;
-use diptych_hal::{Frame, Load, Rect, Texture};
+use diptych_hal::{Frame, Load, PassRecorder, Rect, Texture};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::Camera;
 use crate::mesh::{Draw, Meshes, Purpose};
-use crate::view::View;
+use crate::view::{Sight, View};
 
 /// The box of the world that a map covers.
 pub(crate) struct ShadowFit {
@@ -70,7 +70,16 @@ impl ShadowFit {
             * self.world_to_clip
     }
 
-    /// Draws the wanted casters. The border stays clear, for what lies outside to read.
+    /// Starts a pass that draws to a map, and gives what that covers. The border stays clear, for what lies outside to read.
+    pub fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, name: &str, map: Texture) -> (PassRecorder<'f, 'g>, Sight) {
+        let view = View::through(self.world_to_clip);
+        let mut pass = frame.pass(name).depth(map, Load::Clear([1.0; 4]));
+        let uniforms = pass.uniforms(&view);
+        pass.scissor(Rect { x: 1, y: 1, width: self.size - 2, height: self.size - 2 }).bind(0, &[uniforms.into()]);
+        (pass, view.sight())
+    }
+
+    /// Draws the wanted casters, of those that are not in groups.
     pub fn draw(
         &self,
         frame: &mut Frame,
@@ -79,10 +88,7 @@ impl ShadowFit {
         meshes: &mut Meshes,
         wanted: impl Fn(&Draw) -> bool,
     ) {
-        let view = View::through(self.world_to_clip);
-        let mut pass = frame.pass(name).depth(map, Load::Clear([1.0; 4]));
-        let (uniforms, covered) = (pass.uniforms(&view), view.sight());
-        pass.scissor(Rect { x: 1, y: 1, width: self.size - 2, height: self.size - 2 }).bind(0, &[uniforms.into()]);
+        let (mut pass, covered) = self.begin(frame, name, map);
         meshes.draw(&mut pass, Purpose::Shadow, |draw| draw.casts_shadow && covered.sees(&draw.bounds) && wanted(draw));
     }
 }

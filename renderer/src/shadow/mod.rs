@@ -13,7 +13,8 @@ use mask::Masker;
 pub use settings::{Role, StageShadows};
 use silhouette::{SilhouetteFit, Silhouetter};
 
-use crate::mesh::{Draw, Meshes, Purpose};
+use crate::culling::Sieve;
+use crate::mesh::{Draw, Drawing, Meshes, Purpose, Viewer};
 use crate::view::{Sight, View};
 use crate::{Camera, Result, Sun};
 
@@ -66,7 +67,9 @@ impl ShadowPlan {
     ) -> Option<Self> {
         let casters =
             |wanted: fn(Role) -> bool| meshes.draws().filter(move |draw| draw.casts_shadow && wanted(draw.role));
-        let boxes = |wanted| casters(wanted).map(|draw| draw.core);
+        let boxes = |wanted: fn(Role) -> bool| {
+            casters(wanted).map(|draw| draw.core).chain(meshes.static_casters().filter(|_| wanted(Role::Scenery)))
+        };
         let Some(stage) = &sun.stage else {
             let distance = sun.shadow_distance.unwrap_or(4.0 * camera.distance());
             let middle = camera.position.lerp(camera.look_at, 0.45 * distance / camera.distance());
@@ -96,6 +99,11 @@ impl ShadowPlan {
             ShadowFit::around(direction, 16, 4, [Bounds { min: Vec3::ZERO, max: Vec3::splat(1e-2) }].into_iter(), None)
         };
         Some(Self { fit: fit.or_else(clear)?, scenery: Some(meshes.fingerprint(is_baked)), fighters })
+    }
+
+    /// The map that is drawn in each frame, unless it is baked.
+    pub fn live(&self) -> Option<&ShadowFit> {
+        self.scenery.is_none().then_some(&self.fit)
     }
 
     /// What something of a role takes.
@@ -142,6 +150,7 @@ impl Shadower {
         setting::within("shadow_size", plan.fit.size, sides.clone()).map_err(|error| error.under(&["sun"]))?;
         let takes_none = |wanted: bool| wanted.then_some(Shadows::None);
         meshes.prepare(gpu, Purpose::Shadow, |draw| takes_none(draw.casts_shadow))?;
+        meshes.prepare_groups(gpu, Purpose::Shadow, Shadows::None, plan.live().is_some())?;
         if let Some(fighters) = &plan.fighters {
             setting::within("depth_size", fighters.depth.size, sides)
                 .map_err(|error| error.under(&["sun", "stage"]))?;
@@ -174,7 +183,12 @@ impl Shadower {
         if baked.holds != Some((scenery, fit.world_to_clip)) {
             let mut frame = gpu.frame();
             meshes.upload(&mut frame);
-            fit.draw(&mut frame, "shadow.bake", baked.map, meshes, is_baked);
+            let (mut pass, covered) = fit.begin(&mut frame, "shadow.bake", baked.map);
+            meshes.draw(&mut pass, Purpose::Shadow, |draw| is_baked(draw) && covered.sees(&draw.bounds));
+            meshes.draw_groups(
+                &mut pass,
+                &Drawing { is_finest: true, ..Drawing::new(Purpose::Shadow, Sieve::of(covered)) },
+            );
             frame.submit()?;
             baked.holds = Some((scenery, fit.world_to_clip));
         }
@@ -192,7 +206,8 @@ impl Shadower {
         let map = self.baked.as_ref().map(|baked| baked.map).unwrap_or_else(|| {
             let map = frame.transient(Format::Depth32f, [plan.fit.size; 2]);
             let is_felt = |draw: &Draw| sights.iter().any(|sight| sight.sees_along(&draw.bounds, plan.fit.direction));
-            plan.fit.draw(frame, "shadow.map", map, meshes, is_felt);
+            let (mut pass, _) = plan.fit.begin(frame, "shadow.map", map);
+            meshes.draw_for(&mut pass, Viewer::Sun, Purpose::Shadow, |draw| draw.casts_shadow && is_felt(draw));
             map
         });
         let (mask, silhouettes) = plan

@@ -47,11 +47,12 @@ impl Track {
     }
 
     fn advance(&mut self, seconds: f64) {
-        self.age += seconds;
-        self.time += self.speed * seconds.min(self.age.max(0.0));
-        if !self.looping {
-            self.time = self.time.clamp(0.0, self.duration);
-        }
+        (self.time, self.age) = (self.time_after(seconds), self.age + seconds);
+    }
+
+    fn time_after(&self, seconds: f64) -> f64 {
+        let time = self.time + self.speed * seconds.min((self.age + seconds).max(0.0));
+        if self.looping { time } else { time.clamp(0.0, self.duration) }
     }
 }
 
@@ -65,12 +66,21 @@ pub struct Animator {
     /// By layer, then oldest first.
     tracks: Vec<Track>,
     root: Option<Root>,
+    /// Room to mix its travel in.
+    travels: [Pose; 3],
 }
 
 impl Animator {
     /// An animator that holds the rest pose. The model must be [valid](Model::validate).
     pub(crate) fn new(model: Arc<Model>) -> Self {
-        Self { rest: model.rest_pose().into(), model, borrowed: Vec::new(), tracks: Vec::new(), root: None }
+        Self {
+            rest: model.rest_pose().into(),
+            model,
+            borrowed: Vec::new(),
+            tracks: Vec::new(),
+            root: None,
+            travels: Default::default(),
+        }
     }
 
     pub(crate) fn model(&self) -> &Arc<Model> {
@@ -125,6 +135,11 @@ impl Animator {
     }
 
     /// Sets a dial where no clip drives it.
+    /// Moves its clips on, and nothing else.
+    pub(crate) fn skip(&mut self, seconds: f64) {
+        self.tracks.iter_mut().filter(|own| own.age >= 0.0).for_each(|own| own.time = own.time_after(seconds));
+    }
+
     pub(crate) fn set_dial(&mut self, dial: Dial, value: Vec4) {
         Arc::make_mut(&mut self.rest).dials.0.insert(dial, value);
     }
@@ -195,38 +210,49 @@ impl Animator {
 
     /// The model as it is now.
     pub fn pose(&self) -> Pose {
-        self.mix(Pose::clone(&self.rest), |track, pose| {
+        let mut pose = Pose::default();
+        self.pose_into(&mut pose, &mut Default::default());
+        pose
+    }
+
+    /// Whether it plays nothing, and has the dials of a pose.
+    pub(crate) fn is_at(&self, pose: &Pose) -> bool {
+        self.tracks.iter().all(|own| own.clip.is_none()) && self.rest.dials == pose.dials
+    }
+
+    pub(crate) fn pose_into(&self, pose: &mut Pose, [sampled, spare @ ..]: &mut [Pose; 3]) {
+        pose.copy_from(&self.rest);
+        self.mix(pose, spare, |track, pose| {
             let Some(clip) = track.clip.map(|clip| self.clip(clip)) else { return };
-            let mut sampled = pose.clone();
-            clip.sample(track.clip_time(), &mut sampled);
+            sampled.copy_from(pose);
+            clip.sample(track.clip_time(), sampled);
             if let Some(root) = &self.root {
                 root.hold(clip, track.clip_time(), &mut sampled.nodes[root.node]);
             }
-            pose.blend(&sampled, |node| track.weights[node.unwrap_or(track.weights.len() - 1)]);
+            pose.blend(sampled, |node| track.weights[node.unwrap_or(track.weights.len() - 1)]);
         })
     }
 
     /// Moves time on, and returns the root motion in the model's space.
     pub(crate) fn advance(&mut self, seconds: f64) -> Transform {
-        let travel = self.root.map_or(Transform::IDENTITY, |root| {
-            self.mix(
-                Pose { nodes: vec![Transform::IDENTITY], ..Pose::default() },
-                |track, Pose { nodes: travel, .. }| {
-                    let Some(clip) = track.clip else { return };
-                    let mut later = track.clone();
-                    later.advance(seconds);
-                    travel[0] = travel[0]
-                        .blend(&root.travel(self.clip(clip), track.time, later.time), track.weights[root.node]);
-                },
-            )
-            .nodes[0]
-        });
+        let [mut travel, mut spare @ ..] = std::mem::take(&mut self.travels);
+        travel.nodes.clear();
+        travel.nodes.extend(self.root.map(|_| Transform::IDENTITY));
+        if let Some(root) = &self.root {
+            self.mix(&mut travel, &mut spare, |track, Pose { nodes, .. }| {
+                let Some(clip) = track.clip else { return };
+                let way = root.travel(self.clip(clip), track.time, track.time_after(seconds));
+                nodes[0] = nodes[0].blend(&way, track.weights[root.node]);
+            });
+        }
+        let ([below, own], way) = (spare, travel.nodes.first().copied().unwrap_or_default());
+        self.travels = [travel, below, own];
         self.tracks.iter_mut().for_each(|track| track.advance(seconds));
         let is_covered = |pair: &[Track]| pair[0].layer == pair[1].layer && pair[1].share() == 1.0;
         while let Some(covered) = self.tracks.windows(2).position(is_covered) {
             self.tracks.remove(covered);
         }
-        travel
+        way
     }
 
     pub(crate) fn tracks(&self) -> &[Track] {
@@ -249,17 +275,22 @@ impl Animator {
     }
 
     /// Applies each track to what the layers below it gave, and cross-fades the tracks of a layer.
-    fn mix(&self, mut mixed: Pose, apply: impl Fn(&Track, &mut Pose)) -> Pose {
+    fn mix(&self, mixed: &mut Pose, [below, own]: &mut [Pose; 2], mut apply: impl FnMut(&Track, &mut Pose)) {
         let layers = self.tracks.chunk_by(|a, b| a.layer == b.layer);
         for layer in layers.filter(|layer| layer.iter().any(|track| track.clip.is_some())) {
-            let below = mixed.clone();
+            if let [sole] = layer
+                && sole.share() == 1.0
+            {
+                apply(sole, mixed);
+                continue;
+            }
+            below.copy_from(mixed);
             for track in layer.iter().filter(|track| track.share() > 0.0) {
-                let mut own = below.clone();
-                apply(track, &mut own);
-                mixed.blend(&own, |_| track.share());
+                own.copy_from(below);
+                apply(track, own);
+                mixed.blend(own, |_| track.share());
             }
         }
-        mixed
     }
 
     fn mask(&self, bones: &[String]) -> Result<Vec<bool>, SettingError> {

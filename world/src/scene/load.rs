@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
-use diptych_renderer::{Camera, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Skyscape, Sun};
+use diptych_renderer::{
+    Camera, Culling, Detail, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Skyscape, Streaming, Sun,
+};
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
@@ -31,6 +33,9 @@ pub struct LoadedScene {
     pub render_scale: f32,
     pub quality: Quality,
     pub texture_size: Option<u32>,
+    pub culling: Culling,
+    pub detail: Detail,
+    pub streaming: Option<Streaming>,
     pub camera: Camera,
     pub mount: Option<Mount>,
     /// Whether keys or shots take the place of those two.
@@ -146,13 +151,16 @@ impl SceneSettings {
         if count > MAX_LIGHTS {
             warnings.push(format!("of {count} lights, only the {MAX_LIGHTS} strongest in sight shine"));
         }
-        let Self { size, render_scale, quality, texture_size, sun, post, .. } = *self;
+        let Self { size, render_scale, quality, texture_size, culling, detail, streaming, sun, post, .. } = *self;
         let (lights, conform) = (self.lights.clone(), self.conform.clone());
         Ok(LoadedScene {
             size,
             render_scale,
             quality,
             texture_size,
+            culling,
+            detail,
+            streaming,
             budgets: self.budgets.clone(),
             camera,
             mount,
@@ -195,8 +203,9 @@ impl SceneSettings {
                 )
             });
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
-            cast.subjects
-                .extend(ids.iter().filter(|_| !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. }))));
+            cast.subjects.extend(ids.iter().filter(|_| {
+                !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. } | Shape::City { .. }))
+            }));
             let file = model.file.as_deref().filter(|_| model.has_pattern()).and_then(|path| files[path].clone().ok());
             cast.unpainted.extend(file.map(|file| (name.clone(), file)));
             attachments.extend(model.attach.as_ref().map(|attach| (name, ids, attach)));

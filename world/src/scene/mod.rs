@@ -2,6 +2,7 @@
 
 mod camera;
 mod conform;
+mod copies;
 mod floor;
 mod load;
 mod model;
@@ -15,9 +16,12 @@ use std::collections::BTreeMap;
 
 pub use camera::{CameraSettings, Viewpoint};
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
+pub use copies::Copies;
 use diptych_assets::setting::{self, SettingError, at_most};
 use diptych_assets::{Bounds, Shading, limits};
-use diptych_renderer::{EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Sun};
+use diptych_renderer::{
+    Culling, Detail, EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Streaming, Sun,
+};
 pub use diptych_sims::Attach;
 use diptych_sims::cloth::ClothSettings;
 use diptych_sims::{
@@ -28,7 +32,7 @@ pub use floor::Floor;
 use glam::UVec2;
 pub use load::LoadedScene;
 pub(crate) use model::copy_name;
-pub use model::{Auto, Copies, LightScale, ModelSettings, Scale};
+pub use model::{Auto, LightScale, ModelSettings, Scale};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
@@ -57,6 +61,9 @@ pub struct SceneSettings {
     pub texture_size: Option<u32>,
     /// That of water, and of materials that name none; absent, as the target says.
     pub shading: Option<Shading>,
+    pub culling: Culling,
+    pub detail: Detail,
+    pub streaming: Option<Streaming>,
     pub camera: CameraSettings,
     /// Cameras that take over from it in turn.
     pub shots: BTreeMap<String, Shot>,
@@ -114,6 +121,9 @@ impl Default for SceneSettings {
             render_scale: 1.0,
             quality,
             texture_size,
+            culling: Culling::default(),
+            detail: Detail::default(),
+            streaming: None,
             shots,
             keys,
             budgets,
@@ -181,6 +191,18 @@ impl SceneSettings {
         setting::each_within("texture_size", self.texture_size, 1..=limits::IMAGE_SIDE)?;
         self.shots.iter().try_for_each(|(name, shot)| under(&["shots", name], shot.validate()))?;
         self.budgets.iter().try_for_each(|(name, &ms)| under(&["budgets"], setting::within(name, ms, 0.0..=1e6)))?;
+        under(&["culling"], self.culling.validate())?;
+        under(&["detail"], self.detail.validate())?;
+        under(&["streaming"], self.streaming.as_ref().map_or(Ok(()), Streaming::validate))?;
+        for name in self.models.iter().filter(|own| own.1.is_static).map(|own| own.0) {
+            let is_broken = self.destruction.iter().any(|(key, own)| own.model.as_ref().unwrap_or(key) == name);
+            if is_broken || self.ocean.iter().any(|own| own.floats.contains(name)) {
+                return under(
+                    &["models", name],
+                    Err(SettingError::new("static", "cannot be given to what breaks or floats")),
+                );
+            }
+        }
         under(&["camera"], self.camera.validate())?;
         under(&["environment"], self.environment.validate())?;
         under(&["sun"], self.sun.as_ref().map_or(Ok(()), Sun::validate))?;
@@ -202,7 +224,11 @@ impl SceneSettings {
         at_most("debris", self.debris.len() as u64, MAX_SHOWERS as u64)?;
         self.effects(Bounds::EMPTY).validate_outdoors()?;
         at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
-        at_most("models", self.models.values().map(|model| u64::from(model.copies.count)).sum(), MAX_ACTORS)?;
+        at_most(
+            "models",
+            self.models.values().map(|own| if own.is_static { 1 } else { u64::from(own.copies.count) }).sum(),
+            MAX_ACTORS,
+        )?;
         at_most("lights", self.lights.len() as u64, MAX_LIGHTS as u64)?;
         at_most("water", self.water.len() as u64, MAX_WATERS as u64)
     }

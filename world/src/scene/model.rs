@@ -12,10 +12,11 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Copies;
 use crate::{Actor, Fill, Playback};
 
 /// Past this many degrees, or degrees a second, an angle is a mistake.
-const MAX_ANGLE: f32 = 36_000.0;
+pub(super) const MAX_ANGLE: f32 = 36_000.0;
 
 /// The `[models.<name>]` table of a scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +92,11 @@ pub struct ModelSettings {
     pub body: Body,
     /// Repeats it.
     pub copies: Copies,
+    /// Whether it keeps its pose, and so can be drawn in groups and hide other things.
+    #[serde(rename = "static")]
+    pub is_static: bool,
+    /// Whether meshes that have no levels of detail are given some; absent, if it is static.
+    pub levels: Option<bool>,
 }
 
 /// A number, or one for each axis.
@@ -117,25 +123,6 @@ choice! {
     pub enum Auto { Auto = "auto" }
 }
 
-/// A row or a ring of one model.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Copies {
-    /// How many there are in all.
-    pub count: u32,
-    /// Each is turned this many degrees further about the world's y axis.
-    pub turn: f32,
-    /// Each is then moved this much further.
-    #[schemars(with = "[f32; 3]")]
-    pub step: Vec3,
-}
-
-impl Default for Copies {
-    fn default() -> Self {
-        Self { count: 1, turn: 0.0, step: Vec3::ZERO }
-    }
-}
-
 impl ModelSettings {
     pub(super) fn validate(&self) -> Result<(), SettingError> {
         let clashes = [
@@ -143,6 +130,16 @@ impl ModelSettings {
             (self.file.is_some() && self.shape.is_some(), "shape", "cannot be given with `file`"),
             (self.scale.is_some() && self.height.is_some(), "height", "cannot be given with `scale`"),
             (self.root_bone.is_some() && !self.root_motion, "root_bone", "needs `root_motion = true`"),
+            (
+                self.is_static && self.is_moving(),
+                "static",
+                "cannot be given to what has clips, cloth, a velocity, a turn or a holder",
+            ),
+            (
+                self.is_static && self.role.is_some_and(|own| own != Role::Scenery),
+                "role",
+                "must be `scenery` for what is static",
+            ),
         ];
         if let Some((_, key, problem)) = clashes.into_iter().find(|&(clashes, ..)| clashes) {
             return Err(SettingError::new(key, problem));
@@ -160,10 +157,7 @@ impl ModelSettings {
         if let Some(LightScale::Times(scale)) = self.light_scale {
             setting::within("light_scale", scale, 0.0..=1e9)?;
         }
-        let copies = setting::within("count", self.copies.count, 1..=100_000)
-            .and(setting::within("turn", self.copies.turn, -MAX_ANGLE..=MAX_ANGLE))
-            .and(setting::point("step", self.copies.step));
-        copies.map_err(|error| error.under(&["copies"]))
+        self.copies.validate(self.is_static).map_err(|error| error.under(&["copies"]))
     }
 
     pub(crate) fn attire(&self) -> Attire {
@@ -253,19 +247,32 @@ impl ModelSettings {
         actor.set_fill(self.fill.clone())?;
         actor.attire = self.attire();
         let scale = self.scale_for(actor.model())?;
+        actor.has_levels = self.levels.unwrap_or(self.is_static);
+        if self.is_static {
+            actor.name = name.into();
+            self.lay_out(&mut actor, scale);
+            return Ok(vec![actor]);
+        }
         let copy = |index: u32| {
             let mut copy = actor.clone();
+            copy.animator.skip(self.copies.head_start(index));
             (copy.name, (copy.transform, copy.velocity)) = (copy_name(name, index), self.start_of(index, scale));
             copy
         };
         Ok((0..self.copies.count).map(copy).collect())
     }
 
+    fn is_moving(&self) -> bool {
+        let is_animated =
+            self.clip.is_some() || !self.play.is_empty() || !self.cloth.is_empty() || !self.garments.is_empty();
+        is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0 || self.attach.is_some()
+    }
+
     pub(super) fn role(&self, model: &Model, is_keyed: bool) -> Role {
         let is_animated =
             self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty() || !self.cloth.is_empty();
         let moves = is_keyed || is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0;
-        self.role.unwrap_or(if moves { Role::Fighter } else { Role::Scenery })
+        self.role.unwrap_or(if moves && !self.is_static { Role::Fighter } else { Role::Scenery })
     }
 
     pub(crate) fn first_playback(&self) -> Playback {
@@ -287,11 +294,25 @@ impl ModelSettings {
 
     /// The transform and the velocity of one of its copies.
     pub(crate) fn start_of(&self, index: u32, scale: Vec3) -> (Transform, Vec3) {
+        self.copies.one(index, self.transform(scale), self.velocity)
+    }
+
+    fn transform(&self, scale: Vec3) -> Transform {
         let [pitch, yaw, roll] = self.rotation.to_array().map(f32::to_radians);
-        let turn = Quat::from_rotation_y((index as f32 * self.copies.turn).to_radians());
-        let translation = turn * self.position + self.copies.step * index as f32;
-        let rotation = turn * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
-        (Transform { translation, rotation, scale }, turn * self.velocity)
+        Transform { translation: self.position, rotation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), scale }
+    }
+
+    /// Puts a static actor where it says, with a place for each copy.
+    pub(crate) fn lay_out(&self, actor: &mut Actor, scale: Vec3) {
+        let (own, is_single) = (self.transform(scale), self.copies == Copies::default());
+        let back = own.matrix().inverse();
+        let place = |index| if is_single { Affine3A::IDENTITY } else { self.start_of(index, scale).0.matrix() * back };
+        actor.transform = own;
+        match actor.places.as_mut().filter(|own| own.iter().count() == self.copies.count as usize) {
+            Some(_) if is_single => {}
+            Some(places) => places.update_all(|index, own| *own = place(index as u32)),
+            None => actor.places = Some((0..self.copies.count).map(place).collect()),
+        }
     }
 
     /// Whether it paints generated maps or frays edges, which cannot be undone.

@@ -57,6 +57,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "ocean", text: include_str!("../../scenes/ocean.toml") },
     BuiltIn { name: "clouds", text: include_str!("../../scenes/clouds.toml") },
     BuiltIn { name: "cloak", text: include_str!("../../scenes/cloak.toml") },
+    BuiltIn { name: "city", text: include_str!("../../scenes/city.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
 

@@ -21,16 +21,21 @@ pub fn retune(
     let model =
         restyling.model.clone().unwrap_or_else(|| actors.get(first).expect("it was just found").model().clone());
     let is_resized = (old.scale, old.height) != (new.scale, new.height) || restyling.model.is_some();
-    let scale = if is_resized { new.scale_for(&model)? } else { actors.get(first)?.transform.scale };
+    let is_varied = old.copies.vary > 0.0 || new.copies.vary > 0.0;
+    let scale = if is_resized || is_varied { new.scale_for(&model)? } else { actors.get(first)?.transform.scale };
     let (known, count) = (family.len(), new.copies.count as usize);
-    if old.copies.count != new.copies.count {
+    if old.copies.count != new.copies.count && !new.is_static {
         family.drain(count.min(known)..).try_for_each(|id| actors.remove(id).map(drop))?;
         family.extend((known..count).map(|_| actors.duplicate(first)));
     }
     for (index, id) in (0..).zip(family) {
         let (actor, is_fresh) = (actors.get_mut(id)?, index as usize >= known);
         let [(then, old_velocity), (now, velocity)] = [old, new].map(|own| own.start_of(index, scale));
-        if is_fresh {
+        if new.is_static {
+            if is_resized || (old.position, old.rotation, old.copies) != (new.position, new.rotation, new.copies) {
+                new.lay_out(actor, scale);
+            }
+        } else if is_fresh {
             (actor.name, actor.transform, actor.velocity) = (copy_name(name, index), now, velocity);
         } else {
             let changed = |own: Vec3, then: Vec3, now: Vec3| Vec3::select(then.cmpeq(now), own, now);
@@ -46,8 +51,8 @@ pub fn retune(
                 *rotation = (*rotation * then.rotation.inverse() * now.rotation).normalize();
             }
         }
-        if is_resized {
-            actor.transform.scale = scale;
+        if !new.is_static && (is_resized || then.scale != now.scale) {
+            actor.transform.scale = now.scale;
         }
         if (old.turn, old.light_scale) != (new.turn, new.light_scale) {
             (actor.turn, actor.light_scale) = (new.turn, new.light_scale(&model));
@@ -57,6 +62,9 @@ pub fn retune(
         }
         if old.fill != new.fill {
             actor.set_fill(new.fill.clone())?;
+        }
+        if restyling.model.is_some() && new.is_static {
+            actor.nodes.clear();
         }
         let animator = &mut actor.animator;
         restyling.model.iter().for_each(|model| animator.set_model(model.clone()));

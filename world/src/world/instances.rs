@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use diptych_assets::{Dials, Model};
-use diptych_renderer::{Camera, Carrier, Instance, Role};
+use diptych_renderer::{Camera, Carrier, Instance, Light, Role};
 use diptych_sims::Simulation;
 use glam::Affine3A;
 
 use crate::uploads::Uploads;
 use crate::wet::Wardrobe;
-use crate::{Actor, ActorId, Actors, Effects};
+use crate::{Actor, ActorId, Actors, Effects, recycled};
 
 /// A model that is shown and is no actor's.
 pub(crate) struct Extra<'a> {
@@ -20,6 +20,14 @@ pub(crate) struct Extra<'a> {
     pub casts_shadow: bool,
     pub role: Role,
     pub carrier: Option<Carrier<'a>>,
+}
+
+/// The lists of one picture, kept for the next.
+#[derive(Default)]
+pub(super) struct Room {
+    pub instances: Vec<Instance<'static>>,
+    pub lights: Vec<Light>,
+    indices: slotmap::SecondaryMap<ActorId, usize>,
 }
 
 impl Effects {
@@ -46,9 +54,12 @@ pub(super) fn instances<'a>(
     uploads: &Uploads,
     wardrobe: &'a Wardrobe,
     camera: &Camera,
+    room: &mut Room,
 ) -> Vec<Instance<'a>> {
     let shown = || actors.iter().filter(|&(id, own)| !own.is_hidden && !is_replaced(id));
-    let indices: slotmap::SecondaryMap<_, _> = shown().zip(0..).map(|((id, _), index)| (id, index)).collect();
+    let indices = &mut room.indices;
+    indices.clear();
+    indices.extend(shown().zip(0..).map(|((id, _), index)| (id, index)));
     let instance = |(id, actor): (ActorId, &'a Actor)| {
         let chain = || actors.chain(id).filter_map(|link| actors.get(link).ok());
         let fill = |own: &Actor| {
@@ -58,7 +69,7 @@ pub(super) fn instances<'a>(
         };
         Instance {
             name: if actor.family.is_empty() { &actor.name } else { &actor.family },
-            model: uploads.id(actor.model()),
+            model: uploads.id_of(actor),
             nodes: &actor.nodes,
             dials: &actor.pose.dials,
             casts_shadow: actor.casts_shadow,
@@ -67,6 +78,7 @@ pub(super) fn instances<'a>(
             fill: chain().find_map(fill),
             wetness: wardrobe.get(id),
             carrier: None,
+            places: actor.places.as_ref(),
         }
     };
     let extra = |own: &'a Extra| {
@@ -82,7 +94,10 @@ pub(super) fn instances<'a>(
             fill: None,
             wetness: None,
             carrier,
+            places: None,
         }
     };
-    shown().map(instance).chain(extras.iter().map(extra)).collect()
+    let mut all = recycled(std::mem::take(&mut room.instances));
+    all.extend(shown().map(instance).chain(extras.iter().map(extra)));
+    all
 }

@@ -10,7 +10,8 @@ use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Camera, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer, Scene, Skyscape, Sun,
+    Camera, Culling, Detail, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer,
+    Scene, Skyscape, Streaming, Sun,
 };
 use diptych_sims::cloth::ClothState;
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
@@ -48,6 +49,12 @@ pub struct World {
     pub quality: Quality,
     /// The longest side of a model's texture.
     pub texture_size: Option<u32>,
+    /// What is left out because it cannot be seen.
+    pub culling: Culling,
+    /// What is left out because it is far away.
+    pub detail: Detail,
+    /// Which mip levels are on the device; absent, all.
+    pub streaming: Option<Streaming>,
     /// That of water, and of materials that name none; absent, as the target says.
     pub shading: Option<Shading>,
     /// Its models.
@@ -67,6 +74,7 @@ pub struct World {
     wardrobe: Wardrobe,
     renderer: Renderer,
     uploads: Uploads,
+    room: instances::Room,
     script: Script,
     /// An environment that is to replace the one on the device.
     unfiltered: Option<(EnvironmentSettings, Option<Sun>)>,
@@ -89,6 +97,10 @@ impl World {
             render_scale: scene.render_scale,
             quality: scene.quality,
             texture_size: scene.texture_size,
+            culling: scene.culling,
+            detail: scene.detail,
+            streaming: scene.streaming,
+            room: Default::default(),
             actors: scene.actors.clone(),
             lights: scene.lights.clone(),
             sun: scene.sun,
@@ -218,8 +230,16 @@ impl World {
         Ok(())
     }
 
-    /// Draws the current frame. The texture is the caller's until the device's next frame begins.
+    /// Draws the current frame. The texture is the caller's until the device's next frame begins. Unless a seek led here, it
+    /// does not wait for mip levels.
     pub fn draw(&mut self, gpu: &mut Gpu, output: Output) -> Result<Texture> {
+        let is_hurried = !self.is_sought;
+        self.with_scene(gpu, |renderer, gpu, scene, size| {
+            renderer.draw(gpu, &Scene { is_hurried, ..*scene }, size, output)
+        })
+    }
+
+    fn draw_in_full(&mut self, gpu: &mut Gpu, output: Output) -> Result<Texture> {
         self.with_scene(gpu, |renderer, gpu, scene, size| renderer.draw(gpu, scene, size, output))
     }
 
@@ -230,13 +250,13 @@ impl World {
 
     /// Draws the current frame for a display, and waits for it.
     pub fn picture(&mut self, gpu: &mut Gpu) -> Result<Image> {
-        let texture = self.draw(gpu, Output::Display)?;
+        let texture = self.draw_in_full(gpu, Output::Display)?;
         Ok(Image { size: self.size, pixels: gpu.read_texture(texture)?.as_chunks().0.to_vec() })
     }
 
     /// Draws the current frame as exposed linear light, `[y, x, 4]`, and waits for it.
     pub fn light(&mut self, gpu: &mut Gpu) -> Result<Field> {
-        let texture = self.draw(gpu, Output::Linear)?;
+        let texture = self.draw_in_full(gpu, Output::Linear)?;
         Ok(Field { shape: vec![self.size.y as usize, self.size.x as usize, 4], values: gpu.read_floats(texture)? })
     }
 
@@ -275,7 +295,7 @@ impl World {
 
     fn upload(&mut self, gpu: &mut Gpu) -> Result<()> {
         let texture_size = self.texture_size.unwrap_or(u32::MAX).min(self.quality.longest_side());
-        let style = Style { texture_size, shading: self.shading(gpu) };
+        let style = Style { texture_size, shading: self.shading(gpu), streams: self.streaming.is_some() };
         self.destruction.equip(gpu, &self.actors, &mut self.effects)?;
         let others = self.effects.swarms(false).map(|own| (own.name, own.model)).chain(self.destruction.models());
         self.uploads.update(gpu, &mut self.renderer, &self.actors, others, style)?;
@@ -337,7 +357,8 @@ impl World {
             self.actors.go_back(back as f32);
         }
         let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
-        let lights: Vec<_> = self.lights.values().copied().chain(carried).collect();
+        self.room.lights.clear();
+        self.room.lights.extend(self.lights.values().copied().chain(carried));
         self.camera = self.camera_at(back)?;
         let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
         extras.extend(self.effects.swarms(self.sun.is_some_and(|own| own.stage.is_some())));
@@ -348,13 +369,14 @@ impl World {
             &self.uploads,
             &self.wardrobe,
             &self.camera,
+            &mut self.room,
         );
         let scene = Scene {
             camera: &self.camera,
             instances: &instances,
             sun: self.sun.as_ref(),
             sky: self.sky.as_ref(),
-            lights: &lights,
+            lights: &self.room.lights,
             waters: &self.effects.waters,
             ocean: self.effects.ocean.as_ref(),
             puddles: self.effects.puddles.as_ref(),
@@ -368,10 +390,16 @@ impl World {
             post: &self.post,
             render_scale: self.render_scale,
             quality: self.quality,
+            culling: self.culling,
+            detail: self.detail,
+            streaming: self.streaming,
+            is_hurried: false,
             lag: back as f32 * STEP,
             time: self.time(back),
             is_glance: self.is_sought,
         };
-        Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
+        let outcome = act(&mut self.renderer, gpu, &scene, self.size);
+        self.room.instances = crate::recycled(instances);
+        Ok(outcome?)
     }
 }

@@ -41,7 +41,7 @@ impl World {
         macro_rules! carry {
             ($($field:ident),+) => { $(if old.$field != new.$field { self.$field = new.$field; })+ };
         }
-        carry!(size, render_scale, quality, texture_size, shading, sun, post);
+        carry!(size, render_scale, quality, texture_size, culling, detail, streaming, shading, sun, post);
         if let Some((sky, settings)) = self.sky.as_mut().zip(new.sky.as_ref()).filter(|_| old.sky != new.sky) {
             sky.settings.clone_from(settings);
         }

@@ -3,6 +3,7 @@
 
 mod bake;
 mod chunks;
+mod city;
 mod country;
 mod craft;
 mod facets;
@@ -16,6 +17,7 @@ mod tests;
 mod textures;
 mod voxels;
 
+pub use city::city;
 pub use craft::{craft, glider, sloop};
 use glam::Vec3;
 use stage::{Stage, polar};

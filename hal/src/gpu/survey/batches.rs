@@ -57,9 +57,51 @@ fn copy(command: &Command, from: &Pass, to: &mut Pass) {
     }
 }
 
+/// The pass with a command for each draw.
+fn unrolled(pass: &Pass) -> Pass {
+    let (mut plain, mut state) = (Pass { commands: Vec::new(), labels: Vec::new(), ..pass.clone() }, State::default());
+    let mut labels = pass.labels.iter().peekable();
+    for (index, command) in pass.commands.iter().enumerate() {
+        while let Some((_, label)) = labels.next_if(|own| own.0 <= index) {
+            plain.labels.push((plain.commands.len(), label.clone()));
+        }
+        state.set(pass, command);
+        match *command {
+            Command::DrawList { ref draws, block_group } => {
+                let bind = |plain: &mut Pass, offset: u32| {
+                    let Some(group) = block_group else { return };
+                    let start = plain.resources.len();
+                    plain.resources.extend(state.groups[group as usize]);
+                    if let Some(Resource::Buffer(block)) = plain.resources.get_mut(start) {
+                        block.offset = block.offset.saturating_add(offset);
+                    }
+                    plain.commands.push(Command::Bind { group, resources: start as u32..plain.resources.len() as u32 });
+                };
+                for own in pass.listed(draws) {
+                    bind(&mut plain, own.block_offset);
+                    let (indices, instances) = (own.index_range(), own.instance_range());
+                    plain.commands.push(Command::DrawIndexed { indices, base_vertex: own.base_vertex, instances });
+                }
+                bind(&mut plain, 0);
+            }
+            Command::DrawIndirect { arguments, indexed: true, count } => {
+                let each = (0..count).map(|own| arguments.buffer.slice(arguments.offset + 20 * own, 20));
+                plain.commands.extend(each.map(|arguments| Command::DrawIndirect {
+                    arguments,
+                    indexed: true,
+                    count: 1,
+                }));
+            }
+            _ => plain.commands.push(command.clone()),
+        }
+    }
+    plain
+}
+
 impl Surveyor {
     /// With a replay for each batch of draws, or one with no draws for a pass that only clears.
     pub(super) fn batches(&mut self, gpu: &mut Gpu, pass: &Pass) -> Result<(PassSurvey, Vec<Replay>)> {
+        let pass = &unrolled(pass);
         let (mut state, mut batches, mut replays) = (State::default(), Vec::<Batch>::new(), Vec::<Replay>::new());
         let (mut last_key, mut waiting) = (None, Vec::new());
         for (index, command) in pass.commands.iter().enumerate() {
@@ -127,7 +169,7 @@ impl Surveyor {
             Command::DrawIndexed { ref indices, ref instances, .. } => {
                 (true, vec![indices.len() as u32, instances.len() as u32, indices.start])
             }
-            Command::DrawIndirect { arguments, indexed } => (indexed, self.numbers(gpu, arguments, 4)?),
+            Command::DrawIndirect { arguments, indexed, .. } => (indexed, self.numbers(gpu, arguments, 4)?),
             Command::DispatchIndirect(arguments) => (false, self.numbers(gpu, arguments, 4)?),
             Command::Dispatch(workgroups) => (false, workgroups.into()),
             _ => unreachable!("the other commands only set something"),

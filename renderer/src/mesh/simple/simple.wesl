@@ -2,6 +2,7 @@
 
 import package::brdf::{PI, grazing};
 import package::factors::material;
+@if(LISTED) import package::factors::take_material;
 import package::lighting::{arriving, clarity, grazed, lighting, rough_ambient};
 import package::object::object;
 import package::pixel::{light_of, texel_of};
@@ -19,6 +20,7 @@ fn coordinates(uvs: vec4f, rows: array<vec4f, 2>, offset: vec2f) -> vec2f {
 
 @vertex
 fn place(stored: Vertex) -> Varyings {
+    @if(LISTED) take_material(stored.listing.y);
     let in = morphed(stored);
     let rows = rows_of(in);
     let position = vec4f(in.position, 1.0) * rows;
@@ -35,6 +37,7 @@ fn place(stored: Vertex) -> Varyings {
     let sun = lighting.lights[0];
 
     var out: Varyings;
+    @if(LISTED) out.material = in.listing.y;
     out.clip = view.world_to_clip * vec4f(position, 1.0);
     @if(BLENDED) out.clip.z *= 1.0003;
     @if(MAPPED) out.uvs = coordinates(in.uvs, material.shared_rows, material.shared_offsets.xy).xyxy;
@@ -110,6 +113,7 @@ fn place(stored: Vertex) -> Varyings {
 
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    @if(LISTED) take_material(in.material);
     let texel = texel_of(in);
     var out = vec4f(min(light_of(in, texel, is_front), vec3f(30000.0)), 1.0);
     @if(MASKED) if texel.a < material.cutoff {

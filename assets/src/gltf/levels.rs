@@ -1,0 +1,51 @@
+//! Joins the nodes that are levels of detail of one thing: by `MSFT_lod`, or by names that end in `_LOD0`, `_LOD1` and so on.
+
+use std::collections::BTreeMap;
+
+use super::node::Tree;
+use super::schema::{self, item};
+use crate::{Mesh, Model};
+
+pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(), String> {
+    let (mut chains, mut named) = (Vec::new(), BTreeMap::<_, BTreeMap<u32, usize>>::new());
+    for (source, &node) in root.nodes.iter().zip(&tree.places).filter(|own| !own.0.extensions.lod.ids.is_empty()) {
+        let coarser = source.extensions.lod.ids.iter().map(|&own| item(&tree.places, "node", own).copied());
+        chains.push([Ok(node)].into_iter().chain(coarser).collect::<Result<Vec<_>, _>>()?);
+    }
+    for (index, node) in model.nodes.iter().enumerate().filter(|own| chains.is_empty() && own.1.mesh.is_some()) {
+        let name = node.name.to_lowercase();
+        // Blender numbers the names of copies.
+        let Some((thing, rest)) = name.rsplit_once("_lod") else { continue };
+        let (number, copy) = rest.split_once('.').unwrap_or((rest, ""));
+        if let Ok(number) = number.parse() {
+            named.entry((node.parent, node.hidden, format!("{thing}.{copy}"))).or_default().insert(number, index);
+        }
+    }
+    chains.extend(named.into_values().map(|own| own.into_values().collect()));
+
+    let mut joined = BTreeMap::new();
+    for chain in chains.into_iter().filter(|own| own.len() > 1) {
+        let nodes = chain.iter().map(|&own| &model.nodes[own]);
+        let first = &model.nodes[chain[0]];
+        let is_alike = |own: &crate::Node| own.skin == first.skin && own.rest.scale.abs_diff_eq(first.rest.scale, 1e-5);
+        let meshes: Option<Vec<_>> = nodes.map(|own| own.mesh.filter(|_| is_alike(own))).collect();
+        match meshes.filter(|own| own.len() <= MOST) {
+            Some(meshes) => {
+                let mesh = *joined.entry(meshes).or_insert_with_key(|meshes: &Vec<usize>| {
+                    let levels: Vec<_> = meshes.iter().map(|&own| (model.meshes[own].clone(), None)).collect();
+                    model.meshes.push(Mesh::of_levels(&levels));
+                    model.meshes.len() - 1
+                });
+                model.nodes[chain[0]].mesh = Some(mesh);
+            }
+            None => model.warnings.push(format!(
+                "only the finest level of `{}` is shown: levels must be at most {MOST} meshes of one skin and scale",
+                first.name
+            )),
+        }
+        chain[1..].iter().filter(|&&own| own != chain[0]).for_each(|&own| model.nodes[own].mesh = None);
+    }
+    Ok(())
+}
+
+const MOST: usize = 16;

@@ -1,0 +1,106 @@
+//! Levels of detail: those that a model brings, and those that meshopt makes.
+
+use glam::Vec3;
+use optimesh::simplifier::{self, Attributes, SimplifyTarget, VertexData};
+
+use crate::{Bounds, Mesh, Primitive, Vertex};
+
+/// The most levels that are made of one primitive, itself included.
+pub const MAX_LEVELS: usize = 6;
+/// What has fewer triangles costs less to draw than to choose.
+const FEWEST_TRIANGLES: usize = 48;
+
+/// When a primitive is the one to show. Lengths are in its own units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Level {
+    /// It is shown where an error of the first would pass unseen, and one of the second would not.
+    pub errors: [f32; 2],
+    /// The middle of the sphere that distance is measured to. All levels of a mesh share it, and so switch together.
+    pub center: Vec3,
+    /// That sphere's radius.
+    pub radius: f32,
+}
+
+impl Level {
+    /// The only one of something.
+    pub fn sole(bounds: &Bounds) -> Self {
+        Self { errors: [0.0, f32::MAX], center: bounds.center(), radius: bounds.size().length() / 2.0 }
+    }
+}
+
+/// Fewer triangles over the same vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Coarser {
+    /// Its triangles.
+    pub indices: Vec<u32>,
+    /// About how far it strays from the finest.
+    pub error: f32,
+}
+
+/// Ever coarser triangles. Open edges stay, so that pieces of one surface still meet.
+pub fn coarser(vertices: &[Vertex], indices: &[u32]) -> Vec<Coarser> {
+    if indices.len() < 3 * FEWEST_TRIANGLES {
+        return Vec::new();
+    }
+    let positions: Vec<_> = vertices.iter().map(|own| own.position).collect();
+    let looks: Vec<_> = vertices.iter().map(|own| [own.normal, own.color.truncate()]).collect();
+    let data = VertexData { positions: bytemuck::cast_slice(&positions), count: positions.len(), stride: 12 };
+    let weights = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5];
+    let attributes = Attributes { data: bytemuck::cast_slice(&looks), stride: 24, weights: &weights, count: 6 };
+    let (size, mut levels) = (Bounds::around(positions.iter().copied()).size().max_element(), Vec::<Coarser>::new());
+    while levels.len() + 1 < MAX_LEVELS {
+        let (finer, earlier) = levels.last().map_or((indices, 0.0), |own| (&own.indices[..], own.error));
+        let options = simplifier::SIMPLIFY_LOCK_BORDER | simplifier::SIMPLIFY_PRUNE;
+        let target = SimplifyTarget { target_index_count: finer.len() / 9 * 3, target_error: 0.2, options };
+        let mut fewer = vec![0; finer.len()];
+        let (count, error) = simplifier::simplify_with_attributes(&mut fewer, finer, &data, &attributes, None, &target);
+        if count == 0 || 4 * count > 3 * finer.len() {
+            break;
+        }
+        let mut indices = vec![0; count];
+        optimesh::vcacheoptimizer::optimize_vertex_cache(&mut indices, &fewer[..count], vertices.len());
+        // Even a level that strays nowhere differs in how it is lit.
+        levels.push(Coarser { indices, error: earlier + size * error.max(1e-5) });
+    }
+    levels
+}
+
+impl Mesh {
+    /// One mesh that shows each of these in turn, from the finest on, as it gets further away. Each comes with about
+    /// how far it strays from the first; where that is `None`, it is guessed from the number of its triangles.
+    pub fn of_levels(levels: &[(Self, Option<f32>)]) -> Self {
+        let Some((finest, _)) = levels.first() else { return Self::default() };
+        let whole = Level::sole(&finest.primitives.iter().map(Primitive::bounds).collect());
+        let mut errors = vec![0.0f32];
+        for (mesh, error) in &levels[1..] {
+            let triangles = mesh.primitives.iter().map(|own| own.indices.len() / 3).sum::<usize>().max(1);
+            let own = error.unwrap_or(0.25 * whole.radius / (triangles as f32).sqrt());
+            errors.push(own.max(1.1 * errors[errors.len() - 1]).max(f32::MIN_POSITIVE));
+        }
+        errors.push(f32::MAX);
+        let primitives = levels.iter().zip(errors.windows(2)).flat_map(|((mesh, _), errors)| {
+            let level = Some(Level { errors: [errors[0], errors[1]], ..whole });
+            mesh.primitives.iter().map(move |own| Primitive { level, ..own.clone() })
+        });
+        Self { primitives: primitives.collect(), target_names: finest.target_names.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::Shape;
+
+    #[test]
+    fn a_level_of_a_sphere_sags_by_no_more_than_twice_its_error() {
+        let Primitive { vertices, indices, .. } =
+            Shape::Sphere { radius: 2.0 }.build().unwrap().meshes.remove(0).primitives.remove(0);
+        let levels = coarser(&vertices, &indices);
+        assert!(levels.len() >= 2 && levels[levels.len() - 1].indices.len() < indices.len() / 8);
+        for Coarser { indices, error } in levels {
+            let middle = |own: &[u32]| own.iter().map(|&own| vertices[own as usize].position).sum::<Vec3>() / 3.0;
+            let sag = indices.chunks(3).map(|own| 2.0 - middle(own).length()).fold(0.0, f32::max);
+            assert!(sag <= 2.0 * error, "{sag} for {error}");
+        }
+    }
+}

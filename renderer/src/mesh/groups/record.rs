@@ -1,0 +1,208 @@
+//! Records the draws of a selection. Nothing is set to what it already is.
+
+use std::ops::Range;
+
+use diptych_hal::{BufferSlice, Gpu, IndexFormat, Label, PassRecorder, Resource, Result};
+
+use super::indirect::Viewer;
+use super::occluders::Outlook;
+use super::select::{Query, Selection};
+use super::{Groups, MATERIAL_STRIDE};
+use crate::culling::{Sieve, Wall};
+use crate::light::Lighting;
+use crate::mesh::levels::Gauge;
+use crate::mesh::object::Object;
+use crate::mesh::variant::Variant;
+use crate::mesh::{Models, Purpose, changed};
+use crate::shaders::Variants;
+use crate::shadow::Shadows;
+use crate::view::Sight;
+
+/// The walls that are drawn into a frame's pyramid.
+const MOST_WALLS: usize = 384;
+
+/// What a pass draws of the groups.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawing<'a> {
+    pub purpose: Purpose,
+    pub sieve: Sieve<'a>,
+    /// Whose view it is, if that was planned for.
+    pub viewer: Option<Viewer>,
+    /// Whether levels of detail are left aside.
+    pub is_finest: bool,
+    /// Picks among the scene's instances.
+    pub filter: Option<&'a dyn Fn(usize) -> bool>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(purpose: Purpose, sieve: Sieve<'a>) -> Self {
+        Self { purpose, sieve, viewer: None, is_finest: false, filter: None }
+    }
+}
+
+/// What the groups' draws need of the frame.
+pub(in crate::mesh) struct Setting<'a> {
+    pub models: &'a Models,
+    pub gauge: Gauge,
+    pub lighting: Option<&'a Lighting>,
+    /// Of the instances, while the device is being surveyed.
+    pub names: &'a [String],
+    pub is_indirect: bool,
+}
+
+impl Groups {
+    pub fn is_empty(&self) -> bool {
+        self.roster.entries.is_empty()
+    }
+
+    /// Whether some patches take lamps of their own, and so are drawn one by one.
+    pub(in crate::mesh) fn takes_lamps(&self, purpose: Purpose, lighting: Option<&Lighting>) -> bool {
+        let is_simple = purpose == Purpose::Shade && self.roster.runs.iter().any(|own| own.variant.is_simple());
+        (is_simple || purpose == Purpose::Sketch) && lighting.is_some_and(|own| own.lamps().next().is_some())
+    }
+
+    pub(in crate::mesh) fn walls(
+        &mut self,
+        models: &Models,
+        gauge: &Gauge,
+        sight: &Sight,
+    ) -> impl ExactSizeIterator<Item = Wall> {
+        let mut found = std::mem::take(&mut self.occluders);
+        self.find_occluders(
+            models,
+            &Outlook { gauge, sight, slack: 0.0, wants_restless: true, most: MOST_WALLS },
+            &mut found,
+        );
+        self.occluders = found;
+        self.occluders.0.iter().map(|own| own.2)
+    }
+
+    pub(in crate::mesh) fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        pipelines: &mut Variants<Variant>,
+        (purpose, shadows, hazy): (Purpose, Shadows, bool),
+        listed: bool,
+    ) -> Result<()> {
+        let is_wanted = |entries: &Range<usize>| {
+            purpose != Purpose::Shadow || self.roster.entries[entries.clone()].iter().any(|own| own.casts_shadow)
+        };
+        for runs in self.roster.runs.chunk_by_mut(|a, b| a.variant == b.variant) {
+            if is_wanted(&(runs[0].entries.start..runs[runs.len() - 1].entries.end)) {
+                let own = Variant { hazy, listed, ..runs[0].variant }.serving(purpose, shadows);
+                let pipeline =
+                    pipelines.require(own, || gpu.create_pipeline(&own.shader(gpu.capabilities()), &own.pipeline()))?;
+                runs.iter_mut().for_each(|own| own.pipelines[purpose as usize][usize::from(listed)] = pipeline);
+            }
+        }
+        Ok(())
+    }
+
+    /// Group 0 is the caller's to bind.
+    pub(in crate::mesh) fn draw(&mut self, pass: &mut PassRecorder, drawing: &Drawing, setting: &Setting) {
+        let Drawing { purpose, sieve, viewer, .. } = *drawing;
+        if self.is_empty() {
+            return;
+        }
+        if let Some(viewer) = viewer.filter(|_| setting.is_indirect) {
+            return self.record(pass, drawing, setting, &self.indirect.selections[viewer as usize], true);
+        }
+        let is_picky = purpose == Purpose::Edges || drawing.filter.is_some() || !setting.names.is_empty();
+        let mut selection = std::mem::take(&mut self.selection);
+        let query = Query {
+            sieve,
+            visible: self.cells.current().filter(|_| viewer == Some(Viewer::Camera)),
+            gauge: if drawing.is_finest { Gauge::default() } else { setting.gauge },
+            only_casters: purpose == Purpose::Shadow,
+            wants_jobs: false,
+            is_itemised: is_picky || self.takes_lamps(purpose, setting.lighting),
+        };
+        self.select(&query, &mut selection);
+        self.record(pass, drawing, setting, &selection, false);
+        self.selection = selection;
+    }
+
+    fn record(
+        &self,
+        pass: &mut PassRecorder,
+        drawing: &Drawing,
+        setting: &Setting,
+        selection: &Selection,
+        listed: bool,
+    ) {
+        let (purpose, models) = (drawing.purpose, setting.models);
+        pass.vertices(1, if listed { self.indirect.stream.slice() } else { self.transforms.slice() });
+        let (mut pipeline, mut maps, mut pages, mut lamps) = (None, None, [None; 2], None::<Option<Object>>);
+        // Indirect draws that wait for those after them, to make one command.
+        let mut pending: Option<Range<u32>> = None;
+        let flush = |pass: &mut PassRecorder, pending: &mut Option<Range<u32>>| {
+            pending.take().into_iter().for_each(|own| _ = pass.multi_draw_indirect(self.indirect.arguments(own)));
+        };
+        for (share, (entry, draws)) in
+            selection.0.iter().flat_map(|share| share.spans.iter().map(move |own| (share, own)))
+        {
+            let entry = &self.roster.entries[*entry as usize];
+            let (run, group) = (&self.roster.runs[entry.run as usize], self.group(entry.group));
+            let (part, instance) = (&models[group.model].parts[group.part], group.instance.unwrap_or_default());
+            if draws.is_empty() || drawing.filter.is_some_and(|own| !own(instance)) {
+                continue;
+            }
+            if let Some(name) = setting.names.get(instance) {
+                flush(pass, &mut pending);
+                pass.label(|| Label {
+                    model: name.clone(),
+                    material: models[group.model].materials.get(part.material).source.name.clone(),
+                });
+            }
+            if changed(&mut pipeline, run.pipelines[purpose as usize][usize::from(listed)]) {
+                flush(pass, &mut pending);
+                pass.pipeline(run.pipelines[purpose as usize][usize::from(listed)]);
+            }
+            let reads_material = purpose != Purpose::Shadow || run.variant.masked;
+            let resources = &models[run.material.0].materials.get(run.material.1).resources;
+            if reads_material && changed(&mut maps, &resources[1..]) {
+                let mut resources = *resources;
+                resources[0] = BufferSlice { size: MATERIAL_STRIDE as u32, ..self.materials.slice() }.into();
+                flush(pass, &mut pending);
+                pass.bind(1, &resources);
+            }
+            let edges = part.edges.as_ref().filter(|_| purpose == Purpose::Edges);
+            if changed(&mut pages[0], run.pages[0]) {
+                flush(pass, &mut pending);
+                pass.vertices(0, run.pages[0]);
+            }
+            if changed(&mut pages[1], edges.map_or(run.pages[1], |own| own.page)) {
+                flush(pass, &mut pending);
+                pass.indices(edges.map_or(run.pages[1], |own| own.page), IndexFormat::U32);
+            }
+            let is_simple = purpose == Purpose::Sketch || purpose == Purpose::Shade && run.variant.is_simple();
+            let object = setting.lighting.filter(|_| is_simple).map(|own| Object::of(None, &entry.bounds, own));
+            let is_bound = |known: Option<Object>| {
+                object
+                    .is_none_or(|own| known.is_some_and(|known| bytemuck::bytes_of(&known) == bytemuck::bytes_of(&own)))
+            };
+            if !lamps.is_some_and(is_bound) {
+                let (mut resources, block) = ([Resource::None; 8], object.map(|own| pass.uniforms(&own)));
+                (resources[3], resources[6], resources[7]) =
+                    (block.into(), self.transforms.slice().into(), self.materials.slice().into());
+                flush(pass, &mut pending);
+                pass.bind(2, &resources);
+                lamps = Some(object);
+            }
+            if listed {
+                pending = Some(pending.map_or(draws.start, |own| own.start)..draws.end);
+                continue;
+            }
+            let (draws, block_group) =
+                (&share.draws[draws.start as usize..draws.end as usize], reads_material.then_some(1));
+            match edges {
+                None => _ = pass.draw_list(draws, block_group),
+                Some(edges) => draws.iter().for_each(|&own| {
+                    let (first_index, indices) = (edges.elements.start, edges.elements.len() as u32);
+                    pass.draw_list(&[diptych_hal::ListedDraw { first_index, indices, ..own }], block_group);
+                }),
+            }
+        }
+        flush(pass, &mut pending);
+    }
+}
