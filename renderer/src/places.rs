@@ -1,7 +1,7 @@
-use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3A};
+use rayon::prelude::*;
 
 /// So many places share a stamp of their own, so that a look for changes can skip them.
 const CHUNK: usize = 256;
@@ -18,13 +18,15 @@ pub struct Places {
     stamps: Vec<u64>,
     chunk_stamps: Vec<u64>,
     revision: u64,
+    /// The last in which all changed.
+    sweep: u64,
     /// What a renderer knows it by.
     identity: Arc<()>,
 }
 
 impl Clone for Places {
     fn clone(&self) -> Self {
-        let Self { all, free, stamps, chunk_stamps, revision, .. } = self;
+        let Self { all, free, stamps, chunk_stamps, revision, sweep, .. } = self;
         let (stamps, chunk_stamps) = (stamps.clone(), chunk_stamps.clone());
         Self {
             all: all.clone(),
@@ -32,6 +34,7 @@ impl Clone for Places {
             stamps,
             chunk_stamps,
             revision: *revision,
+            sweep: *sweep,
             identity: Arc::default(),
         }
     }
@@ -51,19 +54,20 @@ impl Places {
         self.all.resize(self.all.len().max(index + 1), Affine3A::ZERO);
         self.stamps.resize(self.all.len(), 0);
         self.chunk_stamps.resize(self.all.len().div_ceil(CHUNK), 0);
-        self.stamp(index..index + 1)[0] = place;
+        *self.stamp(index) = place;
         index
     }
 
     /// Where a copy stands.
+    #[inline]
     pub fn get(&self, index: usize) -> Option<&Affine3A> {
-        self.all.get(index).filter(|&own| *own != Affine3A::ZERO)
+        self.all.get(index).filter(|own| is_used(own))
     }
 
     /// Moves a copy, and returns where it stood.
     pub fn set(&mut self, index: usize, place: Affine3A) -> Option<Affine3A> {
         self.get(index)?;
-        Some(std::mem::replace(&mut self.stamp(index..index + 1)[0], place))
+        Some(std::mem::replace(self.stamp(index), place))
     }
 
     /// Takes a copy away, and returns where it stood.
@@ -73,13 +77,13 @@ impl Places {
 
     /// Moves every copy: the quickest way when most do.
     pub fn update_all(&mut self, mut update: impl FnMut(usize, &mut Affine3A)) {
-        let all = self.stamp(0..self.all.len()).iter_mut().enumerate();
-        all.filter(|own| *own.1 != Affine3A::ZERO).for_each(|(index, own)| update(index, own));
+        (self.revision, self.sweep) = (self.revision + 1, self.revision + 1);
+        self.all.iter_mut().enumerate().filter(|own| is_used(own.1)).for_each(|(index, own)| update(index, own));
     }
 
     /// Each copy, with its index.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &Affine3A)> {
-        self.all.iter().enumerate().filter(|own| *own.1 != Affine3A::ZERO)
+        self.all.iter().enumerate().filter(|own| is_used(own.1))
     }
 
     /// A number that grows with each change.
@@ -96,6 +100,23 @@ impl Places {
         Arc::downgrade(&self.identity)
     }
 
+    /// Whether all have changed after a revision. If not, [`changed_since`](Self::changed_since) tells which have.
+    pub(crate) fn is_swept_since(&self, revision: u64) -> bool {
+        self.sweep > revision
+    }
+
+    /// Whether those that have changed after a revision are finite, or with `None` all.
+    pub(crate) fn are_finite(&self, since: Option<u64>) -> bool {
+        // Only what is not finite fails to vanish.
+        let is_finite = |Affine3A { matrix3: own, translation }: &Affine3A| {
+            (own.x_axis + own.y_axis + own.z_axis + *translation) * 0.0 == Vec3A::ZERO
+        };
+        match since.filter(|&own| !self.is_swept_since(own)) {
+            Some(revision) => self.changed_since(revision).all(|own| is_finite(&self.all[own])),
+            None => self.all.par_chunks(64 * CHUNK).all(|own| own.iter().all(is_finite)),
+        }
+    }
+
     pub(crate) fn changed_since(&self, revision: u64) -> impl Iterator<Item = usize> {
         let chunks =
             self.stamps.chunks(CHUNK).zip(&self.chunk_stamps).enumerate().filter(move |own| *own.1.1 > revision);
@@ -103,10 +124,14 @@ impl Places {
         stamps.filter(move |own| *own.1 > revision).map(|own| own.0)
     }
 
-    fn stamp(&mut self, indices: Range<usize>) -> &mut [Affine3A] {
+    fn stamp(&mut self, index: usize) -> &mut Affine3A {
         self.revision += 1;
-        self.stamps[indices.clone()].fill(self.revision);
-        self.chunk_stamps[indices.start / CHUNK..indices.end.div_ceil(CHUNK)].fill(self.revision);
-        &mut self.all[indices]
+        (self.stamps[index], self.chunk_stamps[index / CHUNK]) = (self.revision, self.revision);
+        &mut self.all[index]
     }
+}
+
+#[inline]
+fn is_used(place: &Affine3A) -> bool {
+    place.matrix3.x_axis != Vec3A::ZERO || *place != Affine3A::ZERO
 }

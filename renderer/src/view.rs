@@ -158,14 +158,10 @@ impl Sight {
         self
     }
 
+    #[inline]
     pub fn sees(&self, bounds: &Bounds) -> bool {
-        self.sees_along(bounds, Vec3::ZERO)
-    }
-
-    /// Whether all of a box is inside.
-    pub fn holds(&self, bounds: &Bounds) -> bool {
-        let (center, reach) = (bounds.center().extend(1.0), bounds.size() / 2.0);
-        self.0.iter().all(|plane| plane.dot(center) >= plane.truncate().abs().dot(reach))
+        let (center, reach) = (bounds.center().extend(1.0), (bounds.size() / 2.0).extend(0.0));
+        self.0.iter().all(|&plane| (plane * center + plane.abs() * reach).element_sum() >= 0.0)
     }
 
     /// Whether it sees a box, or anywhere that the box would pass on its way along a direction.

@@ -18,6 +18,7 @@ mod ocean;
 mod outdoors;
 mod overlay;
 mod post;
+mod scenery;
 mod shaders;
 mod sky;
 mod snapshots;

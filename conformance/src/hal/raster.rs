@@ -1,8 +1,8 @@
 //! Where fragments land, and how they are combined with a target.
 
 use diptych_hal::{
-    Attribute, Blend, BufferUsage, Cull, ErrorKind, Format, Gpu, IndexFormat, Load, PipelineDesc, Rect, TextureDesc,
-    Topology,
+    Attribute, Blend, BufferUsage, Cull, ErrorKind, Format, Gpu, IndexFormat, ListedDraw, Load, PipelineDesc, Rect,
+    TextureDesc, Topology,
 };
 
 use super::Outcome;
@@ -114,6 +114,46 @@ pub fn draws_start_at_any_vertex_and_instance(gpu: &mut Gpu) -> Outcome {
         [vertex, instance, 10.0 + vertex, 20.0 + instance]
     });
     expect_near("indices and attributes", &gpu.read_floats(row)?, &wanted.collect::<Vec<_>>(), 1e-4)
+}
+
+pub fn a_list_moves_its_block_from_draw_to_draw(gpu: &mut Gpu) -> Outcome {
+    let echo = shader(
+        "@group(1) @binding(0) var<uniform> block: vec4f;
+        struct Varyings { @builtin(position) clip: vec4f, @location(0) seen: vec4f }
+        @vertex fn place(@location(0) of_vertex: f32, @location(1) column: f32) -> Varyings {
+            return Varyings(vec4f((column + 0.5) / 3.0 - 1.0, 0.0, 0.0, 1.0), vec4f(of_vertex + block.x));
+        }
+        @fragment fn shade(in: Varyings) -> @location(0) vec4f { return in.seen; }",
+    );
+    let desc = to_floats().vertices(&[Attribute::F32]).instances(&[Attribute::F32]);
+    let pipeline = gpu.create_pipeline(&echo, &PipelineDesc { topology: Topology::Points, ..desc })?;
+    let numbers = gpu.upload("numbers", BufferUsage::Vertex, &[0f32, 1.0, 2.0, 3.0, 4.0, 5.0])?;
+    let indices = gpu.upload("indices", BufferUsage::Index, &[0u32, 2])?;
+    let blocks = gpu.upload("blocks", BufferUsage::Uniform, &[[10f32; 64], [20.0; 64], [30.0; 64]])?;
+    let row = target(gpu, Format::Rgba32f, [6, 1])?;
+    let one = |[first_index, base_vertex, first_instance, block_offset]: [u32; 4]| ListedDraw {
+        indices: 1,
+        instances: 1,
+        first_index,
+        base_vertex,
+        first_instance,
+        block_offset,
+    };
+    let mut draw = |moved: [u32; 4]| {
+        let mut frame = gpu.frame();
+        let mut pass = frame.pass("lists").color(row, Load::ZERO);
+        pass.pipeline(pipeline).vertices(0, numbers).vertices(1, numbers).indices(indices, IndexFormat::U32);
+        pass.bind(1, &[blocks.buffer.slice(0, 16).into()]).draw_list(&[[1, 1, 0, 512], moved].map(one), Some(1));
+        pass.draw_list(&[ListedDraw { instances: 2, ..one([0, 4, 2, 0]) }, one([1, 0, 4, 0])], None);
+        pass.draw_indexed(0..1, 5, 5..6);
+        frame.submit()
+    };
+    for wrong in [[2, 0, 0, 0], [0, 6, 0, 0], [0, 0, 6, 0], [0, 0, 0, 768]] {
+        expect_refusal(format_args!("a listed draw at {wrong:?}"), draw(wrong), ErrorKind::OutOfBounds)?;
+    }
+    expect_refusal("a block that is moved by 16 bytes", draw([0, 0, 0, 16]), ErrorKind::Mismatch)?;
+    draw([0, 1, 1, 256])?;
+    expect_near("the row", &reds(&gpu.read_floats(row)?), &[33.0, 21.0, 14.0, 14.0, 12.0, 15.0], 1e-4)
 }
 
 pub fn a_point_lights_one_pixel(gpu: &mut Gpu) -> Outcome {

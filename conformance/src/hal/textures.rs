@@ -1,6 +1,6 @@
 //! What shaders read from textures.
 
-use diptych_hal::{Attachment, ErrorKind, Format, Gpu, Load, Sampler, TextureDesc, TextureKind, Wrap};
+use diptych_hal::{Attachment, Compression, ErrorKind, Format, Gpu, Load, Sampler, TextureDesc, TextureKind, Wrap};
 
 use super::Outcome;
 use super::tools::*;
@@ -87,4 +87,27 @@ pub fn vertices_read_float_textures(gpu: &mut Gpu) -> Outcome {
     let wanted = [1.000_000_1, -70_000.5, 1e-20, 3e30];
     let source = texture(gpu, TextureDesc::new(Format::Rgba32f, [1, 2]), [[0.0; 4], wanted].as_flattened())?;
     expect_equal("the texel", &evaluate(gpu, &fetch, &[source.into()], 1)?, &wanted)
+}
+
+pub fn compressed_textures_are_sampled_or_refused(gpu: &mut Gpu) -> Outcome {
+    let own = gpu.capabilities().compression;
+    let desc = TextureDesc::new(Format::Compressed(own.unwrap_or(Compression::Bc7)), [8, 4]).with_levels(4);
+    if own.is_none() {
+        return expect_refusal("a compressed texture", gpu.create_texture("blocks", desc), ErrorKind::Unsupported);
+    }
+    // White: in BC7's mode 6 with all its ends at their greatest, and in ETC2's individual mode.
+    let mut white = [0xff; 16];
+    if own == Some(Compression::Bc7) {
+        white[0] = 0xc0;
+    } else {
+        [1..8, 11..16].into_iter().for_each(|own| white[own].fill(0));
+    }
+    let texture = gpu.create_texture("blocks", desc)?;
+    gpu.write_texture(texture, 0, [[0; 16], white].as_flattened())?;
+    gpu.write_texture(texture, 2, &white)?;
+    let declarations = "@group(0) @binding(0) var map: texture_2d<f32>;";
+    let loads = filling(declarations, "textureLoad(map, vec2i(select(0, 5, x == 1), 0), max(x - 1, 0))");
+    let found = reds(&evaluate(gpu, &loads, &[texture.into()], 4)?);
+    expect_near("two blocks and two levels", &found, &[0.0, 1.0, 0.0, 1.0], 0.02)?;
+    expect_refusal("reading it back", gpu.read_texture(texture), ErrorKind::Unsupported)
 }

@@ -108,6 +108,14 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "sky.high.cover=0",
         "models.sign.material.cancel_exposure",
     ];
+    "groups" without [
+        "models.town",
+        "models.balls.levels=false",
+        "models.balls.copies.vary=0",
+        "models.panes",
+        "detail.smallest=0",
+        "streaming",
+    ];
     "toon" without ["sky.style", "sky.low.cover=0"];
     "cumulus" without [
         "sky.clouds.near",

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use glam::UVec2;
+use smallvec::SmallVec;
 
 use super::resource::slice;
 use super::{bindings, needs_compute, within_limit};
@@ -35,7 +36,7 @@ struct PassState<'a> {
     streams: [Option<BufferSlice>; MAX_STREAMS],
     indices: Option<(BufferSlice, IndexFormat)>,
     /// Storage buffers touched so far, and whether by a write. One draw pass or one dispatch cannot do both.
-    storage: Vec<(Buffer, bool)>,
+    storage: SmallVec<[(Buffer, bool); 16]>,
 }
 
 impl<'a> PassState<'a> {
@@ -70,7 +71,7 @@ impl<'a> PassState<'a> {
             changed: [true; MAX_GROUPS],
             streams: [None; MAX_STREAMS],
             indices: None,
-            storage: Vec::new(),
+            storage: SmallVec::new(),
         })
     }
 

@@ -59,6 +59,7 @@ impl Sieve<'_> {
         Self { sight, pyramid: None }
     }
 
+    #[inline]
     pub fn passes(&self, bounds: &Bounds) -> bool {
         self.sight.sees(bounds) && !self.pyramid.is_some_and(|own| own.hides(bounds))
     }

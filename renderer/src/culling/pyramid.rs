@@ -50,7 +50,7 @@ impl Pyramid {
         let xs = Vec4::new(bounds.min.x, bounds.max.x, bounds.min.x, bounds.max.x);
         let ys = Vec4::new(bounds.min.y, bounds.min.y, bounds.max.y, bounds.max.y);
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.from_world;
-        let [back, front] = [bounds.min.z, bounds.max.z].map(|z| z_axis * z + w_axis);
+        let (back, front) = (z_axis * bounds.min.z + w_axis, z_axis * bounds.max.z + w_axis);
         let corners = |row: usize| {
             let own = xs * x_axis[row] + ys * y_axis[row];
             [own + back[row], own + front[row]]
@@ -59,7 +59,7 @@ impl Pyramid {
         if ws[0].min(ws[1]).min_element() <= 1e-6 {
             return false;
         }
-        let scales = ws.map(Vec4::recip);
+        let scales = [ws[0].recip(), ws[1].recip()];
         let span = |row: usize| {
             let [back, front] = corners(row);
             let (back, front) = (back * scales[0], front * scales[1]);
@@ -67,8 +67,8 @@ impl Pyramid {
         };
         let ((left, right), (top, bottom), (_, nearest)) = (span(0), span(1), span(2));
         let last = self.levels[0].0 - 1;
-        let [low, high] = [Vec2::new(left, top) - self.margin, Vec2::new(right, bottom) + self.margin]
-            .map(|own| own.as_uvec2().min(last));
+        let low = (Vec2::new(left, top) - self.margin).as_uvec2().min(last);
+        let high = (Vec2::new(right, bottom) + self.margin).as_uvec2().min(last);
         // At most four texels each way.
         let level = u32::BITS - (high.saturating_sub(low).max_element() / 3).leading_zeros();
         let (size, start) = self.levels[level as usize];

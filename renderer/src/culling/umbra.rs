@@ -49,7 +49,7 @@ mod tests {
                 (-3.0..4.0).contains(&at.x) && (-2.0..3.0).contains(&at.y)
             };
             let is_hidden = cell.corners().into_iter().all(is_blocked);
-            assert_eq!(umbra.holds(&Bounds::around([point])), is_hidden, "{point}");
+            assert_eq!(umbra.sees(&Bounds::around([point])), is_hidden, "{point}");
             hidden += u32::from(is_hidden);
         }
         assert!(hidden > 200 && Umbra::of(&wall.flipped(), &cell, 0.5).is_none());

@@ -53,6 +53,8 @@ pub struct Draw {
     pub(super) wetness: Option<Texture>,
     /// Among draws of one shader, the least is first.
     precedence: u32,
+    /// Its variant's place among those of the frame, which is far quicker to compare.
+    shader: usize,
 }
 
 /// Uniform blocks of one frame, and where each is once it has been sent.
@@ -99,10 +101,11 @@ pub struct Draws {
     pub carried: Blocks<Carried>,
     pub gauge: Gauge,
     first_keys: Vec<(FirstKey, usize)>,
-    second_keys: Vec<((Option<Variant>, bool, u32), usize)>,
+    second_keys: Vec<((Option<usize>, bool, u32), usize)>,
+    variants: Vec<Variant>,
 }
 
-type FirstKey = (Stage, Reverse<u32>, (Variant, ModelId, usize), usize, u32);
+type FirstKey = (Stage, Reverse<u32>, (usize, ModelId, usize), usize, u32);
 
 pub const NODES: &str = "does not have one finite transform for each node of its model";
 
@@ -156,7 +159,18 @@ impl Draws {
     /// What can be seen through goes last, farthest from the eye first.
     fn sort(&mut self, models: &Models) {
         let eye = self.gauge.eye;
-        let material = |draw: &Draw| (draw.variant, draw.model, models[draw.model].parts[draw.part].material);
+        self.variants.clear();
+        for draw in &self.list {
+            self.variants
+                .binary_search(&draw.variant)
+                .err()
+                .into_iter()
+                .for_each(|at| self.variants.insert(at, draw.variant));
+        }
+        self.list
+            .iter_mut()
+            .for_each(|draw| draw.shader = self.variants.binary_search(&draw.variant).unwrap_or_default());
+        let material = |draw: &Draw| (draw.shader, draw.model, models[draw.model].parts[draw.part].material);
         sort_by_key(&mut self.list, &mut self.first_keys, |draw| {
             let stage = draw.variant.stage();
             let distance = if stage == Stage::Opaque { 0.0 } else { draw.core.center().distance_squared(eye) };
@@ -176,7 +190,7 @@ impl Draws {
             let mean = group.iter().map(distance).sum::<f32>() / group.len() as f32;
             group.iter_mut().filter(|draw| draw.variant.is_simple()).for_each(|draw| draw.precedence = mean.to_bits());
         }
-        let shader = |draw: &Draw| Some(draw.variant).filter(|own| !own.is_simple());
+        let shader = |draw: &Draw| Some(draw.shader).filter(|_| !draw.variant.is_simple());
         sort_by_key(&mut self.list[..opaque], &mut self.second_keys, |draw| {
             (shader(draw), draw.role != Role::Fighter, draw.precedence)
         });
@@ -258,6 +272,7 @@ impl Draws {
                 morph: weighted.map(|(morph, _)| self.morphs.add(morph)),
                 material,
                 precedence: 0,
+                shader: 0,
             });
         }
     }
@@ -265,7 +280,7 @@ impl Draws {
     /// Gives draws the haze, and their own lamps to those that need them. In a sketch, all do.
     pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
         self.objects.values.clear();
-        self.list.iter_mut().for_each(|draw| draw.variant.hazy = lighting.is_hazy());
+        self.list.iter_mut().for_each(|draw| draw.variant = draw.variant.under(lighting));
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
             draw.object = Some(self.objects.add(Object::of(Some(&instances[draw.instance]), &draw.core, lighting)));
         }

@@ -55,6 +55,8 @@ struct Slot {
 // One multi-draw has many materials, so a shader starts by taking its own.
 @if(LISTED) @group(2) @binding(7) var<storage> materials: array<Slot>;
 @if(LISTED) var<private> material: Material;
+// But they all place their maps like this one. Mip levels go by neighbouring pixels, for which some drivers load no storage.
+@if(LISTED) @group(1) @binding(0) var<uniform> alike: Material;
 
 @if(LISTED)
 fn take_material(index: u32) {

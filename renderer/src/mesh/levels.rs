@@ -5,10 +5,11 @@ use std::ops::Range;
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Bounds, Level, MAX_LEVELS};
 use diptych_hal::block;
-use glam::{Affine3A, Mat3A, UVec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, UVec2, Vec3, Vec3A, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::draws::{Rows, matrix_of};
 use crate::Camera;
 
 /// How much of a model may be left out far away, and the `[detail]` table of a scene.
@@ -52,6 +53,13 @@ impl Gauge {
         let spread = camera.height.map_or(2.0 * (camera.fov.to_radians() / 2.0).tan(), |_| 0.0);
         let [for_each_metre, at_eye] = [spread, camera.height.unwrap_or(0.0)].map(|own| own / size.y as f32);
         Self { eye: camera.position, for_each_metre, at_eye, error, smallest, _padding: 0.0 }
+    }
+
+    /// A bit for each of four things that are at their finest up to some distances. See [`Levels::finest_until`].
+    #[inline]
+    pub fn are_finest(&self, distances: Vec4, until: &[Vec4; 2]) -> u32 {
+        let pixels = distances * self.for_each_metre + self.at_eye;
+        ((pixels * self.smallest).cmplt(until[0]) & (pixels * self.error).cmplt(until[1])).bitmask()
     }
 
     /// In the units of a mesh of some scale.
@@ -103,8 +111,18 @@ impl Levels {
     #[inline]
     pub fn bounds(&self, matrix: &Affine3A) -> Bounds {
         let (middle, reach) =
-            (matrix.transform_point3a(self.middle.into()), matrix.matrix3.abs() * glam::Vec3A::from(self.reach));
+            (matrix.transform_point3a(self.middle.into()), matrix.matrix3.abs() * Vec3A::from(self.reach));
         Bounds { min: (middle - reach).into(), max: (middle + reach).into() }
+    }
+
+    pub fn bounds_of_all(&self, all: &[Rows]) -> Bounds {
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for matrix in all.iter().map(matrix_of) {
+            let (middle, reach) =
+                (matrix.transform_point3a(self.middle.into()), matrix.matrix3.abs() * Vec3A::from(self.reach));
+            (min, max) = (min.min(middle - reach), max.max(middle + reach));
+        }
+        Bounds { min: min.into(), max: max.into() }
     }
 
     #[inline]
@@ -116,9 +134,18 @@ impl Levels {
     #[inline]
     pub fn rank(&self, distance: f32, scale: f32, gauge: &Gauge) -> u32 {
         let pixel = gauge.pixel(distance - self.radius * scale, scale);
-        let [near, far] =
-            [0, 4].map(|own| Vec4::from_slice(&self.errors[own..]).cmple(Vec4::splat(pixel * gauge.error)).bitmask());
-        if pixel * gauge.smallest > 2.0 * self.radius { self.count + 1 } else { (near | far << 4).trailing_ones() }
+        let passed =
+            |first: usize| Vec4::from_slice(&self.errors[first..]).cmple(Vec4::splat(pixel * gauge.error)).bitmask();
+        if pixel * gauge.smallest > 2.0 * self.radius {
+            self.count + 1
+        } else {
+            (passed(0) | passed(4) << 4).trailing_ones()
+        }
+    }
+
+    /// The most metres that the gauge's smallest size and its error can span, for the rank to be 1 from the eye on.
+    pub fn finest_until(&self, scale: f32) -> [f32; 2] {
+        [2.0 * self.radius * scale, if self.errors[0] > 0.0 { -1.0 } else { self.errors[1] * scale }]
     }
 
     #[inline]

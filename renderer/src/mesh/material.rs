@@ -46,7 +46,7 @@ block! {
         shared_offsets: Vec4,
         shared_rows: [Vec4; 2],
         occlusion_rows: [Vec4; 2],
-        placements: [[Vec4; 2]; MapKind::ALL.len()],
+        pub placements: [[Vec4; 2]; MapKind::ALL.len()],
     }
 }
 

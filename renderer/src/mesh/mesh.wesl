@@ -97,7 +97,8 @@ fn lit(in: Varyings, point: Point, color: vec3f) -> vec3f {
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);
     @if(FILLED) light += from_light(surface, object.lamps[0]);
-    return light + indirect_light(surface, occlusion(point.uvs)) + direct_light(surface, share);
+    @if(!DARK || TRANSMISSION) light += indirect_light(surface, occlusion(point.uvs));
+    return light + direct_light(surface, share);
 }
 
 @if(BACKLIT)

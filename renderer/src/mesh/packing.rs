@@ -107,8 +107,9 @@ fn merge(group: &Group) -> Image {
 
 /// The module `maps`: for each kind, a function from both sets of texture coordinates to its channels. The simple
 /// model's vertices have placed those coordinates already.
-pub fn module(places: &Places, is_placed: bool) -> ShaderFile {
-    let mut text = "import package::factors::{material, placed};\n".to_owned();
+pub fn module(places: &Places, is_placed: bool, is_listed: bool) -> ShaderFile {
+    let material = if is_listed { "alike" } else { "material" };
+    let mut text = format!("import package::factors::{{{material}, placed}};\n");
     for slot in 0..MAX_SLOTS {
         _ = writeln!(text, "@group(1) @binding({}) var map_{slot}: texture_2d<f32>;", 1 + 2 * slot);
         _ = writeln!(text, "@group(1) @binding({}) var sampler_{slot}: sampler;", 2 + 2 * slot);
@@ -119,7 +120,7 @@ pub fn module(places: &Places, is_placed: bool) -> ShaderFile {
         let value = places[index].map_or(format!("{ty}(1.0)"), |(slot, first)| {
             let channels = &"rgba"[first.into()..][..count];
             let uv = match kind {
-                _ if !is_placed => format!("placed(uvs, material.placements[{index}])"),
+                _ if !is_placed => format!("placed(uvs, {material}.placements[{index}])"),
                 MapKind::Occlusion => "uvs.zw".into(),
                 _ => "uvs.xy".into(),
             };

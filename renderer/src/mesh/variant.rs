@@ -10,6 +10,7 @@ use super::material::Material;
 use super::morph::Morph;
 use super::object::Object;
 use super::packing::{self, Places};
+use crate::light::Lighting;
 use crate::shaders::shader;
 use crate::shadow::Shadows;
 
@@ -85,6 +86,8 @@ pub struct Variant {
     pub has_core: bool,
     pub shadows: Shadows,
     pub hazy: bool,
+    /// Whether the environment gives no light.
+    pub dark: bool,
     /// Never [`Shading::Simple`].
     pub shading: Shading,
     /// Whether its instance has a fill light, and a map of wetness.
@@ -112,6 +115,11 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// The same in the light of a frame.
+    pub fn under(self, lighting: &Lighting) -> Self {
+        Self { hazy: lighting.is_hazy(), dark: lighting.environment_scale == 0.0, ..self }
+    }
+
     pub fn of(material: &diptych_assets::Material, maps: Places) -> Self {
         Self {
             blended: material.alpha == AlphaMode::Blend,
@@ -229,6 +237,7 @@ impl Variant {
             ("TANGENTS", has_tangents),
         ];
         let physical = [
+            ("DARK", self.dark),
             ("FILLED", self.filled),
             ("CLEARCOAT", clearcoat),
             ("ANISOTROPY", anisotropy),
@@ -269,7 +278,7 @@ impl Variant {
             shader_file!("simple/varyings.wesl"),
             shader_file!("../light/film.wesl"),
             shader_file!("../transmission/refraction.wesl"),
-            packing::module(&self.maps, self.is_simple()),
+            packing::module(&self.maps, self.is_simple(), self.listed),
         ];
         let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
         let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));

@@ -89,8 +89,11 @@ impl CameraSettings {
 
     /// The camera, with what is absent chosen to show a subject's points in a picture of this shape.
     fn aimed_at(&self, subject: &[Vec3], aspect: f32) -> Camera {
-        let bounds = Bounds::around(subject.iter().copied());
         let fallback = self.lens();
+        if let Some((position, look_at)) = self.position.zip(self.look_at) {
+            return Camera { position, look_at, ..fallback };
+        }
+        let bounds = Bounds::around(subject.iter().copied());
         let middle = self.look_at.unwrap_or(if bounds.is_empty() { fallback.look_at } else { bounds.center() });
         if self.position.is_some() || bounds.size() == Vec3::ZERO {
             let position = self.position.unwrap_or(middle + fallback.position - fallback.look_at);

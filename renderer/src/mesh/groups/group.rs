@@ -49,6 +49,7 @@ pub struct Group {
     pub snug_surface: f32,
 }
 
+#[inline(always)]
 fn matrix(locals: &[[u32; 2]], member: u32, Source { model, nodes, places }: &Source) -> Option<Affine3A> {
     let (member, count) = (member as usize, locals.len());
     let (copy, [node, index]) = if count == 1 { (member, locals[0]) } else { (member / count, locals[member % count]) };
@@ -105,6 +106,16 @@ impl Group {
         self.changes += 1;
     }
 
+    /// The same for all of so many.
+    pub fn touch_all(&mut self, count: usize) {
+        self.patches.iter_mut().for_each(|own| (own.stale, own.is_restless) = ([u64::MAX; _], true));
+        if self.patches.iter().map(|own| own.members.len()).sum::<usize>() < count {
+            self.waiting
+                .extend((0..count as u32).filter(|&own| self.seats.get(own as usize).is_none_or(Option::is_none)));
+        }
+        self.changes += count;
+    }
+
     /// Brings what was touched up to date. Returns whether it has other patches than before.
     pub fn update(&mut self, source: &Source, slots: &mut RangeAllocator<u32>, is_much: bool) -> bool {
         let (levels, is_simple, known) =
@@ -131,6 +142,7 @@ impl Group {
             all
         });
         let count = self.locals.len() * source.places.end();
+        self.waiting.retain(|&own| matrix(locals, own, source).is_some());
         let is_loose = self.changes > count / 4 && self.surface() > LOOSEST * self.snug_surface;
         if is_loose || misfits.len() + self.waiting.len() > ROOM as usize + count / 8 {
             self.free(slots);

@@ -128,7 +128,7 @@ impl Groups {
             locals.extend((0..model.places(node).len() as u32).map(|own| [node as u32, own]));
         }
         let members = found.values().map(|own| own.1.len()).sum();
-        self.check(members * places.end(), instance.nodes.iter(), places.iter().map(|own| own.1))?;
+        self.check(members * places.end(), instance.nodes.iter(), places.are_finite(None))?;
 
         let (id, dials, casts, source) =
             (instance.model, instance.dials, instance.casts_shadow, Source { model, nodes: instance.nodes, places });
@@ -187,13 +187,13 @@ impl Groups {
         &self,
         added: usize,
         mut nodes: impl Iterator<Item = &'a Affine3A>,
-        mut places: impl Iterator<Item = &'a Affine3A>,
+        are_places_finite: bool,
     ) -> Result<()> {
         if added > 0 && added + self.batches.values().map(|own| own.members * own.copies).sum::<usize>() > MAX_STATIC {
             return Err(refuse(&format!("brings the parts of static models to more than {MAX_STATIC}")));
         }
         nodes.all(Affine3A::is_finite).then_some(()).ok_or_else(|| refuse(NODES))?;
-        places.all(Affine3A::is_finite).then_some(()).ok_or_else(|| refuse("has a place that is not finite"))
+        are_places_finite.then_some(()).ok_or_else(|| refuse("has a place that is not finite"))
     }
 
     fn forget(&mut self, batch: Batch) {
@@ -208,8 +208,8 @@ impl Groups {
         let (Source { model, nodes, places }, batch) = (source, &self.batches[&key]);
         let (is_placed, is_posed) = (batch.revision == places.revision(), batch.nodes == nodes);
         if !is_placed || !is_posed {
-            let changed = places.changed_since(batch.revision).filter_map(|own| places.get(own));
-            self.check(batch.members * (places.end() - batch.copies), nodes.iter().filter(|_| !is_posed), changed)?;
+            let is_finite = places.are_finite(Some(batch.revision));
+            self.check(batch.members * (places.end() - batch.copies), nodes.iter().filter(|_| !is_posed), is_finite)?;
         }
         let batch = self.batches.get_mut(&key).expect("it was just admitted");
         batch.instances[1] = Some(instance);
@@ -233,9 +233,12 @@ impl Groups {
         for ids in self.touched[first..].chunk_by(|a, b| a == b) {
             let Some(group) = &mut self.all[ids[0]] else { continue };
             let (count, earlier) = (group.locals.len(), group.changes);
-            places
-                .changed_since(batch.revision)
-                .for_each(|own| (own * count..(own + 1) * count).for_each(|own| group.touch(own)));
+            if places.is_swept_since(batch.revision) {
+                group.touch_all(count * places.end());
+            } else {
+                let members = places.changed_since(batch.revision).flat_map(|own| own * count..(own + 1) * count);
+                members.for_each(|own| group.touch(own));
+            }
             self.is_reshaped |= group.update(&source, slots, group.changes - earlier > FEW || !is_posed && count > FEW);
         }
         batch.nodes.copy_from_slice(nodes);
@@ -279,7 +282,7 @@ impl Groups {
             for patch in self.all[id].iter_mut().flat_map(|own| &mut own.patches).filter(|own| own.has_stale()) {
                 let mut first = 0;
                 while let Some(start) = (first..patch.rows.len()).find(|&own| patch.is_stale(own)) {
-                    first = (start..patch.rows.len()).find(|&own| !patch.is_stale(own)).unwrap_or(patch.rows.len());
+                    first = patch.first_fresh(start);
                     self.transforms.write(
                         gpu,
                         (patch.slots.start as usize + start) * size_of::<Rows>(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use diptych_assets::Bounds;
 use glam::Affine3A;
 
-use crate::mesh::draws::{Rows, is_uneven, matrix_of};
+use crate::mesh::draws::{Rows, is_uneven};
 use crate::mesh::levels::{Levels, scale_of};
 
 /// As many as one workgroup of `cull.wesl` takes.
@@ -77,6 +77,14 @@ impl Patch {
         self.stale[index / 64] >> (index % 64) & 1 == 1
     }
 
+    /// The first instance from some one on that is not stale, or their number.
+    pub fn first_fresh(&self, mut index: usize) -> usize {
+        while index < self.rows.len() && self.is_stale(index) {
+            index += (self.stale[index / 64] >> (index % 64)).trailing_ones() as usize;
+        }
+        index.min(self.rows.len())
+    }
+
     pub fn has_stale(&self) -> bool {
         self.stale != [0; _]
     }
@@ -85,7 +93,7 @@ impl Patch {
         self.blocks.resize(self.rows.len().div_ceil(BLOCK), Bounds::EMPTY);
         for (index, (bounds, rows)) in self.blocks.iter_mut().zip(self.rows.chunks(BLOCK)).enumerate() {
             if (self.stale[index / 2] >> (index % 2 * BLOCK)) as u32 != 0 {
-                *bounds = rows.iter().map(|own| levels.bounds(&matrix_of(own))).collect();
+                *bounds = levels.bounds_of_all(rows);
             }
         }
         self.bounds = self.blocks.iter().copied().collect();

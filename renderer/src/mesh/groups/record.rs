@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use diptych_hal::{BufferSlice, Gpu, IndexFormat, Label, PassRecorder, Resource, Result};
+use diptych_hal::{Gpu, IndexFormat, Label, PassRecorder, Resource, Result};
 
 use super::indirect::Viewer;
 use super::occluders::Outlook;
@@ -81,7 +81,7 @@ impl Groups {
         &mut self,
         gpu: &mut Gpu,
         pipelines: &mut Variants<Variant>,
-        (purpose, shadows, hazy): (Purpose, Shadows, bool),
+        (purpose, shadows, lighting): (Purpose, Shadows, Option<&Lighting>),
         listed: bool,
     ) -> Result<()> {
         let is_wanted = |entries: &Range<usize>| {
@@ -89,7 +89,8 @@ impl Groups {
         };
         for runs in self.roster.runs.chunk_by_mut(|a, b| a.variant == b.variant) {
             if is_wanted(&(runs[0].entries.start..runs[runs.len() - 1].entries.end)) {
-                let own = Variant { hazy, listed, ..runs[0].variant }.serving(purpose, shadows);
+                let own = Variant { listed, ..runs[0].variant };
+                let own = lighting.map_or(own, |lighting| own.under(lighting)).serving(purpose, shadows);
                 let pipeline =
                     pipelines.require(own, || gpu.create_pipeline(&own.shader(gpu.capabilities()), &own.pipeline()))?;
                 runs.iter_mut().for_each(|own| own.pipelines[purpose as usize][usize::from(listed)] = pipeline);
@@ -159,10 +160,14 @@ impl Groups {
                 pass.pipeline(run.pipelines[purpose as usize][usize::from(listed)]);
             }
             let reads_material = purpose != Purpose::Shadow || run.variant.masked;
-            let resources = &models[run.material.0].materials.get(run.material.1).resources;
-            if reads_material && changed(&mut maps, &resources[1..]) {
-                let mut resources = *resources;
-                resources[0] = BufferSlice { size: MATERIAL_STRIDE as u32, ..self.materials.slice() }.into();
+            if reads_material && changed(&mut maps, run.maps) {
+                // A list moves the block from the first material on.
+                let (mut resources, first) = (
+                    models[run.material.0].materials.get(run.material.1).resources,
+                    if listed { entry.group } else { 0 },
+                );
+                resources[0] =
+                    self.materials.slice().buffer.slice(first * MATERIAL_STRIDE as u32, MATERIAL_STRIDE as u32).into();
                 flush(pass, &mut pending);
                 pass.bind(1, &resources);
             }

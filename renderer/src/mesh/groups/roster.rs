@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use diptych_assets::Bounds;
-use diptych_hal::{BufferSlice, Pipeline};
+use diptych_assets::{Bounds, MapKind};
+use diptych_hal::{BufferSlice, ListedDraw, Pipeline};
 use glam::{Vec3, Vec4};
 
 use super::group::Group;
 use super::patch::Patch;
+use super::select::listed;
 use crate::mesh::variant::Variant;
 use crate::mesh::{ModelId, Models, Purpose};
 use crate::view::Sight;
@@ -35,6 +36,8 @@ pub struct Run {
     pub variant: Variant,
     /// One that has its maps.
     pub material: (ModelId, usize),
+    /// The same for runs whose maps are the same, and are placed alike.
+    pub maps: usize,
     pub has_maps: bool,
     /// Of vertices and of indices.
     pub pages: [BufferSlice; 2],
@@ -47,6 +50,7 @@ pub struct Run {
 pub struct Four {
     middle: [Vec4; 3],
     reach: [Vec4; 3],
+    pub finest_until: [Vec4; 2],
 }
 
 impl Four {
@@ -59,17 +63,19 @@ impl Four {
             let reach = self.reach[0] * plane.x.abs() + self.reach[1] * plane.y.abs() + self.reach[2] * plane.z.abs();
             (sees, holds) = (sees.min(height + reach), holds.min(height - reach));
         }
-        [sees, holds].map(|own| own.cmpge(Vec4::ZERO).bitmask())
+        [sees.cmpge(Vec4::ZERO).bitmask(), holds.cmpge(Vec4::ZERO).bitmask()]
     }
 
     /// To the nearest point of each, and to the farthest.
     #[inline]
     pub fn distances(&self, eye: Vec3) -> [Vec4; 2] {
-        [-1.0, 1.0].map(|side| {
-            let along = |axis: usize| ((self.middle[axis] - eye[axis]).abs() + self.reach[axis] * side).max(Vec4::ZERO);
-            let [x, y, z] = [0, 1, 2].map(along);
-            (x * x + y * y + z * z).sqrt()
-        })
+        let (mut near, mut far) = (Vec4::ZERO, Vec4::ZERO);
+        for axis in 0..3 {
+            let apart = (self.middle[axis] - eye[axis]).abs();
+            let (least, most) = ((apart - self.reach[axis]).max(Vec4::ZERO), apart + self.reach[axis]);
+            (near, far) = (near + least * least, far + most * most);
+        }
+        [near.sqrt(), far.sqrt()]
     }
 
     fn set(&mut self, lane: usize, bounds: &Bounds) {
@@ -83,6 +89,8 @@ impl Four {
 pub struct Roster {
     pub entries: Vec<Entry>,
     pub fours: Vec<Four>,
+    /// For each entry, all of it at its finest.
+    pub whole: Vec<ListedDraw>,
     pub runs: Vec<Run>,
     /// The entries that have walls, the broadest first.
     pub walled: Vec<u32>,
@@ -105,7 +113,11 @@ impl Roster {
         {
             let (model, known) = (&models[group.model], [maps.len(), pages.len()]);
             let (part, material) = (&model.parts[group.part], model.materials.get(model.parts[group.part].material));
-            let maps = *maps.entry(&material.resources[1..1 + 2 * material.slots.len()]).or_insert(known[0]);
+            let placements = bytemuck::cast_slice::<_, u32>(
+                &group.material.placements[..if material.slots.is_empty() { 0 } else { MapKind::ALL.len() }],
+            );
+            let maps =
+                *maps.entry((&material.resources[1..1 + 2 * material.slots.len()], placements)).or_insert(known[0]);
             let pages = *pages.entry([part.geometry.vertices.page, part.geometry.indices.page]).or_insert(known[1]);
             keys.extend(group.patches.iter().enumerate().map(|(patch, Patch { class, .. })| {
                 ((Variant { mirrored: class.mirrored, uneven: class.uneven, ..group.variant }, maps, pages), id, patch)
@@ -113,10 +125,12 @@ impl Roster {
         }
         keys.sort_unstable();
         self.entries.clear();
+        self.whole.clear();
         self.runs.clear();
+        self.fours.resize(keys.len().div_ceil(4), Four::default());
         for keys in keys.chunk_by(|a, b| a.0 == b.0) {
             let (run, first) = (self.runs.len(), self.entries.len());
-            for &((variant, ..), id, index) in keys {
+            for &((variant, maps, _), id, index) in keys {
                 let Some(group) = &mut groups[id] else { continue };
                 let (model, patch) = (&models[group.model], &mut group.patches[index]);
                 let (part, scale) = (&model.parts[group.part], patch.class.scale());
@@ -127,6 +141,13 @@ impl Roster {
                     .map(|own| own.facing().length())
                     .fold(0.0, f32::max);
                 patch.entry = self.entries.len();
+                let (four, lane) = (&mut self.fours[patch.entry / 4], patch.entry % 4);
+                four.set(lane, &patch.bounds);
+                four.finest_until
+                    .iter_mut()
+                    .zip(part.levels.finest_until(scale))
+                    .for_each(|(all, own)| all[lane] = own);
+                self.whole.push(listed(&part.levels, 1, id as u32, patch.slots.start, patch.rows.len() as u32));
                 self.entries.push(Entry {
                     bounds: patch.bounds,
                     group: id as u32,
@@ -143,14 +164,13 @@ impl Roster {
                     entries: first..first + keys.len(),
                     variant,
                     material: (group.model, part.material),
+                    maps,
                     has_maps: !model.materials.get(part.material).slots.is_empty(),
                     pages: [part.geometry.vertices.page, part.geometry.indices.page],
                     pipelines: Default::default(),
                 }));
             }
         }
-        self.fours.resize(self.entries.len().div_ceil(4), Four::default());
-        self.entries.iter().enumerate().for_each(|(index, own)| self.fours[index / 4].set(index % 4, &own.bounds));
         self.walled = (0..).zip(&self.entries).filter(|own| own.1.breadth > 0.0).map(|own| own.0).collect();
         self.walled.sort_by(|&a, &b| self.entries[b as usize].breadth.total_cmp(&self.entries[a as usize].breadth));
         self.slots =
@@ -167,6 +187,7 @@ impl Roster {
             let entry = &mut self.entries[patch.entry];
             is_unsettled |= !entry.is_restless && entry.breadth > 0.0;
             (entry.bounds, entry.count, entry.is_restless) = (patch.bounds, patch.rows.len() as u32, true);
+            self.whole[patch.entry].instances = entry.count;
             self.fours[patch.entry / 4].set(patch.entry % 4, &patch.bounds);
         }
         self.sum_up();

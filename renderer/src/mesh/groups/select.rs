@@ -12,7 +12,6 @@ use super::{Groups, MATERIAL_STRIDE};
 use crate::culling::Sieve;
 use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::{Gauge, Levels};
-use crate::view::Sight;
 
 /// The entries that one thread takes at a time.
 const SHARE: usize = 512;
@@ -76,19 +75,36 @@ impl Groups {
         share.jobs.clear();
         share.spans.clear();
         let (entries, mut run, mut end) = (&self.roster.entries, None, 0);
+        let is_lenient =
+            query.sieve.pyramid.is_none() && !(query.wants_jobs || query.is_itemised || query.only_casters);
         for (at, four) in self.roster.fours.iter().enumerate().skip(first / 4).take(SHARE / 4) {
             let [sees, holds] = four.against(&query.sieve.sight);
             if sees == 0 {
                 continue;
             }
             let (visible, [near, far]) = (query.visible.map_or(15, |own| own[at]), four.distances(query.gauge.eye));
+            let finest = query.gauge.are_finest(far * (1.0 + SLACK), &four.finest_until);
+            // Most often four in a row are drawn whole, like those before them.
+            if is_lenient
+                && u32::from(visible) & holds & finest == 15
+                && let Some((span, whole)) = share.spans.last_mut().zip(self.roster.whole.get(4 * at..4 * at + 4))
+                && run.is_some_and(|own: u32| self.roster.runs[own as usize].entries.end >= 4 * at + 4)
+            {
+                share.draws.extend_from_slice(whole);
+                (span.1.end, end) = (end + 4, end + 4);
+                continue;
+            }
             for (lane, entry) in entries[4 * at..].iter().take(4).enumerate() {
                 let is_seen = sees >> lane & 1 == 1 && (visible >> lane & 1 == 1 || entry.is_restless);
                 if !is_seen || entry.count == 0 || query.only_casters && !entry.casts_shadow {
                     continue;
                 }
                 let levels = &self.levels[entry.group as usize];
-                let ranks = ranks(levels, entry, [near[lane], far[lane]], &query.gauge);
+                let ranks = if finest >> lane & 1 == 1 {
+                    1..=1
+                } else {
+                    ranks(levels, entry, [near[lane], far[lane]], &query.gauge)
+                };
                 let (first_rank, last_rank) = (1.max(*ranks.start()), levels.count.min(*ranks.end()));
                 if first_rank > last_rank || query.sieve.pyramid.is_some_and(|own| own.hides(&entry.bounds)) {
                     continue;
@@ -128,14 +144,15 @@ impl Groups {
     /// Goes through a patch's blocks, and through the instances of those that may be mixed.
     fn list(&self, query: &Query, is_held: bool, lister: &mut Lister) {
         let (entry, levels, gauge) = (lister.entry, lister.levels, &query.gauge);
-        let sieve = Sieve { sight: if is_held { Sight::ALL } else { query.sieve.sight }, ..query.sieve };
+        let Sieve { sight, pyramid } = &query.sieve;
+        let passes = |own: &Bounds| (is_held || sight.sees(own)) && !pyramid.is_some_and(|pyramid| pyramid.hides(own));
         let patch = &self.group(entry.group).patches[entry.patch as usize];
         for (first, (bounds, rows)) in (0..).step_by(BLOCK).zip(patch.blocks.iter().zip(patch.rows.chunks(BLOCK))) {
             let ranks = ranks(levels, entry, reach(bounds, gauge), gauge);
             let (rank, count, is_even) = (*ranks.start(), rows.len() as u32, ranks.start() == ranks.end());
             if is_even && !levels.shows(rank) {
                 lister.last = None;
-            } else if !sieve.passes(bounds) {
+            } else if !passes(bounds) {
                 continue;
             } else if is_even && levels.indices(rank).len() as u32 * count <= DRAW_INDICES {
                 lister.add(rank, first, count);
@@ -144,7 +161,7 @@ impl Groups {
                     let rank =
                         if is_even { rank } else { levels.rank(levels.distance(&own, gauge), entry.scale, gauge) };
                     match levels.shows(rank) {
-                        true if sieve.passes(&levels.bounds(&own)) => lister.add(rank, index, 1),
+                        true if passes(&levels.bounds(&own)) => lister.add(rank, index, 1),
                         true => {}
                         false => lister.last = None,
                     }
@@ -175,21 +192,26 @@ struct Lister<'a, 'b> {
 impl Lister<'_, '_> {
     #[inline]
     fn add(&mut self, rank: u32, first: u32, instances: u32) {
-        let (indices, first_instance) = (self.levels.indices(rank), self.entry.first + first);
+        let first_instance = self.entry.first + first;
         let is_near = |own: &&mut ListedDraw| {
             (first_instance - own.instance_range().end).saturating_mul(own.indices) <= DRAW_INDICES
         };
         let is_alike = self.last.replace(rank) == Some(rank);
         match self.draws.last_mut().filter(|_| is_alike).filter(is_near) {
             Some(own) => own.instances = first_instance + instances - own.first_instance,
-            None => self.draws.push(ListedDraw {
-                indices: indices.len() as u32,
-                instances,
-                first_index: indices.start,
-                base_vertex: self.levels.base_vertex,
-                first_instance,
-                block_offset: self.entry.group * MATERIAL_STRIDE as u32,
-            }),
+            None => self.draws.push(listed(self.levels, rank, self.entry.group, first_instance, instances)),
         }
+    }
+}
+
+pub fn listed(levels: &Levels, rank: u32, group: u32, first_instance: u32, instances: u32) -> ListedDraw {
+    let (own, base_vertex, block_offset) = (levels.indices(rank), levels.base_vertex, group * MATERIAL_STRIDE as u32);
+    ListedDraw {
+        indices: own.len() as u32,
+        instances,
+        first_index: own.start,
+        base_vertex,
+        first_instance,
+        block_offset,
     }
 }

@@ -14,6 +14,8 @@ use crate::view::{Sight, View};
 /// So many cells are remembered.
 const MOST_CELLS: usize = 256;
 const MOST_WALLS: usize = 48;
+/// Cells are flat, since one that reaches the ground sees under every wall.
+const SHAPE: Vec3 = Vec3::new(1.0, 0.25, 1.0);
 /// No wall counts that comes nearer than this share of a side, since the near plane could cut it.
 const CLEARANCE: f32 = 0.25;
 
@@ -57,8 +59,9 @@ impl Groups {
         cells.changes = if std::mem::take(&mut cells.is_changed) { cells.changes.saturating_add(1) } else { 0 };
         let is_clear =
             view.perspective > 0.0 && view.near * (view.forward + view.right + view.up).length() < CLEARANCE * side;
-        let (place, length) = ((gauge.eye / side).floor().as_ivec3(), self.roster.fours.len());
-        let cell = Bounds::centered((place.as_vec3() + 0.5) * side, Vec3::splat(side * 1.001));
+        let (size, length) = (side * SHAPE, self.roster.fours.len());
+        let place = (gauge.eye / size).floor().as_ivec3();
+        let cell = Bounds::centered((place.as_vec3() + 0.5) * size, size * 1.001);
         cells.current = (is_clear
             && cells.changes < 2
             && cell.distance(gauge.eye) == 0.0

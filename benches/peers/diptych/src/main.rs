@@ -1,0 +1,100 @@
+//! Diptych, through a world: one static model that has a node for each mesh, or a place for each instance.
+//! Words after the scene: `gl` or `wgpu`; `passes`, which prints the last frame's; `awake`, which spins while it
+//! waits, since a core that has slept through a long frame is slower in the next; then any settings, as `key=value`.
+
+use std::error::Error;
+
+use common::{FAR, FOV_Y, HEIGHT, Meter, NEAR, Object, ROUGHNESS, Scene, TO_LIGHT, WIDTH, eye};
+use diptych_assets::{Material, Mesh, Model, Node, Primitive, Transform, Vertex};
+use diptych_backend_gl::{GlBackend, GlOptions};
+use diptych_backend_wgpu::WgpuBackend;
+use diptych_hal::{Backend, Gpu, Target};
+use diptych_renderer::Output;
+use diptych_world::{Actor, LoadedScene, SceneSource, World};
+use glam::{Affine3A, Vec2, Vec3};
+
+fn model(objects: &[Object], is_placed: bool) -> Model {
+    let mut model = Model::default();
+    for (index, own) in objects.iter().enumerate() {
+        let vertex = |[position, normal]: [common::V3; 2]| Vertex::new(position.into(), normal.into(), Vec2::ZERO);
+        let vertices = common::box_vertices(own.size).into_iter().map(vertex).collect();
+        let indices = common::box_indices().into_iter().map(u32::from).collect();
+        let primitives = vec![Primitive { vertices, indices, material: index, ..Primitive::default() }];
+        model.meshes.push(Mesh { primitives, ..Mesh::default() });
+        let base_color = Vec3::from(own.linear()).extend(1.0);
+        model.materials.push(Material { base_color, roughness: ROUGHNESS, ..Material::default() });
+        let rest = Transform::at(if is_placed { own.position.into() } else { Vec3::ZERO });
+        model.nodes.push(Node { mesh: Some(index), rest, ..Node::default() });
+    }
+    model
+}
+
+/// Nothing that the peers lack: one light, and no shadow, sky, tone map or anti-aliasing. Nothing is too small to draw.
+fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error + Send + Sync>> {
+    let [x, y, z] = TO_LIGHT;
+    let text = format!(
+        "size = [{WIDTH}, {HEIGHT}]
+        camera = {{ position = {:?}, look_at = [0, 0, 0], fov = {}, near = {NEAR}, far = {FAR} }}
+        environment = {{ intensity = 0, resolution = 32, background = '#000000' }}
+        sun = {{ azimuth = {}, elevation = {}, illuminance = 3, shadows = false }}
+        post = {{ exposure = 0, tonemap = 'none', antialias = false }}
+        detail.smallest = 0",
+        eye(0),
+        FOV_Y.to_degrees(),
+        x.atan2(z).to_degrees(),
+        y.asin().to_degrees(),
+    );
+    let mut loaded = settings.iter().try_fold(SceneSource::new("peers", &text, ""), |all, own| all.set(own))?.load()?;
+    let place = |own: &Object| Affine3A::from_translation(own.position.into());
+    loaded.actors.spawn(match scene.instanced {
+        true => Actor::scenery(model(&scene.objects[..1], false), scene.objects.iter().map(place))?,
+        false => Actor::scenery(model(&scene.objects, true), [Affine3A::IDENTITY])?,
+    });
+    Ok(loaded)
+}
+
+fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+    let mut meter = Meter::start();
+    let scene = Scene::from_args();
+    let (settings, words): (Vec<_>, Vec<_>) = std::env::args().skip(2).partition(|own| own.contains('='));
+    let has = |word: &str| words.iter().any(|own| own == word);
+    let (backend, loaded) = std::thread::scope(|scope| {
+        let loading = scope.spawn(|| load(&scene, &settings));
+        let backend: Box<dyn Backend> = match has("gl") {
+            true => Box::new(GlBackend::open(&GlOptions::default(), |_| true)?),
+            false => Box::new(WgpuBackend::open(|_| true)?),
+        };
+        loading.join().expect("loading does not panic").map(|own| (backend, own))
+    })?;
+    let gpu = &mut Gpu::new(backend, Target::native());
+    let mut world = World::new(gpu, &loaded)?;
+    let id = world.actors.iter().next().expect("it was spawned").0;
+    gpu.set_reporting(has("passes") || has("awake"));
+
+    let mut last = None;
+    while let Some(frame) = meter.next_frame() {
+        world.camera.position = eye(frame).into();
+        if let Some(places) = world.actors.get_mut(id)?.places.as_mut().filter(|_| scene.moving) {
+            places.update_all(|index, own| own.translation = scene.objects[index].at(frame).into());
+        }
+        world.step(gpu)?;
+        let picture = world.draw(gpu, Output::Display)?;
+        let shared = std::cell::RefCell::new(&mut *gpu);
+        meter.end_frame(
+            || {
+                let gpu = &mut *shared.borrow_mut();
+                while gpu.reports_pending() > 0 {
+                    last = gpu.poll_report().expect("the device works");
+                }
+                gpu.finish().expect("the device works")
+            },
+            || shared.borrow_mut().read_texture(picture).expect("the device works"),
+        );
+    }
+    last.iter()
+        .filter(|_| has("passes"))
+        .flat_map(|own| &own.passes)
+        .for_each(|own| eprintln!("{} {:?}", own.name, own.gpu_ms));
+    meter.report(&format!("diptych+{}", gpu.info().backend), &scene, &gpu.info().name);
+    Ok(())
+}
