@@ -17,6 +17,9 @@ use crate::resources::{Resources, clear};
 use crate::state::{ATTRIBUTES, Pointer, State};
 use crate::{GlBackend, convert};
 
+/// A single draw is cheaper by itself.
+const FEWEST_TOGETHER: usize = 2;
+
 struct Encoder<'a> {
     gl: &'a glow::Context,
     state: &'a mut State,
@@ -163,37 +166,41 @@ impl<'a> Encoder<'a> {
         // A shader's `instance_index` comes from a uniform, which the extensions know nothing of.
         let (has_base, ty) =
             (self.features.base_instance && pipeline.first_instance.is_none(), convert::index_type(format));
-        if let Some(multi_draw) = self.features.multi_draw.filter(|_| has_base && block.is_none() && slice.offset == 0)
-        {
-            if !std::mem::replace(&mut self.has_sent_lists, true) {
-                self.resources.send_lists(gl, &pass.draws)?;
-            }
-            let stride = size_of::<ListedDraw>();
-            unsafe { multi_draw(mode, ty, range.start as usize * stride, count(range), stride as i32) };
-            return Ok(());
-        }
-        for own in draws {
+        let multi_draw = self.features.multi_draw.filter(|_| has_base && slice.offset == 0);
+        let mut first = range.start as usize;
+        for alike in draws.chunk_by(|a, b| block.is_none() || a.block_offset == b.block_offset) {
             if let Some((point, buffer, offset, size)) = block {
-                self.state.block(gl, point, buffer, offset + own.block_offset, size);
+                self.state.block(gl, point, buffer, offset + alike[0].block_offset, size);
             }
-            if has_base {
-                let offset = slice.offset + own.first_index * format.bytes();
-                let [indices, offset, instances, vertex] =
-                    [own.indices, offset, own.instances, own.base_vertex].map(u32::cast_signed);
-                unsafe {
-                    gl.draw_elements_instanced_base_vertex_base_instance(
-                        mode,
-                        indices,
-                        ty,
-                        offset,
-                        instances,
-                        vertex,
-                        own.first_instance,
-                    )
-                };
+            if let Some(multi_draw) = multi_draw.filter(|_| alike.len() >= FEWEST_TOGETHER) {
+                if !std::mem::replace(&mut self.has_sent_lists, true) {
+                    self.resources.send_lists(gl, &pass.draws)?;
+                }
+                let stride = size_of::<ListedDraw>();
+                unsafe { multi_draw(mode, ty, first * stride, alike.len() as i32, stride as i32) };
+            } else if has_base {
+                for own in alike {
+                    let (offset, vertex) =
+                        ((slice.offset + own.first_index * format.bytes()) as i32, own.base_vertex as i32);
+                    let (indices, instances) = (own.indices as i32, own.instances as i32);
+                    unsafe {
+                        gl.draw_elements_instanced_base_vertex_base_instance(
+                            mode,
+                            indices,
+                            ty,
+                            offset,
+                            instances,
+                            vertex,
+                            own.first_instance,
+                        )
+                    };
+                }
             } else {
-                self.draw_indexed(&own.index_range(), own.base_vertex, &own.instance_range())?;
+                alike.iter().try_for_each(|own| {
+                    self.draw_indexed(&own.index_range(), own.base_vertex, &own.instance_range())
+                })?;
             }
+            first += alike.len();
         }
         block_group.into_iter().for_each(|own| self.stale_groups[own as usize] = true);
         Ok(())

@@ -41,24 +41,28 @@ struct Material {
     shared_offsets: vec4f,
     shared_rows: array<vec4f, 2>,
     occlusion_rows: array<vec4f, 2>,
-    @if(!SIMPLE) placements: array<Placement, 17>,
-    @if(SIMPLE) placements: array<Placement, 1>,
+    @if(!SIMPLE || PAGED) placements: array<Placement, 17>,
+    @if(SIMPLE && !PAGED) placements: array<Placement, 1>,
 }
 
-@if(!LISTED) @group(1) @binding(0) var<uniform> material: Material;
+@if(!INDEXED) @group(1) @binding(0) var<uniform> material: Material;
 
-@if(LISTED)
+@if(INDEXED)
 struct Slot {
-    @size(1024) material: Material,
+    @if(LISTED) @size(1024) material: Material,
+    @if(PAGED) material: Material,
+    @if(PAGED) padding: array<vec4f, 14>,
 }
 
 // One multi-draw has many materials, so a shader starts by taking its own.
 @if(LISTED) @group(2) @binding(7) var<storage> materials: array<Slot>;
-@if(LISTED) var<private> material: Material;
-// But they all place their maps like this one. Mip levels go by neighbouring pixels, for which some drivers load no storage.
+@if(PAGED) @group(1) @binding(0) var<uniform> materials: array<Slot, 16>;
+@if(INDEXED) var<private> material: Material;
+// Those that are listed together all place their maps like this one.
+// Mip levels go by neighbouring pixels, for which some drivers load no storage.
 @if(LISTED) @group(1) @binding(0) var<uniform> alike: Material;
 
-@if(LISTED)
+@if(INDEXED)
 fn take_material(index: u32) {
     material = materials[index].material;
 }

@@ -1,5 +1,5 @@
 import package::factors::material;
-@if(LISTED) import package::factors::take_material;
+@if(INDEXED) import package::factors::take_material;
 import package::hdr::storable;
 import package::lighting::{arriving, authored, clarity, grazed, lighting};
 import package::mark::{lifted, mark};
@@ -8,6 +8,7 @@ import package::shading::{Surface, direct_light, emitted, from_light, indirect_l
 import package::shadow::{in_silhouettes, outside_silhouettes, sunlit, unmasked};
 import package::surface::{Point, base_color, emissive, geometric_normal, occlusion, shading_normal, surface_at};
 import package::vertex::{Vertex, before_eye, cofactors_of, morphed, rows_of, sideways};
+@if(INDEXED) import package::vertex::material_of;
 import package::view::{normalize_or, view};
 
 struct Varyings {
@@ -19,7 +20,7 @@ struct Varyings {
     @if(TANGENTS) @location(4) tangent: vec4f,
     @if(TRANSMISSION) @location(5) scale: f32,
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
-    @if(LISTED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
+    @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
 }
 
 @vertex
@@ -30,7 +31,7 @@ fn place(stored: Vertex) -> Varyings {
     @if(RIBBON) let along = vec4f(in.tangent.xyz, 0.0) * rows;
     @if(RIBBON) position = before_eye(position, along);
     var out: Varyings;
-    @if(LISTED && (!SHADOW || MASKED)) out.material = in.listing.y;
+    @if(INDEXED && (!SHADOW || MASKED)) out.material = material_of(in);
     out.clip = view.world_to_clip * vec4f(lifted(position), 1.0);
     // A decal must win against what it lies on, and a blended surface against its own core.
     @if(BLENDED) out.clip.z *= 1.0003;
@@ -68,7 +69,7 @@ fn cut_out(in: Varyings) {
 @if(SHADOW && MASKED && !SILHOUETTE)
 @fragment
 fn block_light(in: Varyings) {
-    @if(LISTED) take_material(in.material);
+    @if(INDEXED) take_material(in.material);
     cut_out(in);
 }
 
@@ -117,7 +118,7 @@ fn outline(surface: Surface, sunlit: f32) -> vec3f {
 @if(SHADE)
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    @if(LISTED) take_material(in.material);
+    @if(INDEXED) take_material(in.material);
     @if(WHITE) let color = saturate(base_color(in.uvs));
     @if(!WHITE) let color = saturate(base_color(in.uvs) * in.color);
     @if(UNLIT) let light = color.rgb * authored();
@@ -140,6 +141,7 @@ fn hide(in: Varyings) -> @location(0) vec4f {
 @if(!SHADE && !SHADOW && !CORE)
 @fragment
 fn diagnose(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    @if(INDEXED) take_material(in.material);
     let normal = shading_normal(point_of(in, is_front));
     cut_out(in);
     return mark(normal);

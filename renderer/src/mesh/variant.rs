@@ -112,6 +112,8 @@ pub struct Variant {
     pub white: bool,
     /// Whether an instance is two indices, of its transform and its material, as the culling dispatch writes it.
     pub listed: bool,
+    /// Whether a further stream says which of a page of materials an instance has.
+    pub paged: bool,
 }
 
 impl Variant {
@@ -167,7 +169,7 @@ impl Variant {
             _ => kind == MapKind::Normal && purpose == Purpose::Normals,
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
-        let Self { carriage, listed, .. } = self;
+        let (Self { carriage, listed, .. }, paged) = (self, self.paged && (masked || purpose != Purpose::Shadow));
         let bare = Self {
             purpose,
             masked,
@@ -175,6 +177,7 @@ impl Variant {
             morphed,
             carriage,
             listed,
+            paged,
             maps,
             topology,
             double_sided: true,
@@ -230,6 +233,8 @@ impl Variant {
             ("MORPHED", self.morphed),
             ("WHITE", self.white),
             ("LISTED", self.listed),
+            ("PAGED", self.paged),
+            ("INDEXED", self.listed || self.paged),
             ("HAZE", self.hazy),
             ("BACKLIT", backlight),
             ("SHEEN", sheen),
@@ -298,6 +303,7 @@ impl Variant {
             false if self.listed => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::U32x2]),
             false => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::F32x4; 3]),
         };
+        let desc = if self.paged { desc.instances(&[Attribute::U32]) } else { desc };
         PipelineDesc {
             topology: match self.topology {
                 Topology::Triangles => desc.topology,

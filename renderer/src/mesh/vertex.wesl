@@ -24,6 +24,7 @@ struct Vertex {
     @if(!SKINNED && !SWARMED && !LISTED) @location(7) row_z: vec4f,
     // The index of its transform, and that of its material.
     @if(LISTED) @location(5) listing: vec2u,
+    @if(PAGED) @location(8) material: u32,
     @if(SWARMED) @builtin(instance_index) slot: u32,
 }
 
@@ -51,6 +52,12 @@ fn rows_of(in: Vertex) -> mat3x4f {
 @if(LISTED)
 fn rows_of(in: Vertex) -> mat3x4f {
     return transforms[in.listing.x];
+}
+
+@if(INDEXED)
+fn material_of(in: Vertex) -> u32 {
+    @if(LISTED) return in.listing.y;
+    @if(PAGED) return in.material;
 }
 
 fn morphed(stored: Vertex) -> Vertex {

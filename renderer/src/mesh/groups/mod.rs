@@ -39,6 +39,8 @@ use crate::{Instance, Places, Result};
 pub const MAX_STATIC: usize = 16_000_000;
 /// The bytes from one group's material to the next, as in `factors.wesl`.
 const MATERIAL_STRIDE: usize = 1024;
+/// So many of them fill the largest uniform block that every device has.
+const PAGE: usize = 16;
 
 /// One static instance of a scene, as it was last seen.
 struct Batch {
@@ -74,6 +76,8 @@ pub(crate) struct Groups {
     transforms: Store,
     materials: Store,
     device_levels: Store,
+    /// For each slot of a paged run, its material in the page.
+    page_indices: Store,
     pub(super) roster: roster::Roster,
     selection: select::Selection,
     indirect: indirect::Indirect,
@@ -249,14 +253,24 @@ impl Groups {
     /// Brings the roster and the device up to date.
     fn catch_up(&mut self, gpu: &mut Gpu, models: &Models) -> Result<()> {
         if self.is_reshaped {
-            self.roster.rebuild(&mut self.all, models);
+            let own = gpu.capabilities();
+            let has_room = own.uniform_bytes.min(16 * own.vertex_uniforms.min(own.fragment_uniforms).min(4096) / 2)
+                as usize
+                >= PAGE * MATERIAL_STRIDE;
+            self.roster.rebuild(&mut self.all, models, has_room && !own.multi_draw);
+            self.send_page_indices(gpu)?;
             self.cells.forget();
         } else if self.roster.refresh(self.touched.iter().filter_map(|&own| self.all[own].as_ref())) {
             self.cells.forget();
         }
         let count = self.all.len();
-        let is_new = self.materials.reserve(gpu, "static materials", BufferUsage::Uniform, count * MATERIAL_STRIDE)?
-            | self.device_levels.reserve(gpu, "static levels", BufferUsage::Uniform, count * size_of::<Levels>())?;
+        let is_new =
+            self.materials.reserve(
+                gpu,
+                "static materials",
+                BufferUsage::Uniform,
+                count.next_multiple_of(PAGE) * MATERIAL_STRIDE,
+            )? | self.device_levels.reserve(gpu, "static levels", BufferUsage::Uniform, count * size_of::<Levels>())?;
         self.fresh.extend((0..count).filter(|_| is_new));
         if self.transforms.reserve(
             gpu,
@@ -301,6 +315,18 @@ impl Groups {
         Ok(())
     }
 
+    fn send_page_indices(&mut self, gpu: &mut Gpu) -> Result<()> {
+        for run in self.roster.runs.iter().filter(|own| own.variant.paged) {
+            self.page_indices.reserve(gpu, "static pages", BufferUsage::Vertex, 4 * self.roster.slots)?;
+            for entry in &self.roster.entries[run.entries.clone()] {
+                let (slots, index) =
+                    (self.group(entry.group).patches[entry.patch as usize].slots.clone(), entry.group % PAGE as u32);
+                slots.into_iter().try_for_each(|own| self.page_indices.write(gpu, 4 * own as usize, &[index]))?;
+            }
+        }
+        Ok(self.page_indices.flush(gpu)?)
+    }
+
     fn group(&self, id: u32) -> &Group {
         self.all[id as usize].as_ref().expect("the roster lists only groups that there are")
     }
@@ -324,6 +350,7 @@ impl Groups {
         [&mut self.materials, &mut self.device_levels, &mut self.transforms]
             .into_iter()
             .for_each(|own| own.destroy(gpu));
+        self.page_indices.destroy(gpu);
         self.indirect.destroy(gpu);
     }
 }

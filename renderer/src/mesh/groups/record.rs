@@ -7,7 +7,7 @@ use diptych_hal::{Gpu, IndexFormat, Label, PassRecorder, Resource, Result};
 use super::indirect::Viewer;
 use super::occluders::Outlook;
 use super::select::{Query, Selection};
-use super::{Groups, MATERIAL_STRIDE};
+use super::{Groups, MATERIAL_STRIDE, PAGE};
 use crate::culling::{Sieve, Wall};
 use crate::light::Lighting;
 use crate::mesh::levels::Gauge;
@@ -160,14 +160,24 @@ impl Groups {
                 pass.pipeline(run.pipelines[purpose as usize][usize::from(listed)]);
             }
             let reads_material = purpose != Purpose::Shadow || run.variant.masked;
-            if reads_material && changed(&mut maps, run.maps) {
+            if reads_material && changed(&mut maps, (run.maps, run.variant.paged)) {
+                if run.variant.paged {
+                    pass.vertices(2, self.page_indices.slice());
+                }
                 // A list moves the block from the first material on.
                 let (mut resources, first) = (
                     models[run.material.0].materials.get(run.material.1).resources,
                     if listed { entry.group } else { 0 },
                 );
-                resources[0] =
-                    self.materials.slice().buffer.slice(first * MATERIAL_STRIDE as u32, MATERIAL_STRIDE as u32).into();
+                resources[0] = self
+                    .materials
+                    .slice()
+                    .buffer
+                    .slice(
+                        first * MATERIAL_STRIDE as u32,
+                        (if run.variant.paged { PAGE } else { 1 } * MATERIAL_STRIDE) as u32,
+                    )
+                    .into();
                 flush(pass, &mut pending);
                 pass.bind(1, &resources);
             }

@@ -10,15 +10,21 @@ use glam::{Vec3, Vec4};
 use super::group::Group;
 use super::patch::Patch;
 use super::select::listed;
+use super::{MATERIAL_STRIDE, PAGE};
 use crate::mesh::variant::Variant;
 use crate::mesh::{ModelId, Models, Purpose};
 use crate::view::Sight;
+
+/// Instances for each material.
+const FEW: usize = 8;
 
 /// A patch.
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub bounds: Bounds,
     pub group: u32,
+    /// Where its material lies, or the page that has that.
+    pub block_offset: u32,
     pub patch: u32,
     pub run: u32,
     pub first: u32,
@@ -104,7 +110,7 @@ pub struct Roster {
 
 impl Roster {
     /// Sorts by shader, then by maps and buffers, then by material and mesh.
-    pub fn rebuild(&mut self, groups: &mut [Option<Group>], models: &Models) {
+    pub fn rebuild(&mut self, groups: &mut [Option<Group>], models: &Models, can_page: bool) {
         let (mut keys, mut maps, mut pages) = (Vec::new(), HashMap::new(), HashMap::new());
         for (id, group) in groups
             .iter()
@@ -130,7 +136,13 @@ impl Roster {
         self.fours.resize(keys.len().div_ceil(4), Four::default());
         for keys in keys.chunk_by(|a, b| a.0 == b.0) {
             let (run, first) = (self.runs.len(), self.entries.len());
+            // A further attribute slows every vertex, so it pays only where there are many materials with few instances each.
+            let counts = keys.iter().filter_map(|own| Some(groups[own.1].as_ref()?.patches[own.2].rows.len()));
+            let materials = keys.chunk_by(|a, b| a.1 == b.1).count();
+            let paged = can_page && materials >= PAGE && counts.sum::<usize>() <= FEW * materials;
             for &((variant, maps, _), id, index) in keys {
+                let (variant, block_offset) =
+                    (Variant { paged, ..variant }, ((id - if paged { id % PAGE } else { 0 }) * MATERIAL_STRIDE) as u32);
                 let Some(group) = &mut groups[id] else { continue };
                 let (model, patch) = (&models[group.model], &mut group.patches[index]);
                 let (part, scale) = (&model.parts[group.part], patch.class.scale());
@@ -147,10 +159,11 @@ impl Roster {
                     .iter_mut()
                     .zip(part.levels.finest_until(scale))
                     .for_each(|(all, own)| all[lane] = own);
-                self.whole.push(listed(&part.levels, 1, id as u32, patch.slots.start, patch.rows.len() as u32));
+                self.whole.push(listed(&part.levels, 1, block_offset, patch.slots.start, patch.rows.len() as u32));
                 self.entries.push(Entry {
                     bounds: patch.bounds,
                     group: id as u32,
+                    block_offset,
                     patch: index as u32,
                     run: run as u32,
                     first: patch.slots.start,

@@ -6,9 +6,9 @@ use diptych_assets::Bounds;
 use diptych_hal::{ListedDraw, block};
 use rayon::prelude::*;
 
+use super::Groups;
 use super::patch::BLOCK;
 use super::roster::Entry;
-use super::{Groups, MATERIAL_STRIDE};
 use crate::culling::Sieve;
 use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::{Gauge, Levels};
@@ -199,13 +199,13 @@ impl Lister<'_, '_> {
         let is_alike = self.last.replace(rank) == Some(rank);
         match self.draws.last_mut().filter(|_| is_alike).filter(is_near) {
             Some(own) => own.instances = first_instance + instances - own.first_instance,
-            None => self.draws.push(listed(self.levels, rank, self.entry.group, first_instance, instances)),
+            None => self.draws.push(listed(self.levels, rank, self.entry.block_offset, first_instance, instances)),
         }
     }
 }
 
-pub fn listed(levels: &Levels, rank: u32, group: u32, first_instance: u32, instances: u32) -> ListedDraw {
-    let (own, base_vertex, block_offset) = (levels.indices(rank), levels.base_vertex, group * MATERIAL_STRIDE as u32);
+pub fn listed(levels: &Levels, rank: u32, block_offset: u32, first_instance: u32, instances: u32) -> ListedDraw {
+    let (own, base_vertex) = (levels.indices(rank), levels.base_vertex);
     ListedDraw {
         indices: own.len() as u32,
         instances,

@@ -2,13 +2,14 @@
 
 import package::brdf::{PI, grazing};
 import package::factors::material;
-@if(LISTED) import package::factors::take_material;
+@if(INDEXED) import package::factors::take_material;
 import package::lighting::{arriving, clarity, grazed, lighting, rough_ambient};
 import package::object::object;
 import package::pixel::{light_of, texel_of};
 import package::shadow::{in_map, in_silhouettes};
 import package::varyings::Varyings;
 import package::vertex::{Vertex, cofactors_of, morphed, rows_of};
+@if(INDEXED) import package::vertex::material_of;
 import package::view::{distance_of, point_at, view};
 
 // Wet ground mirrors more than still water does, so that puddles read from above too.
@@ -20,7 +21,7 @@ fn coordinates(uvs: vec4f, rows: array<vec4f, 2>, offset: vec2f) -> vec2f {
 
 @vertex
 fn place(stored: Vertex) -> Varyings {
-    @if(LISTED) take_material(stored.listing.y);
+    @if(INDEXED) take_material(material_of(stored));
     let in = morphed(stored);
     let rows = rows_of(in);
     let position = vec4f(in.position, 1.0) * rows;
@@ -37,7 +38,7 @@ fn place(stored: Vertex) -> Varyings {
     let sun = lighting.lights[0];
 
     var out: Varyings;
-    @if(LISTED) out.material = in.listing.y;
+    @if(INDEXED) out.material = material_of(in);
     out.clip = view.world_to_clip * vec4f(position, 1.0);
     @if(BLENDED) out.clip.z *= 1.0003;
     @if(MAPPED) out.uvs = coordinates(in.uvs, material.shared_rows, material.shared_offsets.xy).xyxy;
@@ -113,7 +114,7 @@ fn place(stored: Vertex) -> Varyings {
 
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    @if(LISTED) take_material(in.material);
+    @if(INDEXED) take_material(in.material);
     let texel = texel_of(in);
     var out = vec4f(min(light_of(in, texel, is_front), vec3f(30000.0)), 1.0);
     @if(MASKED) if texel.a < material.cutoff {

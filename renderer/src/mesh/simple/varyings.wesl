@@ -17,7 +17,7 @@ struct Varyings {
     @location(6) added: vec4f,
     // Its place in the sun's shadow map.
     @location(7) shadow: vec4f,
-    @if(LISTED) @location(8) @interpolate(flat, either) material: u32,
+    @if(INDEXED) @location(8) @interpolate(flat, either) material: u32,
 }
 
 // Scenery keeps its place in the silhouettes here. All else keeps its place in the map of wetness, and its backlight.
