@@ -8,7 +8,7 @@ const CHUNK: usize = 256;
 
 /// Where the copies of a static model stand. They cost no time while they stay put, and a change sends only itself to the device.
 ///
-/// A place keeps its index until it is removed. Methods that take an index which is not in use do nothing, and say so.
+/// A place keeps its index until it is removed, and one that is all zeros counts as removed. Methods that take an index which is not in use do nothing, and say so.
 #[derive(Debug, Default)]
 pub struct Places {
     /// A removed one is all zero.

@@ -23,8 +23,8 @@ use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Background, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Preparation,
-    Result, Scene, grain,
+    Adaptation, Background, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post,
+    Preparation, Result, Scene, grain,
 };
 
 /// The height of the picture and the side of the shadow maps when only the exposure is wanted.
@@ -248,6 +248,12 @@ impl Renderer {
 
     fn glance(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<Metered> {
         let small = (size.saturating_mul(UVec2::splat(METERING_HEIGHT)) / size.y.max(METERING_HEIGHT)).max(UVec2::ONE);
+        // It must show what the real picture does, however small that is in it.
+        let share = small.y as f32 / size.y.max(1) as f32;
+        let scene = &Scene {
+            detail: Detail { error: scene.detail.error * share, smallest: scene.detail.smallest * share },
+            ..*scene
+        };
         let plan = self.plan(gpu, scene, small, METERING_SHADOW_SIZE, Output::Display)?;
         let mut frame = gpu.frame();
         let light = self.shade(&mut frame, scene, &plan, self.finisher.metered(scene).map(|own| own.0));

@@ -1,10 +1,12 @@
 //! Joins the nodes that are levels of detail of one thing: by `MSFT_lod`, or by names that end in `_LOD0`, `_LOD1` and so on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::node::Tree;
 use super::schema::{self, item};
 use crate::{Mesh, Model};
+
+const MOST: usize = 16;
 
 pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(), String> {
     let (mut chains, mut named) = (Vec::new(), BTreeMap::<_, BTreeMap<u32, usize>>::new());
@@ -12,7 +14,8 @@ pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(
         let coarser = source.extensions.lod.ids.iter().map(|&own| item(&tree.places, "node", own).copied());
         chains.push([Ok(node)].into_iter().chain(coarser).collect::<Result<Vec<_>, _>>()?);
     }
-    for (index, node) in model.nodes.iter().enumerate().filter(|own| chains.is_empty() && own.1.mesh.is_some()) {
+    let taken: BTreeSet<_> = chains.iter().flatten().copied().collect();
+    for (index, node) in model.nodes.iter().enumerate().filter(|own| !taken.contains(&own.0) && own.1.mesh.is_some()) {
         let name = node.name.to_lowercase();
         // Blender numbers the names of copies.
         let Some((thing, rest)) = name.rsplit_once("_lod") else { continue };
@@ -27,7 +30,9 @@ pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(
     for chain in chains.into_iter().filter(|own| own.len() > 1) {
         let nodes = chain.iter().map(|&own| &model.nodes[own]);
         let first = &model.nodes[chain[0]];
-        let is_alike = |own: &crate::Node| own.skin == first.skin && own.rest.scale.abs_diff_eq(first.rest.scale, 1e-5);
+        let is_alike = |own: &crate::Node| {
+            own.skin == first.skin && own.rest.matrix().matrix3.abs_diff_eq(first.rest.matrix().matrix3, 1e-4)
+        };
         let meshes: Option<Vec<_>> = nodes.map(|own| own.mesh.filter(|_| is_alike(own))).collect();
         match meshes.filter(|own| own.len() <= MOST) {
             Some(meshes) => {
@@ -39,7 +44,7 @@ pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(
                 model.nodes[chain[0]].mesh = Some(mesh);
             }
             None => model.warnings.push(format!(
-                "only the finest level of `{}` is shown: levels must be at most {MOST} meshes of one skin and scale",
+                "only the finest level of `{}` is shown: levels must be at most {MOST} meshes of one skin, turn and scale",
                 first.name
             )),
         }
@@ -47,5 +52,3 @@ pub fn join_all(root: &schema::Root, tree: &Tree, model: &mut Model) -> Result<(
     }
     Ok(())
 }
-
-const MOST: usize = 16;

@@ -101,11 +101,15 @@ pub struct Draws {
     pub carried: Blocks<Carried>,
     pub gauge: Gauge,
     first_keys: Vec<(FirstKey, usize)>,
-    second_keys: Vec<((Option<usize>, bool, u32), usize)>,
+    second_keys: Vec<(SecondKey, usize)>,
     variants: Vec<Variant>,
 }
 
 type FirstKey = (Stage, Reverse<u32>, (usize, ModelId, usize), usize, u32);
+type SecondKey = (Option<usize>, bool, u32);
+
+/// Of a static model that has parts which are not grouped.
+const MOST_LOOSE_COPIES: usize = 100_000;
 
 pub const NODES: &str = "does not have one finite transform for each node of its model";
 
@@ -144,8 +148,13 @@ impl Draws {
             let mut add = |showing, outer| self.add(model, showing, (index, instance), outer, cargo);
             match instance.places {
                 None => model.showings.iter().for_each(|own| add(own, None)),
-                Some(places) if model.has_loose_parts => {
-                    for showing in model.showings.iter().filter(|own| !model.parts[own.part].is_groupable()) {
+                Some(places) if model.has_loose_parts || !instance.dials.0.is_empty() => {
+                    for showing in model.showings.iter().filter(|own| !model.is_grouped(own.part, instance.dials)) {
+                        if places.end() > MOST_LOOSE_COPIES {
+                            return Err(refuse(&format!(
+                                "has over {MOST_LOOSE_COPIES} copies of a part that is not opaque and rigid"
+                            )));
+                        }
                         places.iter().for_each(|(_, own)| add(showing, Some(own)));
                     }
                 }

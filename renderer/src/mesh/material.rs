@@ -98,7 +98,7 @@ impl Materials {
             }
         }
         self.bound = vec![None; model.materials.len()];
-        // By image, whether it is sRGB, and whether it has mip levels. The image is kept, so that its address is not reused.
+        // By image, whether it is sRGB, has mip levels and is streamed. The image is kept, so that its address is not reused.
         let mut known = HashMap::new();
         let meshes = model.nodes.iter().filter(|own| !own.hidden).filter_map(|own| own.mesh);
         for index in meshes.flat_map(|own| &model.meshes[own].primitives).map(|own| own.material) {
@@ -109,9 +109,12 @@ impl Materials {
             let (places, slots) = packing::pack(&source);
             let mut resources = [Resource::None; 1 + 2 * MAX_SLOTS];
             resources[0] = blocks.slice((index * stride) as u32, stride as u32).into();
-            let mut own = Vec::new();
+            // A cut-out shapes shadows, whose sharpness does not go by the camera's distance.
+            let streams = preparation.streams && !matches!(source.alpha, AlphaMode::Mask(_));
+            let (mut own, preparation) = (Vec::new(), &Preparation { streams, ..*preparation });
             for (pair, slot) in resources[1..].as_chunks_mut().0.iter_mut().zip(slots) {
-                let key = (Arc::as_ptr(&slot.image).addr(), slot.srgb, slot.sampling.mips != Mips::None);
+                let key =
+                    (Arc::as_ptr(&slot.image).addr(), slot.srgb, slot.sampling.mips != Mips::None, preparation.streams);
                 let (picture, _) = *known.entry(key).or_insert_with(|| (self.pictures.len(), slot.image.clone()));
                 if picture == self.pictures.len() {
                     self.pictures.push(Picture::new(gpu, &source.name, &slot, preparation)?);

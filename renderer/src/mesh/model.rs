@@ -4,19 +4,21 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use diptych_assets::{self as assets, Bounds, Coarser, Level, MapKind, Model, MorphTarget, Primitive, Skin, Vertex};
+use diptych_assets::{
+    self as assets, Bounds, Coarser, Dials, Level, MapKind, Model, MorphTarget, Primitive, Skin, Vertex,
+};
 use diptych_hal::{Gpu, Result, Topology};
 use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::geometry::{Geometry, Placed, Span};
 use super::levels::Levels;
-use super::material::Materials;
+use super::material::{Material, Materials};
 use super::morph::Targets;
 use super::palette;
 use super::pictures::densities;
 use super::ribbon::ribbons;
-use super::variant::{Stage, Variant};
+use super::variant::{Layers, Stage, Variant};
 use crate::culling::{Wall, walls_of};
 
 /// What is made of a model as it goes to the device.
@@ -66,7 +68,7 @@ pub struct Part {
 
 impl Part {
     /// Whether it can be drawn in a group: it keeps its shape, and its order does not matter.
-    pub fn is_groupable(&self) -> bool {
+    fn is_groupable(&self) -> bool {
         let own = &self.variant;
         own.stage() == Stage::Opaque && own.topology == Topology::Triangles && !own.skinned && !own.morphed
     }
@@ -237,6 +239,21 @@ impl GpuModel {
         part.targets = Targets::upload(gpu, &targets, vertices.len())?;
         part.variant.morphed = part.targets.is_some();
         Ok(())
+    }
+
+    /// A part's variant in a group, and its material, as some dials leave them.
+    pub fn dialled(&self, part: usize, dials: &Dials) -> (Variant, Material) {
+        let Part { variant, material, is_white, .. } = self.parts[part];
+        let bound = self.materials.get(material);
+        let dialled = bound.dialled(material, dials);
+        let own = dialled.as_ref().unwrap_or(&bound.source);
+        (Variant { layers: variant.layers.with(Layers::of(own)), white: is_white, ..variant }, Material::of(own))
+    }
+
+    /// Whether a part is drawn in a group when it is static. A dial can turn it into glass.
+    pub fn is_grouped(&self, part: usize, dials: &Dials) -> bool {
+        let is_dialled = dials.factors(self.parts[part].material).next().is_some();
+        self.parts[part].is_groupable() && (!is_dialled || self.dialled(part, dials).0.stage() == Stage::Opaque)
     }
 
     /// Where a node shows its mesh, in its own space.

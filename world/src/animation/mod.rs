@@ -134,12 +134,12 @@ impl Animator {
         Ok(())
     }
 
-    /// Sets a dial where no clip drives it.
     /// Moves its clips on, and nothing else.
     pub(crate) fn skip(&mut self, seconds: f64) {
         self.tracks.iter_mut().filter(|own| own.age >= 0.0).for_each(|own| own.time = own.time_after(seconds));
     }
 
+    /// Sets a dial where no clip drives it.
     pub(crate) fn set_dial(&mut self, dial: Dial, value: Vec4) {
         Arc::make_mut(&mut self.rest).dials.0.insert(dial, value);
     }

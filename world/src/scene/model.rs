@@ -129,6 +129,7 @@ impl ModelSettings {
             (self.file.is_none() && self.shape.is_none(), "file", "is missing: a model needs a `file` or a `shape`"),
             (self.file.is_some() && self.shape.is_some(), "shape", "cannot be given with `file`"),
             (self.scale.is_some() && self.height.is_some(), "height", "cannot be given with `scale`"),
+            (self.is_static && self.fill.is_some(), "fill", "cannot be given to what is static"),
             (self.root_bone.is_some() && !self.root_motion, "root_bone", "needs `root_motion = true`"),
             (
                 self.is_static && self.is_moving(),

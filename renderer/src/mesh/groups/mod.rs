@@ -31,7 +31,6 @@ use super::draws::{NODES, Rows, model_of, refuse};
 use super::levels::Levels;
 use super::material::Material;
 use super::model::{GpuModel, Showing};
-use super::variant::{Layers, Variant};
 use super::{ModelId, Models};
 use crate::{Instance, Places, Result};
 
@@ -98,8 +97,10 @@ impl Groups {
                 return Err(refuse("that a simulation carries cannot be static"));
             }
             let (key, model) = ((places.identity().as_ptr().addr(), instance.model), model_of(models, instance)?);
-            let is_alike = |own: &Batch| (&own.dials, own.casts_shadow) == (instance.dials, instance.casts_shadow);
-            if !self.batches.get(&key).is_some_and(is_alike) {
+            if self.batches.get(&key).is_some_and(|own| own.instances[1].is_some()) {
+                return Err(refuse("has the same model and places as another"));
+            }
+            if !self.restyle(key, model, instance) {
                 self.batches.remove(&key).into_iter().for_each(|own| self.forget(own));
                 let batch = self.admit(model, instance, places)?;
                 self.batches.insert(key, batch);
@@ -112,11 +113,38 @@ impl Groups {
             self.is_reshaped |= std::mem::replace(then, *now).is_some() != now.is_some();
             groups.iter().for_each(|&own| self.all[own].iter_mut().for_each(|own| own.instance = *now));
         }
-        if self.is_reshaped || !self.touched.is_empty() {
+        if self.is_reshaped || !self.touched.is_empty() || !self.fresh.is_empty() {
             self.revision += 1;
             self.catch_up(gpu, models)?;
         }
         Ok(())
+    }
+
+    /// Follows a known batch's dials. Returns `false` if there is none, or if it would need other groups.
+    fn restyle(
+        &mut self,
+        key: (usize, ModelId),
+        model: &GpuModel,
+        Instance { dials, casts_shadow, .. }: &Instance,
+    ) -> bool {
+        let Some(batch) = self.batches.get_mut(&key).filter(|own| own.casts_shadow == *casts_shadow) else {
+            return false;
+        };
+        if batch.dials == **dials {
+            return true;
+        }
+        if (0..model.parts.len()).any(|own| model.is_grouped(own, dials) != model.is_grouped(own, &batch.dials)) {
+            return false;
+        }
+        for &id in &batch.groups {
+            let Some(group) = &mut self.all[id] else { continue };
+            let (variant, material) = model.dialled(group.part, dials);
+            self.is_reshaped |= (variant, material.placements) != (group.variant, group.material.placements);
+            self.fresh.extend((bytemuck::bytes_of(&material) != bytemuck::bytes_of(&group.material)).then_some(id));
+            (group.variant, group.material) = (variant, material);
+        }
+        batch.dials.copy_from(dials);
+        true
     }
 
     fn admit(&mut self, model: &GpuModel, instance: &Instance, places: &Places) -> Result<Batch> {
@@ -124,7 +152,7 @@ impl Groups {
             (BTreeMap::<_, (usize, Vec<_>)>::new(), vec![Vec::new(); instance.nodes.len()]);
         let mut vacancies = (0..).filter(|&own| self.all.get(own).is_none_or(Option::is_none));
         for &Showing { part, node, casts_shadow, .. } in
-            model.showings.iter().filter(|own| model.parts[own.part].is_groupable())
+            model.showings.iter().filter(|own| model.is_grouped(own.part, instance.dials))
         {
             let (id, locals) =
                 found.entry((part, casts_shadow)).or_insert_with(|| (vacancies.next().unwrap_or_default(), Vec::new()));
@@ -137,13 +165,8 @@ impl Groups {
         let (id, dials, casts, source) =
             (instance.model, instance.dials, instance.casts_shadow, Source { model, nodes: instance.nodes, places });
         let make = |((index, casts_shadow), (at, locals)): ((usize, bool), (usize, _))| {
-            let (part, (patches, seats, waiting, changes, snug_surface)) = (&model.parts[index], Default::default());
-            let bound = model.materials.get(part.material);
-            let dialled = bound.dialled(part.material, dials);
-            let own = dialled.as_ref().unwrap_or(&bound.source);
-            let variant =
-                Variant { layers: part.variant.layers.with(Layers::of(own)), white: part.is_white, ..part.variant };
-            let (material, casts_shadow) = (Material::of(own), casts_shadow && casts);
+            let (patches, seats, waiting, changes, snug_surface) = Default::default();
+            let ((variant, material), casts_shadow) = (model.dialled(index, dials), casts_shadow && casts);
             let mut group = Group {
                 model: id,
                 part: index,

@@ -18,7 +18,7 @@ pub struct Palette(pub [Material; 3]);
 
 impl Palette {
     pub fn new() -> Self {
-        let walls: [(_, fn(Vec2) -> Texel); 3] = [(5.0, textures::plaster), (4.5, textures::masonry), (2.2, bricks)];
+        let walls = [(5.0, textures::plaster as fn(Vec2) -> Texel), (4.5, textures::masonry), (2.2, bricks)];
         Self(walls.map(|(repeat, texel)| {
             let mut material = Material { roughness: 0.9, ..Material::default() };
             lay(&mut material, MapKind::BaseColor, Swatch::new(512, texel).colors(|_| 1.0), repeat);
