@@ -308,6 +308,12 @@ impl Actors {
         Ok(restored)
     }
 
+    /// Takes over a changed copy of itself. The very places stay, since the renderer would take their copies for new ones.
+    pub(crate) fn replace_with(&mut self, mut copy: Self) {
+        copy.all.values_mut().zip(self.all.values_mut()).for_each(|(new, old)| new.places = old.places.take());
+        *self = copy;
+    }
+
     /// Moves every actor on by one step.
     pub(crate) fn step(&mut self) {
         self.all.values_mut().for_each(Actor::step);

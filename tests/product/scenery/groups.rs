@@ -178,6 +178,9 @@ fn only_what_changes_is_sent() {
     assert_eq!(instances_after(&|own| _ = own.set(77, Affine3A::from_translation(Vec3::Y) * somewhere(77, 0))), 1);
     assert_eq!(instances_after(&|own| _ = own.remove(5)), 1, "another takes its slot");
     assert_eq!(instances_after(&|own| (0..2).for_each(|index| _ = own.add(somewhere(index, 1)))), 2);
+    let saved = world.save(gpu).unwrap();
+    world.restore(gpu, &saved).and_then(|()| world.draw(gpu, Output::Display)).unwrap();
+    assert_eq!(sent.get(), 0);
 }
 
 #[test]

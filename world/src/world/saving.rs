@@ -66,7 +66,8 @@ impl World {
         self.destruction.restore(&saved.destruction, saved.frame).map_err(misfit)?;
         grids.iter().try_for_each(|(name, grid)| gpu.write_grid(*grid, &saved.grids[name].values))?;
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
-        (self.frame, self.camera, self.actors, self.is_sought) = (saved.frame, saved.camera, actors, true);
+        self.actors.replace_with(actors);
+        (self.frame, self.camera, self.is_sought) = (saved.frame, saved.camera, true);
         self.remainder = None;
         self.effects.set_counters(&saved.counters);
         self.effects.floats.clone_from(&saved.floats);
