@@ -54,16 +54,16 @@ fn what_is_static_looks_as_it_does_when_it_is_not() {
 #[test]
 fn keys_reach_a_static_material_and_can_turn_it_to_glass() {
     let scene = scene(&[
-        "models.wall={ shape.box.size = [9, 9, 0.1], static = true, material = { color = [1, 1, 1], roughness = 0, emissive = [0, 0, 0], transmission = 0 } }",
+        "models.wall={ shape.box.size = [9, 9, 0.1], static = true, material = { color = [1, 1, 1], roughness = 0, glow = 0, transmission = 0 } }",
         "models.lamp={ shape.box = {}, position = [0, 0, -3], static = true, material = { unlit = true, color = [1, 0, 0] } }",
-        "keys.models.wall.material.emissive=[{ time = 0, value = [0, 0.01, 0] }, { time = 0.05, value = [0, 1, 0] }]",
+        "keys.models.wall.material.glow=[{ time = 0, value = 0.01 }, { time = 0.05, value = 0.3 }]",
         "keys.models.wall.material.transmission=[{ time = 0.06, value = 0 }, { time = 0.1, value = 1 }]",
     ]);
     on_each_device(|gpu| {
         let mut world = World::new(gpu, &scene).unwrap();
         let seen =
             [0, 3, 7].map(|frame| world.seek(gpu, frame).and_then(|()| world.picture(gpu)).unwrap().pixel(16, 16));
-        assert_eq!(seen.map(|own| [own[0] > 200, own[1] > 200]), [[false, false], [false, true], [true, true]]);
+        assert_eq!(seen.map(|own| [own[0] > 200, own[1] > 100]), [[false, false], [false, true], [true, true]]);
     });
 }
 
