@@ -42,7 +42,7 @@ pub fn fighter(build: Build) -> Model {
     let mut parts = wardrobe::Parts::default();
     match build {
         Build::Grappler => outfit::grappler(&rig, &mut parts),
-        _ => outfit::striker(&rig, &mut parts),
+        _ => outfit::striker(&rig, build == Build::Dancer, &mut parts),
     }
     let tails = std::mem::take(&mut parts.tails);
     let ((primitives, materials), clips) = rayon::join(|| parts.finish(&rig), || motion::clips(build, &rig, &tails));

@@ -150,7 +150,7 @@ pub fn grappler(rig: &Rig, parts: &mut Parts) {
     parts.add_all(&[
         &|parts| body::add_head(rig, &head, |p| under_gi(p).max(-past_band(p)), 7200, parts),
         &|parts| body::crop(rig, &head, past_band, parts),
-        &|parts| headband(rig, &head, srgb(0x14727c), [1.0, 0.5], parts),
+        &|parts| headband(rig, &head, srgb(0x14727c), [1.0, 0.5], true, parts),
         &|parts| {
             let arm = flesh.half(0.45, |p| (-in_armhole(p) - 2.8).min(31.0 - p.x).max(down_arm(p) - 47.0));
             parts.skin.push(body::defined(arm.simplified(2000), &flesh, 1.2).doubled());

@@ -177,12 +177,12 @@ fn legs(rig: &Rig, parts: &mut Parts) {
     parts.trim.push(foot.into_iter().map(|(part, color)| part.tinted(srgb(color))).collect::<Surface>().doubled());
 }
 
-pub fn striker(rig: &Rig, parts: &mut Parts) {
+pub fn striker(rig: &Rig, is_seen_close: bool, parts: &mut Parts) {
     let head = body::head(rig, neck());
     parts.add_all(&[
         &|parts| body::add_head(rig, &head, |p| 2.0 - above_collar(p), 6600, parts),
         &|parts| body::ponytail(rig, &head, parts),
-        &|parts| headband(rig, &head, srgb(0xb01828), [0.6, 0.7], parts),
+        &|parts| headband(rig, &head, srgb(0xb01828), [0.6, 0.7], is_seen_close, parts),
         &|parts| parts.skin.push(body::fists(rig, 2600)),
         &|parts| parts.trim.push(bracers(rig)),
         &|parts| jacket(rig, parts),

@@ -24,6 +24,11 @@ pub struct Knot {
 
 impl Knot {
     pub fn tie(&self, parts: &mut Parts) {
+        self.tie_with(12, parts);
+    }
+
+    /// `rows` are those of each end.
+    fn tie_with(&self, rows: usize, parts: &mut Parts) {
         let [width, thickness] = self.size;
         let turn = |path: [[f32; 3]; 5], size| {
             let strand = Strand {
@@ -41,7 +46,7 @@ impl Knot {
         for (name, end) in self.names.into_iter().zip(self.ends) {
             let points = end.map(|point| self.frame.transform_point3(point.into())).to_vec();
             let strand =
-                Strand { size: [width, thickness], taper: &[[0.0, 0.6], [0.3, 1.0], [1.0, 1.05]], sides: 8, rows: 12 };
+                Strand { size: [width, thickness], taper: &[[0.0, 0.6], [0.3, 1.0], [1.0, 1.05]], sides: 8, rows };
             let strap = strand.strap(&points, self.frame.z_axis.into()).tinted(self.color);
             let tail = Tail { name, parent: self.parent, points, stiffness: 45.0 };
             parts.trim.push(strap.swinging(tail, &mut parts.tails));
@@ -74,10 +79,11 @@ pub fn headband_frame(rig: &Rig) -> Affine3A {
     rig.head() * Affine3A::from_rotation_translation(Quat::from_rotation_x(-0.14), Vec3::Y * 3.7)
 }
 
-/// `width` is a factor, and `hair` the depth of that at the back of the head.
-pub fn headband(rig: &Rig, skull: &Clay, color: Vec3, [width, hair]: [f32; 2], parts: &mut Parts) {
+/// `width` is a factor, and `hair` the depth of that at the back of the head. One that is not fine has 280 fewer vertices.
+pub fn headband(rig: &Rig, skull: &Clay, color: Vec3, [width, hair]: [f32; 2], is_fine: bool, parts: &mut Parts) {
     let frame = headband_frame(rig);
     let face = [1.55, 1.05, 0.55, 0.05, -0.45, -0.95, -1.45].map(|y| [y * width, 0.42]);
+    let face: Vec<_> = face.into_iter().step_by(if is_fine { 1 } else { 3 }).collect();
     let profile = [&[[1.6 * width, -0.2]], &face[..], &[[-1.5 * width, -0.2]]].concat();
     let local = frame.inverse();
     let wrinkle = |vertex: &mut Vertex| {
@@ -87,7 +93,13 @@ pub fn headband(rig: &Rig, skull: &Clay, color: Vec3, [width, hair]: [f32; 2], p
         vertex.position += frame.transform_vector3(at.with_y(0.0).normalize()) * (over_hair + 0.09 * crease);
         vertex.color *= Vec3::splat(0.85 + 0.15 * crease).extend(1.0);
     };
-    parts.trim.push(hoop(skull, frame, 36, &profile).each(wrinkle).smoothed().tinted(color).fixed_to(Bone::Head));
+    parts.trim.push(
+        hoop(skull, frame, if is_fine { 36 } else { 24 }, &profile)
+            .each(wrinkle)
+            .smoothed()
+            .tinted(color)
+            .fixed_to(Bone::Head),
+    );
     let back = skull.exit(frame.translation.into(), -Vec3::from(frame.z_axis).normalize()) - Vec3::Z;
     let ends = [
         [[-0.5, 0.0, 0.6], [-3.0, -4.5, 3.6], [-4.2, -13.0, 5.4], [-4.6, -23.0, 7.4]],
@@ -95,5 +107,6 @@ pub fn headband(rig: &Rig, skull: &Clay, color: Vec3, [width, hair]: [f32; 2], p
     ];
     let frame = Affine3A::from_rotation_translation(Quat::from_rotation_y(PI), back);
     let names = ["headband_left", "headband_right"];
-    Knot { names, parent: Bone::Head, frame, size: [1.45 * width, 0.18], ends, color }.tie(parts);
+    Knot { names, parent: Bone::Head, frame, size: [1.45 * width, 0.18], ends, color }
+        .tie_with(if is_fine { 12 } else { 8 }, parts);
 }
