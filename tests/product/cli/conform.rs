@@ -14,9 +14,12 @@ fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
 
 #[test]
 fn the_built_in_suite_passes_from_any_folder_with_every_kind_of_comparison() {
-    let report = report(&Folder::new(), "", 0);
-    assert_eq!(each(&report["cases"], "own_limits").into_iter().find(|own| !own.is_null()), None);
-    let findings = each(&report["cases"], "findings").into_iter().flat_map(|own| own.as_array().unwrap());
+    // One process keeps hardly more than one core busy.
+    let shards = ["--shard 1/2", "--shard 2/2"].map(|own| std::thread::spawn(move || report(&Folder::new(), own, 0)));
+    let reports = shards.map(|own| own.join().unwrap());
+    let of_all = |key| reports.iter().flat_map(move |own| each(&own["cases"], key));
+    assert_eq!(of_all("own_limits").find(|own| !own.is_null()), None);
+    let findings = of_all("findings").flat_map(|own| own.as_array().unwrap());
     let made: Vec<_> = findings.map(|own| (&own["backend"], &own["comparison"])).collect();
     for comparison in ["hal", "strict", "native", "snapshot", "state", "step", "statistics"] {
         assert!(["gl-core", "gl-es"].iter().all(|gl| made.contains(&(&json!(gl), &json!(comparison)))), "{comparison}");
