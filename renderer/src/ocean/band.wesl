@@ -71,6 +71,8 @@ fn filtered(map: texture_2d<f32>, repeats: f32, rest: vec2f, along: vec2f, width
 
 struct Water {
     normal: vec3f,
+    // The same without the shortest waves, which would scatter rays that are traced through the picture into specks.
+    calm: vec3f,
     // Of the slopes that are too small to see.
     variance: f32,
     foam: f32,
@@ -95,12 +97,14 @@ fn water_at(in: Varyings, to_eye: vec3f) -> Water {
     let open = max(openness(coast), vec3f(0.0, 0.25, 0.5));
     let swell = filtered(swell_map, sea.repeats.x, rest, along, width) * open.x;
     let chop = filtered(chop_map, sea.repeats.y, rest, along, width) * open.y;
-    let waves = swell + chop + filtered(ripple_map, sea.repeats.z, rest, along, width) * open.z;
+    let ripples = filtered(ripple_map, sea.repeats.z, rest, along, width) * open.z;
+    let waves = swell + chop + ripples;
     let surf = surf_at(rest, coast, brine.back);
     let hero = hero_look(rest, coast.ground, brine.back);
     let slope = waves.xy + chart.heading * surf.slope + hero.xy;
     let foam = swell.z + 0.35 * chop.z * saturate(0.3 + 4.0 * swell.z) + surf.foam + hero.z;
-    return Water(normalize(vec3f(-slope.x, 1.0, -slope.y)), waves.w, foam, chop.xy, width, coast.ground);
+    let calm = slope - ripples.xy - 0.35 * chop.xy;
+    return Water(normalize(vec3f(-slope.x, 1.0, -slope.y)), normalize(vec3f(-calm.x, 1.0, -calm.y)), waves.w, foam, chop.xy, width, coast.ground);
 }
 
 @if(NEAR)
@@ -169,7 +173,11 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     @if(NEAR) {
         let clear = saturate(4.0 - away * (4.0 / OPAQUE));
         below = mix(below, from_below(in.position, refract(-to_eye, normal, 1.0 / INDEX) - refract(-to_eye, UP, 1.0 / INDEX), deep), clear);
-        @if(!CAPTURED) found = mirrored(in.position, select(vec3f(bounced.x, min(bounced.y, -0.01), bounced.z), way, is_above)) * clear;
+        @if(!CAPTURED) {
+            let ray = reflect(-to_eye, water.calm);
+            let rise = select(min(ray.y, -0.01), abs(ray.y) + 0.8 * sqrt(water.variance), is_above);
+            found = mirrored(in.position, normalize(vec3f(ray.x, rise, ray.z))) * clear;
+        }
         // It foams where it laps on anything, and thins to nothing there.
         let thickness = abs(depth_behind(in.clip.xy * view.pixel) - along_view(in.position)) * (abs(to_eye.y) + 0.1);
         foam += 0.5 * clear * saturate(1.0 - 5.0 * thickness);

@@ -1,4 +1,4 @@
-// Copies the picture so far for simple water, with how far along the view each pixel is in alpha.
+// Copies the picture so far for simple water or the sea, with how far along the view each pixel is in alpha.
 
 import package::view::{cover, distance_of};
 
@@ -13,5 +13,7 @@ fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 @fragment
 fn copy(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = vec2i(pixel.xy);
-    return vec4f(textureLoad(color, at, 0).rgb, min(distance_of(textureLoad(depth, at, 0).x), 30000.0));
+    let away = min(distance_of(textureLoad(depth, at, 0).x), 30000.0);
+    // Each driver would round it to FP16 in its own way.
+    return vec4f(textureLoad(color, at, 0).rgb, bitcast<f32>((bitcast<u32>(away) + 0x1000u) & 0xffffe000u));
 }
