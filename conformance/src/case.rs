@@ -33,8 +33,8 @@ pub struct Case {
     /// Changes to the usual limits.
     pub allowance: Option<Allowance>,
     pub(crate) origin: Origin,
-    /// Whether it is a built-in scene in the suite. If it is chaotic too, its native pictures are still simulated
-    /// independently, and its states are left to the small cases: software drivers take minutes over them.
+    /// Whether it is a built-in scene in the suite. Its states are then left to the small cases, since software drivers take
+    /// minutes over them at full size. Its native pictures are simulated independently even if it is chaotic.
     pub(crate) is_showcase: bool,
     /// The size of a new snapshot, if not that of its pictures.
     pub(crate) snapshot_size: Option<UVec2>,

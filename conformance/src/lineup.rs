@@ -105,7 +105,7 @@ impl Lineup {
         let allowance = case.allowance.clone().unwrap_or_default();
         self.compare_pictures(&mut trial, PORTABLE, Comparison::Strict, Limit::STRICT.with(allowance.strict))?;
         self.compare_pictures(&mut trial, NATIVE, Comparison::Native, Limit::NATIVE.with(allowance.native))?;
-        if !(case.chaotic && case.is_showcase) {
+        if !case.is_showcase {
             self.compare_states(&mut trial, allowance.state)?;
         }
         self.compare_ablations(&mut trial)?;

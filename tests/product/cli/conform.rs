@@ -15,8 +15,18 @@ fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
 #[test]
 fn the_built_in_suite_passes_from_any_folder_with_every_kind_of_comparison() {
     // One process keeps hardly more than one core busy.
-    let shards = ["--shard 1/2", "--shard 2/2"].map(|own| std::thread::spawn(move || report(&Folder::new(), own, 0)));
-    let reports = shards.map(|own| own.join().unwrap());
+    let shards =
+        [1, 2].map(|own| std::thread::spawn(move || Folder::new().run(&format!("conform --json --shard {own}/2"))));
+    let outputs = shards.map(|own| own.join().unwrap());
+    let reports: [Value; 2] = outputs.each_ref().map(|own| {
+        serde_json::from_slice(&own.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&own.stderr)))
+    });
+    // A whole report is too long to find a failure in.
+    for case in reports.iter().flat_map(|own| own["cases"].as_array().unwrap()) {
+        let failed = Vec::from_iter(case["findings"].as_array().unwrap().iter().filter(|own| own["passed"] != true));
+        assert!(failed.is_empty(), "{}: {}", case["name"], json!(failed));
+    }
+    assert!(outputs.iter().all(|own| own.status.success()));
     let of_all = |key| reports.iter().flat_map(move |own| each(&own["cases"], key));
     assert_eq!(of_all("own_limits").find(|own| !own.is_null()), None);
     let findings = of_all("findings").flat_map(|own| own.as_array().unwrap());
