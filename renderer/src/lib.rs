@@ -12,6 +12,7 @@ mod environment;
 mod fog;
 mod grain;
 mod grass;
+mod greatest;
 pub mod hdr;
 mod lattice;
 mod light;

@@ -14,6 +14,7 @@ use diptych_hal::{
 };
 use glam::{Mat3, Vec3};
 pub use settings::{Background, EnvironmentSettings, Sky};
+use smallvec::{SmallVec, smallvec};
 
 use crate::shaders::shader;
 use crate::{Light, Sun, hdr};
@@ -28,7 +29,7 @@ const MAX_BACKGROUND_WIDTH: u32 = 4096;
 pub(crate) struct Ambience {
     pub harmonics: [Vec3; 9],
     /// Brightest first.
-    pub lights: Vec<Light>,
+    pub lights: SmallVec<[Light; 1]>,
     /// Multiplies the textures.
     pub scale: f32,
     /// The panorama's rotation, in turns.
@@ -48,7 +49,7 @@ impl Ambience {
         let (harmonics, horizon) = (panorama::harmonics(&map, &[], Mat3::IDENTITY), panorama::horizon(&map));
         Self {
             harmonics,
-            lights: vec![sun],
+            lights: smallvec![sun],
             scale,
             turn: 0.0,
             background: Background::Map,
@@ -106,7 +107,7 @@ impl Environment {
         let panorama = settings.sky.panorama(&sun, 4 * settings.resolution);
         let mut environment =
             Self::from_panorama(panorama, &EnvironmentSettings { rotation: 0.0, clamp: None, ..settings.clone() })?;
-        (environment.unit.lights, environment.is_photograph) = (vec![sun], false);
+        (environment.unit.lights, environment.is_photograph) = (smallvec![sun], false);
         environment.ambience = environment.unit.adjusted(settings);
         Ok(environment)
     }

@@ -10,8 +10,10 @@ use diptych_assets::{Bounds, Light, LightKind, luminance};
 use diptych_hal::block;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 pub use settings::{MAX_LIGHTS, Sun};
+use smallvec::SmallVec;
 
 use crate::environment::{self, Ambience};
+use crate::greatest::greatest;
 use crate::shadow::ShadowPlan;
 use crate::view::Sight;
 use crate::{Exposure, Scene};
@@ -136,19 +138,18 @@ fn range(light: &Light, pre_exposure: f32) -> Option<f32> {
 }
 
 /// The lights that reach anything in sight or, of too many, those that look brightest from the camera.
-fn strongest<'a>(scene: &Scene<'a>, sights: &[Sight], pre_exposure: f32) -> Vec<&'a Light> {
+fn strongest<'a>(scene: &Scene<'a>, sights: &[Sight], pre_exposure: f32) -> SmallVec<[&'a Light; MAX_LIGHTS]> {
     let is_felt = |light: &&Light| {
         let reach =
             range(light, pre_exposure).map(|range| Bounds { min: light.position - range, max: light.position + range });
         light.intensity > 0.0 && reach.is_none_or(|reach| sights.iter().any(|sight| sight.sees(&reach)))
     };
-    let mut lights: Vec<_> = scene.lights.iter().filter(is_felt).collect();
-    if lights.len() > MAX_LIGHTS {
-        let strength = |light: &Light| light.lux_near(scene.camera.position, scene.camera.distance() / 2.0);
-        lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-        lights.truncate(MAX_LIGHTS);
+    let felt = || scene.lights.iter().filter(is_felt);
+    if felt().nth(MAX_LIGHTS).is_none() {
+        return felt().collect();
     }
-    lights
+    let strength = |light: &Light| light.lux_near(scene.camera.position, scene.camera.distance() / 2.0);
+    greatest::<_, MAX_LIGHTS>(felt(), |own| strength(own))
 }
 
 impl PackedLight {

@@ -1,5 +1,6 @@
 //! Morph targets, which the vertex shader fetches from an FP32 texture.
 
+use crate::greatest::greatest;
 use diptych_assets::{Bounds, MorphTarget};
 use diptych_hal::{Format, Gpu, Result, Texture, TextureDesc, block};
 use glam::{IVec4, Vec4};
@@ -62,9 +63,8 @@ impl Targets {
 
     /// The block for some targets' weights, and the box around how far they move any vertex.
     pub fn weighted(&self, first_vertex: u32, weights: impl Iterator<Item = (usize, f32)>) -> (Morph, Bounds) {
-        let mut weights: Vec<_> =
-            weights.filter(|&(target, weight)| target < self.reaches.len() && weight.is_finite()).collect();
-        weights.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let weights = weights.filter(|&(target, weight)| target < self.reaches.len() && weight.is_finite());
+        let weights = greatest::<_, MAX_ACTIVE>(weights, |own| own.1.abs());
         let [positions, normals, tangents, uvs, colors] = self.offsets;
         let mut morph = Morph {
             first_vertex: first_vertex as i32,

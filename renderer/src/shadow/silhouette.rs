@@ -5,6 +5,7 @@ use diptych_hal::{
     Attachment, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Result, Sampler, Texture, shader_file,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use smallvec::SmallVec;
 
 use super::ShadowFit;
 use crate::mesh::{Draw, Meshes, Purpose};
@@ -27,7 +28,7 @@ pub struct SilhouetteFit {
     groups: [Bounds; 2],
     /// The middles of the two fighters that are farthest apart.
     anchors: [Vec3; 2],
-    owners: Vec<(usize, Bounds)>,
+    owners: SmallVec<[(usize, Bounds); 8]>,
     softness: f32,
 }
 
@@ -39,12 +40,13 @@ impl SilhouetteFit {
         direction: Vec3,
         casters: impl Iterator<Item = &'a Draw>,
     ) -> Option<Self> {
-        let mut owners = std::collections::BTreeMap::new();
+        let mut owners = SmallVec::<[(usize, Bounds); 8]>::new();
         for draw in casters {
-            let bounds = owners.entry(draw.owner).or_insert(draw.bounds);
-            *bounds = [*bounds, draw.bounds].into_iter().collect();
+            match owners.binary_search_by_key(&draw.owner, |own| own.0) {
+                Ok(at) => owners[at].1 = [owners[at].1, draw.bounds].into_iter().collect(),
+                Err(at) => owners.insert(at, (draw.owner, draw.bounds)),
+            }
         }
-        let owners = Vec::from_iter(owners);
         let farthest = |from: Vec3| {
             let middles = owners.iter().map(|(_, bounds)| bounds.center());
             middles.max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))

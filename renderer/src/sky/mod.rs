@@ -26,6 +26,7 @@ use layers::{Layer, wrapped};
 use settings::Sheet;
 pub use settings::{CloudLayer, SkySettings, SkyStyle};
 pub use skyscape::{Drift, Skyscape};
+use smallvec::{SmallVec, smallvec};
 
 use crate::canvas::Canvas;
 use crate::environment::{Ambience, Horizon, Surroundings};
@@ -116,12 +117,17 @@ pub(crate) struct SkyPlan {
     pub ambience: Option<Ambience>,
 }
 
+/// One for each layer of cloud.
+type Layered<T> = SmallVec<[T; 3]>;
+
 /// Each part is made when a scene first needs it.
 #[derive(Default)]
 pub(crate) struct SkyPainter {
     pipelines: Variants<Job>,
     air: Option<Air>,
     daylight: Option<Daylight>,
+    /// The light of an hour under some sheets.
+    ambience: Option<(Hour, Layered<Sheet>, Ambience)>,
     table: Option<Texture>,
     vapour: Option<Texture>,
     flow: Option<(Option<Arc<Field>>, Texture)>,
@@ -147,7 +153,7 @@ impl SkyPainter {
     pub fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, around: &Surroundings) -> Result<Option<SkyPlan>> {
         let Some(sky @ Skyscape { settings, .. }) = scene.sky else { return Ok(None) };
         let style = style(settings, around);
-        let (mut sheets, eye): (Vec<_>, _) = (settings.sheets(style).collect(), scene.camera.position);
+        let (mut sheets, eye): (Layered<_>, _) = (settings.sheets(style).collect(), scene.camera.position);
         if style == SkyStyle::Dome && sheets.is_empty() {
             return Ok(None);
         }
@@ -197,7 +203,7 @@ impl SkyPainter {
         (scene, settings): (&Scene, &SkySettings),
         sheets: &[Sheet],
         around: &Surroundings,
-    ) -> Result<Vec<Vec3>> {
+    ) -> Result<Layered<Vec3>> {
         let hour = Hour::new(settings, plan.look.style, scene.time, scene.sun);
         self.air.take_if(|own| own.turbidity != settings.turbidity);
         let air = &*self.air.get_or_insert_with(|| Air::new(settings.turbidity));
@@ -215,7 +221,7 @@ impl SkyPainter {
         };
         let daylight = &*self.daylight.insert(daylight);
 
-        let lights: Vec<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
+        let lights: Layered<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
         let overhead = || sheets.iter().zip(&lights).filter(|(own, _)| own.altitude > scene.camera.position.y);
         let seen = |direction: Vec3| {
             let clear = daylight.sky(direction);
@@ -223,7 +229,11 @@ impl SkyPainter {
             clear.lerp(clouded, ramp(0.0, 0.15, direction.y))
         };
         let lamp = daylight.lamp(air, overhead().map(|(own, _)| own.openness()).product());
-        plan.ambience = Some(around.adopt(&Ambience::of_sky(seen, hour.scale, lamp)));
+        let above: Layered<_> = overhead().map(|own| *own.0).collect();
+        self.ambience.take_if(|own| (own.0, &own.1) != (hour, &above));
+        let (.., ambience) =
+            self.ambience.get_or_insert_with(|| (hour, above, Ambience::of_sky(seen, hour.scale, lamp)));
+        plan.ambience = Some(around.adopt(ambience));
 
         let (is_toon, heavens) =
             (plan.look.style == SkyStyle::Toon, Mat3::from_quat(settings.heavens(scene.time).inverse()));
@@ -302,11 +312,11 @@ impl SkyPainter {
 
 impl SkyPlan {
     /// Returns the light on each sheet, in the units of the environment's textures.
-    fn light_by_environment(&mut self, ambience: &Ambience, scene: &Scene, sheets: usize) -> Vec<Vec3> {
+    fn light_by_environment(&mut self, ambience: &Ambience, scene: &Scene, sheets: usize) -> Layered<Vec3> {
         let (sun, scale) = (ambience.sun(scene.sun), ambience.scale.max(1e-20));
         self.dome.weather.toward = sun.map_or(Vec3::Y, |own| -own.direction);
         self.dome.weather.ambient = (ambience.harmonics[0] + ambience.harmonics[2]).max(Vec3::ZERO) / scale;
         self.dome.radius_squared = 1.0;
-        vec![sun.map_or(Vec3::ZERO, |own| own.color.0 * own.intensity / scale); sheets]
+        smallvec![sun.map_or(Vec3::ZERO, |own| own.color.0 * own.intensity / scale); sheets]
     }
 }

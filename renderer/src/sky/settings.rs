@@ -42,7 +42,7 @@ pub struct CloudLayer {
 }
 
 /// A layer with nothing left open.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Sheet {
     pub cover: f32,
     pub altitude: f32,

@@ -179,7 +179,7 @@ impl SceneSettings {
             media,
             objects,
             hits: self.hits.values().copied().collect(),
-            script: Script { stage: stage.into(), current: timeline.at(0.0, false)?, timeline: timeline.into(), cues },
+            script: Script::new(stage.into(), timeline, 0.0, cues)?,
         })
     }
 

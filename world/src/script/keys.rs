@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::SceneSettings;
+use crate::{CameraSettings, SceneSettings};
 
 /// Tables of named things, of which a frame looks only at those that are keyed.
 const COLLECTIONS: [&str; 4] = ["models", "lights", "water", "particles"];
 /// Tables in which a key may name what the scene does not.
 const OPEN: [&str; 2] = ["morphs", "materials"];
+const CAMERA: &str = "/camera/";
 
 choice! {
     /// How a value goes from one key to the next.
@@ -69,12 +70,13 @@ pub enum KeyValue {
 }
 
 impl KeyValue {
-    fn numbers(&self) -> Vec<f64> {
-        match self {
-            Self::Number(number) => vec![*number],
-            Self::Numbers(numbers) => numbers.clone(),
-            Self::Color(color) => color.0.as_dvec3().to_array().into(),
-        }
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        let (plain, color): (&[f64], _) = match self {
+            Self::Number(number) => (std::slice::from_ref(number), None),
+            Self::Numbers(numbers) => (numbers, None),
+            Self::Color(color) => (&[], Some(color.0.as_dvec3().to_array())),
+        };
+        plain.iter().copied().chain(color.into_iter().flatten())
     }
 }
 
@@ -89,14 +91,21 @@ struct Track {
 }
 
 impl Track {
-    fn at(&self, time: f64) -> Value {
+    fn numbers(&self, time: f64) -> impl Iterator<Item = Value> {
         let next = self.keys.partition_point(|key| key.time <= time + 1e-9);
         let (from, to) = (&self.keys[next.saturating_sub(1)], &self.keys[next.min(self.keys.len() - 1)]);
         let share = if to.time > from.time { to.ease.apply((time - from.time) / (to.time - from.time)) } else { 0.0 };
-        let mixed =
-            from.value.numbers().into_iter().zip(to.value.numbers()).map(|(from, to)| from + (to - from) * share);
-        let mut numbers = mixed.map(|own| if self.is_whole { Value::from(own.round() as i64) } else { own.into() });
-        if let KeyValue::Number(_) = from.value { numbers.next().unwrap_or_default() } else { numbers.collect() }
+        let mixed = from.value.numbers().zip(to.value.numbers()).map(move |(from, to)| from + (to - from) * share);
+        mixed.map(|own| if self.is_whole { Value::from(own.round() as i64) } else { own.into() })
+    }
+
+    fn at(&self, time: f64) -> Value {
+        let mut numbers = self.numbers(time);
+        if let KeyValue::Number(_) = self.keys[0].value {
+            numbers.next().unwrap_or_default()
+        } else {
+            numbers.collect()
+        }
     }
 
     fn refusal(&self, problem: impl std::fmt::Display) -> SettingError {
@@ -125,9 +134,8 @@ impl Timeline {
         for (name, mut keys) in keys {
             keys.sort_by(|a, b| a.time.total_cmp(&b.time));
             let mut track = Track { name, pointer: String::new(), keys, is_whole: false };
-            let width = track.keys.first().ok_or_else(|| track.refusal("has no key"))?.value.numbers().len();
-            let is_sound =
-                |key: &Key| key.value.numbers().len() == width && key.value.numbers().iter().all(|own| own.is_finite());
+            let width = track.keys.first().ok_or_else(|| track.refusal("has no key"))?.value.numbers().count();
+            let is_sound = |key: &Key| key.value.numbers().count() == width && key.value.numbers().all(f64::is_finite);
             if !track.keys.iter().all(|key| is_sound(key) && (0.0..=1e6).contains(&key.time)) {
                 return Err(track.refusal("needs times from 0 to a million seconds, and finite values of one length"));
             }
@@ -159,6 +167,29 @@ impl Timeline {
         own.into_iter().any(|key| !["material", "light_scale", "fill"].iter().any(|still| key.starts_with(still)))
     }
 
+    /// Whether anything but `[camera]` differs between two times.
+    pub fn changes_more_than_camera(&self, then: f64, now: f64) -> bool {
+        self.tracks.iter().any(|own| !own.pointer.starts_with(CAMERA) && own.numbers(then).ne(own.numbers(now)))
+    }
+
+    /// The camera at a time, if it is keyed. Nothing is allocated once `room` has been used.
+    pub fn camera_at(&self, time: f64, room: &mut Option<Value>) -> Result<Option<CameraSettings>, SettingError> {
+        if !self.moves("camera") {
+            return Ok(None);
+        }
+        let table = room.get_or_insert_with(|| self.keyed["camera"].clone());
+        for (track, key) in self.tracks.iter().filter_map(|own| Some((own, own.pointer.strip_prefix(CAMERA)?))) {
+            let own = key.split('/').fold(&mut *table, |own, word| match word.parse::<usize>() {
+                Ok(index) => &mut own[index],
+                Err(_) => own.get_mut(word).expect("it was resolved"),
+            });
+            let numbers = if let Value::Array(all) = own { all } else { std::slice::from_mut(own) };
+            numbers.iter_mut().zip(track.numbers(time)).for_each(|(own, number)| *own = number);
+        }
+        let camera = CameraSettings::deserialize(&*table).map_err(unfit)?;
+        camera.validate().map_err(|error| error.under(&["camera"])).map(|()| Some(camera))
+    }
+
     /// The time of the last key.
     pub fn end(&self) -> f64 {
         self.tracks.iter().flat_map(|track| &track.keys).fold(0.0, |end, key| key.time.max(end))
@@ -168,8 +199,7 @@ impl Timeline {
     pub fn extremes(&self) -> impl Iterator<Item = (&str, f64)> {
         self.tracks.iter().flat_map(|Track { name, keys, .. }| {
             let extreme = |sign: f64| {
-                let reach =
-                    |key: &&Key| key.value.numbers().into_iter().fold(f64::MIN, |most, own| most.max(sign * own));
+                let reach = |key: &&Key| key.value.numbers().fold(f64::MIN, |most, own| most.max(sign * own));
                 keys.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).map(|key| (name.as_str(), key.time))
             };
             [1.0, -1.0].into_iter().filter_map(extreme)
@@ -182,10 +212,13 @@ impl Timeline {
         for track in &self.tracks {
             settings.pointer_mut(&track.pointer).into_iter().for_each(|own| *own = track.at(time));
         }
-        let settings = SceneSettings::deserialize(settings)
-            .map_err(|cause| SettingError::new("keys", format_args!("give an {cause}")))?;
+        let settings = SceneSettings::deserialize(settings).map_err(unfit)?;
         settings.validate().map(|()| settings)
     }
+}
+
+fn unfit(cause: serde_json::Error) -> SettingError {
+    SettingError::new("keys", format_args!("give an {cause}"))
 }
 
 fn takes_only_whole_numbers(settings: &Value, track: &Track) -> bool {

@@ -32,12 +32,29 @@ pub(crate) struct Stage {
 pub(crate) struct Script {
     pub stage: Arc<Stage>,
     pub timeline: Arc<Timeline>,
-    /// The keyed settings as they were last carried over.
+    /// The keyed settings as they were last carried over, and their time.
     pub current: SceneSettings,
+    pub time: f64,
     pub cues: Cues,
+    camera_room: Option<serde_json::Value>,
 }
 
 impl Script {
+    pub fn new(stage: Arc<Stage>, timeline: Timeline, time: f64, cues: Cues) -> Result<Self> {
+        Ok(Self { stage, current: timeline.at(time, false)?, timeline: timeline.into(), time, cues, camera_room: None })
+    }
+
+    /// Goes to a time at which nothing else has changed, which is far less work.
+    pub fn move_camera(&mut self, actors: &mut Actors, time: f64) -> Result<()> {
+        self.cues.settle();
+        let camera = self.timeline.camera_at(time, &mut self.camera_room)?;
+        if let Some(camera) = camera.filter(|own| *own != self.current.camera) {
+            self.cues.move_first(camera.clone(), actors, &self.stage.points, self.current.size)?;
+            self.current.camera = camera;
+        }
+        Ok(())
+    }
+
     /// Carries over all that needs no device.
     pub fn retune(&mut self, actors: &mut Actors, old: &SceneSettings, new: &SceneSettings) -> Result<()> {
         for (name, own) in &new.models {

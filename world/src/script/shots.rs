@@ -2,7 +2,7 @@
 
 use diptych_assets::setting::{self, SettingError};
 use diptych_renderer::Camera;
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, UVec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -58,17 +58,29 @@ impl Cues {
         let mut shots: Vec<_> = settings.shots.iter().map(|(name, shot)| (Some(name.as_str()), shot.clone())).collect();
         shots.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
         shots.insert(0, (None, Shot { camera: settings.camera.clone(), ..Shot::default() }));
-        let aspect = settings.size.x as f32 / settings.size.y as f32;
         let cue = |(index, (name, shot)): (usize, (Option<&str>, Shot))| {
             let old = self.0.get(index);
             let cue = match old.filter(|old| old.shot == shot) {
                 Some(same) => same.clone(),
-                None => Cue::new(shot, actors, subject, aspect)
+                None => Cue::new(shot, actors, subject, settings.size)
                     .map_err(|error| error.under(&Vec::from_iter(name.into_iter().flat_map(|name| ["shots", name]))))?,
             };
             Ok(Cue { earlier: old.unwrap_or(&cue).viewpoint.camera, ..cue })
         };
         self.0 = shots.into_iter().enumerate().map(cue).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// An update of `[camera]` alone.
+    pub fn move_first(
+        &mut self,
+        camera: CameraSettings,
+        actors: &mut Actors,
+        subject: &[Vec3],
+        size: UVec2,
+    ) -> Result<()> {
+        let moved = Cue::new(Shot { camera, ..Shot::default() }, actors, subject, size)?;
+        self.0[0] = Cue { earlier: self.0[0].viewpoint.camera, ..moved };
         Ok(())
     }
 
@@ -98,7 +110,7 @@ impl Cues {
 }
 
 impl Cue {
-    fn new(shot: Shot, actors: &mut Actors, subject: &[Vec3], aspect: f32) -> Result<Self> {
+    fn new(shot: Shot, actors: &mut Actors, subject: &[Vec3], size: UVec2) -> Result<Self> {
         let followed = shot.follow.as_ref().map(|name| {
             let actor = actors.find(name).map_err(|error| SettingError::new("follow", error.problem))?;
             let bone = shot
@@ -110,7 +122,9 @@ impl Cue {
         let followed = followed.transpose()?;
         let camera =
             CameraSettings { look_at: shot.camera.look_at.or(followed.map(|_| Vec3::ZERO)), ..shot.camera.clone() };
-        let viewpoint = camera.viewpoint(actors, subject, aspect).map_err(|error| error.under(&["camera"]))?;
+        let viewpoint = camera
+            .viewpoint(actors, subject, size.x as f32 / size.y as f32)
+            .map_err(|error| error.under(&["camera"]))?;
         Ok(Self { shot, viewpoint, earlier: viewpoint.camera, followed })
     }
 

@@ -6,7 +6,7 @@ use diptych_renderer::{Environment, EnvironmentSettings, SkyStyle, Sun};
 use diptych_sims::STEPS_PER_SECOND;
 
 use super::World;
-use crate::script::Timeline;
+use crate::script::{Script, Timeline};
 use crate::{Error, Result, SceneSettings};
 
 impl World {
@@ -15,24 +15,25 @@ impl World {
     pub fn retune(&mut self, gpu: &mut Gpu, settings: &SceneSettings) -> Result<()> {
         let (timeline, time) = (Timeline::of(settings)?, f64::from(self.frame) / f64::from(STEPS_PER_SECOND));
         self.carry_over(gpu, &self.script.timeline.at(time, true)?, &timeline.at(time, true)?)?;
-        (self.script.current, self.script.timeline) = (timeline.at(time, false)?, timeline.into());
+        self.script = Script::new(self.script.stage.clone(), timeline, time, self.script.cues.clone())?;
         self.script.cues.settle();
         Ok(())
     }
 
     pub(super) fn follow_keys(&mut self, gpu: &mut Gpu, frame: u32) -> Result<()> {
-        if self.script.timeline.moves("") {
-            let new =
-                self.script.timeline.at(f64::from(frame) / f64::from(STEPS_PER_SECOND), false).map_err(Error::from);
-            let carried = new.and_then(|new| self.carry_over(gpu, &self.script.current.clone(), &new).map(|()| new));
-            self.script.current = carried.map_err(|error| match error {
-                Error::Setting(error) => {
-                    SettingError::new("keys", format_args!("cannot be followed: at frame {frame}, {error}")).into()
-                }
-                other => other,
-            })?;
-        }
-        Ok(())
+        let time = f64::from(frame) / f64::from(STEPS_PER_SECOND);
+        let followed = match self.script.timeline.changes_more_than_camera(self.script.time, time) {
+            true => self.script.timeline.at(time, false).map_err(Error::from).and_then(|new| {
+                self.carry_over(gpu, &self.script.current.clone(), &new).map(|()| self.script.current = new)
+            }),
+            false => self.script.move_camera(&mut self.actors, time),
+        };
+        followed.map(|()| self.script.time = time).map_err(|error| match error {
+            Error::Setting(error) => {
+                SettingError::new("keys", format_args!("cannot be followed: at frame {frame}, {error}")).into()
+            }
+            other => other,
+        })
     }
 
     /// Only what differs is touched, so a game's own changes to the rest stay.
