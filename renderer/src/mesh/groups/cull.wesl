@@ -64,7 +64,6 @@ struct Arguments {
 @group(0) @binding(6) var<storage, read_write> arguments: array<Arguments>;
 
 const THREADS: u32 = 64u;
-const ROW: u32 = 32768u;
 const HIDDEN: u32 = 7u;
 
 // How many instances each thread keeps for each of six draws, in 16 bits each.
@@ -130,11 +129,11 @@ fn draw_of(job: Job, rows: mat3x4f) -> u32 {
 }
 
 @compute @workgroup_size(THREADS)
-fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    if group.y * ROW + group.x >= params.jobs {
+fn cull(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if group.y * groups.x + group.x >= params.jobs {
         return;
     }
-    let job = jobs[group.y * ROW + group.x];
+    let job = jobs[group.y * groups.x + group.x];
     let each = (job.count + THREADS - 1u) / THREADS;
     let first = job.first + thread * each;
     let count = min(each, job.count - min(thread * each, job.count));

@@ -11,7 +11,7 @@ use crate::culling::{MOST_PYRAMID_LEVELS, Sieve};
 use crate::mesh::levels::{Gauge, Levels};
 
 const DRAW_BYTES: u32 = 20;
-/// The workgroups in a row of the dispatch, as in `cull.wesl`.
+/// The workgroups in a row of the dispatch.
 const ROW: u32 = 32_768;
 
 /// The views that are culled on the device.
