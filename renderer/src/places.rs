@@ -3,6 +3,8 @@ use std::sync::{Arc, Weak};
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
 
+/// So many places are worth a thread.
+const SHARE: usize = 8192;
 /// So many places share a stamp of their own, so that a look for changes can skip them.
 const CHUNK: usize = 256;
 
@@ -20,13 +22,15 @@ pub struct Places {
     revision: u64,
     /// The last in which all changed.
     sweep: u64,
+    /// Whether any has been given that was not finite.
+    is_suspect: bool,
     /// What a renderer knows it by.
     identity: Arc<()>,
 }
 
 impl Clone for Places {
     fn clone(&self) -> Self {
-        let Self { all, free, stamps, chunk_stamps, revision, sweep, .. } = self;
+        let Self { all, free, stamps, chunk_stamps, revision, sweep, is_suspect, .. } = self;
         let (stamps, chunk_stamps) = (stamps.clone(), chunk_stamps.clone());
         Self {
             all: all.clone(),
@@ -35,6 +39,7 @@ impl Clone for Places {
             chunk_stamps,
             revision: *revision,
             sweep: *sweep,
+            is_suspect: *is_suspect,
             identity: Arc::default(),
         }
     }
@@ -43,7 +48,8 @@ impl Clone for Places {
 impl FromIterator<Affine3A> for Places {
     fn from_iter<I: IntoIterator<Item = Affine3A>>(places: I) -> Self {
         let all = Vec::from_iter(places);
-        Self { stamps: vec![0; all.len()], chunk_stamps: vec![0; all.len().div_ceil(CHUNK)], all, ..Self::default() }
+        let (stamps, chunk_stamps) = (vec![0; all.len()], vec![0; all.len().div_ceil(CHUNK)]);
+        Self { is_suspect: !all.iter().all(is_finite), all, stamps, chunk_stamps, ..Self::default() }
     }
 }
 
@@ -54,7 +60,7 @@ impl Places {
         self.all.resize(self.all.len().max(index + 1), Affine3A::ZERO);
         self.stamps.resize(self.all.len(), 0);
         self.chunk_stamps.resize(self.all.len().div_ceil(CHUNK), 0);
-        *self.stamp(index) = place;
+        self.replace(index, place);
         index
     }
 
@@ -67,7 +73,7 @@ impl Places {
     /// Moves a copy, and returns where it stood.
     pub fn set(&mut self, index: usize, place: Affine3A) -> Option<Affine3A> {
         self.get(index)?;
-        Some(std::mem::replace(self.stamp(index), place))
+        Some(self.replace(index, place))
     }
 
     /// Takes a copy away, and returns where it stood.
@@ -75,10 +81,16 @@ impl Places {
         self.set(index, Affine3A::ZERO).inspect(|_| self.free.push(index))
     }
 
-    /// Moves every copy: the quickest way when most do.
-    pub fn update_all(&mut self, mut update: impl FnMut(usize, &mut Affine3A)) {
+    /// Moves every copy, on all threads: the quickest way when most do.
+    pub fn update_all(&mut self, update: impl Fn(usize, &mut Affine3A) + Sync) {
         (self.revision, self.sweep) = (self.revision + 1, self.revision + 1);
-        self.all.iter_mut().enumerate().filter(|own| is_used(own.1)).for_each(|(index, own)| update(index, own));
+        let has_fault = |(share, places): (usize, &mut [Affine3A])| {
+            (share * SHARE..).zip(places).filter(|own| is_used(own.1)).fold(false, |has_fault, (index, own)| {
+                update(index, own);
+                has_fault | !is_finite(own)
+            })
+        };
+        self.is_suspect = self.all.par_chunks_mut(SHARE).enumerate().map(has_fault).reduce(|| false, |a, b| a | b);
     }
 
     /// Each copy, with its index.
@@ -105,16 +117,8 @@ impl Places {
         self.sweep > revision
     }
 
-    /// Whether those that have changed after a revision are finite, or with `None` all.
-    pub(crate) fn are_finite(&self, since: Option<u64>) -> bool {
-        // Only what is not finite fails to vanish.
-        let is_finite = |Affine3A { matrix3: own, translation }: &Affine3A| {
-            (own.x_axis + own.y_axis + own.z_axis + *translation) * 0.0 == Vec3A::ZERO
-        };
-        match since.filter(|&own| !self.is_swept_since(own)) {
-            Some(revision) => self.changed_since(revision).all(|own| is_finite(&self.all[own])),
-            None => self.all.par_chunks(64 * CHUNK).all(|own| own.iter().all(is_finite)),
-        }
+    pub(crate) fn are_finite(&self) -> bool {
+        !self.is_suspect || self.all.iter().all(is_finite)
     }
 
     pub(crate) fn changed_since(&self, revision: u64) -> impl Iterator<Item = usize> {
@@ -124,11 +128,18 @@ impl Places {
         stamps.filter(move |own| *own.1 > revision).map(|own| own.0)
     }
 
-    fn stamp(&mut self, index: usize) -> &mut Affine3A {
+    fn replace(&mut self, index: usize, place: Affine3A) -> Affine3A {
         self.revision += 1;
+        self.is_suspect |= !is_finite(&place);
         (self.stamps[index], self.chunk_stamps[index / CHUNK]) = (self.revision, self.revision);
-        &mut self.all[index]
+        std::mem::replace(&mut self.all[index], place)
     }
+}
+
+/// Only what is not finite fails to vanish.
+#[inline]
+fn is_finite(Affine3A { matrix3: own, translation }: &Affine3A) -> bool {
+    (own.x_axis + own.y_axis + own.z_axis + *translation) * 0.0 == Vec3A::ZERO
 }
 
 #[inline]

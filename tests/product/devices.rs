@@ -4,6 +4,7 @@ use diptych::backend_wgpu::WgpuBackend;
 use diptych::hal::*;
 use diptych::{BackendName, DeviceOptions};
 
+use crate::mock::Mock;
 use crate::support::{DEVICES, open};
 
 fn clear_and_read(gpu: &mut Gpu, value: f32) -> Result<f32> {
@@ -60,29 +61,6 @@ fn a_backend_asked_for_by_name_is_never_swapped() {
     assert_eq!(absent.open_backend().err().unwrap().kind(), ErrorKind::NoDevice);
 }
 
-/// A device that does nothing, and whose clock gives these readings.
-struct Clock(DeviceInfo, Capabilities, Vec<Timestamps>);
-
-#[rustfmt::skip]
-impl Backend for Clock {
-    fn info(&self) -> &DeviceInfo { &self.0 }
-    fn capabilities(&self) -> Capabilities { self.1 }
-    fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(self.2.pop()) }
-    fn create_buffer(&mut self, _: Buffer, _: &str, _: &BufferDesc) -> Result<()> { Ok(()) }
-    fn write_buffer(&mut self, _: Buffer, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
-    fn destroy_buffer(&mut self, _: Buffer) {}
-    fn create_texture(&mut self, _: Texture, _: &str, _: &TextureDesc) -> Result<()> { Ok(()) }
-    fn write_texture(&mut self, _: Texture, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
-    fn destroy_texture(&mut self, _: Texture) {}
-    fn create_render_pipeline(&mut self, _: Pipeline, _: &Program, _: &PipelineDesc) -> Result<()> { Ok(()) }
-    fn create_compute_pipeline(&mut self, _: Pipeline, _: &Program) -> Result<()> { Ok(()) }
-    fn destroy_pipeline(&mut self, _: Pipeline) {}
-    fn submit(&mut self, _: &FrameData, _: bool) -> Result<()> { Ok(()) }
-    fn finish(&mut self) -> Result<()> { Ok(()) }
-    fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Ok(()) }
-    fn take_readback(&mut self, _: Readback, _: bool) -> Result<Option<Vec<u8>>> { Ok(None) }
-}
-
 #[test]
 fn a_time_that_cannot_be_believed_is_absent_and_never_zero() {
     let real = open(DEVICES[2]);
@@ -95,7 +73,7 @@ fn a_time_that_cannot_be_believed_is_absent_and_never_zero() {
         (vec![], false, None),
     ];
     for (spans, disjoint, expected) in cases {
-        let clock = Clock(real.info().clone(), *real.capabilities(), vec![Timestamps { spans, disjoint }]);
+        let clock = Mock { readings: vec![Timestamps { spans, disjoint }], ..Mock::like(&real) };
         let mut gpu = Gpu::new(Box::new(clock), Target::native());
         gpu.set_reporting(true);
         let mut frame = gpu.frame();

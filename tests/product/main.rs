@@ -12,6 +12,7 @@ mod hal;
 mod layers;
 mod light;
 mod meshes;
+mod mock;
 mod motion;
 mod mutation;
 mod ocean;

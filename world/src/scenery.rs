@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diptych_assets::{Model, Node};
-use diptych_renderer::Role;
+use diptych_renderer::{Places, Role};
 use diptych_sims::{Geometry, Solid, SolidId, Surface};
 use glam::Affine3A;
 
-use crate::{Actor, ActorId, Actors, Error, Result};
+use crate::{Actor, ActorId, Actors, Result};
 
 struct Marks {
     porous: bool,
@@ -67,24 +67,26 @@ pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
     actors.iter().filter(|&(id, own)| !own.is_hidden && actors.role(id) == Role::Scenery)
 }
 
-fn revision(actor: &Actor) -> Option<u64> {
-    actor.places.as_ref().map(diptych_renderer::Places::revision)
+/// One copy of a model.
+struct Placed {
+    /// What moves it further, if it is of a static model.
+    place: Affine3A,
+    /// For each part, with where its node was then.
+    added: Vec<Option<(SolidId, Affine3A)>>,
 }
 
-struct Part {
-    node: usize,
-    /// What moves it further, if it is of a static model.
-    copy: Affine3A,
-    solid: Solid,
-    /// With where its node was then.
-    added: Option<(SolidId, Affine3A)>,
+impl Placed {
+    fn remove(self, geometry: &mut Geometry) {
+        self.added.into_iter().flatten().for_each(|(id, _)| _ = geometry.remove(id));
+    }
 }
 
 struct Entry {
     model: Arc<Model>,
-    /// That of its places.
-    revision: Option<u64>,
-    parts: Vec<Part>,
+    /// Each with its node.
+    parts: Vec<(usize, Solid)>,
+    /// By the index of their place.
+    copies: BTreeMap<usize, Placed>,
 }
 
 #[derive(Default)]
@@ -94,8 +96,7 @@ impl Scenery {
     /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
     pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
         let is_gone = |&id: &ActorId, entry: &mut Entry| {
-            let is_there =
-                |own: &&Actor| !own.is_hidden && actors.role(id) == Role::Scenery && revision(own) == entry.revision;
+            let is_there = |own: &&Actor| !own.is_hidden && actors.role(id) == Role::Scenery;
             let now = actors.get(id).ok().filter(is_there).map(Actor::model);
             // A change of material makes a new model, but not a new shape.
             let is_alike = |now: &&Arc<Model>| {
@@ -103,27 +104,43 @@ impl Scenery {
             };
             now.filter(is_alike).map(|now| entry.model = now.clone()).is_none()
         };
-        let gone = self.0.extract_if(.., is_gone).flat_map(|(_, entry)| entry.parts);
-        gone.filter_map(|part| part.added).for_each(|(id, _)| _ = geometry.remove(id));
+        let gone = self.0.extract_if(.., is_gone).flat_map(|(_, entry)| entry.copies.into_values());
+        gone.for_each(|own| own.remove(geometry));
 
         let mut surfaces = Surfaces::default();
         for (id, actor) in scenery(actors) {
-            let entry = self.0.entry(id).or_insert_with(|| {
-                let parts = surfaces.parts(actor.model(), |own| !own.porous);
-                let copy =
-                    |copy| parts.iter().cloned().map(move |(node, solid)| Part { node, copy, solid, added: None });
-                Entry {
-                    model: actor.model().clone(),
-                    revision: revision(actor),
-                    parts: actor.copies().flat_map(copy).collect(),
-                }
+            let entry = self.0.entry(id).or_insert_with(|| Entry {
+                model: actor.model().clone(),
+                parts: surfaces.parts(actor.model(), |own| !own.porous),
+                copies: BTreeMap::new(),
             });
-            for Part { node, copy, solid, added } in &mut entry.parts {
+            entry.follow(actor, geometry).map_err(|error| error.under(&["models", &actor.name]))?;
+        }
+        Ok(())
+    }
+}
+
+impl Entry {
+    fn follow(&mut self, actor: &Actor, geometry: &mut Geometry) -> Result<()> {
+        let place = |index: usize| {
+            actor.places.as_ref().map_or((index == 0).then_some(&Affine3A::IDENTITY), |own| own.get(index))
+        };
+        self.copies
+            .extract_if(.., |&index, own| place(index) != Some(&own.place))
+            .for_each(|own| own.1.remove(geometry));
+        let places = actor
+            .places
+            .iter()
+            .flat_map(Places::iter)
+            .chain(actor.places.is_none().then_some((0, &Affine3A::IDENTITY)));
+        for (index, &place) in places {
+            let own = self.copies.entry(index).or_insert_with(|| Placed { place, added: vec![None; self.parts.len()] });
+            for ((node, solid), added) in self.parts.iter().zip(&mut own.added) {
                 let now = actor.nodes[*node];
                 added.take_if(|(_, then)| *then != now).into_iter().for_each(|(id, _)| _ = geometry.remove(id));
                 if added.is_none() && now.is_finite() && actor.stepped.nodes.get(*node).is_none_or(|&own| own == now) {
-                    let id = geometry.add(Solid { transform: *copy * now * solid.transform, ..solid.clone() });
-                    *added = Some((id.map_err(|error| Error::from(error).under(&["models", &actor.name]))?, now));
+                    *added =
+                        Some((geometry.add(Solid { transform: place * now * solid.transform, ..solid.clone() })?, now));
                 }
             }
         }

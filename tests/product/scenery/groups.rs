@@ -1,13 +1,11 @@
-use std::cell::Cell;
-use std::rc::Rc;
-
 use diptych::assets::generate::{Shape, hash};
 use diptych::glam::{Affine3A, IVec2, Quat, Vec3};
-use diptych::hal::*;
+use diptych::hal::{Gpu, Target};
 use diptych::renderer::{Diagnostic, Output, Places};
 use diptych::world::{Actor, ActorId, World};
 
 use super::differing;
+use crate::mock::Mock;
 use crate::support::{DEVICES, on_each_device, open, open_under, scene, source};
 
 const LIT: [&str; 4] =
@@ -140,33 +138,10 @@ fn any_run_of_changes_gives_the_picture_of_a_fresh_start() {
     });
 }
 
-/// Draws nothing, and counts the bytes that go to buffers of a name.
-struct Scales(DeviceInfo, Buffer, Rc<Cell<usize>>);
-
-#[rustfmt::skip]
-impl Backend for Scales {
-    fn info(&self) -> &DeviceInfo { &self.0 }
-    fn capabilities(&self) -> Capabilities { Capabilities::MOST }
-    fn create_buffer(&mut self, own: Buffer, name: &str, _: &BufferDesc) -> Result<()> { if name == "static instances" { self.1 = own } Ok(()) }
-    fn write_buffer(&mut self, own: Buffer, _: u32, bytes: &[u8]) -> Result<()> { self.2.update(|sum| sum + if own == self.1 { bytes.len() } else { 0 }); Ok(()) }
-    fn destroy_buffer(&mut self, _: Buffer) {}
-    fn create_texture(&mut self, _: Texture, _: &str, _: &TextureDesc) -> Result<()> { Ok(()) }
-    fn write_texture(&mut self, _: Texture, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
-    fn destroy_texture(&mut self, _: Texture) {}
-    fn create_render_pipeline(&mut self, _: Pipeline, _: &Program, _: &PipelineDesc) -> Result<()> { Ok(()) }
-    fn create_compute_pipeline(&mut self, _: Pipeline, _: &Program) -> Result<()> { Ok(()) }
-    fn destroy_pipeline(&mut self, _: Pipeline) {}
-    fn submit(&mut self, _: &FrameData, _: bool) -> Result<()> { Ok(()) }
-    fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(None) }
-    fn finish(&mut self) -> Result<()> { Ok(()) }
-    fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Ok(()) }
-    fn take_readback(&mut self, _: Readback, _: bool) -> Result<Option<Vec<u8>>> { Ok(None) }
-}
-
 #[test]
 fn only_what_changes_is_sent() {
-    let (sent, info) = (Rc::new(Cell::new(0)), Gpu::dry_run(Target::native()).info().clone());
-    let gpu = &mut Gpu::new(Box::new(Scales(info, Buffer::default(), sent.clone())), Target::native());
+    let mock = Mock::like(&Gpu::dry_run(Target::native()));
+    let (sent, gpu) = (mock.instance_bytes.clone(), &mut Gpu::new(Box::new(mock), Target::native()));
     let mut world = World::new(gpu, &scene(&LIT)).unwrap();
     let id = world.actors.spawn(cubes(50_000));
     let mut instances_after = |change: &dyn Fn(&mut Places)| {
@@ -184,12 +159,33 @@ fn only_what_changes_is_sent() {
 }
 
 #[test]
+fn a_change_to_one_place_changes_one_solid_of_the_geometry() {
+    let gpu = &mut Gpu::dry_run(Target::native());
+    let mut world = World::new(gpu, &scene(&["geometry={}"])).unwrap();
+    let (id, mut last) = (world.actors.spawn(cubes(30)), 0);
+    let mut after = |change: &dyn Fn(&mut Places)| {
+        change(places(&mut world, id));
+        world.step(gpu).unwrap();
+        let geometry = world.effects.geometry.as_ref().unwrap();
+        let far = geometry.solids().filter(|own| own.transform.translation.x > 8.0).count();
+        let changes = geometry.solids_revision() - std::mem::replace(&mut last, geometry.solids_revision());
+        [geometry.solids().count(), far, changes as usize]
+    };
+    assert_eq!(after(&|_| {}), [30, 0, 30]);
+    assert_eq!(after(&|own| _ = own.set(4, Affine3A::from_translation(Vec3::X * 9.0))), [30, 1, 2]);
+    assert_eq!(after(&|own| _ = own.remove(4)), [29, 0, 1]);
+}
+
+#[test]
 fn a_steady_frame_allocates_nothing() {
     let changes = [
         "size=[320, 192]",
         "camera={ position = [1, 2, 30], look_at = [-12, 3, 0], near = 0.2 }",
         "sun={}",
         "streaming={}",
+        "sky={}",
+        "lights.lamp={ position = [0, 3, 20] }",
+        "keys.camera.fov=[{ time = 0, value = 45 }, { time = 9, value = 45.01 }]",
         "models.town={ shape.city.blocks = 2, static = true }",
         "models.crowd={ shape.figure = {}, clip = 'run', root_motion = true, levels = true, copies = { count = 40, scatter = [4, 0, 9] } }",
     ];

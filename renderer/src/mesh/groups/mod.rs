@@ -160,7 +160,7 @@ impl Groups {
             locals.extend((0..model.places(node).len() as u32).map(|own| [node as u32, own]));
         }
         let members = found.values().map(|own| own.1.len()).sum();
-        self.check(members * places.end(), instance.nodes.iter(), places.are_finite(None))?;
+        self.check(members * places.end(), instance.nodes.iter(), places)?;
 
         let (id, dials, casts, source) =
             (instance.model, instance.dials, instance.casts_shadow, Source { model, nodes: instance.nodes, places });
@@ -210,17 +210,12 @@ impl Groups {
         })
     }
 
-    fn check<'a>(
-        &self,
-        added: usize,
-        mut nodes: impl Iterator<Item = &'a Affine3A>,
-        are_places_finite: bool,
-    ) -> Result<()> {
+    fn check<'a>(&self, added: usize, mut nodes: impl Iterator<Item = &'a Affine3A>, places: &Places) -> Result<()> {
         if added > 0 && added + self.batches.values().map(|own| own.members * own.copies).sum::<usize>() > MAX_STATIC {
             return Err(refuse(&format!("brings the parts of static models to more than {MAX_STATIC}")));
         }
         nodes.all(Affine3A::is_finite).then_some(()).ok_or_else(|| refuse(NODES))?;
-        are_places_finite.then_some(()).ok_or_else(|| refuse("has a place that is not finite"))
+        places.are_finite().then_some(()).ok_or_else(|| refuse("has a place that is not finite"))
     }
 
     fn forget(&mut self, batch: Batch) {
@@ -235,8 +230,7 @@ impl Groups {
         let (Source { model, nodes, places }, batch) = (source, &self.batches[&key]);
         let (is_placed, is_posed) = (batch.revision == places.revision(), batch.nodes == nodes);
         if !is_placed || !is_posed {
-            let is_finite = places.are_finite(Some(batch.revision));
-            self.check(batch.members * (places.end() - batch.copies), nodes.iter().filter(|_| !is_posed), is_finite)?;
+            self.check(batch.members * (places.end() - batch.copies), nodes.iter().filter(|_| !is_posed), places)?;
         }
         let batch = self.batches.get_mut(&key).expect("it was just admitted");
         batch.instances[1] = Some(instance);

@@ -1,0 +1,43 @@
+//! A backend that draws nothing, and that tests can watch and feed.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use diptych::hal::*;
+
+pub struct Mock {
+    pub info: DeviceInfo,
+    pub capabilities: Capabilities,
+    /// What its clock gives.
+    pub readings: Vec<Timestamps>,
+    /// The buffer of static instances, and the bytes that have gone to it.
+    pub instances: Buffer,
+    pub instance_bytes: Rc<Cell<usize>>,
+}
+
+impl Mock {
+    pub fn like(gpu: &Gpu) -> Self {
+        let (readings, instances, instance_bytes) = Default::default();
+        Self { info: gpu.info().clone(), capabilities: *gpu.capabilities(), readings, instances, instance_bytes }
+    }
+}
+
+#[rustfmt::skip]
+impl Backend for Mock {
+    fn info(&self) -> &DeviceInfo { &self.info }
+    fn capabilities(&self) -> Capabilities { self.capabilities }
+    fn create_buffer(&mut self, own: Buffer, name: &str, _: &BufferDesc) -> Result<()> { if name == "static instances" { self.instances = own } Ok(()) }
+    fn write_buffer(&mut self, own: Buffer, _: u32, bytes: &[u8]) -> Result<()> { self.instance_bytes.update(|sum| sum + if own == self.instances { bytes.len() } else { 0 }); Ok(()) }
+    fn destroy_buffer(&mut self, _: Buffer) {}
+    fn create_texture(&mut self, _: Texture, _: &str, _: &TextureDesc) -> Result<()> { Ok(()) }
+    fn write_texture(&mut self, _: Texture, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
+    fn destroy_texture(&mut self, _: Texture) {}
+    fn create_render_pipeline(&mut self, _: Pipeline, _: &Program, _: &PipelineDesc) -> Result<()> { Ok(()) }
+    fn create_compute_pipeline(&mut self, _: Pipeline, _: &Program) -> Result<()> { Ok(()) }
+    fn destroy_pipeline(&mut self, _: Pipeline) {}
+    fn submit(&mut self, _: &FrameData, _: bool) -> Result<()> { Ok(()) }
+    fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(self.readings.pop()) }
+    fn finish(&mut self) -> Result<()> { Ok(()) }
+    fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Ok(()) }
+    fn take_readback(&mut self, _: Readback, _: bool) -> Result<Option<Vec<u8>>> { Ok(None) }
+}
