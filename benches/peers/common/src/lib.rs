@@ -1,5 +1,12 @@
 //! The scenes, the camera and the clock that every subject shares.
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+pub mod character;
+mod meter;
+mod packed;
+
+pub use character::Character;
+pub use meter::Meter;
+pub use packed::Packed;
 
 pub const WIDTH: u32 = 1280;
 pub const HEIGHT: u32 = 768;
@@ -12,6 +19,7 @@ pub const TO_LIGHT: V3 = [0.36, 0.8, 0.48];
 
 pub type V3 = [f32; 3];
 
+#[derive(Clone, Copy)]
 pub struct Object {
     pub position: V3,
     pub size: V3,
@@ -36,27 +44,33 @@ pub struct Scene {
     /// All objects share the first one's mesh and material.
     pub instanced: bool,
     pub moving: bool,
+    /// If there is one, every object is one of these, and all have one colour.
+    pub character: Option<Character>,
     pub objects: Vec<Object>,
 }
 
 impl Scene {
-    /// `draws`, `instances`, `moving`, `million`, or `one` (a single box: the fixed cost of a frame).
+    /// `draws`, `instances`, `moving`, `skinned`, `million`, or `one` (a single box: the fixed cost of a frame).
     pub fn from_args() -> Self {
         let name = std::env::args().nth(1).unwrap_or_default();
         let (nx, nz, cell) = match name.as_str() {
             "draws" => (100, 50, 1.0),
             "instances" | "moving" => (400, 250, 0.25),
             "million" => (1250, 800, 0.08),
+            "skinned" => (20, 10, 5.0),
             "one" => (1, 1, 5.0),
-            _ => panic!("the first argument is draws, instances, moving, million or one"),
+            _ => panic!("the first argument is draws, instances, moving, skinned, million or one"),
         };
         let (instanced, moving) = (nx > 100, name == "moving");
+        let character = (name == "skinned").then(Character::default);
         let objects = (0..nx * nz)
             .map(|i| {
                 // Irrational steps: no two objects get the same size.
                 let r = |step: f64| ((i + 1) as f64 * step).fract() as f32;
                 let (size, srgb) = if instanced {
                     ([0.6 * cell; 3], [230, 150, 80])
+                } else if character.is_some() {
+                    (character::SIZE, [230, 150, 80])
                 } else {
                     (
                         [0.819172513, 0.671043607, 0.549700478].map(|s| (0.4 + 0.35 * r(s)) * cell),
@@ -67,7 +81,7 @@ impl Scene {
                 Object { position: [at(i % nx, nx), 0.0, at(i / nx, nz)], size, srgb }
             })
             .collect();
-        Scene { name, instanced, moving, objects }
+        Scene { name, instanced, moving, character, objects }
     }
 
     /// Three rows of each instance's matrix, at rest or in a frame. Each attribute costs time, so the fourth is left out.
@@ -147,7 +161,7 @@ fn view_projection(frame: usize) -> [f32; 16] {
     m
 }
 
-/// The floors' per-frame uniform block: view-projection, eye, light.
+/// The bare loops' per-frame uniform block: view-projection, eye, light.
 pub fn frame_block(frame: usize) -> [f32; 24] {
     let mut b = [0.0; 24];
     b[..16].copy_from_slice(&view_projection(frame));
@@ -156,142 +170,6 @@ pub fn frame_block(frame: usize) -> [f32; 24] {
     b
 }
 
-pub const BLOCK_STRIDE: usize = 256;
-pub const BLOCK_SIZE: usize = 80;
-
-/// The floors' buffers, uploaded once. All meshes lie in one vertex and one index buffer.
-pub struct Packed {
-    pub vertices: Vec<u8>,
-    pub indices: Vec<u8>,
-    /// One (model matrix, colour) block for each draw.
-    pub blocks: Vec<u8>,
-    /// See [`Scene::rows`].
-    pub instances: Vec<[f32; 12]>,
-    pub draws: usize,
-}
-
-impl Packed {
-    pub fn new(scene: &Scene) -> Self {
-        let model = |o: &Object| {
-            let [x, y, z] = o.position;
-            bytes(&[1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., x, y, z, 1.]).to_vec()
-        };
-        let draws = if scene.instanced { 1 } else { scene.objects.len() };
-        let mut p = Packed { vertices: vec![], indices: vec![], blocks: vec![], instances: vec![], draws };
-        for (i, o) in scene.objects[..draws].iter().enumerate() {
-            p.vertices.extend(bytes(box_vertices(o.size).as_flattened().as_flattened()));
-            p.indices.extend(box_indices().into_iter().flat_map(u16::to_ne_bytes));
-            p.blocks.extend(model(o));
-            p.blocks.extend(bytes(&o.linear()));
-            p.blocks.resize((i + 1) * BLOCK_STRIDE, 0);
-        }
-        if scene.instanced {
-            scene.rows(None, &mut p.instances);
-        }
-        p
-    }
-}
-
 pub fn bytes(floats: &[f32]) -> &[u8] {
     bytemuck::cast_slice(floats)
-}
-
-fn process_cpu_ms() -> f64 {
-    let mut t = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut t) };
-    t.tv_sec as f64 * 1e3 + t.tv_nsec as f64 / 1e6
-}
-
-fn ms(d: Duration) -> f64 {
-    d.as_secs_f64() * 1e3
-}
-
-fn lit_pixels(rgba: &[u8]) -> usize {
-    rgba.chunks(4).filter(|p| p[..3].iter().any(|&c| c > 16)).count()
-}
-
-/// A frame runs from the end of one GPU wait to the end of the next.
-pub struct Meter {
-    start: Instant,
-    warmup: usize,
-    total: usize,
-    mark: (Instant, f64),
-    /// Whole frame, build and submit, process CPU; all in ms.
-    samples: Vec<[f64; 3]>,
-    /// Time, index and lit pixels of the first frame that shows objects.
-    first: Option<(f64, usize, usize)>,
-    readback: Duration,
-    image: Vec<u8>,
-}
-
-impl Meter {
-    /// Call first in `main`. `PEERS_T0` (Unix ns, set by the launcher) moves the start back to the exec.
-    pub fn start() -> Self {
-        let var = |k: &str| std::env::var(k).ok().map(|v| v.parse::<u64>().expect(k));
-        let since_exec = var("PEERS_T0").map_or(Duration::ZERO, |t| {
-            SystemTime::now().duration_since(UNIX_EPOCH + Duration::from_nanos(t)).unwrap()
-        });
-        let warmup = var("PEERS_WARMUP").unwrap_or(60) as usize;
-        let total = warmup + var("PEERS_FRAMES").unwrap_or(300) as usize;
-        Meter {
-            start: Instant::now() - since_exec,
-            warmup,
-            total,
-            mark: (Instant::now(), process_cpu_ms()),
-            samples: Vec::with_capacity(total),
-            first: None,
-            readback: Duration::ZERO,
-            image: vec![],
-        }
-    }
-
-    pub fn next_frame(&self) -> Option<usize> {
-        Some(self.samples.len()).filter(|&n| n < self.total)
-    }
-
-    /// Call once the frame is submitted. `wait` blocks until the GPU is done. `read` gives the
-    /// target as top-down RGBA; it is called, off the clock, until objects show and on the last frame.
-    pub fn end_frame(&mut self, wait: impl FnOnce(), read: impl FnOnce() -> Vec<u8>) {
-        let submitted = Instant::now();
-        wait();
-        let (now, cpu) = (Instant::now(), process_cpu_ms());
-        self.samples.push([ms(now - self.mark.0), ms(submitted - self.mark.0), cpu - self.mark.1]);
-        self.mark = (now, cpu);
-        if self.first.is_none() || self.samples.len() == self.total {
-            self.image = read();
-            let lit = lit_pixels(&self.image);
-            if self.first.is_none() && lit > 0 {
-                self.first = Some((ms(now - self.start - self.readback), self.samples.len() - 1, lit));
-            }
-            self.readback += now.elapsed();
-            self.mark = (Instant::now(), process_cpu_ms());
-        }
-    }
-
-    /// Prints one JSON line and saves the last frame as `SUBJECT-SCENE.png`.
-    pub fn report(&self, subject: &str, scene: &Scene, gpu: &str) {
-        scene.assert_in_view(self.total);
-        let (first_ms, first_index, first_lit) = self.first.expect("no frame showed any object");
-        assert!(first_index < self.warmup, "objects first showed after the warm-up");
-        let timed = &self.samples[self.warmup..];
-        let quantile = |k: usize, q: f64| {
-            let mut v: Vec<f64> = timed.iter().map(|s| s[k]).collect();
-            v.sort_by(f64::total_cmp);
-            v[(v.len() as f64 * q) as usize]
-        };
-        println!(
-            r#"{{"subject":"{subject}","scene":"{}","frame_ms":{:.3},"frame_p95_ms":{:.3},"submit_ms":{:.3},"cpu_mean_ms":{:.3},"first_ms":{first_ms:.0},"first_index":{first_index},"first_lit":{first_lit},"last_lit":{},"frames":{},"gpu":{gpu:?}}}"#,
-            scene.name,
-            quantile(0, 0.5),
-            quantile(0, 0.95),
-            quantile(1, 0.5),
-            timed.iter().map(|s| s[2]).sum::<f64>() / timed.len() as f64,
-            lit_pixels(&self.image),
-            timed.len(),
-        );
-        let file = std::fs::File::create(format!("{subject}-{}.png", scene.name)).unwrap();
-        let mut png = png::Encoder::new(std::io::BufWriter::new(file), WIDTH, HEIGHT);
-        png.set_color(png::ColorType::Rgba);
-        png.write_header().unwrap().write_image_data(&self.image).unwrap();
-    }
 }

@@ -1,33 +1,19 @@
-//! Diptych, through a world: one static model that has a node for each mesh, or a place for each instance.
+//! Diptych, through a world: one static model that has a node for each mesh, or a place for each instance; or an actor
+//! for each character.
 //! Words after the scene: `gl` or `wgpu`; `passes`, which prints the last frame's; `awake`, which spins while it
 //! waits, since a core that has slept through a long frame is slower in the next; then any settings, as `key=value`.
 
+mod models;
+
 use std::error::Error;
 
-use common::{FAR, FOV_Y, HEIGHT, Meter, NEAR, Object, ROUGHNESS, Scene, TO_LIGHT, WIDTH, eye};
-use diptych_assets::{Material, Mesh, Model, Node, Primitive, Transform, Vertex};
+use common::{FAR, FOV_Y, HEIGHT, Meter, NEAR, Object, Scene, TO_LIGHT, WIDTH, eye};
 use diptych_backend_gl::{GlBackend, GlOptions};
 use diptych_backend_wgpu::WgpuBackend;
 use diptych_hal::{Backend, Gpu, Target};
 use diptych_renderer::Output;
-use diptych_world::{Actor, LoadedScene, SceneSource, World};
-use glam::{Affine3A, Vec2, Vec3};
-
-fn model(objects: &[Object], is_placed: bool) -> Model {
-    let mut model = Model::default();
-    for (index, own) in objects.iter().enumerate() {
-        let vertex = |[position, normal]: [common::V3; 2]| Vertex::new(position.into(), normal.into(), Vec2::ZERO);
-        let vertices = common::box_vertices(own.size).into_iter().map(vertex).collect();
-        let indices = common::box_indices().into_iter().map(u32::from).collect();
-        let primitives = vec![Primitive { vertices, indices, material: index, ..Primitive::default() }];
-        model.meshes.push(Mesh { primitives, ..Mesh::default() });
-        let base_color = Vec3::from(own.linear()).extend(1.0);
-        model.materials.push(Material { base_color, roughness: ROUGHNESS, ..Material::default() });
-        let rest = Transform::at(if is_placed { own.position.into() } else { Vec3::ZERO });
-        model.nodes.push(Node { mesh: Some(index), rest, ..Node::default() });
-    }
-    model
-}
+use diptych_world::{Actor, LoadedScene, Playback, SceneSource, World};
+use glam::Affine3A;
 
 /// Nothing that the peers lack: one light, and no shadow, sky, tone map or anti-aliasing. Nothing is too small to draw.
 fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error + Send + Sync>> {
@@ -45,10 +31,20 @@ fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error
         y.asin().to_degrees(),
     );
     let mut loaded = settings.iter().try_fold(SceneSource::new("peers", &text, ""), |all, own| all.set(own))?.load()?;
+    if let Some(own) = &scene.character {
+        let first = Actor::new(models::character(own, &scene.objects[0]))?;
+        for (index, own) in scene.objects.iter().enumerate() {
+            let mut actor = first.clone();
+            actor.transform.translation = own.position.into();
+            actor.animator.play(&Playback { start: Some(common::character::start(index)), ..Playback::of("walk") })?;
+            loaded.actors.spawn(actor);
+        }
+        return Ok(loaded);
+    }
     let place = |own: &Object| Affine3A::from_translation(own.position.into());
     loaded.actors.spawn(match scene.instanced {
-        true => Actor::scenery(model(&scene.objects[..1], false), scene.objects.iter().map(place))?,
-        false => Actor::scenery(model(&scene.objects, true), [Affine3A::IDENTITY])?,
+        true => Actor::scenery(models::boxes(&scene.objects[..1], false), scene.objects.iter().map(place))?,
+        false => Actor::scenery(models::boxes(&scene.objects, true), [Affine3A::IDENTITY])?,
     });
     Ok(loaded)
 }
@@ -95,6 +91,6 @@ fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
         .filter(|_| has("passes"))
         .flat_map(|own| &own.passes)
         .for_each(|own| eprintln!("{} {:?}", own.name, own.gpu_ms));
-    meter.report(&format!("diptych+{}", gpu.info().backend), &scene, &gpu.info().name);
+    meter.report(&format!("diptych-{}", words.join("-")), &scene, &gpu.info().name);
     Ok(())
 }

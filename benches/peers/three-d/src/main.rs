@@ -1,4 +1,7 @@
-//! three-d: a `Gm<Mesh, PhysicalMaterial>` for each object, or one `InstancedMesh`.
+//! three-d: a `Gm<Mesh, PhysicalMaterial>` for each object, one `InstancedMesh`, or a `Crowd`.
+
+mod crowd;
+
 use common::{FAR, FOV_Y, HEIGHT, Meter, NEAR, ROUGHNESS, Scene, TO_LIGHT, WIDTH, eye};
 use three_d::*;
 
@@ -30,11 +33,13 @@ fn main() {
         ..Default::default()
     };
     let place = |o: &common::Object| Mat4::from_translation(o.position.into());
-    let (mut objects, mut instanced) = (vec![], None);
+    let (mut objects, mut instanced, mut crowd) = (vec![], None, None);
     let mut instances = Instances { transformations: scene.objects.iter().map(place).collect(), ..Default::default() };
     if scene.instanced {
         let o = &scene.objects[0];
         instanced = Some(Gm::new(InstancedMesh::new(&gl, &instances, &mesh(o)), material(o)));
+    } else if let Some(own) = &scene.character {
+        crowd = Some(Gm::new(crowd::Crowd::new(&gl, &scene, own), material(&scene.objects[0])));
     } else {
         for o in &scene.objects {
             let mut gm = Gm::new(Mesh::new(&gl, &mesh(o)), material(o));
@@ -59,7 +64,8 @@ fn main() {
             instances.transformations.iter_mut().zip(&scene.objects).for_each(|(own, o)| own.w.y = o.at(frame)[1]);
             own.set_instances(&instances);
         }
-        let all = objects.iter().flatten().chain(instanced.iter().flatten());
+        crowd.iter_mut().for_each(|own| own.frame = frame);
+        let all = objects.iter().flatten().chain(instanced.iter().flatten()).chain(crowd.iter().flatten());
         target.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).render(&camera, all, &[&light]);
         unsafe { gl.flush() };
         meter.end_frame(|| unsafe { gl.finish() }, || target.read_color::<[u8; 4]>().into_flattened());

@@ -1,10 +1,10 @@
-//! The wgpu floor: no culling, no sorting, no render bundles, nothing uploaded per frame but the camera and what moves.
+//! The bare wgpu loop: no culling, no sorting, no render bundles, nothing uploaded per frame but the camera and what moves.
 use common::*;
 use wgpu::{util::DeviceExt, *};
 
 const SHADER: &str = "
 struct Frame { view_projection: mat4x4f, eye: vec4f, light: vec4f }
-struct Object { model: mat4x4f, colour: vec4f }
+struct Object { model: mat4x4f, colour: vec4f, BONES }
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(1) @binding(0) var<uniform> object: Object;
 struct Out { @builtin(position) clip: vec4f, @location(0) world: vec3f, @location(1) n: vec3f }
@@ -22,6 +22,12 @@ fn place(model: mat4x4f, position: vec3f, normal: vec3f) -> Out {
     let h = normalize(normalize(frame.eye.xyz - v.world) + frame.light.xyz);
     let specular = 0.1 * pow(max(dot(u, h), 0.0), 32.0);
     return vec4f((object.colour.rgb + specular) * max(dot(u, frame.light.xyz), 0.0), 1.0);
+}";
+
+const SKINNED: &str = "
+@vertex fn skinned(@location(0) p: vec3f, @location(1) n: vec3f, @location(2) j: vec4u, @location(3) w: vec4f) -> Out {
+    let m = object.bones[j.x] * w.x + object.bones[j.y] * w.y + object.bones[j.z] * w.z + object.bones[j.w] * w.w;
+    return place(transpose(mat4x4f(m[0], m[1], m[2], vec4f(0.0, 0.0, 0.0, 1.0))), p, n);
 }";
 
 fn main() {
@@ -59,7 +65,7 @@ fn main() {
     let instances = scene
         .instanced
         .then(|| buffer(bytes(packed.instances.as_flattened()), BufferUsages::VERTEX | BufferUsages::COPY_DST));
-    let blocks = buffer(&packed.blocks, BufferUsages::UNIFORM);
+    let blocks = buffer(&packed.blocks, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
     let camera = buffer(bytes(&frame_block(0)), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
     let group = |buffer, size, has_dynamic_offset| {
         let size = BufferSize::new(size);
@@ -73,10 +79,14 @@ fn main() {
         (device.create_bind_group(&BindGroupDescriptor { label: None, layout: &layout, entries }), layout)
     };
     let (frame_group, frame_layout) = group(&camera, camera.size(), false);
-    let (object_group, object_layout) = group(&blocks, BLOCK_SIZE as u64, true);
+    let (object_group, object_layout) = group(&blocks, packed.block_size as u64, true);
 
+    let source = match scene.character {
+        Some(_) => SHADER.replace("BONES", &format!("bones: array<mat3x4f, {}>", character::BONES)) + SKINNED,
+        None => SHADER.replace("BONES", ""),
+    };
     let module =
-        &device.create_shader_module(ShaderModuleDescriptor { label: None, source: ShaderSource::Wgsl(SHADER.into()) });
+        &device.create_shader_module(ShaderModuleDescriptor { label: None, source: ShaderSource::Wgsl(source.into()) });
     let streams = [
         Some(VertexBufferLayout {
             array_stride: 24,
@@ -89,7 +99,16 @@ fn main() {
             attributes: &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Float32x4],
         }),
     ];
-    let (entry, buffers) = if scene.instanced { ("instanced", &streams[..]) } else { ("single", &streams[..1]) };
+    let skinned = [Some(VertexBufferLayout {
+        array_stride: 32,
+        step_mode: VertexStepMode::Vertex,
+        attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Uint8x4, 3 => Unorm8x4],
+    })];
+    let (entry, buffers) = match scene.character {
+        Some(_) => ("skinned", &skinned[..]),
+        None if scene.instanced => ("instanced", &streams[..]),
+        None => ("single", &streams[..1]),
+    };
     let pipeline = device.create_render_pipeline(&RenderPipelineDescriptor {
         label: None,
         layout: Some(&device.create_pipeline_layout(&PipelineLayoutDescriptor {
@@ -141,6 +160,9 @@ fn main() {
             scene.rows(Some(frame), &mut packed.instances);
             queue.write_buffer(instances, 0, bytes(packed.instances.as_flattened()));
         }
+        if packed.pose(&scene, frame) {
+            queue.write_buffer(&blocks, 0, &packed.blocks);
+        }
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
             color_attachments: &[Some(RenderPassColorAttachment {
@@ -164,8 +186,11 @@ fn main() {
             pass.set_vertex_buffer(1, instances.slice(..));
         }
         for i in 0..packed.draws as u32 {
-            pass.set_bind_group(1, &object_group, &[i * BLOCK_STRIDE as u32]);
-            pass.draw_indexed(i * 36..(i + 1) * 36, i as i32 * 24, 0..count);
+            pass.set_bind_group(1, &object_group, &[i * packed.block_stride as u32]);
+            match &scene.character {
+                Some(own) => pass.draw_indexed(0..own.indices.len() as u32, 0, 0..1),
+                None => pass.draw_indexed(i * 36..(i + 1) * 36, i as i32 * 24, 0..count),
+            }
         }
         drop(pass);
         queue.submit([encoder.finish()]);
