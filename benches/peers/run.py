@@ -16,7 +16,7 @@ from pathlib import Path
 
 SUBJECTS = ["glow", "wgpu", "three-d", "bevy", "diptych gl", "diptych wgpu"]
 LOADS = ["draws", "instances", "moving", "skinned", "one"]
-BEVY_OPTIONS = ["gpucull", "single", "serial", "direct"]
+BEVY_OPTIONS = [["gpucull", "direct"], ["single", "serial", "single serial"]]
 # The bare loop's CPU time does not depend on its instances, so it shows what a long wait for the device does by itself.
 SCALING = [(subject, load) for subject in ["wgpu", "diptych wgpu", "diptych wgpu awake"] for load in ["instances", "million"]]
 
@@ -38,8 +38,8 @@ def best_bevy(binaries: Path, load: str, scratch: Path) -> str:
         return run(binaries, scratch, (subject, load), scratch / "bevy", int(os.environ.get("PEERS_FRAMES", 300)) // 5 + 1)["frame_ms"]
 
     best = (frame_ms("bevy"), "bevy")
-    for option in BEVY_OPTIONS:
-        best = min(best, (frame_ms(f"{best[1]} {option}"), f"{best[1]} {option}"))
+    for options in BEVY_OPTIONS:
+        best = min(best, *((frame_ms(f"{best[1]} {own}"), f"{best[1]} {own}") for own in options))
     return best[1]
 
 
@@ -48,6 +48,8 @@ def main(folder: str, out: str, rounds: str = "3") -> None:
     binaries = Path(folder).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         cases = [(best_bevy(binaries, load, Path(scratch)) if own == "bevy" else own, load) for load in LOADS for own in SUBJECTS]
+        # What is best for a frame need not be for a start.
+        cases += [("bevy", load) for load in LOADS]
         results: dict[tuple[str, str], list[dict[str, float]]] = {case: [] for case in cases + SCALING}
         # The first round finds each case's shader cache empty, and gives only its start.
         for frames in [1] + [None] * int(rounds):
@@ -57,6 +59,8 @@ def main(folder: str, out: str, rounds: str = "3") -> None:
     print(f"{'load':10}{'subject':36}{'frame ms':>10}{'submit ms':>10}{'start ms':>10}{'cold':>10}{'pixels':>10}")
     for (subject, load), (cold, *warm) in results.items():
         frame, submit, start = (statistics.median(own[key] for own in warm) for key in ["frame_ms", "submit_ms", "first_ms"])
+        # While it renders on a thread of its own, Bevy's time to submit includes waiting for the next frame.
+        submit = float("nan") if subject.startswith("bevy") and "serial" not in subject else submit
         print(f"{load:10}{subject:36}{frame:10.2f}{submit:10.2f}{start:10.0f}{cold['first_ms']:10}{warm[0]['last_lit']:10}")
 
 

@@ -7,6 +7,7 @@ mod packed;
 pub use character::Character;
 pub use meter::Meter;
 pub use packed::Packed;
+use rayon::prelude::*;
 
 pub const WIDTH: u32 = 1280;
 pub const HEIGHT: u32 = 768;
@@ -86,9 +87,14 @@ impl Scene {
 
     /// Three rows of each instance's matrix, at rest or in a frame. Each attribute costs time, so the fourth is left out.
     pub fn rows(&self, frame: Option<usize>, all: &mut Vec<[f32; 12]>) {
-        let positions = self.objects.iter().map(|own| frame.map_or(own.position, |frame| own.at(frame)));
-        all.clear();
-        all.extend(positions.map(|[x, y, z]| [1., 0., 0., x, 0., 1., 0., y, 0., 0., 1., z]));
+        all.resize(self.objects.len(), [0.0; 12]);
+        self.place(frame, all, |own, [x, y, z]| *own = [1., 0., 0., x, 0., 1., 0., y, 0., 0., 1., z]);
+    }
+
+    /// Hands each object's position, at rest or in a frame, to its element of a list. It uses all threads, as the engines do.
+    pub fn place<T: Send>(&self, frame: Option<usize>, all: &mut [T], put: impl Fn(&mut T, V3) + Sync) {
+        let all = all.par_iter_mut().zip(&self.objects).with_min_len(8192);
+        all.for_each(|(to, own)| put(to, frame.map_or(own.position, |frame| own.at(frame))));
     }
 
     /// Panics unless every corner of every box is inside the view in every frame.

@@ -1,5 +1,7 @@
 //! What the bare loops draw from.
 
+use rayon::prelude::*;
+
 use crate::character::BONES;
 use crate::{Scene, box_indices, box_vertices, bytes};
 
@@ -47,10 +49,11 @@ impl Packed {
     /// Writes the palettes of a frame into the blocks, if the scene has characters, and says whether it has.
     pub fn pose(&mut self, scene: &Scene, frame: usize) -> bool {
         let Some(character) = &scene.character else { return false };
-        for (index, (own, block)) in scene.objects.iter().zip(self.blocks.chunks_mut(self.block_stride)).enumerate() {
-            block[HEAD..self.block_size]
-                .copy_from_slice(bytes(character.palette(index, own.position, frame).as_flattened()));
-        }
+        let all = scene.objects.par_iter().zip(self.blocks.par_chunks_mut(self.block_stride)).enumerate();
+        all.with_min_len(16).for_each(|(index, (own, block))| {
+            let palette = character.palette(index, own.position, frame);
+            block[HEAD..self.block_size].copy_from_slice(bytes(palette.as_flattened()));
+        });
         true
     }
 }

@@ -61,7 +61,7 @@ fn main() {
     while let Some(frame) = meter.next_frame() {
         camera.set_view(eye(frame).into(), origin, up);
         if let Some(own) = instanced.as_mut().filter(|_| scene.moving) {
-            instances.transformations.iter_mut().zip(&scene.objects).for_each(|(own, o)| own.w.y = o.at(frame)[1]);
+            scene.place(Some(frame), &mut instances.transformations, |own, [_, y, _]| own.w.y = y);
             own.set_instances(&instances);
         }
         crowd.iter_mut().for_each(|own| own.frame = frame);
