@@ -1,6 +1,6 @@
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, U64Vec2, Vec3A};
 use rayon::prelude::*;
 
 /// So many places are worth a thread.
@@ -22,15 +22,15 @@ pub struct Places {
     revision: u64,
     /// The last in which all changed.
     sweep: u64,
-    /// Whether any has been given that was not finite.
-    is_suspect: bool,
+    /// How many are not finite.
+    faults: usize,
     /// What a renderer knows it by.
     identity: Arc<()>,
 }
 
 impl Clone for Places {
     fn clone(&self) -> Self {
-        let Self { all, free, stamps, chunk_stamps, revision, sweep, is_suspect, .. } = self;
+        let Self { all, free, stamps, chunk_stamps, revision, sweep, faults, .. } = self;
         let (stamps, chunk_stamps) = (stamps.clone(), chunk_stamps.clone());
         Self {
             all: all.clone(),
@@ -39,7 +39,7 @@ impl Clone for Places {
             chunk_stamps,
             revision: *revision,
             sweep: *sweep,
-            is_suspect: *is_suspect,
+            faults: *faults,
             identity: Arc::default(),
         }
     }
@@ -49,7 +49,8 @@ impl FromIterator<Affine3A> for Places {
     fn from_iter<I: IntoIterator<Item = Affine3A>>(places: I) -> Self {
         let all = Vec::from_iter(places);
         let (stamps, chunk_stamps) = (vec![0; all.len()], vec![0; all.len().div_ceil(CHUNK)]);
-        Self { is_suspect: !all.iter().all(is_finite), all, stamps, chunk_stamps, ..Self::default() }
+        let (free, faults) = (vacancies(&all).collect(), all.iter().filter(|own| !is_finite(own)).count());
+        Self { free, faults, all, stamps, chunk_stamps, ..Self::default() }
     }
 }
 
@@ -78,19 +79,24 @@ impl Places {
 
     /// Takes a copy away, and returns where it stood.
     pub fn remove(&mut self, index: usize) -> Option<Affine3A> {
-        self.set(index, Affine3A::ZERO).inspect(|_| self.free.push(index))
+        self.set(index, Affine3A::ZERO)
     }
 
     /// Moves every copy, on all threads: the quickest way when most do.
     pub fn update_all(&mut self, update: impl Fn(usize, &mut Affine3A) + Sync) {
         (self.revision, self.sweep) = (self.revision + 1, self.revision + 1);
-        let has_fault = |(share, places): (usize, &mut [Affine3A])| {
-            (share * SHARE..).zip(places).filter(|own| is_used(own.1)).fold(false, |has_fault, (index, own)| {
+        // Counts those that end up not finite, and those that vanish.
+        let tally = |(share, places): (usize, &mut [Affine3A])| {
+            (share * SHARE..).zip(places).filter(|own| is_used(own.1)).fold(U64Vec2::ZERO, |sums, (index, own)| {
                 update(index, own);
-                has_fault | !is_finite(own)
+                sums + U64Vec2::new((!is_finite(own)).into(), (!is_used(own)).into())
             })
         };
-        self.is_suspect = self.all.par_chunks_mut(SHARE).enumerate().map(has_fault).reduce(|| false, |a, b| a | b);
+        let sums: U64Vec2 = self.all.par_chunks_mut(SHARE).enumerate().map(tally).sum();
+        self.faults = sums.x as usize;
+        if sums.y > 0 {
+            self.free = vacancies(&self.all).collect();
+        }
     }
 
     /// Each copy, with its index.
@@ -118,7 +124,7 @@ impl Places {
     }
 
     pub(crate) fn are_finite(&self) -> bool {
-        !self.is_suspect || self.all.iter().all(is_finite)
+        self.faults == 0
     }
 
     pub(crate) fn changed_since(&self, revision: u64) -> impl Iterator<Item = usize> {
@@ -130,10 +136,15 @@ impl Places {
 
     fn replace(&mut self, index: usize, place: Affine3A) -> Affine3A {
         self.revision += 1;
-        self.is_suspect |= !is_finite(&place);
+        self.faults = self.faults + usize::from(!is_finite(&place)) - usize::from(!is_finite(&self.all[index]));
+        self.free.extend((!is_used(&place)).then_some(index));
         (self.stamps[index], self.chunk_stamps[index / CHUNK]) = (self.revision, self.revision);
         std::mem::replace(&mut self.all[index], place)
     }
+}
+
+fn vacancies(all: &[Affine3A]) -> impl Iterator<Item = usize> {
+    (0..all.len()).filter(|&own| !is_used(&all[own]))
 }
 
 /// Only what is not finite fails to vanish.
@@ -145,4 +156,28 @@ fn is_finite(Affine3A { matrix3: own, translation }: &Affine3A) -> bool {
 #[inline]
 fn is_used(place: &Affine3A) -> bool {
     place.matrix3.x_axis != Vec3A::ZERO || *place != Affine3A::ZERO
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn however_a_place_vanishes_its_index_is_given_out_once_again() {
+        let mut places = Places::from_iter([1, 0, 1, 1, 1].map(|own| [Affine3A::ZERO, Affine3A::IDENTITY][own]));
+        places.update_all(|index, own| *own = if index == 3 { Affine3A::ZERO } else { *own });
+        places.set(0, Affine3A::ZERO);
+        places.remove(2);
+        assert_eq!([(); 5].map(|()| places.add(Affine3A::IDENTITY)), [2, 0, 3, 1, 5]);
+    }
+
+    #[test]
+    fn a_fault_counts_until_it_is_mended() {
+        let mut places = Places::from_iter([Affine3A::NAN, Affine3A::IDENTITY]);
+        places.update_all(|_, own| own.translation.x = f32::INFINITY);
+        places.set(0, Affine3A::IDENTITY);
+        assert!(!places.are_finite());
+        places.remove(1);
+        assert!(places.are_finite());
+    }
 }

@@ -35,6 +35,13 @@ fn core_works_without_clip_control() {
 }
 
 #[test]
+fn core_draws_lists_without_multi_draw_or_base_instances() {
+    for extension in ["GL_ARB_multi_draw_indirect", "GL_ARB_base_instance"] {
+        assert_checks_pass(&mut without(GlApi::Core, &[extension]).unwrap());
+    }
+}
+
+#[test]
 fn es_works_without_its_optional_extensions() {
     let optional =
         ["GL_EXT_clip_control", "GL_OES_texture_float_linear", "GL_EXT_float_blend", "GL_EXT_disjoint_timer_query"];

@@ -87,6 +87,8 @@ struct Entry {
     parts: Vec<(usize, Solid)>,
     /// By the index of their place.
     copies: BTreeMap<usize, Placed>,
+    /// For a static model, the revision of its places and the nodes that were last followed.
+    followed: Option<(u64, Vec<Affine3A>)>,
 }
 
 #[derive(Default)]
@@ -113,6 +115,7 @@ impl Scenery {
                 model: actor.model().clone(),
                 parts: surfaces.parts(actor.model(), |own| !own.porous),
                 copies: BTreeMap::new(),
+                followed: None,
             });
             entry.follow(actor, geometry).map_err(|error| error.under(&["models", &actor.name]))?;
         }
@@ -122,6 +125,10 @@ impl Scenery {
 
 impl Entry {
     fn follow(&mut self, actor: &Actor, geometry: &mut Geometry) -> Result<()> {
+        let revision = actor.places.as_ref().map(Places::revision);
+        if self.followed.as_ref().is_some_and(|own| Some(own.0) == revision && own.1 == actor.nodes) {
+            return Ok(());
+        }
         let place = |index: usize| {
             actor.places.as_ref().map_or((index == 0).then_some(&Affine3A::IDENTITY), |own| own.get(index))
         };
@@ -144,6 +151,7 @@ impl Entry {
                 }
             }
         }
+        self.followed = revision.map(|own| (own, actor.nodes.clone()));
         Ok(())
     }
 }

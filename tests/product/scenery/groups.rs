@@ -185,7 +185,7 @@ fn a_steady_frame_allocates_nothing() {
         "streaming={}",
         "sky={}",
         "lights.lamp={ position = [0, 3, 20] }",
-        "keys.camera.fov=[{ time = 0, value = 45 }, { time = 9, value = 45.01 }]",
+        "keys.camera.position=[{ time = 0, value = [1, 2.5, 30] }, { time = 9, value = [1.01, 2.5, 30] }]",
         "models.town={ shape.city.blocks = 2, static = true }",
         "models.crowd={ shape.figure = {}, clip = 'run', root_motion = true, levels = true, copies = { count = 40, scatter = [4, 0, 9] } }",
     ];
