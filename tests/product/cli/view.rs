@@ -31,8 +31,9 @@ impl Desktop {
     fn new() -> Self {
         let folder = Folder::new();
         folder.write("scene.toml", SCENE.replace("[48, 32]", "[320, 200] # small\npost.exposure = 0"));
+        // Without `-noreset`, a probe that leaves before the window manager has come can make the server drop that.
         let mut server = folder
-            .command("Xvfb -displayfd 1 -nolisten tcp -screen 0 1400x860x24 -fbdir .")
+            .command("Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1400x860x24 -fbdir .")
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
