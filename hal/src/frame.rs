@@ -6,6 +6,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use glam::UVec2;
 
+use crate::error::error;
 use crate::{
     Attachment, BufferSlice, Command, Error, Format, Gpu, IndexFormat, Label, ListedDraw, Load, Pass, Pipeline, Rect,
     Resource, Result, Texture, UNIFORM_ALIGNMENT,
@@ -44,7 +45,11 @@ impl<'gpu> Frame<'gpu> {
 
     /// Copies the start of a uniform block of `size` bytes. The rest holds anything, so no shader may read it.
     pub fn partial_uniforms(&mut self, start: &[impl Pod], size: u32) -> BufferSlice {
-        let (slice, recording) = (self.stream(bytemuck::cast_slice(start), UNIFORM_ALIGNMENT), &mut self.gpu.recording);
+        let slice = self.stream(bytemuck::cast_slice(start), UNIFORM_ALIGNMENT);
+        if slice.size > size {
+            self.or_default::<()>(Err(error!(Mismatch, "a block of {size} bytes cannot start with {}", slice.size)));
+        }
+        let recording = &mut self.gpu.recording;
         recording.reach = recording.reach.max(slice.offset as usize + size as usize);
         BufferSlice { size, ..slice }
     }
@@ -196,7 +201,7 @@ impl PassRecorder<'_, '_> {
 
     /// Makes an indexed draw for each five `u32` of some indirect arguments. Needs `multi_draw`.
     pub fn multi_draw_indirect(&mut self, arguments: BufferSlice) -> &mut Self {
-        self.push(Command::DrawIndirect { arguments, indexed: true, count: arguments.size / 20 })
+        self.push(Command::DrawIndirect { arguments, indexed: true, count: arguments.size.div_ceil(20) })
     }
 
     /// Draws with WebGPU's indirect arguments: four `u32`, or five if `indexed`. Needs compute.

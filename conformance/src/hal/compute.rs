@@ -46,5 +46,12 @@ pub fn compute_feeds_indirect_commands_or_is_refused(gpu: &mut Gpu) -> Outcome {
         expect_equal("the points", &reds(&gpu.read_floats(row)?), &[1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0])?;
         expect_equal("the arguments", &Format::R32u.decode(&gpu.read_buffer(arguments)?), &[3.0, 1.0, 0.0, 0.0, 0.0])?;
     }
-    Ok(())
+    let ragged = gpu.upload("a draw and a fifth", BufferUsage::Storage, &[0u32; 6])?;
+    let (columns, row) =
+        (gpu.upload("columns", BufferUsage::Vertex, &[0f32; 4])?, target(gpu, Format::Rgba32f, [8, 1])?);
+    let kind = if gpu.capabilities().multi_draw { ErrorKind::Mismatch } else { ErrorKind::Unsupported };
+    let mut frame = gpu.frame();
+    let mut pass = frame.pass("plot").color(row, Load::ZERO);
+    pass.pipeline(plot).vertices(0, columns).indices(indices, IndexFormat::U32).multi_draw_indirect(ragged);
+    expect_refusal("arguments that end within a draw", frame.submit(), kind)
 }

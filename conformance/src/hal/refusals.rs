@@ -54,6 +54,10 @@ pub fn mistakes_get_typed_errors(gpu: &mut Gpu) -> Outcome {
     }
     expect_equal("a target after refused frames", &gpu.read_floats(picture)?, &[0.0; 4])?;
 
+    let mut frame = gpu.frame();
+    frame.partial_uniforms(&[0f32; 8], 16);
+    expect_refusal("a block's start that is longer than it", frame.submit(), ErrorKind::Mismatch)?;
+
     let streamed = gpu.create_pipeline(&filling("", "pixel"), &to_floats().vertices(&[Attribute::F32]))?;
     let two = gpu.upload("two vertices", BufferUsage::Vertex, &[0f32; 2])?;
     let mut frame = gpu.frame();
