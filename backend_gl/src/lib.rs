@@ -223,6 +223,7 @@ impl Backend for GlBackend {
     fn submit(&mut self, frame: &FrameData, timed: bool) -> Result<()> {
         self.hot(|this| {
             this.finish_linking()?;
+            this.resources.zero_blank_levels(&this.gl, &mut this.state);
             let mut queries = Vec::new();
             for pass in &frame.passes {
                 let query = (timed && this.features.timers).then(|| this.timer.begin(&this.gl)).transpose()?;
@@ -266,10 +267,13 @@ impl Backend for GlBackend {
         })
     }
 
-    fn take_readback(&mut self, readback: Readback, wait: bool) -> Result<Option<Vec<u8>>> {
+    fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> {
         if !self.hot(|this| this.readbacks[readback].arrived(&this.gl, wait))? {
-            return Ok(None);
+            return Ok(false);
         }
-        self.checked(|this| this.readbacks.remove(readback).map(|pending| pending.take(&this.gl)).transpose())
+        self.checked(|this| {
+            let pending = this.readbacks.remove(readback).expect("it has just arrived");
+            pending.take(&this.gl, &mut this.resources, bytes).map(|()| true)
+        })
     }
 }

@@ -88,6 +88,7 @@ impl GlBackend {
 
     pub(crate) fn run_counted(&mut self, frame: &FrameData) -> Result<Vec<u64>> {
         self.finish_linking()?;
+        self.resources.zero_blank_levels(&self.gl, &mut self.state);
         let run = |pass| {
             let query = unsafe { self.gl.create_query() }.map_err(crate::driver_error)?;
             unsafe { self.gl.begin_query(glow::SAMPLES_PASSED, query) };

@@ -39,9 +39,12 @@ impl Pending {
         };
         let bytes = i32::try_from(bytes).map_err(|_| Error::new(ErrorKind::OverLimit, "a readback is over 2 GB"))?;
         unsafe {
-            let staging = gl.create_buffer().map_err(driver_error)?;
+            let spare = resources.staging.take(bytes as u64);
+            let staging = spare.map_or_else(|| gl.create_buffer(), Ok).map_err(driver_error)?;
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(staging));
-            gl.buffer_data_size(glow::PIXEL_PACK_BUFFER, bytes, glow::STREAM_READ);
+            if spare.is_none() {
+                gl.buffer_data_size(glow::PIXEL_PACK_BUFFER, bytes, glow::STREAM_READ);
+            }
             match source {
                 ReadSource::Buffer(slice) => {
                     gl.bind_buffer(glow::COPY_READ_BUFFER, Some(resources.buffers[slice.buffer].0));
@@ -79,26 +82,33 @@ impl Pending {
         }
     }
 
-    pub fn take(self, gl: &glow::Context) -> Result<Vec<u8>> {
+    pub fn take(self, gl: &glow::Context, resources: &mut Resources, bytes: &mut Vec<u8>) -> Result<()> {
         unsafe {
+            gl.delete_sync(self.fence);
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(self.staging));
             let mapped = gl.map_buffer_range(glow::PIXEL_PACK_BUFFER, 0, self.bytes, glow::MAP_READ_BIT);
-            let bytes = (!mapped.is_null()).then(|| std::slice::from_raw_parts(mapped, self.bytes as usize));
-            let bytes = bytes.map(|wide| self.format.map_or_else(|| wide.to_vec(), |format| narrow(wide, format)));
-            // Deleting a buffer unmaps it.
-            gl.delete_buffer(self.staging);
-            gl.delete_sync(self.fence);
-            bytes.ok_or_else(|| driver_error("the driver did not map a readback".into()))
+            if mapped.is_null() {
+                gl.delete_buffer(self.staging);
+                return Err(driver_error("the driver did not map a readback".into()));
+            }
+            let wide = std::slice::from_raw_parts(mapped, self.bytes as usize);
+            match self.format.filter(|&own| own.bytes() != widened(own).bytes()) {
+                Some(format) => narrow(wide, format, bytes),
+                None => bytes.extend_from_slice(wide),
+            }
+            gl.unmap_buffer(glow::PIXEL_PACK_BUFFER);
+            resources.staging.keep(self.bytes as u64, self.staging, |own| gl.delete_buffer(own));
+            Ok(())
         }
     }
 }
 
-fn narrow(wide: &[u8], format: Format) -> Vec<u8> {
-    let read = widened(format);
+fn narrow(wide: &[u8], format: Format, bytes: &mut Vec<u8>) {
+    let (read, start) = (widened(format), bytes.len());
     let kept_bytes = format.channels() * read.channel_bytes();
-    let kept = match format.channels() {
-        4 => wide.to_vec(),
-        _ => wide.chunks(read.bytes()).flat_map(|texel| &texel[..kept_bytes]).copied().collect(),
-    };
-    if format.channel_bytes() == 2 { format.encode(&read.decode(&kept)) } else { kept }
+    wide.chunks(read.bytes()).for_each(|texel| bytes.extend_from_slice(&texel[..kept_bytes]));
+    if format.channel_bytes() == 2 {
+        let halves = format.encode(&read.decode(&bytes[start..]));
+        bytes.splice(start.., halves);
+    }
 }

@@ -1,7 +1,8 @@
 //! Buffers and textures, and the samplers and framebuffers made for them on first use.
 
 use diptych_hal::{
-    Attachment, Buffer, BufferDesc, BufferUsage, Format, ListedDraw, Result, Sampler, Texture, TextureDesc, TextureKind,
+    Attachment, Buffer, BufferDesc, BufferUsage, Format, ListedDraw, Result, Sampler, Spares, Texture, TextureDesc,
+    TextureKind,
 };
 use foldhash::HashMap;
 use glow::{HasContext, PixelUnpackData};
@@ -14,6 +15,10 @@ use crate::{convert, driver_error};
 pub(crate) struct Resources {
     pub buffers: SecondaryMap<Buffer, (glow::Buffer, BufferDesc)>,
     pub textures: SecondaryMap<Texture, (glow::Texture, TextureDesc)>,
+    /// For readbacks.
+    pub staging: Spares<glow::Buffer>,
+    /// Levels of compressed textures that nothing has written. GL cannot clear them, and most are written at once.
+    blank: Vec<(Texture, u32)>,
     samplers: HashMap<Sampler, glow::Sampler>,
     framebuffers: HashMap<Vec<Attachment>, glow::Framebuffer>,
     framebuffer_key: Vec<Attachment>,
@@ -79,8 +84,7 @@ impl Resources {
         state.edit_texture(gl, target, texture);
         unsafe { gl.tex_parameter_i32(target, glow::TEXTURE_MAX_LEVEL, desc.levels as i32 - 1) };
         if desc.format.compression().is_some() {
-            (0..desc.levels)
-                .for_each(|own| self.write_texture(gl, state, handle, own, &vec![0; desc.level_bytes(own)]));
+            self.blank.extend((0..desc.levels).map(|level| (handle, level)));
             return Ok(());
         }
         for level in 0..desc.levels {
@@ -101,7 +105,15 @@ impl Resources {
             .try_for_each(|level| self.each_layer(gl, state, handle, level, |_| clear(gl, desc.format, 0, [0.0; 4])))
     }
 
-    pub fn write_texture(&self, gl: &glow::Context, state: &mut State, handle: Texture, level: u32, texels: &[u8]) {
+    /// Before anything is drawn.
+    pub fn zero_blank_levels(&mut self, gl: &glow::Context, state: &mut State) {
+        for (texture, level) in std::mem::take(&mut self.blank) {
+            self.write_texture(gl, state, texture, level, &vec![0; self.textures[texture].1.level_bytes(level)]);
+        }
+    }
+
+    pub fn write_texture(&mut self, gl: &glow::Context, state: &mut State, handle: Texture, level: u32, texels: &[u8]) {
+        self.blank.retain(|&own| own != (handle, level));
         let (texture, desc) = &self.textures[handle];
         let target = convert::texture_target(desc.kind);
         let (internal, format, ty) = convert::format(desc.format);
@@ -135,6 +147,7 @@ impl Resources {
         for (_, framebuffer) in self.framebuffers.extract_if(|attachments, _| uses_it(attachments)) {
             unsafe { gl.delete_framebuffer(framebuffer) };
         }
+        self.blank.retain(|own| own.0 != handle);
         if let Some((texture, _)) = self.textures.remove(handle) {
             unsafe { gl.delete_texture(texture) };
         }

@@ -35,6 +35,7 @@ pub struct WgpuBackend {
     pipelines: SecondaryMap<Pipeline, pipeline::WgpuPipeline>,
     compiling: pipeline::Compiling,
     readbacks: SecondaryMap<Readback, readback::Pending>,
+    staging: diptych_hal::Spares<readback::Staging>,
     timer: timer::Timer,
     screen: Option<present::Screen>,
 }
@@ -98,7 +99,7 @@ impl WgpuBackend {
             *on_loss.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
         });
         let capabilities = capabilities::of(&device);
-        let (resources, layouts, pipelines, compiling, readbacks, timer, screen) = Default::default();
+        let (resources, layouts, pipelines, compiling, readbacks, staging, timer, screen) = Default::default();
         Self {
             device,
             queue,
@@ -110,6 +111,7 @@ impl WgpuBackend {
             pipelines,
             compiling,
             readbacks,
+            staging,
             timer,
             screen,
         }
@@ -240,19 +242,22 @@ impl Backend for WgpuBackend {
     }
 
     fn start_readback(&mut self, readback: Readback, source: ReadSource) -> Result<()> {
-        self.readbacks.insert(readback, readback::Pending::start(&self.device, &self.queue, &self.resources, source));
+        let pending = readback::Pending::start(&self.device, &self.queue, &self.resources, &mut self.staging, source);
+        self.readbacks.insert(readback, pending);
         self.take_fault()
     }
 
-    fn take_readback(&mut self, readback: Readback, wait: bool) -> Result<Option<Vec<u8>>> {
+    fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> {
         // Waits for this copy alone, not for the frames submitted after it.
         let submission_index = self.readbacks[readback].submission.clone();
         let waited = wait.then(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
         let polled = self.poll(false).and(waited.transpose().map_err(|cause| Error::new(ErrorKind::DeviceLost, cause)));
-        let bytes = polled.and_then(|_| self.readbacks[readback].bytes());
-        if !matches!(bytes, Ok(None)) {
-            self.readbacks.remove(readback);
+        let taken = polled.and_then(|_| self.readbacks[readback].append_to(bytes));
+        match taken {
+            Ok(false) => {}
+            Ok(true) => self.readbacks.remove(readback).into_iter().for_each(|own| own.leave(&mut self.staging)),
+            Err(_) => _ = self.readbacks.remove(readback),
         }
-        bytes
+        taken
     }
 }

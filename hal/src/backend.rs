@@ -103,6 +103,6 @@ pub trait Backend {
 
     /// Starts a copy to the CPU, after all frames submitted so far. The source is never a depth texture.
     fn start_readback(&mut self, readback: Readback, source: ReadSource) -> Result<()>;
-    /// The bytes of a readback, which ends it; `None` if they have not arrived and `wait` is false.
-    fn take_readback(&mut self, readback: Readback, wait: bool) -> Result<Option<Vec<u8>>>;
+    /// Appends the bytes of a readback, which ends it; `false` if they have not arrived and `wait` is false.
+    fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool>;
 }

@@ -40,5 +40,5 @@ impl Backend for Dry {
     fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(None) }
     fn finish(&mut self) -> Result<()> { Ok(()) }
     fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Err(error!(Unsupported, "a dry run reads nothing back")) }
-    fn take_readback(&mut self, _: Readback, _: bool) -> Result<Option<Vec<u8>>> { Ok(None) }
+    fn take_readback(&mut self, _: Readback, _: bool, _: &mut Vec<u8>) -> Result<bool> { Ok(false) }
 }

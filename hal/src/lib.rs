@@ -19,6 +19,7 @@ mod kernel;
 mod pipeline;
 mod resource;
 mod shader;
+mod spares;
 mod target;
 mod validate;
 
@@ -38,6 +39,7 @@ pub use resource::{
     TextureKind, TextureUsage, UNIFORM_ALIGNMENT, Wrap,
 };
 pub use shader::{Binding, BindingKind, Block, Program, SampleKind, Shader, ShaderFile, Slot};
+pub use spares::Spares;
 pub use target::{ComputeRates, Limits, Rates, Target};
 
 pub use naga;

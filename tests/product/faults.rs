@@ -46,7 +46,9 @@ impl Faulty {
         let (texture, copy) = (pass.colors[0].0.texture, Readback::from(KeyData::from_ffi(999)));
         let TextureDesc { format, size, .. } = self.textures[&texture];
         self.inner.start_readback(copy, ReadSource::Texture(texture, 0))?;
-        let values = format.decode(&self.inner.take_readback(copy, true)?.unwrap());
+        let mut bytes = Vec::new();
+        self.inner.take_readback(copy, true, &mut bytes)?;
+        let values = format.decode(&bytes);
         let mut rows: Vec<_> = values.chunks(size.x as usize * format.channels()).map(<[f32]>::to_vec).collect();
         change(&mut rows);
         self.inner.write_texture(texture, 0, &format.encode(&rows.concat()))
@@ -101,7 +103,7 @@ impl Backend for Faulty {
     fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { self.inner.poll_timestamps() }
     fn finish(&mut self) -> Result<()> { self.inner.finish() }
     fn start_readback(&mut self, readback: Readback, source: ReadSource) -> Result<()> { self.inner.start_readback(readback, source) }
-    fn take_readback(&mut self, readback: Readback, wait: bool) -> Result<Option<Vec<u8>>> { self.inner.take_readback(readback, wait) }
+    fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> { self.inner.take_readback(readback, wait, bytes) }
 }
 
 fn open(backend: BackendName) -> Result<Box<dyn Backend>> {

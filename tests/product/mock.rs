@@ -39,5 +39,5 @@ impl Backend for Mock {
     fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(self.readings.pop()) }
     fn finish(&mut self) -> Result<()> { Ok(()) }
     fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Ok(()) }
-    fn take_readback(&mut self, _: Readback, _: bool) -> Result<Option<Vec<u8>>> { Ok(None) }
+    fn take_readback(&mut self, _: Readback, _: bool, _: &mut Vec<u8>) -> Result<bool> { Ok(false) }
 }

@@ -3,7 +3,7 @@
 use slotmap::SlotMap;
 
 use super::Gpu;
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::{
     BufferSlice, Format, GridDesc, GridKind, Kernel, ReadSource, Readback, Result, Shader, Texture, TextureKind,
     shader_file, validate,
@@ -52,18 +52,26 @@ impl Gpu {
 
     /// The bytes of a readback if they have arrived, which ends it. Never waits.
     pub fn poll_readback(&mut self, readback: Readback) -> Result<Option<Vec<u8>>> {
-        self.take_readback(readback, false)
+        let mut bytes = Vec::new();
+        Ok(self.take_readback(readback, false, &mut bytes)?.then_some(bytes))
     }
 
     /// The bytes of a readback, which ends it. Waits only if they have not arrived.
     pub fn wait_readback(&mut self, readback: Readback) -> Result<Vec<u8>> {
-        self.take_readback(readback, true)?.ok_or_else(|| error!(Driver, "the device ended a readback without data"))
+        let mut bytes = Vec::new();
+        self.append_readback(readback, &mut bytes).map(|()| bytes)
     }
 
-    fn take_readback(&mut self, readback: Readback, wait: bool) -> Result<Option<Vec<u8>>> {
+    /// The same on to the end of a list, for a caller that reads in every frame and keeps its room.
+    pub fn append_readback(&mut self, readback: Readback, bytes: &mut Vec<u8>) -> Result<()> {
+        ensure!(self.take_readback(readback, true, bytes)?, Driver, "the device ended a readback without data");
+        Ok(())
+    }
+
+    fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> {
         ensure!(self.readbacks.pending.contains_key(readback), StaleHandle, "a readback is used after it ended");
-        let taken = self.backend.take_readback(readback, wait);
-        if !matches!(taken, Ok(None)) {
+        let taken = self.backend.take_readback(readback, wait, bytes);
+        if taken != Ok(false) {
             self.readbacks.pending.remove(readback);
         }
         taken
