@@ -15,11 +15,15 @@ pub struct HeightField {
     heights: Vec<f32>,
 }
 
+fn spacing(size: Vec2, points: UVec2) -> Vec2 {
+    size.max(Vec2::splat(1e-6)) / (points - 1).as_vec2()
+}
+
 impl HeightField {
     /// A lattice of at least two points a side, from a least corner over a size. What is not finite is a hole.
     pub fn from_fn(corner: Vec2, size: Vec2, points: UVec2, height: impl Fn(Vec2) -> Option<f32> + Sync) -> Self {
         let points = points.max(UVec2::splat(2));
-        let spacing = size.max(Vec2::splat(1e-6)) / (points - 1).as_vec2();
+        let spacing = spacing(size, points);
         let heights = (0..points.element_product()).into_par_iter().with_min_len(1024).map(|index| {
             let own = height(corner + UVec2::new(index % points.x, index / points.x).as_vec2() * spacing);
             own.filter(|own| own.is_finite()).unwrap_or(f32::NEG_INFINITY)
@@ -47,9 +51,16 @@ impl HeightField {
 
     /// The same over a box, leaving out what lies above that.
     pub fn under(bounds: Bounds, points: UVec2, triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
-        let mut field = Self::from_fn(bounds.min.xz(), bounds.size().xz(), points, |_| None);
-        triangles.into_iter().for_each(|own| field.raise(own, bounds.max.y));
+        let mut field = Self::from_fn(Vec2::ZERO, Vec2::ONE, points, |_| None);
+        field.lay_under(bounds, triangles);
         field
+    }
+
+    /// Makes it what [`under`](Self::under) would, with the points that it has.
+    pub fn lay_under(&mut self, bounds: Bounds, triangles: impl IntoIterator<Item = [Vec3; 3]>) {
+        (self.corner, self.spacing) = (bounds.min.xz(), spacing(bounds.size().xz(), self.points));
+        self.heights.fill(f32::NEG_INFINITY);
+        triangles.into_iter().for_each(|own| self.raise(own, bounds.max.y));
     }
 
     fn raise(&mut self, triangle: [Vec3; 3], ceiling: f32) {

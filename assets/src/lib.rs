@@ -24,6 +24,7 @@ mod model;
 pub mod output;
 mod pose;
 mod remesh;
+mod scratch;
 pub mod setting;
 mod space;
 
@@ -44,6 +45,7 @@ pub use mesh::{Mesh, MorphTarget, Primitive, Topology, Vertex};
 pub use model::{Model, Node, Part, Selection, Skin, Summary};
 pub use pose::{Dial, Dials, LensField, LightField, Pose};
 pub use remesh::sketch;
+pub use scratch::Scratch;
 pub use setting::SettingError;
 pub use space::{Bounds, Capsule, Hull, Transform};
 

@@ -7,6 +7,8 @@ use glam::Vec3;
 #[doc(hidden)]
 pub use {schemars, serde};
 
+use crate::Scratch;
+
 /// No position or size may exceed this many metres: FP32 has no centimetres left beyond it.
 pub const MAX_DISTANCE: f32 = 1e6;
 
@@ -63,12 +65,14 @@ pub fn point(key: &str, point: impl Into<Option<Vec3>>) -> Result<(), SettingErr
 /// The index of `wanted` among `names`: an exact match, or else the only one that differs just in letter case. The
 /// error, worded to follow a key, suggests the closest name and lists the rest.
 pub fn find_name<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Result<usize, String> {
-    let names: Vec<_> = names.into_iter().collect();
-    let lower = wanted.to_lowercase();
-    let mut similar = (0..names.len()).filter(|&index| names[index].to_lowercase() == lower);
+    let names: Scratch<_, &str> = names.into_iter().collect();
+    if let Some(found) = names.iter().position(|name| *name == wanted) {
+        return Ok(found);
+    }
+    let lower = || wanted.chars().flat_map(char::to_lowercase);
+    let mut similar = (0..names.len()).filter(|&index| names[index].chars().flat_map(char::to_lowercase).eq(lower()));
     let sole_similar = similar.next().filter(|_| similar.next().is_none());
-    let found = names.iter().position(|name| *name == wanted).or(sole_similar);
-    found.ok_or_else(|| format!("names no {what}: `{wanted}`. {}", advise(wanted, &names)))
+    sole_similar.ok_or_else(|| format!("names no {what}: `{wanted}`. {}", advise(wanted, &names)))
 }
 
 /// Sentences that suggest the name closest to a wrong one, and list them all.

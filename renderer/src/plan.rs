@@ -1,5 +1,6 @@
 //! What is decided, compiled and baked before a frame is recorded.
 
+use diptych_assets::Scratch;
 use diptych_assets::setting;
 use diptych_hal::Gpu;
 use glam::{UVec2, Vec3};
@@ -21,7 +22,7 @@ pub(crate) struct Plan {
     pub view: View,
     /// The view's own, then those of its mirrors.
     pub sights: SmallVec<[Sight; 2]>,
-    pub water_mirrors: Vec<Option<Mirror>>,
+    pub water_mirrors: Scratch<Option<Mirror>>,
     pub puddle_mirror: Option<Mirror>,
     pub ocean_mirror: Option<Mirror>,
     pub sky: Option<SkyPlan>,
@@ -66,7 +67,7 @@ impl Renderer {
         output: Output,
     ) -> Result<Plan> {
         let (view, _) = self.gather(gpu, scene, size)?;
-        let water_mirrors: Vec<_> = scene.waters.iter().map(|own| water::mirror(scene, own, &view, size)).collect();
+        let water_mirrors: Scratch<_> = scene.waters.iter().map(|own| water::mirror(scene, own, &view, size)).collect();
         let puddle_mirror = scene.puddles.map(|own| puddles::mirror(own.settings(), scene.quality, &view, size));
         let ocean_mirror = ocean::mirror(scene, &view, size);
         let mirrored =

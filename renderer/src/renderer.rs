@@ -1,4 +1,4 @@
-use diptych_assets::{Bounds, Model, setting};
+use diptych_assets::{Bounds, Model, Scratch, setting};
 use diptych_hal::{Format, Frame, Gpu, Load, Texture, TextureDesc};
 use diptych_sims::Simulation;
 use glam::UVec2;
@@ -309,8 +309,8 @@ impl Renderer {
         let lights = Lights { uniforms, horizon, reflectance_table, shadows, grain, nothing, exposure };
         let (mut canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
 
-        let mirrors = scene.waters.iter().zip(&plan.water_mirrors);
-        let mirrors: Vec<_> = mirrors
+        let mirrors = scene.waters.iter().zip(plan.water_mirrors.iter());
+        let mirrors: Scratch<_> = mirrors
             .map(|(water, own)| own.map(|own| self.mirrors.draw(frame, water.path(), &own, meshes, &canvas)))
             .collect();
         if let Some((puddles, mirror)) = scene.puddles.zip(plan.puddle_mirror) {
@@ -347,7 +347,7 @@ impl Renderer {
     fn draw_translucent(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, canvas: &Canvas) {
         let (sight, clouds) = (plan.sights[0], self.clouds.in_sight(scene, &plan.view));
         let distance = |own: &Bounds| own.center().distance(plan.view.eye);
-        let mut others = Vec::new();
+        let mut others = Scratch::<f32>::default();
         if !clouds.is_empty() {
             others.extend(self.meshes.see_through().filter(|own| sight.sees(own)).map(distance));
             others.extend(puff_sets(scene).iter().map(|own| own.distance));

@@ -2,7 +2,7 @@
 //!
 //! One texture holds the bins, then their lists, then the items. `binned.wesl` reads it.
 
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Format, Gpu, Texture, TextureDesc};
 use glam::{IVec2, Vec3Swizzles, Vec4};
 
@@ -44,10 +44,10 @@ impl Binned {
     }
 
     /// Replaces the list. Each item is found from anywhere in its box.
-    pub fn set(&mut self, gpu: &mut Gpu, mut items: Vec<(Bounds, Item)>) -> Result<(), Error> {
+    pub fn set(&mut self, gpu: &mut Gpu, mut items: Scratch<(Bounds, Item)>) -> Result<(), Error> {
         items.retain(|(bounds, item)| bounds.size().is_finite() && item.iter().all(|own| own.is_finite()));
         items.truncate(MAX_ITEMS);
-        if items == self.items {
+        if *items == self.items {
             return Ok(());
         }
         let mut texels = self.lay_out(&items);
@@ -57,13 +57,13 @@ impl Binned {
         }
         texels.resize(gpu.texture(self.texture)?.size.element_product() as usize, Vec4::ZERO);
         gpu.write_texture(self.texture, 0, bytemuck::cast_slice(&texels))?;
-        self.items = items;
+        self.items.clone_from(&items);
         Ok(())
     }
 
     /// A bin is the start and the end of its list, and the heights that its items lie between.
-    fn lay_out(&self, items: &[(Bounds, Item)]) -> Vec<Vec4> {
-        let mut texels = vec![Vec4::new(0.0, 0.0, f32::MAX, f32::MIN); BINS];
+    fn lay_out(&self, items: &[(Bounds, Item)]) -> Scratch<Vec4> {
+        let mut texels = Scratch::from_iter(std::iter::repeat_n(Vec4::new(0.0, 0.0, f32::MAX, f32::MIN), BINS));
         for (bounds, _) in items {
             for bin in self.bins(bounds) {
                 let own = texels[bin];
@@ -71,7 +71,7 @@ impl Binned {
             }
         }
         let mut end = 4 * BINS;
-        for bin in &mut texels {
+        for bin in texels.iter_mut() {
             let start = end;
             end += bin.y as usize;
             (bin.x, bin.y) = (start as f32, start as f32);

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use diptych_assets::Scratch;
 use diptych_hal::{Gpu, Grid, ReadSource, Readback};
 
 use crate::Error;
@@ -13,7 +14,7 @@ pub const READBACK_STEPS: u32 = 3;
 pub(crate) struct Delayed<T>(VecDeque<(u32, Readback, T)>);
 
 /// The step that it describes, its cells, and what was asked with it.
-type Answer<T> = (u32, Vec<[f32; 4]>, T);
+type Answer<T> = (u32, Scratch<[f32; 4]>, T);
 
 impl<T> Default for Delayed<T> {
     fn default() -> Self {
@@ -32,7 +33,8 @@ impl<T> Delayed<T> {
     pub fn due(&mut self, gpu: &mut Gpu, step: u32) -> Result<Option<Answer<T>>, Error> {
         let due = self.0.pop_front_if(|(asked, ..)| step.wrapping_sub(*asked) >= READBACK_STEPS);
         let Some((asked, readback, note)) = due else { return Ok(None) };
-        let bytes = gpu.wait_readback(readback)?;
+        let mut bytes = Scratch::<u8>::default();
+        gpu.append_readback(readback, &mut bytes)?;
         Ok(Some((asked, bytes.chunks_exact(16).map(bytemuck::pod_read_unaligned).collect(), note)))
     }
 

@@ -1,6 +1,6 @@
 //! Lets the CPU ask a simulation about some points, through the very functions that shaders use.
 
-use diptych_assets::setting;
+use diptych_assets::{Scratch, setting};
 use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, KernelRun, Shader};
 use glam::{Vec3, Vec4};
 
@@ -46,7 +46,7 @@ pub(crate) struct Probe<T> {
     /// The points and the answers.
     grids: Option<[Grid; 2]>,
     watched: Vec<Vec3>,
-    asked: Delayed<Vec<Vec3>>,
+    asked: Delayed<Scratch<Vec3>>,
     pub readings: Readings<T>,
 }
 
@@ -66,11 +66,13 @@ impl<T: From<Vec4>> Probe<T> {
 
     pub fn step(&mut self, gpu: &mut Gpu, of: &impl Probed, step: u32) -> Result<(), Error> {
         if let Some((step, cells, points)) = self.asked.due(gpu, step)? {
-            let values = cells.into_iter().take(points.len()).map(|cell| Vec4::from(cell).into()).collect();
-            self.readings = Readings { step, points, values };
+            self.readings.step = step;
+            self.readings.points.clone_from(&points);
+            self.readings.values.clear();
+            self.readings.values.extend(cells.iter().take(points.len()).map(|&cell| T::from(cell.into())));
         }
         if !self.watched.is_empty() {
-            let points = self.watched.clone();
+            let points: Scratch<_> = self.watched.iter().copied().collect();
             let answers = self.run(gpu, of, &points)?;
             self.asked.ask(gpu, step, answers, points)?;
         }
@@ -99,7 +101,7 @@ impl<T: From<Vec4>> Probe<T> {
             Some(grids) => grids,
             None => *self.grids.insert([gpu.create_grid(name, desc)?, gpu.create_grid(name, desc)?]),
         };
-        let mut cells: Vec<_> = points.iter().map(|point| point.extend(0.0)).collect();
+        let mut cells: Scratch<_> = points.iter().map(|point| point.extend(0.0)).collect();
         cells.resize((WIDTH * rows) as usize, Vec4::ZERO);
         gpu.write_texture(asked.into(), 0, bytemuck::cast_slice(&cells))?;
         let mut frame = gpu.frame();

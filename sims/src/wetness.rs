@@ -5,7 +5,7 @@
 //! no unique texture coordinates. Poses are on the CPU, and so is this, on every backend.
 
 use diptych_assets::generate::hash;
-use diptych_assets::{Bounds, Model, Part, Shading, Vertex};
+use diptych_assets::{Bounds, Model, Part, Scratch, Shading, Vertex};
 use diptych_hal::{Format, Gpu, Texture, TextureDesc, TextureKind};
 use glam::{Affine3A, IVec2, UVec3, Vec3};
 
@@ -114,7 +114,7 @@ impl Wetness {
     /// Moves on by a step, with the model's nodes placed so in the world.
     pub fn step(&mut self, gpu: &mut Gpu, nodes: &[Affine3A], soaking: &Soaking) -> Result<(), Error> {
         let placed = |&(node, bind): &(usize, Affine3A)| nodes.get(node).map_or(bind, |&own| own * bind);
-        let bones: Vec<_> = self.binds.iter().map(placed).collect();
+        let bones: Scratch<_> = self.binds.iter().map(placed).collect();
         for (Probe { cell, vertex, drying }, value) in self.probes.iter().zip(&mut self.values) {
             let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
             for (bone, weight) in vertex.influences().filter_map(|(joint, weight)| Some((bones.get(joint)?, weight))) {

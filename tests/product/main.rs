@@ -24,6 +24,7 @@ mod shaders;
 mod sky;
 mod snapshots;
 mod stage;
+mod steady;
 mod support;
 mod targets;
 mod water;

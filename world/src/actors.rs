@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diptych_assets::{Dials, Light, Model, Pose, SettingError, Transform};
+use diptych_assets::{Dials, Light, Model, Pose, Scratch, SettingError, Transform};
 use diptych_renderer::{Places, Role};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
@@ -10,8 +10,9 @@ use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
 use rayon::prelude::*;
 use slotmap::{SecondaryMap, SlotMap};
 
+use crate::animation::Stamp;
 use crate::state::SavedActor;
-use crate::{Animator, Error, Fill, Result, find, find_bone, recycled};
+use crate::{Animator, Error, Fill, Result, find, find_bone};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
@@ -53,12 +54,15 @@ pub struct Actor {
     /// The bones of its that swing, and what they meet.
     pub attire: Attire,
     /// Where cloth has put those, from its origin.
-    pub(crate) drape: Vec<(usize, Affine3A)>,
+    drape: Vec<(usize, Affine3A)>,
     /// Its pose, its origin and where its nodes are, as of the last [`Actors::place`].
     pub(crate) pose: Pose,
     pub(crate) origin: Affine3A,
     pub(crate) nodes: Vec<Affine3A>,
-    /// The same after the last step and, if moments between steps are drawn, after the one before.
+    /// What its animator was when that pose was taken.
+    posed: Option<Stamp>,
+    are_nodes_stale: bool,
+    /// Where it was after the last step and, if moments between steps are drawn, after the one before.
     pub(crate) stepped: Placed,
     earlier: Placed,
     spare_poses: [Pose; 3],
@@ -96,6 +100,8 @@ impl Actor {
             origin: Affine3A::IDENTITY,
             animator: Animator::new(model),
             nodes: Vec::new(),
+            posed: None,
+            are_nodes_stale: true,
             stepped: Placed::default(),
             earlier: Placed::default(),
             spare_poses: Default::default(),
@@ -166,16 +172,31 @@ impl Actor {
         })
     }
 
+    /// Hangs some of its nodes on cloth, or none, from the next [`Actors::place`] on.
+    pub(crate) fn set_drape(&mut self, nodes: impl IntoIterator<Item = (usize, Affine3A)>) {
+        let (back, was_draped) = (self.origin.inverse(), !self.drape.is_empty());
+        self.drape.clear();
+        self.drape.extend(nodes.into_iter().map(|(node, own)| (node, back * own)));
+        self.are_nodes_stale |= was_draped || !self.drape.is_empty();
+    }
+
+    fn is_placed(&self, grip: Affine3A) -> bool {
+        self.posed == Some(self.animator.stamp())
+            && !self.are_nodes_stale
+            && self.origin == grip * self.transform.matrix()
+    }
+
     fn place(&mut self, grip: Affine3A) {
-        let Self { animator, transform, pose, origin, nodes, drape, spare_poses, .. } = self;
-        let now = grip * transform.matrix();
-        if self.places.is_some() && *origin == now && !nodes.is_empty() && animator.is_at(pose) {
+        if self.is_placed(grip) {
             return;
         }
-        animator.pose_into(pose, spare_poses);
-        *origin = now;
-        animator.model().place_nodes(pose, now, nodes);
-        drape.iter().for_each(|&(node, own)| nodes.get_mut(node).into_iter().for_each(|node| *node = now * own));
+        let Self { animator, transform, pose, posed, origin, nodes, are_nodes_stale, drape, spare_poses, .. } = self;
+        if posed.replace(animator.stamp()) != *posed {
+            animator.pose_into(pose, spare_poses);
+        }
+        (*origin, *are_nodes_stale) = (grip * transform.matrix(), false);
+        animator.model().place_nodes(pose, *origin, nodes);
+        drape.iter().for_each(|&(node, own)| nodes.get_mut(node).into_iter().for_each(|node| *node = *origin * own));
     }
 
     fn step(&mut self) {
@@ -196,9 +217,6 @@ pub struct Actors {
     all: SlotMap<ActorId, Actor>,
     /// For each attached actor, its holder and the node.
     holders: SecondaryMap<ActorId, (ActorId, usize)>,
-    /// Room for [`place`](Self::place), which is empty between calls.
-    spare: Vec<usize>,
-    held: Vec<(usize, ActorId)>,
 }
 
 impl Actors {
@@ -226,8 +244,9 @@ impl Actors {
 
     /// The first actor of a name, such as that of a scene's `[models.<name>]`.
     pub fn find(&self, name: &str) -> Result<ActorId, SettingError> {
-        let named: Vec<_> = self.iter().filter(|(_, actor)| !actor.name.is_empty()).collect();
-        Ok(named[find("model", "model", name, named.iter().map(|(_, actor)| actor.name.as_str()))?].0)
+        let named = || self.iter().filter(|(_, actor)| !actor.name.is_empty());
+        let index = find("model", "model", name, named().map(|(_, actor)| actor.name.as_str()))?;
+        Ok(named().nth(index).expect("it was found among them").0)
     }
 
     /// Every actor.
@@ -341,9 +360,10 @@ impl Actors {
 
     /// Moves the placed nodes a share of the way back to those remembered, until they are next placed.
     pub(crate) fn go_back(&mut self, share: f32) {
-        for Actor { earlier, nodes, pose, origin, .. } in
+        for Actor { earlier, nodes, pose, origin, posed, .. } in
             self.all.values_mut().filter(|own| own.earlier.nodes.len() == own.nodes.len())
         {
+            *posed = None;
             origin.translation = origin.translation.lerp(earlier.origin, share);
             for (now, then) in nodes.iter_mut().zip(&earlier.nodes) {
                 // Each axis keeps its length, so what spins does not shrink.
@@ -371,17 +391,16 @@ impl Actors {
 
     /// Brings every actor's nodes up to date, holders first.
     pub(crate) fn place(&mut self) {
-        let mut free: Vec<_> = recycled(std::mem::take(&mut self.spare));
-        free.extend(self.all.iter_mut().filter(|own| !self.holders.contains_key(own.0)).map(|own| own.1));
-        free.par_iter_mut().with_min_len(FEW).for_each(|own| own.place(Affine3A::IDENTITY));
-        self.spare = recycled(free);
+        let free = self.all.iter_mut().filter(|own| !self.holders.contains_key(own.0)).map(|own| own.1);
+        let unplaced = free.filter(|own| !own.is_placed(Affine3A::IDENTITY));
+        Scratch::<_, usize>::from_iter(unplaced)
+            .par_iter_mut()
+            .with_min_len(FEW)
+            .for_each(|own| own.place(Affine3A::IDENTITY));
 
-        let mut held = std::mem::take(&mut self.held);
-        held.clear();
-        held.extend(self.holders.keys().map(|id| (self.chain(id).count(), id)));
+        let mut held: Scratch<_> = self.holders.keys().map(|id| (self.chain(id).count(), id)).collect();
         held.sort_unstable();
         held.iter().for_each(|own| self.place_one(own.1));
-        self.held = held;
     }
 
     fn place_one(&mut self, id: ActorId) {
@@ -443,6 +462,31 @@ mod tests {
         actors.remove(holder).unwrap();
         assert!(hand(&mut actors, held).abs_diff_eq(Vec3::NEG_Z * 2.0, 1e-4));
         assert!(actors.get_mut(holder).is_err() && actors.remove(holder).is_err());
+    }
+
+    #[test]
+    fn whatever_changes_a_pose_shows_in_the_next_placing() {
+        let figure = || Actor::new(diptych_assets::generate::Shape::Figure {}.build().unwrap()).unwrap();
+        let run = crate::Playback { start: Some(0.2), ..crate::Playback::of("run") };
+        let mut actors = Actors::default();
+        let id = actors.spawn(figure());
+        let changes: [&dyn Fn(&mut Actor); 8] = [
+            &|own| own.animator.play(&run).unwrap(),
+            &|own| own.step(),
+            &|own| own.animator.skip(0.1),
+            &|own| own.animator.enable_root_motion(None).unwrap(),
+            &|own| own.animator.disable_root_motion(),
+            &|own| own.transform.translation.x += 1.0,
+            &|own| own.set_drape([(1, Affine3A::IDENTITY)]),
+            &|own| own.animator = figure().animator,
+        ];
+        for (index, change) in changes.into_iter().enumerate() {
+            actors.place();
+            let before = actors.all[id].nodes.clone();
+            change(&mut actors.all[id]);
+            actors.place();
+            assert_ne!(actors.all[id].nodes, before, "change {index}");
+        }
     }
 
     #[test]

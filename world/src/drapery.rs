@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use diptych_assets::{Bounds, HeightField, Model, SettingError, setting};
+use diptych_assets::{Bounds, HeightField, Model, Scratch, SettingError, setting};
 use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Pose, Preset, WearerId, Wearing};
-use diptych_sims::{Attach, STEP, Simulation, Solid};
+use diptych_sims::{STEP, Simulation, Solid};
 use glam::{Affine3A, UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::bones::Bones;
 use crate::scenery::{Surfaces, scenery};
 use crate::{Actor, ActorId, Actors, Effects, Error, Result};
 
@@ -20,6 +21,9 @@ struct Worn {
     wearer: WearerId,
     model: Arc<Model>,
     scale: Vec3,
+    /// What its cloth can reach in this step, and what lies under that.
+    reach: Option<Bounds>,
+    ground: HeightField,
 }
 
 #[derive(Default)]
@@ -27,6 +31,7 @@ pub(crate) struct Drapery {
     worn: BTreeMap<ActorId, Worn>,
     /// The scenery, and where each of its actors stood.
     ground: (Vec<Solid>, Vec<(ActorId, Affine3A)>),
+    bones: Bones,
     pub kept: Kept,
 }
 
@@ -113,28 +118,23 @@ impl Drapery {
                 let wearer = cloth
                     .add(name(actor), &model, scale, actor.attire.clone())
                     .map_err(|error| error.under(&["models", name(actor)]))?;
-                own.insert(Worn { wearer, model, scale });
+                let ground = HeightField::under(Bounds::EMPTY, UVec2::splat(GROUND_POINTS), []);
+                own.insert(Worn { wearer, model, scale, reach: None, ground });
             }
         }
         Ok(())
     }
 
-    fn ground_under(&mut self, actors: &Actors, reaches: &[Option<Bounds>]) -> Vec<Option<HeightField>> {
-        let standing: Vec<_> = scenery(actors).map(|(id, own)| (id, own.origin)).collect();
-        if standing != self.ground.1 {
-            self.ground = (Surfaces::default().of_scenery(actors), standing);
+    fn lay_grounds(&mut self, actors: &Actors) {
+        let standing = || scenery(actors).map(|(id, own)| (id, own.origin));
+        if standing().ne(self.ground.1.iter().copied()) {
+            self.ground = (Surfaces::default().of_scenery(actors), standing().collect());
         }
-        let under = |reach: Bounds| {
+        for (reach, ground) in self.worn.values_mut().filter_map(|own| Some((own.reach?, &mut own.ground))) {
             let below = Bounds { max: reach.max.with_y(reach.center().y), ..reach };
-            let triangles = self
-                .ground
-                .0
-                .iter()
-                .flat_map(|own| own.triangles_near(below))
-                .filter(|&[a, b, c]| (b - a).cross(c - a).y > 0.0);
-            HeightField::under(below, UVec2::splat(GROUND_POINTS), triangles)
-        };
-        reaches.iter().map(|own| own.map(under)).collect()
+            let triangles = self.ground.0.iter().flat_map(|own| own.triangles_near(below));
+            ground.lay_under(below, triangles.filter(|&[a, b, c]| (b - a).cross(c - a).y > 0.0));
+        }
     }
 
     pub fn save(&self, cloth: &Cloth, actors: &Actors) -> SavedCloth {
@@ -157,56 +157,46 @@ impl Effects {
             self.cloth.set_counters(&[self.cloth.steps() + u32::from(states.is_none())]);
             return Ok(());
         }
-        actors.iter_mut().for_each(|(_, own)| own.drape.clear());
+        actors.iter_mut().for_each(|(_, own)| own.set_drape([]));
         actors.place();
         self.drapery.dress(&mut self.cloth, actors)?;
-        let worn: Vec<_> =
-            self.drapery.worn.iter().filter_map(|(&id, own)| Some((own.wearer, actors.get(id).ok()?))).collect();
-        let reaches: Vec<_> = worn.iter().map(|(wearer, own)| self.cloth.reach(*wearer, &pose(own))).collect();
-        let grounds = if self.cloth.settings().ground {
-            self.drapery.ground_under(actors, &reaches)
-        } else {
-            vec![None; worn.len()]
-        };
-        let middles: Vec<_> = reaches.iter().map(|own| own.map_or(Vec3::ZERO, |own| own.center())).collect();
-        // The fluid flows round a body, so it is asked a little above each.
-        let above: Vec<_> =
-            reaches.iter().map(|own| own.map_or(Vec3::ZERO, |own| own.center().with_y(own.max.y))).collect();
-        let breezes = self.wind.as_mut().map(|own| own.feel(&above).map(|own| own.values.clone())).transpose()?;
-        // The fluid has no answer yet for cloth to settle in.
-        let prevailing = self.wind.as_ref().filter(|_| self.cloth.steps() == 0).map(|own| own.settings().velocity);
-        let wearings =
-            worn.iter().zip(&grounds).zip(middles).enumerate().map(|(index, ((&(wearer, actor), ground), middle))| {
-                let pond = self
-                    .waters
-                    .iter()
-                    .map(|own| own.settings())
-                    .find(|own| own.covers(middle))
-                    .map(|own| own.position().y);
-                let mut own = Wearing::new(wearer, pose(actor));
-                (own.is_cut, own.ground) = (actor.stepped.nodes.is_empty(), ground.as_ref());
-                own.water = pond.or(self.ocean.as_ref().map(|own| own.settings().level));
-                own.breeze = breezes.as_ref().and_then(|own| Some(own.get(index)?.velocity)).or(prevailing);
-                own
-            });
-        let wearings: Vec<_> = wearings.collect();
-        let held = |(_, attach): ([&str; 3], &Attach)| Some((attach.clone(), actors.holder(attach).ok()?));
-        let bones: Vec<_> = self.cloth.settings().attachments().filter_map(held).collect();
-        match states {
-            Some(all) => self.cloth.start(
-                &wearings,
-                &Vec::from_iter(all.iter().filter_map(|&(id, own)| Some((self.drapery.wearer(id)?, own)))),
-                &bones,
-            ),
-            None => self.cloth.step(&wearings, &bones),
-        }?;
+        self.move_cloth(actors, states)?;
         for (&id, worn) in &self.drapery.worn {
-            let actor = actors.get_mut(id)?;
-            let back = actor.origin.inverse();
-            actor.drape.extend(self.cloth.draped(worn.wearer).map(|(node, own)| (node, back * own)));
+            actors.get_mut(id)?.set_drape(self.cloth.draped(worn.wearer));
         }
         actors.place();
         Ok(())
+    }
+
+    fn move_cloth(&mut self, actors: &Actors, states: Option<&[(ActorId, &ClothState)]>) -> Result<()> {
+        let Self { cloth, drapery, wind, waters, ocean, .. } = self;
+        for (&id, own) in &mut drapery.worn {
+            own.reach = cloth.reach(own.wearer, &pose(actors.get(id)?));
+        }
+        if cloth.settings().ground {
+            drapery.lay_grounds(actors);
+        }
+        drapery.bones.follow(cloth.settings().attachments().map(|own| own.1), actors);
+        // The fluid has no answer yet for cloth to settle in.
+        let prevailing = wind.as_ref().filter(|_| cloth.steps() == 0).map(|own| own.settings().velocity);
+        // The fluid flows round a body, so it is asked a little above each.
+        let above = |own: &Worn| own.reach.map_or(Vec3::ZERO, |own| own.center().with_y(own.max.y));
+        let above: Scratch<_> = drapery.worn.values().map(above).collect();
+        let breezes = wind.as_mut().map(|own| own.feel(&above)).transpose()?;
+        let mut wearings = Scratch::<_, Wearing<'static>>::default();
+        for (index, (&id, Worn { wearer, reach, ground, .. })) in drapery.worn.iter().enumerate() {
+            let (actor, middle) = (actors.get(id)?, reach.map_or(Vec3::ZERO, |own| own.center()));
+            let pond = waters.iter().map(|own| own.settings()).find(|own| own.covers(middle));
+            let mut own = Wearing::new(*wearer, pose(actor));
+            own.is_cut = actor.stepped.nodes.is_empty();
+            own.ground = Some(ground).filter(|_| cloth.settings().ground && reach.is_some());
+            own.water = pond.map(|own| own.position().y).or(ocean.as_ref().map(|own| own.settings().level));
+            own.breeze = breezes.and_then(|own| Some(own.values.get(index)?.velocity)).or(prevailing);
+            wearings.push(own);
+        }
+        let Some(states) = states else { return Ok(cloth.step(&wearings, &drapery.bones.0)?) };
+        let states: Vec<_> = states.iter().filter_map(|&(id, own)| Some((drapery.wearer(id)?, own))).collect();
+        Ok(cloth.start(&wearings, &states, &drapery.bones.0)?)
     }
 
     /// Lets new cloth settle, and puts some states on.

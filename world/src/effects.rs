@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use diptych_assets::{Field, SettingError};
+use diptych_assets::{Field, Scratch, SettingError};
 use diptych_hal::{Format, Gpu};
 use diptych_sims::cloth::{Cloth, ClothSettings};
 use diptych_sims::{
@@ -11,6 +11,7 @@ use diptych_sims::{
     SnowSettings, Sounding, Water, WaterSettings, Wind, WindSettings,
 };
 
+use crate::bones::Bones;
 use crate::drapery::Drapery;
 use crate::emitters::Coverings;
 use crate::floats::{Float, floats_of};
@@ -94,6 +95,7 @@ pub struct Effects {
     pub grass: Option<Grass>,
     /// The world adds each actor that has an [`attire`](crate::Actor::attire) to it.
     pub cloth: Cloth,
+    pub(crate) bones: Bones,
     pub(crate) drapery: Drapery,
     pub(crate) scenery: Scenery,
     pub(crate) coverings: Coverings,
@@ -219,7 +221,7 @@ impl Effects {
     pub(crate) fn step(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
         self.step_outdoors(gpu, now)?;
         self.ocean.iter_mut().try_for_each(|own| own.step(gpu))?;
-        let bodies = &[now.bodies, now.props].concat();
+        let bodies: &Scratch<_> = &now.bodies.iter().chain(now.props).copied().collect();
         if self.waters.is_empty() && self.puddles.is_none() && self.snow.is_none() && self.fog.is_none() {
             return Ok(());
         }

@@ -5,15 +5,42 @@ use std::sync::{Arc, Weak};
 
 use diptych_assets::{Model, SettingError};
 use diptych_hal::Gpu;
-use diptych_sims::{Debris, Shower, Sites, Situation, SourceSettings};
+use diptych_sims::{Debris, Shower, Sites, Situation, Source, SourceSettings};
 
 use crate::media::Media;
 use crate::outdoors::around;
-use crate::{Actors, EffectSettings, Effects, Result};
+use crate::{Actor, Actors, EffectSettings, Effects, Result};
 
 /// By the names of the models that emitters cover, with the model that each was found on.
 #[derive(Default)]
 pub(crate) struct Coverings(BTreeMap<String, (Weak<Model>, Option<Sites>)>);
+
+/// What an emitter covers: nothing while its model is gone.
+struct Cover<'a>(Option<(&'a Sites, &'a Actor)>);
+
+impl Coverings {
+    /// `None` if it names no model.
+    fn find<'a>(&'a mut self, emitter: &SourceSettings, actors: &'a Actors) -> Option<Cover<'a>> {
+        let name = emitter.model.as_ref()?;
+        let Some(actor) = actors.find(name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
+            return Some(Cover(None));
+        };
+        if self.0.get(name).is_none_or(|own| own.0.as_ptr() != Arc::as_ptr(actor.model())) {
+            self.0.insert(name.clone(), (Arc::downgrade(actor.model()), Sites::on(actor.model())));
+        }
+        Some(Cover(self.0[name].1.as_ref().map(|sites| (sites, actor))))
+    }
+}
+
+impl Cover<'_> {
+    fn give_to(self, gpu: &mut Gpu, source: &mut Source) -> Result<()> {
+        match self.0 {
+            Some((sites, actor)) => source.place_surface(gpu, sites, &actor.nodes)?,
+            None => source.lift_surface(),
+        }
+        Ok(())
+    }
+}
 
 impl EffectSettings {
     /// With the tables that hold them.
@@ -71,21 +98,14 @@ impl Effects {
     }
 
     fn place_surfaces(&mut self, gpu: &mut Gpu, actors: &Actors) -> Result<()> {
-        let showers =
-            self.showers.iter_mut().filter_map(|own| Some((own.settings().emitter.model.clone()?, &mut own.source)));
-        let debris =
-            self.debris.iter_mut().filter_map(|own| Some((own.settings().emitter.model.clone()?, &mut own.source)));
-        for (name, source) in showers.chain(debris) {
-            let Some(actor) = actors.find(&name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden)
-            else {
-                source.lift_surface();
-                continue;
-            };
-            let (known, sites) = self.coverings.0.entry(name).or_default();
-            if known.as_ptr() != Arc::as_ptr(actor.model()) {
-                (*known, *sites) = (Arc::downgrade(actor.model()), Sites::on(actor.model()));
-            }
-            sites.iter().try_for_each(|own| source.place_surface(gpu, own, &actor.nodes))?;
+        let Self { showers, debris, coverings, .. } = self;
+        for own in showers {
+            let cover = coverings.find(&own.settings().emitter, actors);
+            cover.into_iter().try_for_each(|cover| cover.give_to(gpu, &mut own.source))?;
+        }
+        for own in debris {
+            let cover = coverings.find(&own.settings().emitter, actors);
+            cover.into_iter().try_for_each(|cover| cover.give_to(gpu, &mut own.source))?;
         }
         Ok(())
     }

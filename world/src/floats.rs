@@ -1,6 +1,6 @@
 //! Keeps models afloat on the ocean.
 
-use diptych_assets::SettingError;
+use diptych_assets::{Scratch, SettingError};
 use diptych_hal::Gpu;
 use diptych_sims::{Ocean, OceanSettings, READBACK_STEPS, STEP, Sounding, Swell};
 use glam::{Quat, Vec3};
@@ -73,22 +73,23 @@ pub(crate) fn float(
     actors: &mut Actors,
     watched: &[Sounding],
 ) -> Result<()> {
-    let ids: Vec<_> = floats.iter().map(|own| actors.find(&own.name).ok()).collect();
+    let ids: Scratch<_> = floats.iter().map(|own| actors.find(&own.name).ok()).collect();
     let feet = floats
         .iter()
-        .zip(&ids)
+        .zip(ids.iter())
         .flat_map(|(own, id)| id.and_then(|id| actors.get(id).ok()).map_or([Vec3::ZERO; 4], |actor| own.feet(actor)));
-    let feet: Vec<_> = feet.map(Sounding::At).collect();
-    ocean.watch(&[watched, &feet].concat())?;
+    let feet: Scratch<_> = feet.map(Sounding::At).collect();
+    ocean.watch(&watched.iter().chain(feet.iter()).copied().collect::<Scratch<_>>())?;
     if feet.is_empty() {
         return Ok(());
     }
-    let (readings, level, is_first) = (ocean.readings().values, ocean.settings().level, ocean.steps() == 0);
-    let (found, late) = match readings.len().checked_sub(feet.len()) {
-        Some(first) => (readings[first..].to_vec(), READBACK_STEPS + 1),
-        None => (ocean.sample(gpu, &feet)?, u32::from(!is_first)),
+    let (level, is_first, first) =
+        (ocean.settings().level, ocean.steps() == 0, ocean.answers().len().checked_sub(feet.len()));
+    let (found, late): (Scratch<_>, _) = match first {
+        Some(first) => (ocean.answers().skip(first).collect(), READBACK_STEPS + 1),
+        None => (Scratch::from_iter(ocean.sample(gpu, &feet)?), u32::from(!is_first)),
     };
-    for ((own, id), feet) in floats.iter_mut().zip(ids).zip(found.as_chunks::<4>().0) {
+    for ((own, id), feet) in floats.iter_mut().zip(ids.iter().copied()).zip(found.as_chunks::<4>().0) {
         if let (Some(id), &[Some(a), Some(b), Some(c), Some(d)]) = (id, feet) {
             let share = if is_first { 1.0 } else { EAGERNESS / (2.0 * own.hull[1].max_element()).max(1.0).sqrt() };
             own.follow(actors.get_mut(id)?, level, [a, b, c, d], late as f32 * STEP, share);

@@ -5,6 +5,7 @@
 
 mod actors;
 mod animation;
+mod bones;
 mod coast;
 mod destruction;
 mod drapery;
@@ -84,12 +85,6 @@ impl From<diptych_sims::Error> for Error {
 }
 
 type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// The room of a list, for things of the same size that borrow from something else. So no frame allocates it anew.
-fn recycled<A, B>(mut list: Vec<A>) -> Vec<B> {
-    list.clear();
-    list.into_iter().filter_map(|_| None).collect()
-}
 
 /// The index of `wanted` among `names`, or an error about `key` that lists them.
 fn find<'a>(key: &str, what: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, SettingError> {

@@ -8,7 +8,7 @@ use diptych_sims::{
     Attach, Body, Collider, Fire, FirePoint, FireSettings, Fuel, Geometry, GeometrySettings, Grass, GrassSettings,
     Situation, Surroundings, Wind, WindSettings,
 };
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use crate::media::Media;
 use crate::scenery::{Surfaces, scenery};
@@ -100,25 +100,24 @@ pub(crate) struct Moment<'a> {
     pub colliders: &'a [Collider],
 }
 
-impl Moment<'_> {
-    fn situation<'a>(&'a self, bones: &'a [(Attach, Affine3A)]) -> Situation<'a> {
-        Situation { focus: self.focus, eye: self.eye, bodies: self.bodies, colliders: self.colliders, bones }
-    }
-}
-
 impl Effects {
     /// The geometry and the wind, for shaders to sample.
     pub fn surroundings(&self) -> Option<Surroundings<'_>> {
         around(&self.geometry, &self.wind)
     }
 
-    fn bones(&self, actors: &Actors) -> Vec<(Attach, Affine3A)> {
+    /// Does something in the situation of a moment.
+    fn in_situation(&mut self, now: &Moment, act: impl FnOnce(&mut Self, &Situation) -> Result<()>) -> Result<()> {
+        let (mut bones, &Moment { actors, focus, eye, bodies, colliders, .. }) = (std::mem::take(&mut self.bones), now);
         let (geometry, wind) = (self.geometry.as_ref().map(Geometry::settings), self.wind.as_ref().map(Wind::settings));
         let all = attachments(geometry, wind, self.fire.as_ref().map(Fire::settings));
         let all = all.map(|own| own.1).chain(self.emitters().flat_map(|own| &own.attach));
         let is_there =
             |own: &&Attach| actors.find(&own.model).is_ok_and(|id| actors.get(id).is_ok_and(|own| !own.is_hidden));
-        all.filter(is_there).filter_map(|attach| Some((attach.clone(), actors.holder(attach).ok()?))).collect()
+        bones.follow(all.filter(is_there), actors);
+        let outcome = act(self, &Situation { focus, eye, bodies, colliders, bones: &bones.0 });
+        self.bones = bones;
+        outcome
     }
 
     pub(crate) fn fill_outdoors(
@@ -140,7 +139,7 @@ impl Effects {
             // Or it would fall through ground that is not built yet.
             self.geometry.iter_mut().try_for_each(|own| own.finish(gpu))?;
         }
-        self.step_emitters(gpu, now.actors, &now.situation(&self.bones(now.actors)), true)
+        self.in_situation(now, |own, situation| own.step_emitters(gpu, now.actors, situation, true))
     }
 
     /// Makes fresh grass and a fresh fire.
@@ -158,12 +157,14 @@ impl Effects {
 
     /// After loading or restoring.
     pub(crate) fn start_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
-        let bones = self.bones(now.actors);
-        let situation = now.situation(&bones);
+        self.in_situation(now, |own, situation| own.start_in(gpu, now.actors, situation))
+    }
+
+    fn start_in(&mut self, gpu: &mut Gpu, actors: &Actors, situation: &Situation) -> Result<()> {
         if let Some(geometry) = &mut self.geometry {
-            self.scenery.update(now.actors, geometry)?;
-            geometry.start(gpu, &situation)?;
-            self.wind.iter_mut().try_for_each(|wind| wind.start(gpu, geometry, &situation))?;
+            self.scenery.update(actors, geometry)?;
+            geometry.start(gpu, situation)?;
+            self.wind.iter_mut().try_for_each(|wind| wind.start(gpu, geometry, situation))?;
         }
         let around = around(&self.geometry, &self.wind);
         self.fire.iter_mut().try_for_each(|fire| fire.start(gpu, around))?;
@@ -171,19 +172,21 @@ impl Effects {
     }
 
     pub(crate) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
-        let bones = self.bones(now.actors);
-        let situation = now.situation(&bones);
+        self.in_situation(now, |own, situation| own.step_in(gpu, now.actors, situation))
+    }
+
+    fn step_in(&mut self, gpu: &mut Gpu, actors: &Actors, situation: &Situation) -> Result<()> {
         if let Some(geometry) = &mut self.geometry {
-            self.scenery.update(now.actors, geometry)?;
-            geometry.step(gpu, &situation)?;
+            self.scenery.update(actors, geometry)?;
+            geometry.step(gpu, situation)?;
         }
         // What rides the wind goes before it, so that a step from a saved state owes nothing to FP16's rounding.
         let around = around(&self.geometry, &self.wind);
-        self.fire.iter_mut().try_for_each(|fire| fire.step(gpu, around, &situation))?;
+        self.fire.iter_mut().try_for_each(|fire| fire.step(gpu, around, situation))?;
         self.grass.iter_mut().try_for_each(|grass| grass.step(gpu, around, self.fire.as_ref()))?;
-        self.step_emitters(gpu, now.actors, &situation, false)?;
+        self.step_emitters(gpu, actors, situation, false)?;
         self.damages.iter_mut().try_for_each(|own| own.step(gpu))?;
-        Ok(self.wind.iter_mut().zip(&self.geometry).try_for_each(|(wind, own)| wind.step(gpu, own, &situation))?)
+        Ok(self.wind.iter_mut().zip(&self.geometry).try_for_each(|(wind, own)| wind.step(gpu, own, situation))?)
     }
 
     pub(crate) fn retune_outdoors(

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use diptych_assets::Model;
+use diptych_assets::{Model, Scratch};
 use diptych_hal::Gpu;
 use diptych_sims::{ParticleSettings, Soaking, Wetness};
 use slotmap::SecondaryMap;
@@ -45,7 +45,7 @@ impl Wardrobe {
     }
 
     pub fn step(&mut self, gpu: &mut Gpu, actors: &Actors, effects: &Effects) -> Result<()> {
-        let waters: Vec<_> = effects.waters.iter().map(|water| water.settings()).collect();
+        let waters: Scratch<_, usize> = effects.waters.iter().map(|water| water.settings()).collect();
         let floor = effects.puddles.as_ref().map(|puddles| puddles.settings().level + SPLASH);
         for (id, actor) in actors.iter() {
             let Some(wetness) = self.get_mut(id) else { continue };

@@ -98,7 +98,7 @@ impl Billboards {
             })?;
             self.faces.push((face.clone(), upload_multiplied(gpu, "cloud billboards", &image)?));
         }
-        self.faces.sort_by_cached_key(|own| faces.iter().position(|face| *face == own.0));
+        self.faces.sort_unstable_by_key(|own| faces.iter().position(|face| *face == own.0));
         Ok(())
     }
 

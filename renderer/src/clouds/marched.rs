@@ -130,9 +130,9 @@ impl Marcher {
     }
 
     /// Bakes the shapes that it lacks.
-    pub fn prepare(&mut self, gpu: &mut Gpu, recipes: Vec<Recipe>, cells: u32) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &mut Gpu, recipes: &[Recipe], cells: u32) -> Result<()> {
         if self.shapes.as_ref().is_none_or(|own| own.cells != cells || own.recipes != recipes) {
-            self.shapes = Some(Shapes::new(gpu, recipes, cells, self.shapes.take())?);
+            self.shapes = Some(Shapes::new(gpu, recipes.to_vec(), cells, self.shapes.take())?);
         }
         Ok(())
     }

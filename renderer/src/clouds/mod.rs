@@ -7,7 +7,7 @@ mod shape;
 mod voxels;
 
 use billboards::{Billboards, Face};
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Frame, Gpu, Result};
 use glam::{Affine3A, Vec3};
 use marched::{BILLOWS, Marcher};
@@ -74,7 +74,7 @@ fn index_in<T: PartialEq>(all: &mut Vec<T>, own: T) -> usize {
 impl Clouds {
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene) -> Result<()> {
         let Some(sky) = scene.sky.filter(|own| !own.settings.clouds.is_empty()) else { return Ok(()) };
-        let (mut recipes, mut faces) = (Vec::new(), Vec::new());
+        let (mut recipes, mut faces) = (Scratch::<Recipe>::default(), Scratch::<Face>::default());
         let form = |(name, cloud): (&String, &Cloud)| match (cloud.kind, sky.textures.get(name).map(|own| &own.0)) {
             (CloudKind::Marched, Some(Form::Volume(own))) => {
                 index_in(&mut recipes, Recipe::new(name, cloud, Some(own.clone())))
@@ -83,7 +83,8 @@ impl Clouds {
             (CloudKind::Billboard, Some(Form::Picture(own))) => index_in(&mut faces, Face::Given(own.clone())),
             (CloudKind::Billboard, _) => index_in(&mut faces, Face::Baked(Recipe::new(name, cloud, None))),
         };
-        self.forms = sky.settings.clouds.iter().map(form).collect();
+        self.forms.clear();
+        self.forms.extend(sky.settings.clouds.iter().map(form));
         let noise = self.noise.get_or_insert_with(|| Voxels::billows(BILLOWS));
         self.billboards.prepare(gpu, &faces, noise)?;
         if recipes.is_empty() {
@@ -93,14 +94,14 @@ impl Clouds {
             Some(marcher) => marcher,
             none => none.insert(Marcher::new(gpu, noise)?),
         };
-        marcher.prepare(gpu, recipes, sky.settings.cloud_cells)
+        marcher.prepare(gpu, &recipes, sky.settings.cloud_cells)
     }
 
     /// Those that are in sight, the farthest first.
-    pub fn in_sight<'a>(&self, scene: &Scene<'a>, view: &View) -> Vec<Placed<'a>> {
-        let (Some(sky), sight) = (scene.sky, view.sight()) else { return Vec::new() };
+    pub fn in_sight<'a>(&self, scene: &Scene<'a>, view: &View) -> Scratch<Placed<'a>, Placed<'static>> {
+        let (Some(sky), sight) = (scene.sky, view.sight()) else { return Scratch::default() };
         let all = sky.settings.clouds.values().zip(&self.forms).map(|(own, &form)| Placed::new(scene, sky, own, form));
-        let mut seen: Vec<_> = all.filter(|own| sight.sees(&own.bounds)).collect();
+        let mut seen: Scratch<_, _> = all.filter(|own| sight.sees(&own.bounds)).collect();
         seen.sort_by(|a, b| b.distance.total_cmp(&a.distance));
         seen
     }

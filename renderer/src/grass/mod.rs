@@ -2,7 +2,7 @@
 //!
 //! A tile's blades lie in an order of which every beginning is spread evenly, so a far tile draws only the first few.
 
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{
     Attribute, Blend, Format, Frame, Gpu, Label, Load, PassRecorder, Pipeline, PipelineDesc, Result, Texture, block,
     shader_file,
@@ -116,7 +116,7 @@ impl GrassPainter {
             let share = LEVEL_SHARE.powi(level[0].0);
             let triangles = if share > CURVED_WITHIN.powi(-2) { 3 } else { 1 };
             let corners = triangles * if purpose == Purpose::Edges { 6 } else { 3 };
-            let places: Vec<_> = level.iter().map(|own| own.1).collect();
+            let places: Scratch<_> = level.iter().map(|own| own.1).collect();
             let (uniforms, places) = (pass.uniforms(&Meadow { triangles, ..meadow }), pass.elements(&places));
             pass.bind(1, &[uniforms.into()]).vertices(0, places);
             pass.draw(0..corners * (meadow.blades * share).ceil() as u32, 0..level.len() as u32);
@@ -129,8 +129,8 @@ impl GrassPainter {
 }
 
 /// The level and the place of each tile in sight, the nearest first.
-fn tiles(grass: &Grass, meadow: &Meadow, view: &View) -> Vec<(i32, Vec2)> {
-    let (Some(bounds), sight) = (reach(grass), view.sight()) else { return Vec::new() };
+fn tiles(grass: &Grass, meadow: &Meadow, view: &View) -> Scratch<(i32, Vec2)> {
+    let (Some(bounds), sight) = (reach(grass), view.sight()) else { return Scratch::default() };
     let tile_at = |reach: f32| ((view.eye.xz() + reach - meadow.corner) / meadow.tile).floor();
     let first = tile_at(-FARTHEST * meadow.detail).as_uvec2();
     let end = (tile_at(FARTHEST * meadow.detail) + 1.0).min((meadow.size / meadow.tile).ceil()).as_uvec2();
@@ -141,7 +141,7 @@ fn tiles(grass: &Grass, meadow: &Meadow, view: &View) -> Vec<(i32, Vec2)> {
         let away = roots.distance(view.eye) / meadow.detail;
         (away < FARTHEST && sight.sees(&roots.grown(LONGEST * meadow.height))).then_some((away, place))
     });
-    let mut seen: Vec<_> = seen.collect();
-    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-    seen.into_iter().map(|(away, place)| (away.max(1.0).powi(-2).log(LEVEL_SHARE) as i32, place)).collect()
+    let mut seen: Scratch<_> = seen.collect();
+    seen.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.y.total_cmp(&b.1.y)).then(a.1.x.total_cmp(&b.1.x)));
+    seen.iter().map(|&(away, place)| (away.max(1.0).powi(-2).log(LEVEL_SHARE) as i32, place)).collect()
 }

@@ -1,7 +1,7 @@
 //! Meshes whose vertices fetch their places from a simulation.
 
 use bytemuck::Zeroable;
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Shader, Texture, block};
 use diptych_sims::{Damage, Debris, Effect, Look, Particles, Shower};
 use glam::Vec3;
@@ -38,7 +38,7 @@ block! {
 pub struct Cargo {
     pub carriage: Carriage,
     pub block: Carried,
-    pub grids: Vec<Texture>,
+    pub grids: Scratch<Texture>,
     /// How many times the model shows, if not just where the instance is.
     pub count: Option<u32>,
     /// It changes when the picture of it does.
@@ -65,7 +65,12 @@ impl Carrier<'_> {
         let (carriage, block, grids, count) = match self {
             Self::Debris(own) => {
                 let block = Carried { size: own.size(), tint: own.tint(), ..plain };
-                (Carriage::Debris, block, own.state().map(Into::into).into(), Some(own.settings().count))
+                (
+                    Carriage::Debris,
+                    block,
+                    own.state().into_iter().map(Texture::from).collect(),
+                    Some(own.settings().count),
+                )
             }
             Self::Shower(own) => {
                 let (look @ Look { radii, color, .. }, particles) = (own.look(), own.particles());
@@ -76,14 +81,14 @@ impl Carrier<'_> {
                     curves: Curves::of(&look),
                     ..plain
                 };
-                (Carriage::Shower, block, vec![particles.state().into()], Some(particles.capacity()))
+                (Carriage::Shower, block, Scratch::from_iter([particles.state().into()]), Some(particles.capacity()))
             }
             Self::Damage(own) => {
                 let (size, corner, life) = (own.bounds().size(), own.bounds().min, own.life.unwrap_or(1e6));
                 (
                     Carriage::Damage,
                     Carried { size, corner, speed: own.speed, life, ..plain },
-                    vec![own.state().into()],
+                    Scratch::from_iter([own.state().into()]),
                     None,
                 )
             }

@@ -161,9 +161,11 @@ impl Meshes {
             } else {
                 purpose == Purpose::Edges && part.edges.is_none()
             };
-            lacking.extend((lacks && draw.variant.topology == Topology::Triangles).then_some((draw.model, draw.part)));
+            if lacks && draw.variant.topology == Topology::Triangles && !gpu.is_dry() {
+                lacking.insert((draw.model, draw.part));
+            }
         }
-        if gpu.is_dry() { Ok(()) } else { self.derive_indices(gpu, purpose, lacking) }
+        self.derive_indices(gpu, purpose, lacking)
     }
 
     /// The same for the groups. `is_culled` is whether they are drawn for a [`Viewer`].

@@ -3,7 +3,7 @@
 //!
 //! A grid that was cast from the screen would slide over the waves as the camera turned. These vertices keep their places.
 
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_sims::Ocean;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -57,8 +57,8 @@ pub(crate) fn reach(ocean: &Ocean, eye: Vec3) -> Bounds {
 }
 
 /// Those in sight, the nearest zone first.
-pub fn tiles(ocean: &Ocean, view: &View) -> Vec<(Zone, Tile)> {
-    let (settings, sight, mut inner, mut tiles) = (ocean.settings(), view.sight(), None::<Vec2>, Vec::new());
+pub fn tiles(ocean: &Ocean, view: &View) -> Scratch<(Zone, Tile)> {
+    let (settings, sight, mut inner, mut tiles) = (ocean.settings(), view.sight(), None::<Vec2>, Scratch::default());
     let (quads, sight) = (settings.grid as f32, if is_overview(ocean, view) { sight.reaching_back() } else { sight });
     for band in 0..BANDS {
         // It moves two quads at a time, so its vertices keep their places in the world and its edge lies on the next band's.
@@ -79,14 +79,12 @@ pub fn tiles(ocean: &Ocean, view: &View) -> Vec<(Zone, Tile)> {
                 _ => Zone::Opaque,
             };
             if is_last || sight.sees(&bounds) {
-                tiles.push((
-                    zone,
-                    Tile { band: corner.extend(quad).extend(is_last.into()), span: (first, last).into() },
-                ));
+                let tile = Tile { band: corner.extend(quad).extend(is_last.into()), span: (first, last).into() };
+                let place = tiles.partition_point(|own: &(Zone, Tile)| own.0 <= zone);
+                tiles.insert(place, (zone, tile));
             }
         }
         inner = Some(corner);
     }
-    tiles.sort_by_key(|own| own.0);
     tiles
 }

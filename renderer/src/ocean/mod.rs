@@ -6,6 +6,7 @@ mod capture;
 pub(crate) use bands::reach;
 use bands::{Zone, is_overview, tile_quads, tiles};
 pub(crate) use capture::{capture, mirror};
+use diptych_assets::Scratch;
 use diptych_hal::{
     Attribute, Blend, Format, Frame, Gpu, Kernel, KernelRun, Label, Load, Pipeline, PipelineDesc, Resource, Result,
     Texture, block, shader_file,
@@ -213,7 +214,7 @@ impl OceanPainter {
             let job = if purpose == Purpose::Shade { Job::Surface(zone[0].0, self.look) } else { Job::Mark(purpose) };
             let (pipeline, tiles) = (
                 *self.pipelines.get(&(job, ocean.kind())),
-                pass.elements(&Vec::from_iter(zone.iter().map(|own| own.1))),
+                pass.elements(&zone.iter().map(|own| own.1).collect::<Scratch<_>>()),
             );
             pass.pipeline(pipeline).bind(1, resources).bind(Ocean::GROUP, &[sea]).grids(pipeline, &ocean.textures());
             self.lattices.draw_copies(pass.vertices(0, tiles), tile_quads(ocean), purpose, zone.len() as u32);

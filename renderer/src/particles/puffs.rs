@@ -72,7 +72,7 @@ impl Puffs {
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, shadows: Shadows) -> Result<()> {
         self.shadows = shadows;
         self.textures.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
-        for Set { kind, texture, .. } in sets(scene) {
+        for &Set { kind, texture, .. } in sets(scene).iter() {
             let jobs = [
                 (Job::Draw(kind, shadows), true),
                 (Job::Veil, kind.is_veiled()),
@@ -97,7 +97,8 @@ impl Puffs {
 
     /// Draws the sets whose middles lie at some distances.
     pub fn draw(&self, frame: &mut Frame, scene: &Scene, distances: &Range<f32>, canvas: &Canvas) {
-        let sets: Vec<_> = sets(scene).into_iter().filter(|own| distances.contains(&own.distance)).collect();
+        let mut sets = sets(scene);
+        sets.retain(|own| distances.contains(&own.distance));
         for run in sets.chunk_by(|a, b| a.kind.is_veiled() == b.kind.is_veiled()) {
             if !run[0].kind.is_veiled() {
                 run.iter().for_each(|set| self.draw_set(frame, set, canvas, canvas.color, Load::Keep));
@@ -123,7 +124,7 @@ impl Puffs {
             .map(|own| own.sort(frame, particles, &canvas.view));
         let sums = (kind.order == Order::Weighed).then(|| SUMS.map(|format| frame.transient(format, size)));
         let (pipeline, puff) = (*self.pipelines.get(&Job::Draw(kind, self.shadows)), frame.uniforms(&set.puff));
-        let name = format!("{}.draw", particles.path());
+        let name = format_args!("{}.draw", particles.path());
         let mut pass = match sums {
             Some([colors, thicknesses]) => canvas.apart(frame, name, colors, Load::ZERO).color(thicknesses, Load::ZERO),
             None => canvas.apart(frame, name, target, load),

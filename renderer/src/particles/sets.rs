@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diptych_assets::{Bounds, Image};
+use diptych_assets::{Bounds, Image, Scratch};
 use diptych_hal::block;
 use diptych_sims::{Look, Particles, Sprite, Style};
 use glam::{Vec2, Vec3, Vec4};
@@ -108,8 +108,8 @@ impl<'a> Set<'a> {
 }
 
 /// The farthest first. Smoke counts as a little further than it is, so that its own flames show through it.
-pub fn sets<'a>(scene: &Scene<'a>) -> Vec<Set<'a>> {
-    let mut sets = Vec::new();
+pub fn sets<'a>(scene: &Scene<'a>) -> Scratch<Set<'a>, Set<'static>> {
+    let mut sets = Scratch::default();
     for shower in scene.showers.iter().filter(|own| !own.is_culled()) {
         let look = shower.look();
         if look.style != Style::Mesh && !matches!(look.sprite, Sprite::Drop | Sprite::Flake) {

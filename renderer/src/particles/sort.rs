@@ -31,13 +31,14 @@ impl Sorter {
 
     /// The farthest is first, and of two as far the lower slot. The dead are last.
     pub fn sort(&self, frame: &mut Frame, particles: &Particles, view: &View) -> Texture {
-        let (name, capacity) = (format!("{}.sort", particles.path()), particles.capacity());
+        let (path, capacity) = (particles.path(), particles.capacity());
+        let name = format_args!("{path}.sort");
         let (count, params) =
             (capacity.next_power_of_two(), Params { eye: view.eye, capacity, forward: view.forward, run: 0 });
         let mut twins = [0; 2].map(|_| frame.transient(ORDER.format(), [count.min(PER_ROW), count.div_ceil(PER_ROW)]));
-        frame.kernel(&name, &self.measure).read(particles.state()).write(twins[0]).run(&params);
+        frame.kernel(name, &self.measure).read(particles.state()).write(twins[0]).run(&params);
         for level in 0..count.ilog2() {
-            frame.kernel(&name, &self.merge).read(twins[0]).write(twins[1]).run(&Params { run: 1 << level, ..params });
+            frame.kernel(name, &self.merge).read(twins[0]).write(twins[1]).run(&Params { run: 1 << level, ..params });
             twins.reverse();
         }
         twins[0]

@@ -15,8 +15,8 @@ use air::Air;
 use bytemuck::Zeroable;
 use cubes::Cubes;
 use daylight::{Daylight, Hour, TABLE};
-use diptych_assets::Field;
 use diptych_assets::generate::ramp;
+use diptych_assets::{Field, Scratch};
 use diptych_hal::{
     Blend, Compare, Format, Frame, Gpu, Pipeline, PipelineDesc, Result, Sampler, Texture, TextureDesc, Wrap, block,
     shader_file,
@@ -289,7 +289,8 @@ impl SkyPainter {
     /// To an eye that is above a layer, that hides the land and the sea.
     pub fn veil(&self, frame: &mut Frame, plan: &SkyPlan, canvas: &Canvas) {
         if plan.is_above_layer {
-            let resources = [&canvas.lights.horizon.resources[..], &[canvas.depth.into()]].concat();
+            let resources: Scratch<_> =
+                canvas.lights.horizon.resources.into_iter().chain([canvas.depth.into()]).collect();
             let mut pass = canvas.aside(frame, "sky.veil", canvas.color);
             pass.pipeline(*self.pipelines.get(&Job::Veil(plan.look))).bind(1, &resources).draw(0..3, 0..1);
         }

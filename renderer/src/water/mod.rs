@@ -155,8 +155,8 @@ impl Waters {
                 self.kernels.require(step, || step.compile(gpu))?;
             }
             if variant.is_simple {
-                let desc = PipelineDesc::new(&[Format::Rgba16f]);
                 self.pipelines.require(None, || {
+                    let desc = PipelineDesc::new(&[Format::Rgba16f]);
                     gpu.create_pipeline(&shader(shader_file!("behind.wesl"), gpu.capabilities()), &desc)
                 })?;
             }

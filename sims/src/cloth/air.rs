@@ -1,5 +1,6 @@
 //! The wind around one character, at one step.
 
+use diptych_assets::Scratch;
 use glam::{DVec3, Vec3};
 
 use super::Gust;
@@ -27,7 +28,7 @@ struct Blowing {
 
 pub struct Air {
     steady: Vec3,
-    gusts: Vec<Blowing>,
+    gusts: Scratch<Blowing>,
     phases: [f32; 4],
     flutter: f32,
 }

@@ -1,5 +1,6 @@
 //! One character from step to step. Its cloth is kept around its own hub, so it is as precise anywhere in a world.
 
+use diptych_assets::Scratch;
 use diptych_assets::generate::ramp;
 use glam::{Affine3A, Quat, Vec3};
 
@@ -34,9 +35,18 @@ struct Stance {
 }
 
 impl Stance {
-    fn of(rig: &Rig, pose: Option<&Pose>) -> Self {
-        let (hub, heading) = rig.hub(pose);
-        Self { hub, heading, holds: rig.holds(pose, hub).collect(), capsules: rig.capsules(pose, hub).collect() }
+    fn take(&mut self, rig: &Rig, pose: Option<&Pose>) {
+        (self.hub, self.heading) = rig.hub(pose);
+        self.holds.clear();
+        self.holds.extend(rig.holds(pose, self.hub));
+        self.capsules.clear();
+        self.capsules.extend(rig.capsules(pose, self.hub));
+    }
+
+    fn copy_from(&mut self, other: &Self) {
+        (self.hub, self.heading) = (other.hub, other.heading);
+        self.holds.clone_from(&other.holds);
+        self.capsules.clone_from(&other.capsules);
     }
 
     fn carry(&mut self, turn: Quat, shift: Vec3) {
@@ -51,8 +61,8 @@ impl Stance {
 pub struct Around<'a> {
     pub settings: &'a ClothSettings,
     pub step: u32,
-    pub solids: Vec<Moving>,
-    pub gusts: Vec<(&'a Gust, Vec3, u64)>,
+    pub solids: Scratch<Moving>,
+    pub gusts: Scratch<(&'a Gust, Vec3, u64), (&'static Gust, Vec3, u64)>,
 }
 
 /// What others can meet of a character: its capsules over a step, in the world, as a tree of their own.
@@ -82,7 +92,8 @@ pub struct Character<R> {
 
 impl<R: Real> Character<R> {
     pub fn new(name: &str, mut rig: Rig, attire: Attire) -> Self {
-        let (mut solver, stance) = (Solver::new(&rig, rig.fabrics(&attire)), Stance::of(&rig, None));
+        let (mut solver, mut stance) = (Solver::new(&rig, rig.fabrics(&attire)), Stance::default());
+        stance.take(&rig, None);
         let drape = Drape::new(&solver, &rig);
         ClothState::of(&solver).carried(Quat::IDENTITY, -stance.hub, Vec3::ZERO, 0.0).give_to(&mut solver);
         rig.meshes.iter_mut().flat_map(|own| &mut own.places[1]).for_each(|own| *own -= stance.hub);
@@ -138,7 +149,7 @@ impl<R: Real> Character<R> {
 
     /// Takes the pose that the coming step ends at.
     pub fn begin(&mut self, wearing: &Wearing, settings: &ClothSettings, presence: &mut Presence) {
-        self.stances[1] = Stance::of(&self.rig, Some(&wearing.pose));
+        self.stances[1].take(&self.rig, Some(&wearing.pose));
         let ([then, now], limit) = (&self.stances, settings.sudden * self.rig.stature);
         // Two like jumps in a row are a new speed.
         let (moved, leap) = (now.hub - then.hub, self.leap.filter(|own| own.length() < FASTEST * STEP));
@@ -204,7 +215,7 @@ impl<R: Real> Character<R> {
             places: [if self.is_sudden { last } else { then }, last].map(|own| own.carried(Quat::IDENTITY, -now.hub)),
             parts,
         };
-        let solids: Vec<_> = own.chain(around.solids.iter().map(other)).collect();
+        let solids: Scratch<_> = own.chain(around.solids.iter().map(other)).collect();
         self.breeze = wearing.breeze.filter(|own| own.length() <= FASTEST).unwrap_or(self.breeze);
         let steady = self.breeze - if is_hidden { self.velocity } else { Vec3::ZERO };
         let air = Air::new(steady, around.gusts.iter().copied(), now.hub, f64::from(around.step) * f64::from(STEP));
@@ -234,7 +245,7 @@ impl<R: Real> Character<R> {
         }
         (stride.span, stride.is_fresh) = ([1.0; 2], true);
         self.drape.follow(&mut self.solver, &mut self.rig, &wearing.pose, now.hub, &stride);
-        self.stances[0] = self.stances[1].clone();
+        then.copy_from(now);
         self.is_new = false;
     }
 

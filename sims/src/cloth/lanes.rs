@@ -14,6 +14,7 @@ pub trait Real:
     + Default
     + Send
     + Sync
+    + 'static
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>

@@ -1,5 +1,6 @@
 //! Keeps the parts of one character in their layers.
 
+use diptych_assets::Scratch;
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::edges::{Batch, ESCAPE};
@@ -91,7 +92,8 @@ impl<R: Real> Layers<R> {
         Worn { strands, bones, fabrics, particles }: Worn<R>,
         parts: impl Iterator<Item = usize>,
     ) {
-        let (mut tangles, mut sides, zero) = (std::mem::take(&mut self.tangles), Vec::new(), R::all(0.0));
+        let (mut tangles, mut sides, zero) =
+            (std::mem::take(&mut self.tangles), Scratch::<f32>::default(), R::all(0.0));
         for part in parts {
             let own = || {
                 strands

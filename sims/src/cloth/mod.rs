@@ -27,7 +27,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use character::{Around, Character, Presence};
-use diptych_assets::{Bounds, Field, HeightField, Model, SettingError};
+use diptych_assets::{Bounds, Field, HeightField, Model, Scratch, SettingError};
 use diptych_hal::{Gpu, Grid};
 use glam::{Affine3A, Vec3};
 use lanes::Real;
@@ -87,6 +87,8 @@ pub struct ClothOver<R> {
     characters: SlotMap<WearerId, Character<R>>,
     /// With its leaf among the characters that share their capsules.
     presences: SecondaryMap<WearerId, (Presence, Option<Leaf>)>,
+    /// Those of the step under way, each with its index among the wearings.
+    worn: SecondaryMap<WearerId, usize>,
     tree: Tree,
     /// The character that each of that tree's items stands for.
     slots: BTreeMap<u32, WearerId>,
@@ -97,8 +99,8 @@ pub struct ClothOver<R> {
 
 impl<R: Real> Default for ClothOver<R> {
     fn default() -> Self {
-        let (settings, characters, presences, tree, slots, obstacles, steps) = Default::default();
-        Self { settings, characters, presences, tree, slots, obstacles, steps }
+        let (settings, characters, presences, worn, tree, slots, obstacles, steps) = Default::default();
+        Self { settings, characters, presences, worn, tree, slots, obstacles, steps }
     }
 }
 
@@ -201,12 +203,13 @@ impl<R: Real> ClothOver<R> {
         }
         let (situation, is_still) = (Situation { bones, ..Situation::default() }, step == self.steps);
         self.place_obstacles(&situation, step, is_still);
-        let worn: SecondaryMap<_, _> = wearings.iter().map(|own| (own.wearer, own)).collect();
-        let Self { settings, characters, presences, tree, slots, obstacles, .. } = self;
-        let mut all: Vec<_> = characters
+        self.worn.clear();
+        self.worn.extend(wearings.iter().enumerate().map(|(index, own)| (own.wearer, index)));
+        let Self { settings, characters, presences, worn, tree, slots, obstacles, .. } = self;
+        let mut all: Scratch<_, [usize; 3]> = characters
             .iter_mut()
             .zip(presences.values_mut())
-            .filter_map(|((id, own), presence)| Some((*worn.get(id)?, own, presence)))
+            .filter_map(|((id, own), presence)| Some((&wearings[*worn.get(id)?], own, presence)))
             .collect();
         all.par_iter_mut().for_each(|(wearing, own, presence)| own.begin(wearing, settings, &mut presence.0));
         for (wearing, _, (presence, leaf)) in all.iter_mut().filter(|own| !own.2.0.capsules.is_empty()) {
@@ -216,7 +219,8 @@ impl<R: Real> ClothOver<R> {
             slots.insert(slot, wearing.wearer);
         }
 
-        let mut all: Vec<_> = all.into_iter().map(|(wearing, own, _)| (wearing, own)).collect();
+        let mut stepping: Scratch<_, [usize; 2]> = all.drain(..).map(|(wearing, own, _)| (wearing, own)).collect();
+        drop(all);
         let around = |id: WearerId, own: &Character<R>| {
             let aimed = |aim: &Aim| {
                 own.attire
@@ -226,7 +230,7 @@ impl<R: Real> ClothOver<R> {
                     .rev()
                     .fold(0, |bits, (name, fabric)| bits << 1 | u64::from(aim.takes(&own.name, name, fabric)))
             };
-            let (reach, mut others) = (own.reach(), Vec::new());
+            let (reach, mut others) = (own.reach(), Scratch::<(WearerId, usize)>::default());
             tree.overlapping(&reach, |slot| {
                 if slots[&slot] != id && worn.contains_key(slots[&slot]) {
                     presences[slots[&slot]]
@@ -238,8 +242,8 @@ impl<R: Real> ClothOver<R> {
             // The trees' order and their spare room owe something to the past, which a saved state does not hold.
             others.sort_unstable();
             let others = others
-                .into_iter()
-                .map(|(id, capsule)| Moving { places: presences[id].0.capsules[capsule], parts: u64::MAX });
+                .iter()
+                .map(|&(id, capsule)| Moving { places: presences[id].0.capsules[capsule], parts: u64::MAX });
             let placed =
                 obstacles.iter().map(|(name, &places)| Moving { places, parts: aimed(&settings.colliders[name].aim) });
             let solids = others
@@ -251,7 +255,7 @@ impl<R: Real> ClothOver<R> {
             });
             Around { settings, step, solids: solids.collect(), gusts: gusts.collect() }
         };
-        all.par_iter_mut().with_max_len(1).for_each(|(wearing, own)| {
+        stepping.par_iter_mut().with_max_len(1).for_each(|(wearing, own)| {
             let state = states.iter().find(|own| own.0 == wearing.wearer);
             state.into_iter().for_each(|state| own.take_over(state.1));
             if !is_still || state.is_some() || own.is_new {
@@ -263,12 +267,15 @@ impl<R: Real> ClothOver<R> {
     }
 
     fn place_obstacles(&mut self, situation: &Situation, step: u32, is_still: bool) {
-        let alive = self.settings.colliders.iter().filter(|(_, own)| is_alive(own.start, own.life, step));
-        let placed = alive.filter_map(|(name, own)| {
-            let now = Solid::of(own, situation.holder(own.attach.as_ref())?);
-            Some((name.clone(), [self.obstacles.get(name).filter(|_| !is_still).map_or(now, |own| own[1]), now]))
-        });
-        self.obstacles = placed.collect();
+        self.obstacles.retain(|name, _| self.settings.colliders.contains_key(name));
+        for (name, own) in &self.settings.colliders {
+            let holder = situation.holder(own.attach.as_ref()).filter(|_| is_alive(own.start, own.life, step));
+            match (holder.map(|holder| Solid::of(own, holder)), self.obstacles.get_mut(name)) {
+                (Some(now), Some(known)) => *known = [if is_still { now } else { known[1] }, now],
+                (Some(now), None) => _ = self.obstacles.insert(name.clone(), [now; 2]),
+                (None, _) => _ = self.obstacles.remove(name),
+            }
+        }
     }
 
     /// Each node that a character's cloth moves, and where that is in the world. Parents come first.

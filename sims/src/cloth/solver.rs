@@ -1,6 +1,6 @@
 //! One character's particles and constraints, and the order in which a step takes them.
 
-use diptych_assets::HeightField;
+use diptych_assets::{HeightField, Scratch};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::air::Air;
@@ -289,10 +289,14 @@ impl<R: Real> Solver<R> {
             let [first, last] = stride.span.map(|share| then.toward(now, share));
             (first.bounds().with(last.bounds()), last.placed::<R>(&first))
         };
-        let (bounds, placed): (Vec<_>, Vec<_>) = stride.solids.iter().map(over).unzip();
+        let (mut bounds, mut placed) = (Scratch::<Aabb>::default(), Scratch::<Placed<R>>::default());
+        for (whole, own) in stride.solids.iter().map(over) {
+            bounds.push(whole);
+            placed.push(own);
+        }
         batches.clear();
         solids.clear();
-        let mut near = Vec::new();
+        let mut near = Scratch::<usize>::default();
         for (first, group) in (0..).step_by(GROUP).zip(self.edges.chunks(GROUP)) {
             let boxes: [_; GROUP] =
                 std::array::from_fn(|own| group.get(own).map_or(Aabb::EMPTY, |own| own.bounds(reaches)));

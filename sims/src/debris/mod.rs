@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use diptych_assets::generate::Chip;
-use diptych_assets::{Bounds, Field, Model, SettingError};
+use diptych_assets::{Bounds, Field, Model, Scratch, SettingError};
 use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Resource, Shader, ShaderFile, block, shader_file};
 pub use form::Form;
 use glam::{Quat, Vec3, Vec4};
@@ -287,12 +287,12 @@ impl Debris {
             return Ok(());
         }
         let params = self.params(around.geometry.settings().voxel);
-        let (turns, mut frame): (Vec<_>, _) = (self.states.iter_mut().map(Twins::turn).collect(), gpu.frame());
+        let (turns, mut frame): (Scratch<_>, _) = (self.states.iter_mut().map(Twins::turn).collect(), gpu.frame());
         let sorted = self.neighbours.as_mut().map(|own| own.sort(&mut frame, &self.path, turns[0][0], &params.cells));
         let [a, b, c, d] = sorted.unwrap_or([Resource::None; 4]);
         let run = self.kernel.begin(&mut frame, format_args!("{}.step", self.path), Some(around));
         let run = run.bind(1, &[self.source.resource(), a, b, c, d]);
-        turns.into_iter().fold(run, |run, [current, next]| run.read(current).write(next)).run(&params);
+        turns.iter().fold(run, |run, &[current, next]| run.read(current).write(next)).run(&params);
         self.ring.steps = self.ring.steps.wrapping_add(1);
         Ok(frame.submit()?)
     }

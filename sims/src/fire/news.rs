@@ -102,7 +102,8 @@ impl News {
             states.truncate(points.len());
             let caught = (0..points.len()).filter(|&point| states[point][3] > 0.0 && self.states[point][3] == 0.0);
             self.ignitions.extend(caught.map(|point| Ignition { point, position: points[point].position, step }));
-            (self.step, self.states) = (step, states);
+            self.states.clone_from(&states);
+            self.step = step;
         }
         self.asked.ask(gpu, now, state, ())
     }

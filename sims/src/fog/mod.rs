@@ -97,7 +97,7 @@ impl Fog {
         };
         self.gusts.clear();
         self.gusts.extend(bodies.iter().filter(|body| body.speed() > 0.0).filter_map(gust));
-        self.gusts.sort_by(|a, b| b.reach.total_cmp(&a.reach));
+        self.gusts.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach));
         self.gusts.truncate(MOST_GUSTS);
         self.puffs.stream_on(frame, &stream(&self.settings));
         self.update(frame, 1.0 - (-STEP / self.settings.refill).exp());

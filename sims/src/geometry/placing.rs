@@ -1,5 +1,6 @@
 //! Gathers the colliders of every kind, at each step.
 
+use diptych_assets::Scratch;
 use diptych_hal::Gpu;
 
 use super::{Collider, Geometry};
@@ -21,15 +22,18 @@ impl Geometry {
     }
 
     pub(super) fn place_colliders(&mut self, gpu: &mut Gpu, situation: &Situation) -> Result<(), Error> {
-        let placed = self.settings.colliders.iter().filter_map(|(name, own)| {
-            let now = own.placed(situation)?;
-            Some((name.clone(), self.placed.get(name).map_or(now, |before| now.moved_from(before))))
-        });
-        self.placed = placed.collect();
+        self.placed.retain(|name, _| self.settings.colliders.contains_key(name));
+        for (name, own) in &self.settings.colliders {
+            match (own.placed(situation), self.placed.get_mut(name)) {
+                (Some(now), Some(before)) => *before = now.moved_from(before),
+                (Some(now), None) => _ = self.placed.insert(name.clone(), now),
+                (None, _) => _ = self.placed.remove(name),
+            }
+        }
         let known = self.colliders.iter().chain(self.placed.values()).chain(self.boxes.values().flatten()).copied();
         let all = known.chain(situation.colliders.iter().copied()).chain(situation.bodies.iter().map(Collider::from));
         let (window, reach) = (self.bounds(), COLLIDER_REACH * self.settings.voxel);
-        let mut items: Vec<_> =
+        let mut items: Scratch<_> =
             all.filter_map(|own| Some((own.bounds().grown(reach).overlap(&window)?, own.packed()))).collect();
         if items.len() > MAX_ITEMS {
             self.is_crowded = true;

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use bytemuck::Zeroable;
+use diptych_assets::Scratch;
 use diptych_hal::{Frame, Resource, Shader, Texture, block, shader_file};
 use glam::{Vec3, Vec4};
 
@@ -66,7 +67,7 @@ impl Ocean {
     }
 
     /// The grids that a shader of its [`kind`](Self::kind) reads, in order.
-    pub fn textures(&self) -> Vec<Texture> {
+    pub fn textures(&self) -> Scratch<Texture> {
         self.displacements().into_iter().chain(self.shores.grid).chain(self.heroes.grid).map(Texture::from).collect()
     }
 

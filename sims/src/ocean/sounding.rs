@@ -1,5 +1,6 @@
 //! Lets the CPU ask about the surface.
 
+use diptych_assets::Scratch;
 use diptych_hal::{Frame, Gpu, Kernel, KernelRun, Shader, shader_file};
 use glam::{Vec3, Vec4};
 
@@ -29,7 +30,7 @@ pub struct Swell {
 }
 
 /// Two for each, as `sound.wesl` reads them.
-fn points(soundings: &[Sounding]) -> Vec<Vec3> {
+fn points(soundings: &[Sounding]) -> Scratch<Vec3> {
     let pair = |own: &Sounding| match *own {
         Sounding::At(point) => [point, Vec3::ZERO],
         Sounding::Ray(start, end) => [start, if start == end { Vec3::Y * 1e-6 } else { end - start }],
@@ -37,7 +38,7 @@ fn points(soundings: &[Sounding]) -> Vec<Vec3> {
     soundings.iter().flat_map(pair).collect()
 }
 
-fn answers(points: &[Vec3], cells: &[Vec4]) -> Vec<Option<Swell>> {
+fn answers(points: &[Vec3], cells: &[Vec4]) -> impl ExactSizeIterator<Item = Option<Swell>> {
     let answer = |(&[start, way], &[found, velocity]): (&[Vec3; 2], &[Vec4; 2])| {
         let normal = Vec3::new(found.z, (1.0 - found.z * found.z - found.w * found.w).max(0.0).sqrt(), found.w);
         (found.x >= 0.0).then(|| Swell {
@@ -46,7 +47,7 @@ fn answers(points: &[Vec3], cells: &[Vec4]) -> Vec<Option<Swell>> {
             velocity: velocity.truncate(),
         })
     };
-    points.as_chunks().0.iter().zip(cells.as_chunks().0).map(answer).collect()
+    points.as_chunks().0.iter().zip(cells.as_chunks().0).map(answer)
 }
 
 impl Ocean {
@@ -58,7 +59,16 @@ impl Ocean {
     /// The answers of [`READBACK_STEPS`](crate::READBACK_STEPS) ago, with `None` for a ray that missed. No step waits for them.
     pub fn readings(&self) -> Readings<Option<Swell>> {
         let Readings { step, points, values } = &self.probe.readings;
-        Readings { step: *step, points: points.iter().step_by(2).copied().collect(), values: answers(points, values) }
+        Readings {
+            step: *step,
+            points: points.iter().step_by(2).copied().collect(),
+            values: answers(points, values).collect(),
+        }
+    }
+
+    /// Only their values, with nothing allocated.
+    pub fn answers(&self) -> impl ExactSizeIterator<Item = Option<Swell>> {
+        answers(&self.probe.readings.points, &self.probe.readings.values)
     }
 
     /// The answers now. Waits for the device.
@@ -66,7 +76,7 @@ impl Ocean {
         let (mut probe, points) = (std::mem::take(&mut self.probe), points(soundings));
         let cells = probe.sample(gpu, self, &points);
         self.probe = probe;
-        Ok(answers(&points, &cells?))
+        Ok(answers(&points, &cells?).collect())
     }
 }
 
@@ -79,6 +89,9 @@ impl Probed for Ocean {
 
     fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
         let sea = self.resource(frame);
-        self.textures().into_iter().fold(frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &[sea]), KernelRun::read)
+        self.textures()
+            .iter()
+            .copied()
+            .fold(frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &[sea]), KernelRun::read)
     }
 }

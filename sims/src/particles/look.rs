@@ -1,6 +1,6 @@
 //! What an effect's particles are to look like, for whatever draws them.
 
-use diptych_assets::choice;
+use diptych_assets::{Scratch, choice};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -114,8 +114,8 @@ impl ParticleSettings {
             (has_texture && !is_streak, Style::Billboard),
         ];
         let style = self.style.or(implied.into_iter().find(|own| own.0).map(|own| own.1)).unwrap_or(preset.style);
-        let splat = |keys: &[f32]| keys.iter().copied().map(Vec3::splat).collect::<Vec<_>>();
-        let colors: Vec<_> = match &self.colors {
+        let splat = |keys: &[f32]| keys.iter().copied().map(Vec3::splat).collect::<Scratch<_>>();
+        let colors: Scratch<_> = match &self.colors {
             Some(colors) => colors.iter().map(|own| own.0).collect(),
             None => preset.colors.iter().filter(|_| self.color.is_none()).map(|&own| own.into()).collect(),
         };

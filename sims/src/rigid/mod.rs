@@ -4,12 +4,12 @@ mod hit;
 mod shape;
 mod tiles;
 
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use glam::{Affine3A, Vec3};
 pub use hit::Hit;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 pub use shape::RigidShape;
-use shape::{Mover, pose_of};
+use shape::{Form, Mover, pose_of};
 use tiles::Tiles;
 
 use crate::{Collider, Piece, STEP, Solid};
@@ -83,7 +83,7 @@ impl Rigids {
 
     fn bodies(&self) -> impl Iterator<Item = (RigidBodyHandle, &rapier3d::prelude::RigidBody, Mover)> {
         self.physics.bodies.iter().filter_map(|(handle, own)| {
-            let shape = self.physics.colliders.get(*own.colliders().first()?)?.shared_shape().clone();
+            let shape = Form::Shared(self.physics.colliders.get(*own.colliders().first()?)?.shared_shape().clone());
             Some((handle, own, Mover { shape, pose: *own.position(), velocity: own.linvel(), spin: own.angvel() }))
         })
     }
@@ -93,12 +93,12 @@ impl Rigids {
         &self,
         colliders: &[Collider],
         shapes: impl Iterator<Item = (&'a RigidShape, Affine3A, Vec3)>,
-    ) -> Vec<Option<Hit>> {
-        let movers: Vec<_> = self.movers(colliders).map(|own| (own.bounds(), own)).collect();
+    ) -> Scratch<Option<Hit>> {
+        let movers: Scratch<_> = self.movers(colliders).map(|own| (own.bounds(), own)).collect();
         let touch = |(shape, place, velocity): (&RigidShape, Affine3A, Vec3)| {
             let [position, velocity] = fastest(
                 &movers,
-                &Mover { shape: shape.shape.clone(), pose: pose_of(place), velocity, spin: Vec3::ZERO },
+                &Mover { shape: Form::Shared(shape.shape.clone()), pose: pose_of(place), velocity, spin: Vec3::ZERO },
             )?;
             Some(Hit { position, velocity: velocity.clamp_length_max(100.0), ..Hit::default() })
         };
@@ -111,12 +111,12 @@ impl Rigids {
 
     /// Wakes the bodies that reach into a box, as when what they stood on has gone.
     pub fn wake(&mut self, bounds: Bounds) {
-        let within: Vec<_> =
+        let within: Scratch<_> =
             self.bodies().filter(|own| own.2.bounds().overlap(&bounds).is_some()).map(|own| own.0).collect();
-        within.into_iter().for_each(|own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
+        within.iter().for_each(|&own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
     }
 
-    fn stirring(&self, colliders: &[Collider]) -> Vec<(Bounds, Mover)> {
+    fn stirring(&self, colliders: &[Collider]) -> Scratch<(Bounds, Mover)> {
         self.movers(colliders)
             .filter(|own| own.velocity.length().max(0.1 * own.spin.length()) > STIRRING)
             .map(|own| (own.bounds(), own))
@@ -131,15 +131,15 @@ impl Rigids {
         });
         touched
             .map(|own| own.0)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
-        let loose: Vec<_> =
+            .collect::<Scratch<_>>()
+            .iter()
+            .for_each(|&own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
+        let loose: Scratch<_> =
             self.bodies().filter(|own| own.1.is_dynamic()).map(|(handle, _, own)| (handle, own.bounds())).collect();
         if loose.is_empty() {
             return;
         }
-        for &(handle, bounds) in &loose {
+        for &(handle, bounds) in loose.iter() {
             self.prepare(bounds);
             if bounds.max.y < self.tiles.bottom - ABYSS {
                 self.physics.bodies[handle].set_body_type(RigidBodyType::Fixed, false);
@@ -156,14 +156,14 @@ impl Rigids {
                 glam::Quat::from_scaled_axis(-own.spin * STEP) * own.pose.rotation,
             );
             let body = RigidBodyBuilder::kinematic_velocity_based().pose(before).linvel(own.velocity).angvel(own.spin);
-            self.physics.insert(body, ColliderBuilder::new(own.shape).friction(0.3)).0
+            self.physics.insert(body, ColliderBuilder::new(own.shape.shared()).friction(0.3)).0
         };
-        let passing: Vec<_> = near.map(insert).collect();
+        let passing: Scratch<_> = near.map(insert).collect();
         self.physics.integration_parameters.dt = STEP;
-        let before: Vec<_> = loose.iter().map(|own| (own.0, self.physics.bodies[own.0].center_of_mass())).collect();
+        let before: Scratch<_> = loose.iter().map(|own| (own.0, self.physics.bodies[own.0].center_of_mass())).collect();
         self.physics.step();
-        before.into_iter().for_each(|(handle, middle)| self.keep_in_front(handle, middle));
-        passing.into_iter().for_each(|own| _ = self.physics.remove_body(own));
+        before.iter().for_each(|&(handle, middle)| self.keep_in_front(handle, middle));
+        passing.iter().for_each(|&own| _ = self.physics.remove_body(own));
     }
 
     /// Triangles have no thickness, so a heap can press a thin shard through one. Its middle is put back if it has crossed.

@@ -1,7 +1,7 @@
 use diptych_assets::Bounds;
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::query;
-use rapier3d::prelude::{Pose, SharedShape, TriMeshFlags};
+use rapier3d::prelude::{Capsule, Cuboid, Pose, Shape, SharedShape, TriMeshFlags};
 
 use crate::{Collider, STEP, Triangle};
 
@@ -77,9 +77,30 @@ pub(super) fn pose_of(place: Affine3A) -> Pose {
     Pose::from_parts(place.translation.into(), Quat::from_mat3a(&place.matrix3).normalize())
 }
 
+/// Colliders get theirs anew in each step, so those are not on the heap.
+pub(super) enum Form {
+    Shared(SharedShape),
+    Capsule(Capsule),
+    Cuboid(Cuboid),
+}
+
+impl Form {
+    fn get(&self) -> &dyn Shape {
+        match self {
+            Self::Shared(own) => &**own,
+            Self::Capsule(own) => own,
+            Self::Cuboid(own) => own,
+        }
+    }
+
+    pub fn shared(&self) -> SharedShape {
+        SharedShape(self.get().clone_dyn().into())
+    }
+}
+
 /// A shape in motion.
 pub(super) struct Mover {
-    pub shape: SharedShape,
+    pub shape: Form,
     pub pose: Pose,
     pub velocity: Vec3,
     pub spin: Vec3,
@@ -92,8 +113,8 @@ impl Mover {
             (own.center + half + radius + own.velocity + own.spin).is_finite() && own.rotation.normalize().is_finite();
         let shape = match half {
             _ if !is_finite => return None,
-            Vec3 { x: 0.0, y, z: 0.0 } => SharedShape::capsule_y(y, radius.max(1e-3)),
-            Vec3 { x, y, z } => SharedShape::cuboid(x + radius, y + radius, z + radius),
+            Vec3 { x: 0.0, y, z: 0.0 } => Form::Capsule(Capsule::new_y(y, radius.max(1e-3))),
+            _ => Form::Cuboid(Cuboid::new(half + radius)),
         };
         Some(Self {
             shape,
@@ -105,7 +126,7 @@ impl Mover {
 
     /// With where it can get to in a step.
     pub fn bounds(&self) -> Bounds {
-        let own = self.shape.compute_aabb(&self.pose);
+        let own = self.shape.get().compute_aabb(&self.pose);
         let bounds = Bounds { min: own.mins, max: own.maxs };
         bounds.grown((self.velocity.length() + self.spin.length() * bounds.size().length() / 2.0) * 2.0 * STEP + 0.02)
     }
@@ -113,7 +134,7 @@ impl Mover {
     /// Where it meets another within a step, and its velocity there as that one sees it.
     pub fn meets(&self, still: &Self) -> Option<[Vec3; 2]> {
         let reach = self.velocity.distance(still.velocity) * STEP + 0.01;
-        let point = query::contact(&self.pose, &*self.shape, &still.pose, &*still.shape, reach).ok()??.point2;
+        let point = query::contact(&self.pose, self.shape.get(), &still.pose, still.shape.get(), reach).ok()??.point2;
         Some([point, self.velocity - still.velocity + self.spin.cross(point - self.pose.translation)])
     }
 }

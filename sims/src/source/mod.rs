@@ -50,9 +50,10 @@ impl Source {
 
     /// Hands the gusts and the heat of the steps so far to those that there are.
     pub fn disturb(&mut self, wind: Option<&mut Wind>, fire: Option<&mut Fire>) -> Result<(), Error> {
-        let (gusts, heats) = (std::mem::take(&mut self.gusts), std::mem::take(&mut self.heats));
-        wind.into_iter().try_for_each(|wind| gusts.iter().try_for_each(|own| wind.spawn(own)))?;
-        fire.into_iter().try_for_each(|fire| heats.iter().try_for_each(|own| fire.spawn(own)))
+        let blown = wind.into_iter().try_for_each(|wind| self.gusts.iter().try_for_each(|own| wind.spawn(own)));
+        let heated = fire.into_iter().try_for_each(|fire| self.heats.iter().try_for_each(|own| fire.spawn(own)));
+        self.hush();
+        blown.and(heated)
     }
 
     fn texture(&mut self, gpu: &mut Gpu) -> Result<Texture, Error> {
@@ -141,7 +142,8 @@ impl Source {
 
     /// Forgets the gusts and the heat of the steps so far.
     pub(crate) fn hush(&mut self) {
-        (self.gusts, self.heats) = Default::default();
+        self.gusts.clear();
+        self.heats.clear();
     }
 
     pub(crate) fn counters(&self) -> [u32; 4] {

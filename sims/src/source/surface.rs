@@ -1,7 +1,7 @@
 //! Points that lie evenly over a model's surface, and follow its nodes and bones.
 
 use diptych_assets::generate::hash;
-use diptych_assets::{Model, Part, Topology};
+use diptych_assets::{Model, Part, Scratch, Topology};
 use glam::{Affine3A, IVec2, Vec3, Vec4};
 
 /// As in `launch.wesl`.
@@ -62,8 +62,8 @@ impl Sites {
     }
 
     /// For each point, its place with the distance between points, and its normal.
-    pub(super) fn placed(&self, nodes: &[Affine3A]) -> Vec<[Vec4; 2]> {
-        let mut sums = vec![[Vec3::ZERO; 2]; POINTS];
+    pub(super) fn placed(&self, nodes: &[Affine3A]) -> Scratch<[Vec4; 2]> {
+        let mut sums = Scratch::<_>::from_iter(std::iter::repeat_n([Vec3::ZERO; 2], POINTS));
         for (tie, node) in
             self.0.iter().filter_map(|tie| Some((tie, nodes.get(tie.node).filter(|own| own.is_finite())?)))
         {
@@ -72,6 +72,6 @@ impl Sites {
         }
         let texels =
             |[position, normal]: [Vec3; 2]| [position.extend(normal.length()), normal.normalize_or_zero().extend(0.0)];
-        sums.into_iter().map(texels).collect()
+        sums.iter().copied().map(texels).collect()
     }
 }

@@ -39,9 +39,10 @@ impl Spray {
         let steps = self.drops.steps();
         let thrown = |(index, body)| thrown_by(body, settings, |mean| dithered(mean, steps, index));
         self.bursts.clear();
-        self.bursts.extend(bodies.iter().enumerate().filter_map(thrown));
-        self.bursts.sort_by_key(|burst| std::cmp::Reverse(burst.count));
-        self.bursts.truncate(MOST_SOURCES);
+        for burst in bodies.iter().enumerate().filter_map(thrown) {
+            self.bursts.insert(self.bursts.partition_point(|own| own.count >= burst.count), burst);
+            self.bursts.truncate(MOST_SOURCES);
+        }
         let most = self.drops.capacity() as f32 / 14.0;
         self.bursts.push(Burst {
             count: dithered(

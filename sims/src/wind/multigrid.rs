@@ -3,6 +3,7 @@
 //! The last step's pressure has already been applied, so a cycle starts from nothing and only smooths on its way up.
 //! Its sweeps are Jacobi's, weighted by the roots of a Chebyshev polynomial: they need no order among the cells.
 
+use diptych_assets::Scratch;
 use diptych_hal::{
     Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, KernelRun, Pipeline, Shader, Texture, block, shader_file,
 };
@@ -69,7 +70,7 @@ impl Multigrid {
     }
 
     pub fn solve(&mut self, frame: &mut Frame, finest: Grid, cycles: usize) -> Grid {
-        let systems: Vec<_> = [finest].into_iter().chain(self.systems.iter().copied()).collect();
+        let systems: Scratch<_> = [finest].into_iter().chain(self.systems.iter().copied()).collect();
         (0..cycles).for_each(|cycle| self.cycle(frame, &systems, cycle > 0));
         self.changes[0].current()
     }

@@ -177,7 +177,7 @@ fn a_change_to_one_place_changes_one_solid_of_the_geometry() {
 }
 
 #[test]
-fn a_steady_frame_allocates_nothing() {
+fn a_steady_frame_allocates_nothing_though_places_move() {
     let changes = [
         "size=[320, 192]",
         "camera={ position = [1, 2, 30], look_at = [-12, 3, 0], near = 0.2 }",

@@ -7,6 +7,7 @@ mod root;
 mod tests;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Clip, Dial, Model, Pose, Target, Transform};
@@ -56,6 +57,17 @@ impl Track {
     }
 }
 
+/// Animators that have the same one give the same pose. A count of changes would not do, since a game may swap animators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp(u64);
+
+impl Stamp {
+    fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// The pose of one actor over time.
 #[derive(Clone, Debug)]
 pub struct Animator {
@@ -68,6 +80,7 @@ pub struct Animator {
     root: Option<Root>,
     /// Room to mix its travel in.
     travels: [Pose; 3],
+    stamp: Stamp,
 }
 
 impl Animator {
@@ -80,6 +93,7 @@ impl Animator {
             tracks: Vec::new(),
             root: None,
             travels: Default::default(),
+            stamp: Stamp::fresh(),
         }
     }
 
@@ -107,7 +121,7 @@ impl Animator {
             }
             for channel in &clip.channels {
                 if let Target::Dial(dial) = channel.target {
-                    Arc::make_mut(&mut self.rest).dials.0.entry(dial).or_default();
+                    self.rest_mut().dials.0.entry(dial).or_default();
                 }
             }
             self.borrowed.push(Arc::new(clip));
@@ -128,7 +142,7 @@ impl Animator {
     pub(crate) fn retune(&mut self, name: &str, playback: &Playback) -> Result<(), SettingError> {
         playback.validate()?;
         let weights = self.weights(playback)?;
-        if let Some(track) = self.tracks.iter_mut().find(|track| track.name.as_deref() == Some(name)) {
+        if let Some(track) = self.tracks_mut().iter_mut().find(|track| track.name.as_deref() == Some(name)) {
             (track.speed, track.fade, track.weights) = (playback.speed.into(), playback.fade.into(), weights);
         }
         Ok(())
@@ -136,19 +150,19 @@ impl Animator {
 
     /// Moves its clips on, and nothing else.
     pub(crate) fn skip(&mut self, seconds: f64) {
-        self.tracks.iter_mut().filter(|own| own.age >= 0.0).for_each(|own| own.time = own.time_after(seconds));
+        self.tracks_mut().iter_mut().filter(|own| own.age >= 0.0).for_each(|own| own.time = own.time_after(seconds));
     }
 
     /// Sets a dial where no clip drives it.
     pub(crate) fn set_dial(&mut self, dial: Dial, value: Vec4) {
-        Arc::make_mut(&mut self.rest).dials.0.insert(dial, value);
+        self.rest_mut().dials.0.insert(dial, value);
     }
 
     /// Goes on with a model that has the same nodes and clips, and that model's own materials.
     pub(crate) fn set_model(&mut self, model: Arc<Model>) {
         let mut rest = model.rest_pose();
         rest.dials.0.extend(self.rest.dials.0.iter().filter(|(dial, _)| !matches!(dial, Dial::Material(..))));
-        (self.model, self.rest) = (model, rest.into());
+        (self.model, self.rest, self.stamp) = (model, rest.into(), Stamp::fresh());
     }
 
     fn weights(&self, playback: &Playback) -> Result<Vec<f32>, SettingError> {
@@ -165,7 +179,8 @@ impl Animator {
         let weights = self.weights(playback)?;
         let [duration, speed, fade, age, time] = [duration, speed, fade, -delay, time].map(f64::from);
         let place = self.tracks.partition_point(|other| (other.layer, -other.age) <= (layer, -age));
-        self.tracks.insert(place, Track { name, layer, clip, duration, looping, speed, fade, weights, age, time });
+        self.tracks_mut()
+            .insert(place, Track { name, layer, clip, duration, looping, speed, fade, weights, age, time });
         self.advance(0.0);
         Ok(())
     }
@@ -183,7 +198,7 @@ impl Animator {
         setting::within(name, weight, -100.0..=100.0)?;
         let found = self.model.find_morph(name).map_err(|problem| SettingError::new(name, problem))?;
         let dials = found.into_iter().map(|(node, target)| (Dial::Weight(node, target), Vec4::X * weight));
-        Arc::make_mut(&mut self.rest).dials.0.extend(dials);
+        self.rest_mut().dials.0.extend(dials);
         Ok(())
     }
 
@@ -199,13 +214,13 @@ impl Animator {
         let unmoved = || SettingError::new("root_motion", "needs a clip that translates a bone");
         let named = bone.map(|bone| find_bone(&self.model, "root_bone", bone)).transpose()?;
         let node = named.or_else(|| Root::guess(self.clips())).ok_or_else(unmoved)?;
-        self.root = Some(Root::new(&self.model, node));
+        (self.root, self.stamp) = (Some(Root::new(&self.model, node)), Stamp::fresh());
         Ok(())
     }
 
     /// Leaves clips' travel in the pose again.
     pub fn disable_root_motion(&mut self) {
-        self.root = None;
+        (self.root, self.stamp) = (None, Stamp::fresh());
     }
 
     /// The model as it is now.
@@ -215,9 +230,8 @@ impl Animator {
         pose
     }
 
-    /// Whether it plays nothing, and has the dials of a pose.
-    pub(crate) fn is_at(&self, pose: &Pose) -> bool {
-        self.tracks.iter().all(|own| own.clip.is_none()) && self.rest.dials == pose.dials
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.stamp
     }
 
     pub(crate) fn pose_into(&self, pose: &mut Pose, [sampled, spare @ ..]: &mut [Pose; 3]) {
@@ -247,6 +261,9 @@ impl Animator {
         }
         let ([below, own], way) = (spare, travel.nodes.first().copied().unwrap_or_default());
         self.travels = [travel, below, own];
+        if self.tracks.iter().any(|own| own.clip.is_some()) {
+            self.stamp = Stamp::fresh();
+        }
         self.tracks.iter_mut().for_each(|track| track.advance(seconds));
         let is_covered = |pair: &[Track]| pair[0].layer == pair[1].layer && pair[1].share() == 1.0;
         while let Some(covered) = self.tracks.windows(2).position(is_covered) {
@@ -269,9 +286,19 @@ impl Animator {
         };
         let all_fit = tracks.iter().all(fits);
         if all_fit {
-            self.tracks = tracks.to_vec();
+            *self.tracks_mut() = tracks.to_vec();
         }
         all_fit
+    }
+
+    fn tracks_mut(&mut self) -> &mut Vec<Track> {
+        self.stamp = Stamp::fresh();
+        &mut self.tracks
+    }
+
+    fn rest_mut(&mut self) -> &mut Pose {
+        self.stamp = Stamp::fresh();
+        Arc::make_mut(&mut self.rest)
     }
 
     /// Applies each track to what the layers below it gave, and cross-fades the tracks of a layer.

@@ -69,7 +69,7 @@ impl Destruction {
                 effects
                     .damages
                     .iter_mut()
-                    .filter(|own| own.path() == object.path())
+                    .filter(|own| own.path() == object.path)
                     .try_for_each(|own| own.hit(&all, place))?;
             }
             Breakage::Prop => object.state.ending = Some(step),

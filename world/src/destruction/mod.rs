@@ -9,7 +9,7 @@ mod triggers;
 
 use std::sync::Arc;
 
-use diptych_assets::{Clip, Model, SettingError};
+use diptych_assets::{Clip, Model, Scratch, SettingError};
 use diptych_hal::Gpu;
 use diptych_sims::{Body, Burst, Collider, Damage, Hit, Piece, RigidId, Rigids, STEP, Simulation};
 use glam::{Affine3A, Quat, Vec3};
@@ -58,6 +58,8 @@ impl State {
 pub(crate) struct Object {
     actor: ActorId,
     name: String,
+    /// That of its map of damage.
+    path: String,
     scale: Vec3,
     plan: Arc<Plan>,
     linked: Vec<ActorId>,
@@ -67,6 +69,7 @@ pub(crate) struct Object {
     bodies: Vec<RigidId>,
     /// With a map of damage, how much each shard has taken.
     wear: Vec<f32>,
+    posing: showing::Posing,
 }
 
 impl Object {
@@ -82,10 +85,6 @@ impl Object {
     fn standing(&self) -> f32 {
         let fallen = self.wear.iter().filter(|&&own| own >= 1.0).count() as f32 / self.wear.len().max(1) as f32;
         (1.0 - fallen / COLLAPSE).max(0.0)
-    }
-
-    fn path(&self) -> String {
-        format!("destruction.{}", self.name)
     }
 }
 
@@ -185,12 +184,12 @@ impl Destruction {
     pub(crate) fn equip(&mut self, gpu: &mut Gpu, actors: &Actors, effects: &mut Effects) -> Result<()> {
         for gone in self.objects.extract_if(.., |own| actors.get(own.actor).is_err()) {
             gone.bodies.iter().for_each(|&own| self.rigids.remove(own));
-            effects.damages.extract_if(.., |own| own.path() == gone.path()).for_each(|own| own.destroy(gpu));
+            effects.damages.extract_if(.., |own| own.path() == gone.path).for_each(|own| own.destroy(gpu));
         }
         for object in &mut self.objects {
             let Plan { settings, hull, bounds, .. } = &*object.plan;
-            if settings.kind == Breakage::Damage && effects.damages.iter().all(|own| own.path() != object.path()) {
-                let damage = effects.damages.push_mut(Damage::new(gpu, &object.path(), *bounds)?);
+            if settings.kind == Breakage::Damage && effects.damages.iter().all(|own| own.path() != object.path) {
+                let damage = effects.damages.push_mut(Damage::new(gpu, &object.path, *bounds)?);
                 (damage.speed, damage.life) = (2.0 * settings.speed, settings.life);
             } else if settings.kind == Breakage::Prop && object.bodies.is_empty() && object.state.ending.is_none() {
                 let place = place_of(actors.get(object.actor)?);
@@ -233,7 +232,7 @@ impl Destruction {
         eye: Vec3,
     ) -> Result<()> {
         let (step, geometry) = (self.steps + 1, effects.geometry.as_ref());
-        let colliders: Vec<_> = movers
+        let colliders: Scratch<_> = movers
             .iter()
             .map(Collider::from)
             .chain(geometry.into_iter().flat_map(|own| own.movable_colliders()))

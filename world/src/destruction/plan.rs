@@ -151,6 +151,8 @@ pub fn object(actors: &mut Actors, id: ActorId, plan: Arc<Plan>) -> Result<Objec
     }
     Ok(Object {
         actor: id,
+        path: format!("destruction.{name}"),
+        posing: plan.model.as_deref().map(super::showing::Posing::of).unwrap_or_default(),
         name,
         scale,
         linked,

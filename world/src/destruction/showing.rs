@@ -2,20 +2,52 @@
 
 use std::sync::Arc;
 
-use diptych_assets::{Dial, Dials, Fracture, Model};
+use diptych_assets::{Dial, Fracture, Model, Pose, Scratch};
 use diptych_renderer::{Carrier, Role};
 use diptych_sims::{Collider, Piece, STEP, Simulation};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::plan::place_of;
 use super::{Breakage, Destruction, Object};
-use crate::world::Extra;
+use crate::world::{Extra, Extras, NO_DIALS};
 use crate::{ActorId, Actors, Effects};
 
 /// The seconds over which smooth normals give way to broken ones.
 const CRACKING: f32 = 0.25;
 
+/// The pose of an object's model in pieces.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Posing {
+    rest: Pose,
+    /// The dials that give it broken normals.
+    cracks: Vec<Dial>,
+    now: Pose,
+}
+
+impl Posing {
+    pub fn of(model: &Model) -> Self {
+        let morphs = model.find_morph(Fracture::BROKEN).unwrap_or_default();
+        let cracks: Vec<_> = morphs.into_iter().map(|(node, target)| Dial::Weight(node, target)).collect();
+        let mut rest = model.rest_pose();
+        rest.dials.0.extend(cracks.iter().map(|&own| (own, Vec4::ZERO)));
+        Self { now: rest.clone(), rest, cracks }
+    }
+}
+
 impl Destruction {
+    /// Poses what has broken as it was `lag` seconds before the last step.
+    pub(crate) fn pose(&mut self, lag: f32) {
+        for Object { state, clip, posing: Posing { rest, cracks, now }, .. } in &mut self.objects {
+            let Some(since) = state.since.map(|own| own.0).or(self.is_rehearsing.then_some(self.steps)) else {
+                continue;
+            };
+            let age = (self.steps.saturating_sub(since) as f32 * STEP - lag).max(0.0);
+            now.copy_from(rest);
+            clip.iter().for_each(|clip| clip.sample(age, now));
+            now.dials.0.extend(cracks.iter().map(|&own| (own, Vec4::X * (age / CRACKING).min(1.0))));
+        }
+    }
+
     pub(crate) fn models(&self) -> impl Iterator<Item = (&str, &Arc<Model>)> {
         self.objects.iter().filter_map(|own| Some((own.name.as_str(), own.plan.model.as_ref()?)))
     }
@@ -25,8 +57,8 @@ impl Destruction {
         self.objects.iter().any(|own| own.actor == id && own.kind() == Breakage::Damage && own.state.is_marked)
     }
 
-    /// As they were `lag` seconds before the last step.
-    pub(crate) fn extras<'a>(&'a self, actors: &Actors, effects: &'a Effects, lag: f32) -> Vec<Extra<'a>> {
+    /// After [`pose`](Self::pose), with the same `lag`.
+    pub(crate) fn extras<'a>(&'a self, actors: &Actors, effects: &'a Effects, lag: f32) -> Extras<'a> {
         let extra = |object: &'a Object| {
             let (actor, model) = (actors.get(object.actor).ok()?, object.plan.model.as_ref()?);
             let shown = |nodes, dials, carrier| Extra {
@@ -38,17 +70,16 @@ impl Destruction {
                 role: actor.role.max(Role::Prop),
                 carrier,
             };
-            if let Some(damage) = effects.damages.iter().find(|own| own.path() == object.path()) {
+            if let Some(damage) = effects.damages.iter().find(|own| own.path() == object.path) {
                 let is_shown = self.is_rehearsing || object.state.is_marked && (!actor.is_hidden || object.is_broken());
-                return is_shown.then(|| shown(vec![place_of(actor)], Dials::default(), Some(Carrier::Damage(damage))));
+                return is_shown
+                    .then(|| shown(Scratch::from_iter([place_of(actor)]), &NO_DIALS, Some(Carrier::Damage(damage))));
             }
-            let (since, place) = object.state.since.or(self.is_rehearsing.then_some((self.steps, place_of(actor))))?;
+            let place = object.state.since.map(|own| own.1).or(self.is_rehearsing.then(|| place_of(actor)))?;
             let size = Some(object.state.size(self.steps)).filter(|&own| own > 0.0)?;
-            let (age, mut pose, mut nodes) =
-                (self.steps.saturating_sub(since) as f32 * STEP - lag, model.rest_pose(), Vec::new());
-            object.clip.iter().for_each(|clip| clip.sample(age.max(0.0), &mut pose));
+            let (pose, mut nodes) = (&object.posing.now, Scratch::default());
             let scale = if object.plan.settings.clip.is_some() { object.scale } else { Vec3::ONE };
-            model.place_nodes(&pose, place * Affine3A::from_scale(scale), &mut nodes);
+            model.place_nodes(pose, place * Affine3A::from_scale(scale), &mut nodes);
             for (node, Piece { position, rotation, velocity, spin, .. }) in nodes.iter_mut().zip(self.pieces_of(object))
             {
                 *node = Affine3A::from_rotation_translation(
@@ -57,17 +88,14 @@ impl Destruction {
                 );
             }
             nodes.iter_mut().for_each(|own| own.matrix3 *= size);
-            let cracked = Vec4::X * (age / CRACKING).clamp(0.0, 1.0);
-            let morphs = model.find_morph(Fracture::BROKEN).unwrap_or_default();
-            pose.dials.0.extend(morphs.into_iter().map(|(node, target)| (Dial::Weight(node, target), cracked)));
-            Some(shown(nodes, pose.dials, None))
+            Some(shown(nodes, &pose.dials, None))
         };
         self.objects.iter().filter_map(extra).collect()
     }
 
     /// A box for each prop, and one within each shard.
-    pub(crate) fn colliders(&self) -> Vec<Collider> {
-        let mut all = Vec::new();
+    pub(crate) fn colliders(&self) -> Scratch<Collider> {
+        let mut all = Scratch::default();
         for object in &self.objects {
             let shapes = object.plan.shards.iter().map(|own| (&own.1, 0.7)).chain([(&object.plan.hull, 1.0)]);
             all.extend(self.pieces_of(object).zip(shapes).map(

@@ -1,5 +1,6 @@
 //! Finds what hits, touches and times hurt or break in a step.
 
+use diptych_assets::Scratch;
 use diptych_sims::{Burst, Collider, Hit, Simulation, Volume};
 use glam::{Affine3A, Vec3};
 
@@ -47,10 +48,10 @@ impl Destruction {
     }
 
     /// The objects that something meets fast enough to hurt them.
-    fn touches(&self, step: u32, actors: &Actors, colliders: &[Collider]) -> Vec<(usize, Hit)> {
+    fn touches(&self, step: u32, actors: &Actors, colliders: &[Collider]) -> Scratch<(usize, Hit)> {
         let all = self.objects.iter().enumerate().filter(|(_, own)| !own.is_broken() && own.kind() != Breakage::Prop);
         let tender = all.filter(|(_, own)| own.plan.settings.touch > 0.0 && step >= own.state.tender);
-        let tender: Vec<_> =
+        let tender: Scratch<_, [usize; 3]> =
             tender.filter_map(|(index, own)| Some((index, &own.plan, actors.get(own.actor).ok()?))).collect();
         let touches = self.rigids.touches(
             colliders,
@@ -59,7 +60,7 @@ impl Destruction {
         let is_hard = |((index, plan, _), touch): (&(usize, &std::sync::Arc<super::Plan>, _), Option<Hit>)| {
             touch.filter(|own| own.velocity.length() >= plan.settings.touch).map(|own| (*index, own))
         };
-        tender.iter().zip(touches).filter_map(is_hard).collect()
+        tender.iter().zip(touches.iter().copied()).filter_map(is_hard).collect()
     }
 
     /// Throws whatever is loose within a hit's reach.
@@ -84,8 +85,8 @@ impl Destruction {
         if object.is_broken() || hit.damage == 0.0 {
             return Ok(());
         }
-        let (path, place) = (object.path(), place_of(actors.get(object.actor)?));
-        let is_over = match effects.damages.iter_mut().find(|own| own.path() == path) {
+        let place = place_of(actors.get(object.actor)?);
+        let is_over = match effects.damages.iter_mut().find(|own| own.path() == object.path) {
             Some(map) => {
                 let share = Hit { damage: (hit.damage / object.state.health).min(1e3), ..*hit };
                 map.hit(&share, place)?;

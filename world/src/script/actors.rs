@@ -63,9 +63,6 @@ pub fn retune(
         if old.fill != new.fill {
             actor.set_fill(new.fill.clone())?;
         }
-        if restyling.model.is_some() && new.is_static {
-            actor.nodes.clear();
-        }
         let animator = &mut actor.animator;
         restyling.model.iter().for_each(|model| animator.set_model(model.clone()));
         restyling.dials.iter().for_each(|&(dial, value)| animator.set_dial(dial, value));

@@ -2,33 +2,31 @@
 
 use std::sync::Arc;
 
-use diptych_assets::{Dials, Model};
-use diptych_renderer::{Camera, Carrier, Instance, Light, Role};
+use diptych_assets::{Dials, Model, Scratch};
+use diptych_renderer::{Camera, Carrier, Instance, Role};
 use diptych_sims::Simulation;
 use glam::Affine3A;
 
 use crate::uploads::Uploads;
 use crate::wet::Wardrobe;
-use crate::{Actor, ActorId, Actors, Effects, recycled};
+use crate::{Actor, ActorId, Actors, Effects};
+
+pub(crate) static NO_DIALS: Dials = Dials(std::collections::BTreeMap::new());
 
 /// A model that is shown and is no actor's.
 pub(crate) struct Extra<'a> {
     pub name: &'a str,
     pub model: &'a Arc<Model>,
-    pub nodes: Vec<Affine3A>,
-    pub dials: Dials,
+    pub nodes: Scratch<Affine3A>,
+    pub dials: &'a Dials,
     pub casts_shadow: bool,
     pub role: Role,
     pub carrier: Option<Carrier<'a>>,
 }
 
-/// The lists of one picture, kept for the next.
-#[derive(Default)]
-pub(super) struct Room {
-    pub instances: Vec<Instance<'static>>,
-    pub lights: Vec<Light>,
-    indices: slotmap::SecondaryMap<ActorId, usize>,
-}
+pub(crate) type Extras<'a> = Scratch<Extra<'a>, Extra<'static>>;
+/// Room for where each actor is among the instances.
+pub(super) type Indices = slotmap::SecondaryMap<ActorId, usize>;
 
 impl Effects {
     /// Its debris, and its particles that are meshes. On a stage, whose shadows are baked, they cast none.
@@ -38,8 +36,8 @@ impl Effects {
         debris.chain(showers).map(move |(name, model, carrier)| Extra {
             name,
             model,
-            nodes: vec![Affine3A::IDENTITY; model.nodes.len()],
-            dials: Dials::default(),
+            nodes: model.nodes.iter().map(|_| Affine3A::IDENTITY).collect(),
+            dials: &NO_DIALS,
             casts_shadow: !is_staged,
             role: Role::Scenery,
             carrier: Some(carrier),
@@ -54,10 +52,9 @@ pub(super) fn instances<'a>(
     uploads: &Uploads,
     wardrobe: &'a Wardrobe,
     camera: &Camera,
-    room: &mut Room,
-) -> Vec<Instance<'a>> {
+    indices: &mut Indices,
+) -> Scratch<Instance<'a>, Instance<'static>> {
     let shown = || actors.iter().filter(|&(id, own)| !own.is_hidden && !is_replaced(id));
-    let indices = &mut room.indices;
     indices.clear();
     indices.extend(shown().zip(0..).map(|((id, _), index)| (id, index)));
     let instance = |(id, actor): (ActorId, &'a Actor)| {
@@ -82,7 +79,7 @@ pub(super) fn instances<'a>(
         }
     };
     let extra = |own: &'a Extra| {
-        let Extra { name, ref nodes, ref dials, casts_shadow, role, carrier, .. } = *own;
+        let Extra { name, ref nodes, dials, casts_shadow, role, carrier, .. } = *own;
         Instance {
             name,
             model: uploads.id(own.model),
@@ -97,7 +94,5 @@ pub(super) fn instances<'a>(
             places: None,
         }
     };
-    let mut all = recycled(std::mem::take(&mut room.instances));
-    all.extend(shown().map(instance).chain(extras.iter().map(extra)));
-    all
+    shown().map(instance).chain(extras.iter().map(extra)).collect()
 }

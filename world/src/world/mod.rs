@@ -7,7 +7,7 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 
 use diptych_assets::setting::MAX_DISTANCE;
-use diptych_assets::{Field, Image, Shading};
+use diptych_assets::{Field, Image, Scratch, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
     Camera, Culling, Detail, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer,
@@ -16,8 +16,8 @@ use diptych_renderer::{
 use diptych_sims::cloth::ClothState;
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
 use glam::{UVec2, Vec3};
-pub(crate) use instances::Extra;
 use instances::instances;
+pub(crate) use instances::{Extra, Extras, NO_DIALS};
 
 use crate::outdoors::Moment;
 use crate::script::Script;
@@ -74,7 +74,7 @@ pub struct World {
     wardrobe: Wardrobe,
     renderer: Renderer,
     uploads: Uploads,
-    room: instances::Room,
+    indices: instances::Indices,
     script: Script,
     /// An environment that is to replace the one on the device.
     unfiltered: Option<(EnvironmentSettings, Option<Sun>)>,
@@ -100,7 +100,7 @@ impl World {
             culling: scene.culling,
             detail: scene.detail,
             streaming: scene.streaming,
-            room: Default::default(),
+            indices: Default::default(),
             actors: scene.actors.clone(),
             lights: scene.lights.clone(),
             sun: scene.sun,
@@ -329,8 +329,8 @@ impl World {
     }
 
     /// None, if no simulation would feel them. Those of frame 0 are wanted before there is any.
-    fn bodies(&self, is_wanted: impl Fn(ActorId) -> bool) -> Vec<Body> {
-        let mut bodies = Vec::new();
+    fn bodies(&self, is_wanted: impl Fn(ActorId) -> bool) -> Scratch<Body> {
+        let mut bodies = Scratch::default();
         if self.frame == 0 || self.effects.is_tangible() {
             self.actors
                 .iter()
@@ -357,9 +357,9 @@ impl World {
             self.actors.go_back(back as f32);
         }
         let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
-        self.room.lights.clear();
-        self.room.lights.extend(self.lights.values().copied().chain(carried));
+        let lights: Scratch<_> = self.lights.values().copied().chain(carried).collect();
         self.camera = self.camera_at(back)?;
+        self.destruction.pose(back as f32 * STEP);
         let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
         extras.extend(self.effects.swarms(self.sun.is_some_and(|own| own.stage.is_some())));
         let instances = instances(
@@ -369,14 +369,14 @@ impl World {
             &self.uploads,
             &self.wardrobe,
             &self.camera,
-            &mut self.room,
+            &mut self.indices,
         );
         let scene = Scene {
             camera: &self.camera,
             instances: &instances,
             sun: self.sun.as_ref(),
             sky: self.sky.as_ref(),
-            lights: &self.room.lights,
+            lights: &lights,
             waters: &self.effects.waters,
             ocean: self.effects.ocean.as_ref(),
             puddles: self.effects.puddles.as_ref(),
@@ -398,8 +398,6 @@ impl World {
             time: self.time(back),
             is_glance: self.is_sought,
         };
-        let outcome = act(&mut self.renderer, gpu, &scene, self.size);
-        self.room.instances = crate::recycled(instances);
-        Ok(outcome?)
+        Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
     }
 }
