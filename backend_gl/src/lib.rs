@@ -190,10 +190,16 @@ impl Backend for GlBackend {
     }
 
     fn write_texture(&mut self, texture: Texture, level: u32, texels: &[u8]) -> Result<()> {
-        self.hot(|this| {
+        let write = |this: &mut Self| {
             this.resources.write_texture(&this.gl, &mut this.state, texture, level, texels);
             Ok(())
-        })
+        };
+        // A compressed level takes its memory only now.
+        if self.resources.textures[texture].1.format.compression().is_some() {
+            self.checked(write)
+        } else {
+            self.hot(write)
+        }
     }
 
     fn destroy_texture(&mut self, texture: Texture) {

@@ -44,7 +44,7 @@ pub use environment::{Background, Environment, EnvironmentSettings, Sky};
 pub use light::{MAX_LIGHTS, Sun};
 pub use mesh::{Carrier, Detail, MAX_LAMPS, MAX_STATIC, ModelId, Preparation, Streaming};
 pub use particles::MAX_SORTED;
-pub use places::Places;
+pub use places::{Places, Revision};
 pub use post::{Adaptation, Bloom, Exposure, Post, ToneMap};
 pub use quality::Quality;
 pub use renderer::{Output, Renderer};

@@ -28,6 +28,16 @@ pub struct Places {
     identity: Arc<()>,
 }
 
+/// Some [`Places`] at one moment. It equals another only if that is of the very same places, with no change between.
+#[derive(Clone, Debug)]
+pub struct Revision(Weak<()>, u64);
+
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0) && self.1 == other.1
+    }
+}
+
 impl Clone for Places {
     fn clone(&self) -> Self {
         let Self { all, free, stamps, chunk_stamps, revision, sweep, faults, .. } = self;
@@ -104,8 +114,13 @@ impl Places {
         self.all.iter().enumerate().filter(|own| is_used(own.1))
     }
 
+    /// To tell later whether they have changed.
+    pub fn revision(&self) -> Revision {
+        Revision(self.identity(), self.revision)
+    }
+
     /// A number that grows with each change.
-    pub fn revision(&self) -> u64 {
+    pub(crate) fn changes(&self) -> u64 {
         self.revision
     }
 

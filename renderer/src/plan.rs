@@ -1,10 +1,8 @@
 //! What is decided, compiled and baked before a frame is recorded.
 
-use diptych_assets::Scratch;
-use diptych_assets::setting;
+use diptych_assets::{Scratch, setting};
 use diptych_hal::Gpu;
 use glam::{UVec2, Vec3};
-use smallvec::SmallVec;
 
 use crate::fog::FogPainter;
 use crate::light::Lighting;
@@ -21,7 +19,7 @@ pub(crate) struct Plan {
     pub size: UVec2,
     pub view: View,
     /// The view's own, then those of its mirrors.
-    pub sights: SmallVec<[Sight; 2]>,
+    pub sights: Scratch<Sight>,
     pub water_mirrors: Scratch<Option<Mirror>>,
     pub puddle_mirror: Option<Mirror>,
     pub ocean_mirror: Option<Mirror>,
@@ -72,7 +70,7 @@ impl Renderer {
         let ocean_mirror = ocean::mirror(scene, &view, size);
         let mirrored =
             water_mirrors.iter().flatten().chain(&puddle_mirror).chain(&ocean_mirror).filter_map(Mirror::sight);
-        let sights: SmallVec<_> = [view.sight()].into_iter().chain(mirrored).collect();
+        let sights: Scratch<_> = [view.sight()].into_iter().chain(mirrored).collect();
 
         let sky = self.sky.plan(gpu, scene, &self.surroundings)?;
         // A sky's light has the scene's changes to the sun in it already.

@@ -37,8 +37,14 @@ fn built_in_scenes_allocate_nothing() {
 }
 
 #[test]
-fn what_is_read_back_in_each_step_allocates_nothing() {
-    let scene = scene(&["ocean={ cells = 32, grid = 32, floats = ['crate'] }", "models.crate={ shape.box = {} }"]);
+fn readbacks_and_mirrors_allocate_nothing_on_a_device() {
+    let scene = scene(&[
+        "camera.position=[0, 2, 4]",
+        "ocean={ cells = 32, grid = 32, floats = ['crate'], capture = {} }",
+        "models.crate={ shape.box = {} }",
+        "water.left={ position = [-1, 0.5, 0], size = [1, 1], cells = 32 }",
+        "water.right={ position = [1, 0.5, 0], size = [1, 1], cells = 32 }",
+    ]);
     // wgpu itself allocates.
     on_one_thread(|| assert_steady(&mut open(DEVICES[0]), "a float", &scene, 12));
 }

@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use diptych_assets::{Bounds, HeightField, Model, Scratch, SettingError, setting};
+use diptych_renderer::{Places, Revision};
 use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Pose, Preset, WearerId, Wearing};
 use diptych_sims::{STEP, Simulation, Solid};
 use glam::{Affine3A, UVec2, Vec3};
@@ -29,8 +30,9 @@ struct Worn {
 #[derive(Default)]
 pub(crate) struct Drapery {
     worn: BTreeMap<ActorId, Worn>,
-    /// The scenery, and where each of its actors stood.
-    ground: (Vec<Solid>, Vec<(ActorId, Affine3A)>),
+    scenery: Vec<Solid>,
+    /// Where each of the scenery's actors and their copies stood.
+    stood: Vec<(ActorId, Affine3A, Option<Revision>)>,
     bones: Bones,
     pub kept: Kept,
 }
@@ -126,13 +128,13 @@ impl Drapery {
     }
 
     fn lay_grounds(&mut self, actors: &Actors) {
-        let standing = || scenery(actors).map(|(id, own)| (id, own.origin));
-        if standing().ne(self.ground.1.iter().copied()) {
-            self.ground = (Surfaces::default().of_scenery(actors), standing().collect());
+        let standing = || scenery(actors).map(|(id, own)| (id, own.origin, own.places.as_ref().map(Places::revision)));
+        if standing().ne(self.stood.iter().cloned()) {
+            (self.scenery, self.stood) = (Surfaces::default().of_scenery(actors), standing().collect());
         }
         for (reach, ground) in self.worn.values_mut().filter_map(|own| Some((own.reach?, &mut own.ground))) {
             let below = Bounds { max: reach.max.with_y(reach.center().y), ..reach };
-            let triangles = self.ground.0.iter().flat_map(|own| own.triangles_near(below));
+            let triangles = self.scenery.iter().flat_map(|own| own.triangles_near(below));
             ground.lay_under(below, triangles.filter(|&[a, b, c]| (b - a).cross(c - a).y > 0.0));
         }
     }

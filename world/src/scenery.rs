@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diptych_assets::{Model, Node};
-use diptych_renderer::{Places, Role};
+use diptych_renderer::{Places, Revision, Role};
 use diptych_sims::{Geometry, Solid, SolidId, Surface};
 use glam::Affine3A;
 
@@ -88,7 +88,7 @@ struct Entry {
     /// By the index of their place.
     copies: BTreeMap<usize, Placed>,
     /// For a static model, the revision of its places and the nodes that were last followed.
-    followed: Option<(u64, Vec<Affine3A>)>,
+    followed: Option<(Revision, Vec<Affine3A>)>,
 }
 
 #[derive(Default)]
@@ -126,7 +126,7 @@ impl Scenery {
 impl Entry {
     fn follow(&mut self, actor: &Actor, geometry: &mut Geometry) -> Result<()> {
         let revision = actor.places.as_ref().map(Places::revision);
-        if self.followed.as_ref().is_some_and(|own| Some(own.0) == revision && own.1 == actor.nodes) {
+        if self.followed.as_ref().is_some_and(|own| Some(&own.0) == revision.as_ref() && own.1 == actor.nodes) {
             return Ok(());
         }
         let place = |index: usize| {

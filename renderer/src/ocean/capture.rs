@@ -1,8 +1,6 @@
 //! A mirror image of some models, for the sea.
 
-use std::collections::BTreeMap;
-
-use diptych_assets::Shading;
+use diptych_assets::{Scratch, Shading};
 use diptych_hal::{Frame, Load, Texture};
 use diptych_sims::CapturePass;
 use glam::UVec2;
@@ -36,15 +34,13 @@ pub(crate) fn capture(
     let is_named = |instance: usize| {
         settings.models.as_ref().is_none_or(|all| all.iter().any(|own| own == scene.instances[instance].name))
     };
-    let mut distances = BTreeMap::new();
-    for draw in meshes.draws().filter(|own| sight.sees(&own.bounds) && is_named(own.owner)) {
-        let own = distances.entry(draw.owner).or_insert(f32::MAX);
-        *own = own.min(draw.bounds.distance(canvas.view.eye));
-    }
-    let mut nearest = Vec::from_iter(distances.keys().copied());
-    nearest.sort_by(|a, b| distances[a].total_cmp(&distances[b]));
+    let seen = meshes.draws().filter(|own| sight.sees(&own.bounds) && is_named(own.owner));
+    let mut nearest: Scratch<_> = seen.map(|own| (own.owner, own.bounds.distance(canvas.view.eye))).collect();
+    nearest.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    nearest.dedup_by_key(|own| own.0);
+    nearest.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
     nearest.truncate(settings.most as usize);
-    nearest.sort_unstable();
+    nearest.sort_unstable_by_key(|own| own.0);
 
     let mirrored = Canvas::new(frame, mirror.size, mirror.view, canvas.lights);
     let mut pass = mirrored.pass(frame, "ocean.capture", Load::ZERO);
@@ -61,7 +57,7 @@ pub(crate) fn capture(
     ];
     for (stage, _) in stages.into_iter().filter(|own| settings.passes.contains(&own.1)) {
         meshes.mirror(&mut pass, stage, mirror.is_sketch, |draw| {
-            nearest.binary_search(&draw.owner).is_ok() && sight.sees(&draw.bounds)
+            nearest.binary_search_by_key(&draw.owner, |own| own.0).is_ok() && sight.sees(&draw.bounds)
         });
     }
     Some(mirrored.color)

@@ -1,11 +1,10 @@
 //! The shadows that fighters cast on scenery: their silhouettes from the sun, in ever more blurred levels.
 
-use diptych_assets::Bounds;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{
     Attachment, Format, Frame, Gpu, Load, Pipeline, PipelineDesc, Result, Sampler, Texture, shader_file,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
-use smallvec::SmallVec;
 
 use super::ShadowFit;
 use crate::mesh::{Draw, Meshes, Purpose};
@@ -28,7 +27,7 @@ pub struct SilhouetteFit {
     groups: [Bounds; 2],
     /// The middles of the two fighters that are farthest apart.
     anchors: [Vec3; 2],
-    owners: SmallVec<[(usize, Bounds); 8]>,
+    owners: Scratch<(usize, Bounds)>,
     softness: f32,
 }
 
@@ -40,7 +39,7 @@ impl SilhouetteFit {
         direction: Vec3,
         casters: impl Iterator<Item = &'a Draw>,
     ) -> Option<Self> {
-        let mut owners = SmallVec::<[(usize, Bounds); 8]>::new();
+        let mut owners = Scratch::<(usize, Bounds)>::default();
         for draw in casters {
             match owners.binary_search_by_key(&draw.owner, |own| own.0) {
                 Ok(at) => owners[at].1 = [owners[at].1, draw.bounds].into_iter().collect(),

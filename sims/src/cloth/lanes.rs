@@ -14,7 +14,6 @@ pub trait Real:
     + Default
     + Send
     + Sync
-    + 'static
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>

@@ -96,9 +96,10 @@ impl Fog {
             area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, reach, height / 2.0)
         };
         self.gusts.clear();
-        self.gusts.extend(bodies.iter().filter(|body| body.speed() > 0.0).filter_map(gust));
-        self.gusts.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach));
-        self.gusts.truncate(MOST_GUSTS);
+        for gust in bodies.iter().filter(|body| body.speed() > 0.0).filter_map(gust) {
+            self.gusts.insert(self.gusts.partition_point(|own| own.reach >= gust.reach), gust);
+            self.gusts.truncate(MOST_GUSTS);
+        }
         self.puffs.stream_on(frame, &stream(&self.settings));
         self.update(frame, 1.0 - (-STEP / self.settings.refill).exp());
     }

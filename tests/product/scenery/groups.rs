@@ -174,6 +174,10 @@ fn a_change_to_one_place_changes_one_solid_of_the_geometry() {
     assert_eq!(after(&|_| {}), [30, 0, 30]);
     assert_eq!(after(&|own| _ = own.set(4, Affine3A::from_translation(Vec3::X * 9.0))), [30, 1, 2]);
     assert_eq!(after(&|own| _ = own.remove(4)), [29, 0, 1]);
+    for count in [3, 2] {
+        let others = || std::iter::repeat_n(Affine3A::from_translation(Vec3::X * 9.0), count).collect();
+        assert_eq!(after(&|own| *own = others())[..2], [count; 2], "the places are replaced whole");
+    }
 }
 
 #[test]

@@ -38,9 +38,8 @@ impl Destruction {
     /// Poses what has broken as it was `lag` seconds before the last step.
     pub(crate) fn pose(&mut self, lag: f32) {
         for Object { state, clip, posing: Posing { rest, cracks, now }, .. } in &mut self.objects {
-            let Some(since) = state.since.map(|own| own.0).or(self.is_rehearsing.then_some(self.steps)) else {
-                continue;
-            };
+            let since = state.since.map(|own| own.0).or(self.is_rehearsing.then_some(self.steps));
+            let Some(since) = since.filter(|_| state.size(self.steps) > 0.0) else { continue };
             let age = (self.steps.saturating_sub(since) as f32 * STEP - lag).max(0.0);
             now.copy_from(rest);
             clip.iter().for_each(|clip| clip.sample(age, now));

@@ -198,7 +198,7 @@ impl Groups {
         self.touched.extend(&groups);
         Ok(Batch {
             identity: places.identity(),
-            revision: places.revision(),
+            revision: places.changes(),
             copies: places.end(),
             nodes: instance.nodes.to_vec(),
             dials: dials.clone(),
@@ -228,7 +228,7 @@ impl Groups {
     /// Moves the members whose places or nodes have changed.
     fn follow(&mut self, key: (usize, ModelId), instance: usize, source: Source) -> Result<()> {
         let (Source { model, nodes, places }, batch) = (source, &self.batches[&key]);
-        let (is_placed, is_posed) = (batch.revision == places.revision(), batch.nodes == nodes);
+        let (is_placed, is_posed) = (batch.revision == places.changes(), batch.nodes == nodes);
         if !is_placed || !is_posed {
             self.check(batch.members * (places.end() - batch.copies), nodes.iter().filter(|_| !is_posed), places)?;
         }
@@ -263,7 +263,7 @@ impl Groups {
             self.is_reshaped |= group.update(&source, slots, group.changes - earlier > FEW || !is_posed && count > FEW);
         }
         batch.nodes.copy_from_slice(nodes);
-        (batch.revision, batch.copies) = (places.revision(), places.end());
+        (batch.revision, batch.copies) = (places.changes(), places.end());
         Ok(())
     }
 
