@@ -16,7 +16,7 @@ use diptych_world::{Actor, LoadedScene, Playback, SceneSource, World};
 use glam::Affine3A;
 
 /// Nothing that the peers lack: one light, and no shadow, sky, tone map or anti-aliasing. Nothing is too small to draw.
-fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error + Send + Sync>> {
+fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error>> {
     let [x, y, z] = TO_LIGHT;
     let text = format!(
         "size = [{WIDTH}, {HEIGHT}]
@@ -49,19 +49,16 @@ fn load(scene: &Scene, settings: &[String]) -> Result<LoadedScene, Box<dyn Error
     Ok(loaded)
 }
 
-fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+fn main() -> Result<(), Box<dyn Error>> {
     let mut meter = Meter::start();
     let scene = Scene::from_args();
     let (settings, words): (Vec<_>, Vec<_>) = std::env::args().skip(2).partition(|own| own.contains('='));
     let has = |word: &str| words.iter().any(|own| own == word);
-    let (backend, loaded) = std::thread::scope(|scope| {
-        let loading = scope.spawn(|| load(&scene, &settings));
-        let backend: Box<dyn Backend> = match has("gl") {
-            true => Box::new(GlBackend::open(&GlOptions::default(), |_| true)?),
-            false => Box::new(WgpuBackend::open(|_| true)?),
-        };
-        loading.join().expect("loading does not panic").map(|own| (backend, own))
-    })?;
+    let backend: Box<dyn Backend> = match has("gl") {
+        true => Box::new(GlBackend::open(&GlOptions::default(), |_| true)?),
+        false => Box::new(WgpuBackend::open(|_| true)?),
+    };
+    let loaded = load(&scene, &settings)?;
     let gpu = &mut Gpu::new(backend, Target::native());
     let mut world = World::new(gpu, &loaded)?;
     let id = world.actors.iter().next().expect("it was spawned").0;

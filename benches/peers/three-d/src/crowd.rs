@@ -1,7 +1,10 @@
 //! three-d has no skinning, so the characters are a geometry of our own that skins in its vertex shader.
 
+use std::cell::OnceCell;
+
 use common::character::{BONES, Vertex};
 use common::{Character, Scene};
+use rayon::prelude::*;
 use three_d::*;
 
 const SHADER: &str = "
@@ -32,6 +35,7 @@ pub struct Crowd<'a> {
     joints: VertexBuffer<Vector4<u8>>,
     weights: VertexBuffer<Vec4>,
     indices: ElementBuffer<u16>,
+    rows: OnceCell<Option<context::UniformLocation>>,
     pub frame: usize,
 }
 
@@ -52,6 +56,7 @@ impl<'a> Crowd<'a> {
                 &each(character, |own| own.weights.map(|own| f32::from(own) / 255.0).into()),
             ),
             indices: ElementBuffer::new_with_data(context, &character.indices),
+            rows: OnceCell::new(),
             frame: 0,
         }
     }
@@ -64,11 +69,15 @@ impl Geometry for Crowd<'_> {
         program.use_vertex_attribute("normal", &self.normals);
         program.use_vertex_attribute("joints", &self.joints);
         program.use_vertex_attribute("weights", &self.weights);
+        let (character, frame, all) = (self.character, self.frame, self.scene.objects.par_iter().enumerate());
+        let palettes: Vec<_> =
+            all.with_min_len(16).map(|(at, own)| character.palette(at, own.position, frame)).collect();
         program.draw_elements_with(states, viewer.viewport(), &self.indices, || unsafe {
-            let own = self.context.get_parameter_program(context::CURRENT_PROGRAM).unwrap();
-            let rows = self.context.get_uniform_location(own, "rows");
-            for (index, own) in self.scene.objects.iter().enumerate() {
-                let palette = self.character.palette(index, own.position, self.frame);
+            let rows = self.rows.get_or_init(|| {
+                let own = self.context.get_parameter_program(context::CURRENT_PROGRAM).unwrap();
+                self.context.get_uniform_location(own, "rows")
+            });
+            for palette in &palettes {
                 self.context.uniform_4_f32_slice(rows.as_ref(), palette.as_flattened());
                 self.context.draw_elements(context::TRIANGLES, self.indices.count() as i32, context::UNSIGNED_SHORT, 0);
             }

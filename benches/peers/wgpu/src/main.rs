@@ -1,4 +1,5 @@
 //! The bare wgpu loop: no culling, no sorting, no render bundles, nothing uploaded per frame but the camera and what moves.
+//! With the word `stored` after the scene, instances are read from a storage buffer, and not as attributes.
 use common::*;
 use wgpu::{util::DeviceExt, *};
 
@@ -17,6 +18,11 @@ fn place(model: mat4x4f, position: vec3f, normal: vec3f) -> Out {
                      @location(3) b: vec4f, @location(4) c: vec4f) -> Out {
     return place(transpose(mat4x4f(a, b, c, vec4f(0.0, 0.0, 0.0, 1.0))), p, n);
 }
+@group(2) @binding(0) var<storage> rows: array<mat3x4f>;
+@vertex fn stored(@location(0) p: vec3f, @location(1) n: vec3f, @builtin(instance_index) index: u32) -> Out {
+    let m = rows[index];
+    return place(transpose(mat4x4f(m[0], m[1], m[2], vec4f(0.0, 0.0, 0.0, 1.0))), p, n);
+}
 @fragment fn shade(v: Out) -> @location(0) vec4f {
     let u = normalize(v.n);
     let h = normalize(normalize(frame.eye.xyz - v.world) + frame.light.xyz);
@@ -33,6 +39,7 @@ const SKINNED: &str = "
 fn main() {
     let mut meter = Meter::start();
     let scene = Scene::from_args();
+    let is_stored = scene.instanced && std::env::args().any(|own| own == "stored");
     let mut packed = Packed::new(&scene);
     let instance = Instance::new(InstanceDescriptor::new_without_display_handle());
     let options = RequestAdapterOptions { power_preference: PowerPreference::HighPerformance, ..Default::default() };
@@ -62,14 +69,13 @@ fn main() {
     };
     let vertices = buffer(&packed.vertices, BufferUsages::VERTEX);
     let indices = buffer(&packed.indices, BufferUsages::INDEX);
-    let instances = scene
-        .instanced
-        .then(|| buffer(bytes(packed.instances.as_flattened()), BufferUsages::VERTEX | BufferUsages::COPY_DST));
+    let usage = BufferUsages::COPY_DST | if is_stored { BufferUsages::STORAGE } else { BufferUsages::VERTEX };
+    let instances = scene.instanced.then(|| buffer(bytes(packed.instances.as_flattened()), usage));
     let blocks = buffer(&packed.blocks, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
     let camera = buffer(bytes(&frame_block(0)), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-    let group = |buffer, size, has_dynamic_offset| {
+    let group = |buffer, ty, size, has_dynamic_offset| {
         let size = BufferSize::new(size);
-        let ty = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: size };
+        let ty = BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: size };
         let layout = device.create_bind_group_layout(&BindGroupLayoutDescriptor {
             label: None,
             entries: &[BindGroupLayoutEntry { binding: 0, visibility: ShaderStages::VERTEX_FRAGMENT, ty, count: None }],
@@ -78,8 +84,11 @@ fn main() {
         let entries = &[BindGroupEntry { binding: 0, resource }];
         (device.create_bind_group(&BindGroupDescriptor { label: None, layout: &layout, entries }), layout)
     };
-    let (frame_group, frame_layout) = group(&camera, camera.size(), false);
-    let (object_group, object_layout) = group(&blocks, packed.block_size as u64, true);
+    let (frame_group, frame_layout) = group(&camera, BufferBindingType::Uniform, camera.size(), false);
+    let (object_group, object_layout) = group(&blocks, BufferBindingType::Uniform, packed.block_size as u64, true);
+    let stored = instances.as_ref().filter(|_| is_stored);
+    let stored = stored.map(|own| group(own, BufferBindingType::Storage { read_only: true }, own.size(), false));
+    let layouts = [Some(&frame_layout), Some(&object_layout), stored.as_ref().map(|own| &own.1)];
 
     let source = match scene.character {
         Some(_) => SHADER.replace("BONES", &format!("bones: array<mat3x4f, {}>", character::BONES)) + SKINNED,
@@ -106,6 +115,7 @@ fn main() {
     })];
     let (entry, buffers) = match scene.character {
         Some(_) => ("skinned", &skinned[..]),
+        None if is_stored => ("stored", &streams[..1]),
         None if scene.instanced => ("instanced", &streams[..]),
         None => ("single", &streams[..1]),
     };
@@ -113,7 +123,7 @@ fn main() {
         label: None,
         layout: Some(&device.create_pipeline_layout(&PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &[Some(&frame_layout), Some(&object_layout)],
+            bind_group_layouts: &layouts[..2 + usize::from(is_stored)],
             immediate_size: 0,
         })),
         vertex: VertexState { module, entry_point: Some(entry), compilation_options: Default::default(), buffers },
@@ -182,7 +192,9 @@ fn main() {
         pass.set_bind_group(0, &frame_group, &[]);
         pass.set_index_buffer(indices.slice(..), IndexFormat::Uint16);
         pass.set_vertex_buffer(0, vertices.slice(..));
-        if let Some(instances) = &instances {
+        if let Some((rows, _)) = &stored {
+            pass.set_bind_group(2, rows, &[]);
+        } else if let Some(instances) = &instances {
             pass.set_vertex_buffer(1, instances.slice(..));
         }
         for i in 0..packed.draws as u32 {
