@@ -4,8 +4,7 @@ use diptych::BackendName;
 use diptych::assets::generate::Shape;
 use diptych::assets::{Color, MaterialSettings, Transform};
 use diptych::glam::Vec3;
-use diptych::renderer::Light;
-use diptych::world::{Actor, Playback, SceneSource, World};
+use diptych::world::{Actor, Lamp, Playback, SceneSource, World};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut gpu = diptych::open(BackendName::Auto)?;
@@ -40,7 +39,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         world.step(&mut gpu)?;
         let position = world.actors.bone(guest, "hand_left")?.transform_point3(Vec3::NEG_Y * 0.14);
-        world.lights.insert("lantern".into(), Light { position, color, intensity: 0.2, ..Light::default() });
+        world.lights.insert("lantern".into(), Lamp { position, color, intensity: 0.2, ..Lamp::default() });
     }
     Ok(world.picture(&mut gpu)?.save("game_loop.png")?)
 }

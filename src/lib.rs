@@ -19,6 +19,6 @@ pub use device::{BackendName, DeviceOptions, lineup, open};
 pub use diptych_backend_gl::GlApi;
 pub use {
     diptych_assets as assets, diptych_backend_gl as backend_gl, diptych_backend_wgpu as backend_wgpu,
-    diptych_conformance as conformance, diptych_hal as hal, diptych_profile as profile, diptych_renderer as renderer,
-    diptych_sims as sims, diptych_viewer as viewer, diptych_world as world, glam,
+    diptych_bake as bake, diptych_conformance as conformance, diptych_hal as hal, diptych_profile as profile,
+    diptych_renderer as renderer, diptych_sims as sims, diptych_viewer as viewer, diptych_world as world, glam,
 };

@@ -26,6 +26,22 @@ impl Color {
         Self(channels.map(|byte| srgb_to_linear(f32::from(byte) / 255.0)).into())
     }
 
+    /// The temperatures that [`of_kelvin`](Self::of_kelvin) holds for.
+    pub const KELVIN: std::ops::RangeInclusive<f32> = 1000.0..=15_000.0;
+
+    /// The glow of a black body, by Krystek's fit. Its luminance is 1, so a channel can exceed 1.
+    pub fn of_kelvin(kelvin: f32) -> Self {
+        let t = f64::from(kelvin.clamp(*Self::KELVIN.start(), *Self::KELVIN.end()));
+        let u =
+            (0.860117757 + t * (1.54118254e-4 + t * 1.28641212e-7)) / (1.0 + t * (8.42420235e-4 + t * 7.08145163e-7));
+        let v =
+            (0.317398726 + t * (4.22806245e-5 + t * 4.20481691e-8)) / (1.0 + t * (t * 1.61456053e-7 - 2.89741816e-5));
+        let xyz = glam::dvec3(1.5 * u / v, 1.0, (2.0 - 0.5 * u - 5.0 * v) / v).as_vec3();
+        let rows = [[3.2406, -1.5372, -0.4986], [-0.9689, 1.8758, 0.0415], [0.0557, -0.2040, 1.0570]];
+        let rgb = Vec3::from(rows.map(|row| Vec3::from(row).dot(xyz))).max(Vec3::ZERO);
+        Self(rgb / luminance(rgb))
+    }
+
     /// Refuses channels outside 0 to 1, which is how `[255, 128, 0]` is caught.
     pub fn validate(self, key: &str) -> Result<(), SettingError> {
         setting::each_within(key, self.0.to_array(), 0.0..=1.0).map_err(|error| SettingError {

@@ -37,7 +37,7 @@ pub use garment::{Garment, GarmentKind};
 pub use heights::HeightField;
 pub use lens::Lens;
 pub use levels::{Coarser, Level, MAX_LEVELS, coarser};
-pub use light::{Light, LightKind};
+pub use light::{Light, LightKind, Mobility, Projection};
 pub use material::{
     AlphaMode, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
 };

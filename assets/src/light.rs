@@ -1,6 +1,4 @@
 use glam::Vec3;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::setting::{self, SettingError};
 use crate::{Color, choice};
@@ -19,17 +17,45 @@ choice! {
     }
 }
 
-/// A light that casts no shadow, and the `[lights.<name>]` table of a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+choice! {
+    /// How much of a light a bake holds.
+    #[derive(Default)]
+    pub enum Mobility {
+        /// None.
+        #[default]
+        Dynamic = "dynamic",
+        /// What it bounces. Its direct light stays live.
+        Stationary = "stationary",
+        /// All, so that it costs nothing where there is a bake.
+        Static = "static",
+    }
+}
+
+/// The picture that masks a light at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    /// Two frames, among all that the scene's lights project.
+    pub frames: [u32; 2],
+    /// The share of the second.
+    pub blend: f32,
+    /// At 0 the picture changes nothing.
+    pub strength: f32,
+    /// What its white stands for.
+    pub gain: f32,
+    /// Degrees about the light's direction.
+    pub roll: f32,
+    /// The share of the light that gets through, over all frames.
+    pub mean: Vec3,
+}
+
+/// A light at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     /// How it spreads.
     pub kind: LightKind,
     /// Where it is.
-    #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// The way that its light travels.
-    #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
     /// Multiplies `intensity`.
     pub color: Color,
@@ -39,6 +65,18 @@ pub struct Light {
     pub range: Option<f32>,
     /// Degrees from a spot's axis at which it starts to fade, and at which it is dark.
     pub cone: [f32; 2],
+    /// Surfaces take it as if they were at least this rough, which widens its highlights.
+    pub min_roughness: f32,
+    /// The side of its shadow map when it fills the picture; absent, it casts no shadow.
+    pub shadow_size: Option<u32>,
+    /// The radius of the glow that shows where it is. Nothing within that casts its shadows.
+    pub bulb: f32,
+    /// Whether the light pre-pass lights every material with it, as if all were the standard one.
+    pub treats_all_as_standard: bool,
+    /// How much of it a bake holds.
+    pub mobility: Mobility,
+    /// What masks it.
+    pub projection: Option<Projection>,
 }
 
 impl Default for Light {
@@ -51,6 +89,12 @@ impl Default for Light {
             intensity: 10.0,
             range: None,
             cone: [25.0, 35.0],
+            min_roughness: 0.0,
+            shadow_size: None,
+            bulb: 0.0,
+            treats_all_as_standard: false,
+            mobility: Mobility::Dynamic,
+            projection: None,
         }
     }
 }
@@ -88,6 +132,9 @@ impl Light {
         self.color.validate("color")?;
         setting::within("intensity", self.intensity, 0.0..=Self::MAX_INTENSITY)?;
         setting::each_within("range", self.range, 1e-4..=setting::MAX_DISTANCE)?;
+        setting::within("min_roughness", self.min_roughness, 0.0..=1.0)?;
+        setting::each_within("shadow_size", self.shadow_size, 32..=4096)?;
+        setting::within("bulb", self.bulb, 0.0..=1e3)?;
         setting::within("cone", self.cone[1], 0.1..=90.0)?;
         setting::within("cone", self.cone[0], 0.0..=self.cone[1])
     }

@@ -15,6 +15,8 @@ pub struct Vertex {
     pub tangent: Vec4,
     /// Two sets of texture coordinates, with the origin top left.
     pub uvs: [Vec2; 2],
+    /// Where it lies in its scene's light map, in texels, to the nearest eighth. Zero if it has no place there.
+    pub light_uv: Vec2,
     /// Linear; multiplies the material's base colour.
     pub color: Vec4,
     /// Indices into its skin's joints.
@@ -27,7 +29,16 @@ impl Vertex {
     /// A white, unskinned vertex with no tangent.
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
         let (tangent, color) = (Vec4::ZERO, Vec4::ONE);
-        Self { position, normal, tangent, uvs: [uv; 2], color, joints: [0; 4], weights: Vec4::ZERO }
+        Self {
+            position,
+            normal,
+            tangent,
+            uvs: [uv; 2],
+            light_uv: Vec2::ZERO,
+            color,
+            joints: [0; 4],
+            weights: Vec4::ZERO,
+        }
     }
 
     /// The joints that move it, with their shares.

@@ -133,6 +133,7 @@ fn between(a: &Vertex, b: &Vertex) -> Vertex {
         normal: (a.normal + b.normal).normalize_or(a.normal),
         tangent: a.tangent.truncate().midpoint(b.tangent.truncate()).extend(a.tangent.w),
         uvs: [0, 1].map(|set| a.uvs[set].midpoint(b.uvs[set])),
+        light_uv: a.light_uv.midpoint(b.light_uv),
         color: a.color.midpoint(b.color),
         ..*a
     }

@@ -6,6 +6,7 @@ use diptych_hal::{BufferSlice, Compare, Format, Frame, Load, PassRecorder, Resou
 use glam::{UVec2, Vec2};
 
 use crate::environment::Horizon;
+use crate::light::LampMaps;
 use crate::shadow::ShadowMaps;
 use crate::view::View;
 
@@ -16,6 +17,9 @@ pub(crate) struct Lights {
     pub horizon: Horizon,
     pub reflectance_table: Texture,
     pub shadows: ShadowMaps,
+    pub lamps: LampMaps,
+    /// The atlas of a bake, and how it is read.
+    pub baked: Option<(Texture, BufferSlice)>,
     /// See [`crate::grain`].
     pub grain: Texture,
     /// A transparent texel: through glass, it leaves the environment to be seen.
@@ -32,13 +36,21 @@ pub(crate) struct Canvas {
     pub size: UVec2,
     pub view: View,
     pub lights: Lights,
-    group: [Resource; 15],
+    group: [Resource; 26],
 }
 
 impl Canvas {
     pub fn new(frame: &mut Frame, size: UVec2, view: View, lights: Lights) -> Self {
+        let (color, depth) = (frame.transient(Format::Rgba16f, size), frame.transient(Format::Depth32f, size));
+        let mut group = [Resource::None; _];
+        group[0] = frame.uniforms(&view).into();
+        Self { color, depth, size, view, lights, group }.under(lights)
+    }
+
+    /// The same in other light, with nothing yet for its own pixels.
+    pub fn under(self, lights: Lights) -> Self {
         let group = [
-            frame.uniforms(&view).into(),
+            self.group[0],
             lights.uniforms.into(),
             Sampler::LINEAR.into(),
             lights.horizon.reflections.into(),
@@ -53,9 +65,31 @@ impl Canvas {
             Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR }.into(),
             lights.grain.into(),
             lights.exposure.unwrap_or(lights.nothing).into(),
+            lights.lamps.table.into(),
+            lights.shadows.lamps.map(|own| own.0).into(),
+            lights.lamps.slides.map(|own| own.0).into(),
+            lights.lamps.slides.map(|own| own.1).into(),
+            lights.shadows.lamps.map(|own| own.1).into(),
+            lights.shadows.cascades.into(),
+            Resource::None,
+            Resource::None,
+            Resource::None,
+            lights.baked.map(|own| own.0).into(),
+            lights.baked.map(|own| own.1).into(),
         ];
-        let (color, depth) = (frame.transient(Format::Rgba16f, size), frame.transient(Format::Depth32f, size));
-        Self { color, depth, size, view, lights, group }
+        Self { lights, group, ..self }
+    }
+
+    /// The same with the screen's mask.
+    pub fn with_mask(mut self, mask: Option<Texture>) -> Self {
+        self.group[21] = mask.into();
+        self
+    }
+
+    /// The same with what the light pre-pass has added up.
+    pub fn with_lamplight(mut self, [diffuse, specular]: [Texture; 2]) -> Self {
+        (self.group[22], self.group[23]) = (diffuse.into(), specular.into());
+        self
     }
 
     /// The same, drawing to another picture.
@@ -95,14 +129,16 @@ impl Canvas {
         color: Texture,
         load: Load,
     ) -> PassRecorder<'f, 'g> {
-        let mut pass = frame.pass(name).color(color, load);
-        pass.bind(0, &self.group);
-        pass
+        self.enter(frame.pass(name).color(color, load))
     }
 
     /// Starts a pass with the view and the lights in group 0.
     pub fn pass<'f, 'g>(&self, frame: &'f mut Frame<'g>, name: impl Display, load: Load) -> PassRecorder<'f, 'g> {
-        let mut pass = frame.pass(name).color(self.color, load).depth(self.depth, load);
+        self.enter(frame.pass(name).color(self.color, load).depth(self.depth, load))
+    }
+
+    /// Binds the view and the lights in any pass.
+    pub fn enter<'f, 'g>(&self, mut pass: PassRecorder<'f, 'g>) -> PassRecorder<'f, 'g> {
         pass.bind(0, &self.group);
         pass
     }

@@ -3,6 +3,7 @@
 //!
 //! Light is multiplied by an estimate of the exposure before it is stored, so that daylight in lux fits FP16.
 
+mod baked;
 mod camera;
 mod canvas;
 mod clouds;
@@ -10,6 +11,7 @@ mod culling;
 mod diagnostic;
 mod environment;
 mod fog;
+mod frame;
 mod grain;
 mod grass;
 mod greatest;
@@ -23,6 +25,7 @@ mod particles;
 mod places;
 mod plan;
 mod post;
+mod prepass;
 mod puddles;
 mod quality;
 mod renderer;
@@ -35,13 +38,20 @@ mod transmission;
 mod view;
 mod water;
 
+pub use baked::{
+    Ambient, Bake, BakeSettings, Baked, Harmonics, Layout, Level, ProbeGrid, ProbeVolume, Reflection, ReflectionBox,
+    Scenery, Skylight,
+};
 pub use camera::Camera;
 pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
 pub use culling::Culling;
 pub use diagnostic::Diagnostic;
-pub use diptych_assets::{Light, LightKind};
+pub use diptych_assets::{Light, LightKind, Mobility};
 pub use environment::{Background, Environment, EnvironmentSettings, Sky};
-pub use light::{MAX_LIGHTS, Sun};
+pub use light::{
+    Crowding, FEW_LIGHTS, FunctionKind, LightChanges, LightFunction, LightingSettings, MAX_LIGHTS, Method, Rig, Slides,
+    Sun,
+};
 pub use mesh::{Carrier, Detail, MAX_LAMPS, MAX_STATIC, ModelId, Preparation, Streaming};
 pub use particles::MAX_SORTED;
 pub use places::{Places, Revision};
@@ -49,7 +59,10 @@ pub use post::{Adaptation, Bloom, Exposure, Post, ToneMap};
 pub use quality::Quality;
 pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
-pub use shadow::{Role, StageShadows};
+pub use shadow::{
+    CapsuleBody, CapsuleLook, Cascades, Closeup, MAX_CAPSULES, MAX_OBJECT_MAPS, MAX_SHADOWED, Role, ShadowFilter,
+    StageShadows,
+};
 pub use sky::{CloudLayer, Drift, SkySettings, SkyStyle, Skyscape};
 
 /// Why something could not be loaded or drawn.

@@ -1,17 +1,19 @@
 //! What is decided, compiled and baked before a frame is recorded.
 
-use diptych_assets::{Scratch, setting};
+use diptych_assets::{Light, Mobility, Scratch, setting};
 use diptych_hal::Gpu;
 use glam::{UVec2, Vec3};
 
 use crate::fog::FogPainter;
-use crate::light::Lighting;
-use crate::mesh::Purpose;
+use crate::light::{LampPlan, Lighting, Regime};
+use crate::mesh::{Illumination, Purpose};
 use crate::mirror::Mirror;
-use crate::shadow::ShadowPlan;
+use crate::shadow::{CascadePlan, LampShadows, MaskPlan, ShadowPlan, Shadows};
 use crate::sky::SkyPlan;
 use crate::view::{self, Sight, View};
-use crate::{Culling, Output, Renderer, Result, Role, Scene, Sun, clouds, grass, ocean, puddles, snow, water};
+use crate::{
+    Culling, Output, Renderer, Result, Role, Scene, ShadowFilter, Sun, clouds, grass, ocean, puddles, snow, water,
+};
 
 const SIMPLER_MATERIAL: &str = "give models fewer maps and layers in `material`, or no skin or morphs";
 
@@ -26,10 +28,22 @@ pub(crate) struct Plan {
     pub sky: Option<SkyPlan>,
     pub toward_sun: Vec3,
     pub shadows: Option<ShadowPlan>,
+    pub has_sun_function: bool,
     pub lighting: Lighting,
+    pub lamps: LampPlan,
+    pub lamp_shadows: LampShadows,
+    pub mask: Option<MaskPlan>,
 }
 
 impl Plan {
+    pub fn cascades(&self) -> Option<&CascadePlan> {
+        self.shadows.as_ref()?.cascades.as_ref()
+    }
+
+    fn shadows_on(&self, role: Role) -> Shadows {
+        Shadows { maps: ShadowPlan::taken_by(self.shadows.as_ref(), role), has_function: self.has_sun_function }
+    }
+
     fn mirrors(&self) -> impl Iterator<Item = &Mirror> {
         self.water_mirrors.iter().flatten().chain(&self.puddle_mirror).chain(&self.ocean_mirror)
     }
@@ -78,16 +92,54 @@ impl Renderer {
             Some(own) => (own, own.sun(None)),
             None => (&self.surroundings.ambience, self.surroundings.ambience.sun(scene.sun)),
         };
-        let (changes, longest) = (scene.sun.copied().unwrap_or_default(), scene.quality.longest_side());
-        let changes = Sun { shadow_size: changes.shadow_size.min(longest), ..changes };
-        let shadows = sun.filter(|_| changes.shadows).and_then(|sun| {
-            ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes)
+        let (plain, longest) = (Sun::default(), scene.quality.longest_side());
+        let given = scene.sun.unwrap_or(&plain);
+        let changes = Sun { shadow_size: given.shadow_size.min(longest), function: None, ..*given };
+        let sun = sun.map(|own| Light { intensity: own.intensity * scene.lighting.rig.gains()[0], ..own });
+        let sun =
+            sun.filter(|own| own.intensity > 0.0 && (scene.baked.is_none() || changes.mobility != Mobility::Static));
+        let shadows = sun.filter(|_| changes.shadows).and_then(|sun| match CascadePlan::wanted(scene, &changes) {
+            Some(_) => {
+                let side = changes.shadow_size.min(largest_shadow);
+                CascadePlan::new(scene, &changes, sun.direction, &view, side, &self.meshes).map(ShadowPlan::from)
+            }
+            None => {
+                ShadowPlan::new(&changes, sun.direction, scene.camera, size, longest.min(largest_shadow), &self.meshes)
+            }
         });
         let mut lighting = Lighting::new(scene, ambience, sun, shadows.as_ref(), &sights);
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
         let toward_sun = sun.map_or(Vec3::Y, |sun| -sun.direction);
-        let plan =
-            Plan { size, view, sights, water_mirrors, puddle_mirror, ocean_mirror, sky, toward_sun, shadows, lighting };
+
+        let mut lamps = LampPlan::new(scene, &view, sun.as_ref(), lighting.pre_exposure);
+        let lamp_shadows =
+            LampShadows::new(&lamps, scene.lighting.atlas_size.min(longest.saturating_mul(2)), &view, &sights);
+        let cascades = shadows.as_ref().and_then(|own| own.cascades.as_ref());
+        let has_mask =
+            cascades.is_some() || !scene.capsules.is_empty() || lamps.regime.has_volumes() && lamps.regime.has_shadows;
+        let mask = has_mask.then(|| MaskPlan {
+            sun: cascades.map(|own| (own.distance, own.settings.filter == ShadowFilter::Penumbrae)),
+            spots: lamp_shadows.masked(),
+        });
+        let has_rooms = scene.baked.is_some_and(|own| !own.reflections.is_empty());
+        lamps.regime = Regime { has_mask, is_baked: scene.baked.is_some(), has_rooms, ..lamps.regime };
+        let has_sun_function = sun.is_some() && given.function.is_some();
+        let plan = Plan {
+            size,
+            view,
+            sights,
+            water_mirrors,
+            puddle_mirror,
+            ocean_mirror,
+            sky,
+            toward_sun,
+            shadows,
+            has_sun_function,
+            lighting,
+            lamps,
+            lamp_shadows,
+            mask,
+        };
         self.equip(gpu, scene, &plan, output)?;
         // A tiny picture for the exposure leaves alone what is kept for the real one.
         let is_glance = largest_shadow != u32::MAX;
@@ -100,7 +152,7 @@ impl Renderer {
         let sun = plan
             .shadows
             .as_ref()
-            .and_then(ShadowPlan::live)
+            .filter(|own| own.live().is_some())
             .map(|own| (own, plan.sights.len() == 1 && scene.snow.is_none()));
         let culling = Culling { cell: if is_glance { 0.0 } else { scene.culling.cell }, ..scene.culling };
         self.meshes.cull(gpu, &culling, &view, size, sun)?;
@@ -109,21 +161,26 @@ impl Renderer {
 
     /// Makes whatever each feature lacks for a frame.
     fn equip(&mut self, gpu: &mut Gpu, scene: &Scene, plan: &Plan, output: Output) -> Result<()> {
-        let (shadows, is_sketched) = (plan.shadows.as_ref(), plan.mirrors().any(|mirror| mirror.is_sketch));
-        self.meshes.light(scene.instances, &plan.lighting, is_sketched);
-        let shadowing = shadows.map(|own| self.shadower.prepare(gpu, &mut self.meshes, own));
-        shadowing.transpose().map_err(|error| error.cured_by("set `sun.shadows = false`"))?;
-        for purpose in [Purpose::Shade, Purpose::ShadeBack, Purpose::Core]
-            .into_iter()
-            .chain(is_sketched.then_some(Purpose::Sketch))
+        let (regime, is_sketched) = (plan.lamps.regime, plan.mirrors().any(|mirror| mirror.is_sketch));
+        let illumination = Illumination { uniforms: plan.lighting, regime, baked: scene.baked.cloned() };
+        self.meshes.light(scene.instances, illumination, is_sketched);
+        self.shadower.prepare(gpu, &mut self.meshes, plan)?;
+        self.lamps.prepare(gpu, scene, &plan.lamps, &plan.lamp_shadows)?;
+        self.bakes.prepare(gpu, scene.baked).map_err(|error| error.cured_by("bake with a lower `bake.size`"))?;
+        self.occlusion.prepare(gpu, scene.capsules)?;
+        plan.mask.iter().try_for_each(|own| self.mask.prepare(gpu, own, false))?;
+        let on_screen = || [Purpose::Shade].into_iter().chain(regime.has_prepass().then_some(Purpose::Prepass));
+        for purpose in on_screen().chain([Purpose::ShadeBack, Purpose::Core]).chain(plan.mirrors().map(Mirror::purpose))
         {
-            let prepared = self.meshes.prepare(gpu, purpose, |draw| Some(ShadowPlan::taken_by(shadows, draw.role)));
+            let prepared = self.meshes.prepare(gpu, purpose, |draw| Some(plan.shadows_on(draw.role)));
             prepared.map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
         }
         plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
 
-        let on_ground = ShadowPlan::taken_by(shadows, Role::Scenery);
-        for (purpose, is_culled) in plan.mirrors().map(|own| (own.purpose(), false)).chain([(Purpose::Shade, true)]) {
+        let on_ground = plan.shadows_on(Role::Scenery);
+        for (purpose, is_culled) in
+            plan.mirrors().map(|own| (own.purpose(), false)).chain(on_screen().map(|own| (own, true)))
+        {
             self.meshes
                 .prepare_groups(gpu, purpose, on_ground, is_culled)
                 .map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;

@@ -1,8 +1,8 @@
-use diptych_assets::{Bounds, Model, Scratch, setting};
+use diptych_assets::{Model, SettingError, setting};
 use diptych_hal::{Format, Frame, Gpu, Load, Texture, TextureDesc};
-use diptych_sims::Simulation;
 use glam::UVec2;
 
+use crate::baked::BakeAtlas;
 use crate::canvas::{Canvas, Lights};
 use crate::clouds::Clouds;
 use crate::culling::Sieve;
@@ -10,21 +10,20 @@ use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
 use crate::fog::FogPainter;
 use crate::grass::GrassPainter;
-use crate::light::{Lighting, brdf};
-use crate::mesh::{Drawing, Meshes, Purpose};
+use crate::light::{LampPlan, Lamps, Lighting, brdf};
+use crate::mesh::{Drawing, Meshes};
 use crate::mirror::Mirrors;
-use crate::ocean::{self, OceanPainter};
-use crate::particles::{Puffs, Sprites, puff_sets};
-use crate::plan::Plan;
+use crate::ocean::OceanPainter;
+use crate::particles::{Puffs, Sprites};
 use crate::post::{Finisher, Metered};
-use crate::shadow::{Shadower, Shadows};
+use crate::shadow::{Occlusion, ScreenMask, Shadower, Shadows};
 use crate::sky::{self, SkyPainter};
 use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Background, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post,
-    Preparation, Result, Scene, grain,
+    Adaptation, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Preparation,
+    Result, Scene, grain,
 };
 
 /// The height of the picture and the side of the shadow maps when only the exposure is wanted.
@@ -53,11 +52,15 @@ impl Output {
 /// Draws scenes on the device that it was made with.
 pub struct Renderer {
     pub(crate) surroundings: Surroundings,
-    reflectance_table: Texture,
-    grain: Texture,
-    nothing: Texture,
+    pub(crate) reflectance_table: Texture,
+    pub(crate) grain: Texture,
+    pub(crate) nothing: Texture,
     pub(crate) meshes: Meshes,
     pub(crate) shadower: Shadower,
+    pub(crate) occlusion: Occlusion,
+    pub(crate) mask: ScreenMask,
+    pub(crate) lamps: Lamps,
+    pub(crate) bakes: BakeAtlas,
     pub(crate) mirrors: Mirrors,
     pub(crate) waters: Waters,
     pub(crate) ocean: OceanPainter,
@@ -81,7 +84,7 @@ impl Renderer {
             (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
-        let (grass, puffs, ocean, sky, clouds) = Default::default();
+        let (grass, puffs, ocean, sky, clouds, occlusion, mask, lamps, bakes) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
@@ -89,6 +92,10 @@ impl Renderer {
             nothing,
             meshes,
             shadower,
+            occlusion,
+            mask,
+            lamps,
+            bakes,
             mirrors,
             waters,
             ocean,
@@ -187,18 +194,26 @@ impl Renderer {
         diagnostic: Diagnostic,
         output: Output,
     ) -> Result<Texture> {
+        if diagnostic == Diagnostic::Fetches {
+            return self.count_fetches(gpu, scene, size, output);
+        }
         let (view, distances) = self.gather(gpu, scene, size)?;
         let grass = scene.grass.filter(|_| !diagnostic.is_of_surroundings());
         let ocean = scene.ocean.filter(|_| !diagnostic.is_of_surroundings());
         for &purpose in diagnostic.purposes() {
-            grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, purpose, Shadows::None))?;
-            self.meshes.prepare(gpu, purpose, |_| Some(Shadows::None))?;
-            self.meshes.prepare_groups(gpu, purpose, Shadows::None, false)?;
-            self.waters.prepare(gpu, scene, &view, purpose, Shadows::None)?;
+            grass.iter().try_for_each(|own| self.grass.prepare(gpu, own, purpose, Shadows::NONE))?;
+            self.meshes.prepare(gpu, purpose, |_| Some(Shadows::NONE))?;
+            self.meshes.prepare_groups(gpu, purpose, Shadows::NONE, false)?;
+            self.waters.prepare(gpu, scene, &view, purpose, Shadows::NONE)?;
             ocean.iter().try_for_each(|own| self.ocean.prepare_marks(gpu, own, purpose))?;
-            scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::None))?;
+            scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::NONE))?;
         }
         self.diagnostics.prepare(gpu, diagnostic, output, scene.surroundings)?;
+        if diagnostic == Diagnostic::Tiles {
+            let ambience = &self.surroundings.ambience;
+            let pre_exposure = Lighting::new(scene, ambience, ambience.sun(scene.sun), None, &[]).pre_exposure;
+            self.diagnostics.count_lights(gpu, &LampPlan::new(scene, &view, None, pre_exposure), scene)?;
+        }
 
         let Self {
             ref surroundings,
@@ -221,6 +236,8 @@ impl Renderer {
             horizon: surroundings.horizon(),
             reflectance_table,
             shadows: Default::default(),
+            lamps: Default::default(),
+            baked: None,
             grain,
             nothing,
             exposure: None,
@@ -241,6 +258,19 @@ impl Renderer {
         Ok(picture)
     }
 
+    fn count_fetches(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, output: Output) -> Result<Texture> {
+        let plan = self.plan(gpu, scene, size, u32::MAX, output)?;
+        let lacks = || SettingError::new("sun.cascades", "is missing, but the view `fetches` shows what it takes");
+        let mask = plan.mask.filter(|own| own.sun.is_some()).ok_or_else(lacks)?;
+        self.mask.prepare(gpu, &mask, true)?;
+        self.diagnostics.prepare(gpu, Diagnostic::Fetches, output, None)?;
+        let mut frame = gpu.frame();
+        let (canvas, surfaces) = self.lay_depths(&mut frame, scene, &plan, None);
+        surfaces.into_iter().for_each(|own| self.mask.count(&mut frame, &mask, own, &canvas));
+        let picture = self.diagnostics.show(&mut frame, &canvas, [0.0, 1.0], (Diagnostic::Fetches, output), None);
+        self.submit(frame).map(|()| picture)
+    }
+
     /// Lets automatic exposure adapt to a moment that is not drawn, from a tiny picture with the shape of `size`.
     pub fn meter(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         if scene.post.exposure == Exposure::Auto { self.glance(gpu, scene, size).map(drop) } else { Ok(()) }
@@ -251,7 +281,11 @@ impl Renderer {
         // It must show what the real picture does, however small that is in it.
         let share = small.y as f32 / size.y.max(1) as f32;
         let scene = &Scene {
-            detail: Detail { error: scene.detail.error * share, smallest: scene.detail.smallest * share },
+            detail: Detail {
+                error: scene.detail.error * share,
+                smallest: scene.detail.smallest * share,
+                ..scene.detail
+            },
             ..*scene
         };
         let plan = self.plan(gpu, scene, small, METERING_SHADOW_SIZE, Output::Display)?;
@@ -262,7 +296,11 @@ impl Renderer {
     }
 
     fn submit(&mut self, frame: Frame) -> Result<()> {
-        frame.submit().inspect_err(|_| self.sky.forget()).map_err(|error| Error::from(error).cured_by(SMALLER_FRAME))
+        frame.submit().map_err(|error| {
+            self.sky.forget();
+            self.shadower.forget();
+            Error::from(error).cured_by(SMALLER_FRAME)
+        })
     }
 
     /// What automatic exposure has adapted to, if it has begun. Waits for the device.
@@ -276,11 +314,15 @@ impl Renderer {
     }
 
     /// Frees all that it holds on the device.
-    pub fn destroy(self, gpu: &mut Gpu) {
+    pub fn destroy(mut self, gpu: &mut Gpu) {
         gpu.destroy_texture(self.reflectance_table);
         gpu.destroy_texture(self.grain);
         gpu.destroy_texture(self.nothing);
         self.shadower.destroy(gpu);
+        self.occlusion.destroy(gpu);
+        self.mask.destroy(gpu);
+        self.lamps.destroy(gpu);
+        self.bakes.destroy(gpu);
         self.mirrors.destroy(gpu);
         self.snow.destroy(gpu);
         self.fog.into_iter().for_each(|fog| fog.destroy(gpu));
@@ -296,72 +338,6 @@ impl Renderer {
         self.backdrops.destroy(gpu);
         self.diagnostics.destroy(gpu);
         self.finisher.destroy(gpu);
-    }
-
-    /// The frame, from the sun's shadows to the fog.
-    fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, exposure: Option<Texture>) -> Texture {
-        let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
-        meshes.upload(frame);
-        meshes.dispatch(frame);
-        let shadows = plan.shadows.as_ref().map(|own| self.shadower.draw(frame, meshes, own, &plan.view, &plan.sights));
-        let (uniforms, shadows) = (frame.uniforms(&plan.lighting), shadows.unwrap_or_default());
-        let horizon = plan.sky.as_ref().map_or(surroundings.horizon(), |own| self.sky.draw(frame, own, surroundings));
-        let lights = Lights { uniforms, horizon, reflectance_table, shadows, grain, nothing, exposure };
-        let (mut canvas, sight) = (Canvas::new(frame, plan.size, plan.view, lights), plan.sights[0]);
-
-        let mirrors = scene.waters.iter().zip(plan.water_mirrors.iter());
-        let mirrors: Scratch<_> = mirrors
-            .map(|(water, own)| own.map(|own| self.mirrors.draw(frame, water.path(), &own, meshes, &canvas)))
-            .collect();
-        if let Some((puddles, mirror)) = scene.puddles.zip(plan.puddle_mirror) {
-            canvas = canvas
-                .with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
-        }
-        let captured = plan.ocean_mirror.and_then(|own| ocean::capture(frame, scene, &own, meshes, &canvas));
-        let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
-
-        let mut pass = canvas.pass(frame, "scene.opaque", Load::ZERO);
-        meshes.shade_opaque(&mut pass);
-        snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
-        if surroundings.ambience.background == Background::Map {
-            horizon.draw_background(&mut pass);
-        }
-        scene.grass.iter().for_each(|grass| self.grass.draw(frame, grass, scene.time, &canvas));
-        if let Some(ocean) = scene.ocean {
-            self.ocean.wet(frame, ocean, scene.lag, &canvas);
-            let (level, eye) = (ocean.settings().level, plan.view.eye.y);
-            let is_beyond =
-                |own: &Bounds| sight.sees(own) && if eye > level { own.max.y < level } else { own.min.y > level };
-            self.backdrops.draw_see_through(frame, "ocean.beyond", meshes, &canvas, is_beyond);
-            self.ocean.draw(frame, ocean, scene.lag, captured, &canvas);
-        }
-        self.waters.draw(frame, scene, &mirrors, meshes, &self.backdrops, &canvas);
-        plan.sky.iter().for_each(|own| self.sky.veil(frame, own, &canvas));
-        self.draw_translucent(frame, scene, plan, &canvas);
-        self.sprites.draw(frame, scene, &canvas);
-        self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
-        canvas.color
-    }
-
-    /// From far to near. Clouds that have nothing else between them are drawn together.
-    fn draw_translucent(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, canvas: &Canvas) {
-        let (sight, clouds) = (plan.sights[0], self.clouds.in_sight(scene, &plan.view));
-        let distance = |own: &Bounds| own.center().distance(plan.view.eye);
-        let mut others = Scratch::<f32>::default();
-        if !clouds.is_empty() {
-            others.extend(self.meshes.see_through().filter(|own| sight.sees(own)).map(distance));
-            others.extend(puff_sets(scene).iter().map(|own| own.distance));
-        }
-        let runs = clouds.chunk_by(|far, near| !others.iter().any(|own| (near.distance..far.distance).contains(own)));
-        let mut farthest = f32::INFINITY;
-        for run in runs.chain([&[][..]]) {
-            let distances = run.last().map_or(0.0, |own| own.distance)..farthest;
-            let is_wanted = |own: &Bounds| sight.sees(own) && distances.contains(&distance(own));
-            self.backdrops.draw_see_through(frame, "scene.translucent", &mut self.meshes, canvas, is_wanted);
-            self.puffs.draw(frame, scene, &distances, canvas);
-            self.clouds.draw(frame, scene, run, &plan.lighting, canvas);
-            farthest = distances.start;
-        }
     }
 }
 

@@ -1,8 +1,13 @@
-use diptych_assets::{Dials, SettingError, Shading};
+use std::sync::Arc;
+
+use diptych_assets::{Dials, Mobility, SettingError, Shading, setting};
 use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
-use crate::{Camera, Carrier, Culling, Detail, Light, ModelId, Places, Post, Quality, Role, Skyscape, Streaming, Sun};
+use crate::{
+    Ambient, Baked, Camera, CapsuleBody, Carrier, Closeup, Culling, Detail, Light, LightingSettings, MAX_LIGHTS,
+    ModelId, Places, Post, Quality, Role, Skyscape, Slides, Streaming, Sun,
+};
 
 /// What [`Scene::render_scale`] can be.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -18,8 +23,14 @@ pub struct Instance<'a> {
     pub nodes: &'a [Affine3A],
     /// Its morph weights and changes to its materials, as in its [`Pose`](diptych_assets::Pose).
     pub dials: &'a Dials,
-    /// Whether it blocks the sun.
+    /// Whether it blocks light.
     pub casts_shadow: bool,
+    /// The side of a map of the sun's shadows around it alone.
+    pub shadow_size: Option<u32>,
+    /// A further such map, and the node at its middle.
+    pub closeup: Option<(&'a Closeup, usize)>,
+    /// Its light from a bake's probes; absent, each part takes what is around it now.
+    pub ambient: Option<&'a Ambient>,
     /// What it is on a stage. In scenery, nodes with the tag `prop` are props.
     pub role: Role,
     /// The index of the instance that it is an accessory of.
@@ -46,8 +57,16 @@ pub struct Scene<'a> {
     pub sun: Option<&'a Sun>,
     /// Its time of day and its clouds.
     pub sky: Option<&'a Skyscape>,
-    /// Further lights. Of those that reach what is in sight, the [`MAX_LIGHTS`](crate::MAX_LIGHTS) strongest shine.
+    /// Further lights: at most [`MAX_LIGHTS`].
     pub lights: &'a [Light],
+    /// How they are drawn.
+    pub lighting: &'a LightingSettings,
+    /// The frames of their functions, and of the sun's.
+    pub slides: &'a Slides,
+    /// Its baked light, which takes the place of the environment's on meshes, and of lights that are static.
+    pub baked: Option<&'a Arc<Baked>>,
+    /// What casts capsule shadows.
+    pub capsules: &'a [CapsuleBody],
     /// Its water.
     pub waters: &'a [Water],
     /// Its open sea.
@@ -90,9 +109,20 @@ pub struct Scene<'a> {
     pub is_glance: bool,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    /// Those that no bake stands in for.
+    pub(crate) fn live_lights(&self) -> impl Iterator<Item = &'a Light> + use<'a> {
+        let is_baked = self.baked.is_some();
+        self.lights.iter().filter(move |own| !is_baked || own.mobility != Mobility::Static)
+    }
+
+    /// Whether mirror images show stand-ins. On a stage they must, since its mask holds only what the camera itself sees.
+    pub(crate) fn mirrors_sketches(&self) -> bool {
+        self.detail.stand_ins || self.shading != Shading::Physical || self.sun.is_some_and(|sun| sun.stage.is_some())
+    }
+
     pub(crate) fn validate(&self) -> Result<(), SettingError> {
-        diptych_assets::setting::within("render_scale", self.render_scale, RENDER_SCALES)?;
+        setting::within("render_scale", self.render_scale, RENDER_SCALES)?;
         self.camera.validate().map_err(|error| error.under(&["camera"]))?;
         self.post.validate().map_err(|error| error.under(&["post"]))?;
         self.culling.validate().map_err(|error| error.under(&["culling"]))?;
@@ -102,6 +132,21 @@ impl Scene<'_> {
         self.sky.iter().try_for_each(|own| own.settings.validate()).map_err(|error| error.under(&["sky"]))?;
         let mut fills = self.instances.iter().flat_map(|instance| &instance.fill);
         fills.try_for_each(Light::validate).map_err(|error| error.under(&["fill"]))?;
+        self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
+        for own in self.instances {
+            setting::each_within("shadow_size", own.shadow_size, 16..=8192)?;
+            own.closeup.iter().try_for_each(|own| own.0.validate()).map_err(|error| error.under(&["closeup"]))?;
+        }
+        self.capsules
+            .iter()
+            .try_for_each(|own| own.look.validate())
+            .map_err(|error| error.under(&["capsule_shadows"]))?;
+        if self.sun.iter().flat_map(|own| &own.function).any(|own| self.slides.projection(own, 0.0).is_none())
+            || self.lights.iter().flat_map(|own| own.projection).any(|own| !self.slides.shows(&own))
+        {
+            return Err(SettingError::new("function", "has no frames among the scene's slides"));
+        }
+        setting::at_most("lights", self.lights.len() as u64, MAX_LIGHTS as u64)?;
         self.lights.iter().try_for_each(Light::validate).map_err(|error| error.under(&["lights"]))
     }
 }

@@ -5,22 +5,32 @@ use std::hash::Hash;
 
 use diptych_hal::{Capabilities, Gpu, HdrStorage, Pipeline, Result, Shader, ShaderFile, shader_file};
 
-use crate::light::{Lighting, PackedLight};
+use crate::baked::{Bakery, Room};
+use crate::light::{Lighting, PackedLight, Projector};
+use crate::shadow::{Filter, SunMap, SunMaps};
 use crate::view::View;
 
-const LIBRARY: [ShaderFile; 7] = [
+const LIBRARY: [ShaderFile; 14] = [
     shader_file!("view.wesl"),
     shader_file!("hdr.wesl"),
+    shader_file!("baked/baked.wesl"),
     shader_file!("light/brdf.wesl"),
+    shader_file!("light/functions/functions.wesl"),
+    shader_file!("light/lamps.wesl"),
     shader_file!("light/lighting.wesl"),
     shader_file!("light/shading.wesl"),
     shader_file!("diagnostic/mark.wesl"),
+    shader_file!("prepass/screen.wesl"),
+    shader_file!("prepass/surfaces.wesl"),
+    shader_file!("shadow/cascades.wesl"),
+    shader_file!("shadow/pcf.wesl"),
     shader_file!("shadow/shadow.wesl"),
 ];
 
 pub(crate) fn shader(root: ShaderFile, capabilities: &Capabilities) -> Shader {
     let shader = Shader::new(root).imports(LIBRARY).flag("HDR_ALPHA", capabilities.hdr_storage == HdrStorage::HdrAlpha);
-    shader.block::<View>().block::<Lighting>().block::<PackedLight>()
+    let shader = shader.block::<View>().block::<Lighting>().block::<PackedLight>().block::<Projector>();
+    shader.block::<Filter>().block::<SunMap>().block::<SunMaps>().block::<Bakery>().block::<Room>()
 }
 
 /// Pipelines or kernels, compiled when a scene first needs them.

@@ -118,6 +118,15 @@ impl View {
         }
     }
 
+    /// The depth of what lies so far ahead.
+    pub fn depth_at(&self, distance: f32) -> f32 {
+        let depth = match self.perspective > 0.0 {
+            true => self.depth_scale + self.depth_offset / distance,
+            false => self.depth_scale * distance + self.depth_offset,
+        };
+        depth.clamp(0.0, 1.0)
+    }
+
     /// All that it can see.
     pub fn sight(&self) -> Sight {
         self.sight_between(Vec2::NEG_ONE, Vec2::ONE)
@@ -137,7 +146,8 @@ impl View {
         first.cmplt(end).all().then(|| (rect(), self.sight_between(low, high)))
     }
 
-    fn sight_between(&self, low: Vec2, high: Vec2) -> Sight {
+    /// What it sees between two corners in clip space.
+    pub fn sight_between(&self, low: Vec2, high: Vec2) -> Sight {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.world_to_clip.row(row));
         Sight([x - w * low.x, w * high.x - x, y - w * low.y, w * high.y - y, z, w - z])
     }

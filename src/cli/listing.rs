@@ -6,7 +6,7 @@ use clap::Args;
 use diptych::assets::Model;
 use diptych::assets::setting::find_name;
 use diptych::hal::{Gpu, Target};
-use diptych::renderer::Output;
+use diptych::renderer::{Crowding, Light, Method, Output};
 use diptych::world::{BUILT_IN, LoadedScene, SceneSource, World};
 
 use super::flags::{DeviceFlags, SceneFlags, TargetFlag, load};
@@ -83,11 +83,24 @@ impl Check {
         if target.limits != Default::default() || scene.last_scripted_frame() > 0 {
             rehearse(&scene, Gpu::dry_run(target)).map_err(|error| source.locate(error))?;
         }
-        let (models, lights, waters) = (scene.actors.iter().count(), scene.lights.len(), scene.effects.waters.len());
+        let lights = scene.lights_at_start()?;
+        warn_of_crowding(&lights, scene.lighting.method_for(lights.len()));
+        let (models, lights, waters) = (scene.actors.iter().count(), lights.len(), scene.effects.waters.len());
         print(format_args!(
             "{} is valid (models: {models}, lights: {lights}, water: {waters})",
             self.scene.scene.display()
         ))
+    }
+}
+
+fn warn_of_crowding(lights: &[Light], method: Method) {
+    let whom = match method {
+        Method::Loop => return,
+        Method::Tiles => "surfaces take",
+        Method::Prepass => "materials other than the standard one take",
+    };
+    if let Some(crowding) = Crowding::of(lights, method == Method::Prepass) {
+        log(format_args!("warning: {crowding}. There, {whom} only the strongest; `--show tiles` shows where"));
     }
 }
 

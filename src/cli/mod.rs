@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, and everything else to stderr.
 
+mod bake;
 mod conform;
 mod dump;
 mod failure;
@@ -56,6 +57,8 @@ enum Command {
     Profile(profile::Profile),
     /// Measure this device's rates, and write them as a target
     Calibrate(profile::Calibrate),
+    /// Trace a scene's light maps, probes and reflections, without a GPU
+    Bake(bake::Bake),
 }
 
 pub fn run() -> ExitCode {
@@ -64,6 +67,7 @@ pub fn run() -> ExitCode {
         Command::Scenes(command) => command.run(),
         Command::Targets(command) => command.run(),
         Command::Calibrate(command) => command.run(),
+        Command::Bake(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Schema => print(json(&diptych::world::SceneSettings::schema())),

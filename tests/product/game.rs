@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use diptych::assets::{Model, Transform};
 use diptych::glam::Vec3;
-use diptych::renderer::{Light, Output};
+use diptych::renderer::Output;
 use diptych::sims::WaterSettings;
-use diptych::world::{Actor, World};
+use diptych::world::{Actor, Lamp, World};
 
 use crate::support::*;
 
@@ -31,7 +31,7 @@ fn models_and_lights_come_move_and_go_while_it_runs() {
         let card = world.actors.spawn(Actor::new(Model::single(square(0.5), Default::default())).unwrap());
         world.actors.get_mut(card).unwrap().transform = Transform::at(Vec3::X * -0.5);
         assert_eq!(seen(&mut world), [false; 2]);
-        world.lights.insert("lamp".into(), Light { position: Vec3::Z, ..Light::default() });
+        world.lights.insert("lamp".into(), Lamp { position: Vec3::Z, ..Lamp::default() });
         assert_eq!(seen(&mut world), [true, false]);
         world.actors.get_mut(card).unwrap().transform.translation.x = 0.5;
         assert_eq!(seen(&mut world), [false, true]);

@@ -11,6 +11,7 @@ mod game;
 mod hal;
 mod layers;
 mod light;
+mod lighting;
 mod meshes;
 mod mock;
 mod motion;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use diptych_assets::{Dials, Light, Model, Pose, Scratch, SettingError, Transform};
-use diptych_renderer::{Places, Role};
+use diptych_assets::{Dials, Model, Pose, Scratch, SettingError, Transform};
+use diptych_renderer::{Ambient, Places, Role};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
@@ -12,7 +12,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use crate::animation::Stamp;
 use crate::state::SavedActor;
-use crate::{Animator, Error, Fill, Result, find, find_bone};
+use crate::{Animator, Error, Fill, ModelLighting, Result, find, find_bone};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
@@ -35,7 +35,7 @@ pub struct Actor {
     pub velocity: Vec3,
     /// Turns it and its velocity about the y axis, in degrees a second.
     pub turn: f32,
-    /// Whether it blocks the sun.
+    /// Whether it blocks light.
     pub casts_shadow: bool,
     /// Whether it is neither drawn nor felt, as when it has broken.
     pub is_hidden: bool,
@@ -47,6 +47,10 @@ pub struct Actor {
     pub has_levels: bool,
     /// Its own light, and the node that that follows.
     pub(crate) fill: Option<(Fill, usize)>,
+    /// What it asks of the light, and the node of its close-up.
+    pub(crate) lighting: (ModelLighting, Option<usize>),
+    /// The light that it has taken on from a bake's probes.
+    pub(crate) ambient: Option<Box<Ambient>>,
     /// Multiplies the intensity of its model's lights.
     pub light_scale: f32,
     /// Its clips.
@@ -93,6 +97,8 @@ impl Actor {
             places: None,
             has_levels: false,
             fill: None,
+            lighting: Default::default(),
+            ambient: None,
             light_scale: 1.0,
             attire: Attire::default(),
             drape: Vec::new(),
@@ -136,8 +142,9 @@ impl Actor {
         Ok(())
     }
 
-    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave and jerks no cloth.
+    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave, jerks no cloth and brings no light along.
     pub fn teleport(&mut self) {
+        self.ambient = None;
         self.stepped.nodes.clear();
         self.earlier.nodes.clear();
     }
@@ -154,22 +161,6 @@ impl Actor {
 
     pub(crate) fn scale(&self) -> f32 {
         self.transform.scale.abs().as_dvec3().element_product().cbrt() as f32
-    }
-
-    /// They are scaled with the model, so that it looks the same at any size.
-    pub(crate) fn lights(&self) -> impl Iterator<Item = Light> {
-        let model = Some(self.model()).filter(|model| !model.lights.is_empty() && !self.is_hidden);
-        let placed = model.into_iter().flat_map(|model| model.placed_lights(&self.nodes, &self.pose.dials));
-        let moved = |own: Light, by: Affine3A| Light {
-            position: by.transform_point3(own.position),
-            direction: by.transform_vector3(own.direction),
-            ..own
-        };
-        placed.flat_map(move |own| self.copies().map(move |by| moved(own, by))).map(|light| {
-            let spread = if light.kind == diptych_assets::LightKind::Directional { 1.0 } else { self.scale().powi(2) };
-            let range = light.range.map(|range| range * self.scale());
-            Light { intensity: light.intensity * self.light_scale * spread, range, ..light }.clamped()
-        })
     }
 
     /// Hangs some of its nodes on cloth, or none, from the next [`Actors::place`] on.
@@ -294,8 +285,14 @@ impl Actors {
         self.chain(id).filter_map(|link| self.all.get(link)).map(|own| own.role).max().unwrap_or(Role::Scenery)
     }
 
+    /// Whether neither it nor what it hangs from moves.
+    pub(crate) fn stays(&self, id: ActorId) -> bool {
+        self.role(id) != Role::Fighter
+    }
+
     pub(crate) fn save(&self) -> Vec<SavedActor> {
-        let save = |Actor { name, transform, velocity, turn, animator, is_hidden, .. }: &Actor| SavedActor {
+        let save = |Actor { name, transform, velocity, turn, animator, is_hidden, ambient, .. }: &Actor| SavedActor {
+            ambient: ambient.clone(),
             is_hidden: *is_hidden,
             name: name.clone(),
             transform: *transform,
@@ -315,12 +312,13 @@ impl Actors {
         let mut restored = self.clone();
         for (actor, saved) in restored.all.values_mut().zip(saved) {
             let is_finite = saved.transform.is_finite()
+                && saved.ambient.as_ref().is_none_or(|own| own.is_finite())
                 && (saved.velocity + saved.turn + saved.wetness.iter().sum::<f32>()).is_finite();
             if actor.name != saved.name || !is_finite || !actor.animator.set_tracks(&saved.tracks) {
                 return Err(format!("its model `{}` is not like `{}`", saved.name, actor.name));
             }
             (actor.transform, actor.velocity, actor.turn) = (saved.transform, saved.velocity, saved.turn);
-            actor.is_hidden = saved.is_hidden;
+            (actor.is_hidden, actor.ambient) = (saved.is_hidden, saved.ambient.clone());
         }
         restored.place();
         restored.settle();

@@ -13,6 +13,7 @@ mod effects;
 mod emitters;
 mod fill;
 mod floats;
+mod lighting;
 mod media;
 mod mount;
 mod outdoors;
@@ -30,6 +31,7 @@ pub use destruction::{Breakage, Destruction, DestructionSettings};
 use diptych_assets::SettingError;
 pub use effects::{EffectSettings, Effects};
 pub use fill::Fill;
+pub use lighting::{CapsuleShadows, CapsuleVolume, Lamp, LightUnit, ModelLighting, Variation};
 pub use mount::Mount;
 pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,

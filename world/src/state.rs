@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use diptych_assets::{Field, FileError, Transform, output};
-use diptych_renderer::{Adaptation, Camera, Drift};
+use diptych_renderer::{Adaptation, Ambient, Camera, Drift};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,7 @@ pub(crate) struct SavedActor {
     pub is_hidden: bool,
     pub tracks: Vec<Track>,
     pub wetness: Vec<f32>,
+    pub ambient: Option<Box<Ambient>>,
 }
 
 impl SavedState {

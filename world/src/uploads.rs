@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Weak};
 
-use diptych_assets::{Capsule, Hull, Model, Shading};
+use diptych_assets::{Bounds, Capsule, Hull, Model, Shading};
 use diptych_hal::Gpu;
 use diptych_renderer::{ModelId, Preparation, Renderer, Role};
 use diptych_sims::Body;
@@ -26,8 +26,9 @@ struct Upload {
     style: Style,
     /// As it was uploaded, if that differs and it has cloth.
     clothed: Option<Model>,
-    /// Fitted when a simulation first needs them.
+    /// Each is found when it is first needed.
     hulls: OnceCell<Vec<(usize, Hull)>>,
+    bounds: OnceCell<Bounds>,
 }
 
 /// A model's address, whether it has levels made, and whether it is static.
@@ -75,7 +76,14 @@ impl Uploads {
                 })?;
                 let clothed =
                     shaded.filter(|own| own.materials.iter().any(|own| own.shading() == Some(Shading::Cloth)));
-                entry.insert(Upload { model: Arc::downgrade(model), id, style, clothed, hulls: OnceCell::new() });
+                entry.insert(Upload {
+                    model: Arc::downgrade(model),
+                    id,
+                    style,
+                    clothed,
+                    hulls: OnceCell::new(),
+                    bounds: OnceCell::new(),
+                });
             }
         }
         Ok(())
@@ -94,12 +102,21 @@ impl Uploads {
         self.0[&address(actor)].clothed.as_ref().unwrap_or(actor.model())
     }
 
+    pub fn hulls(&self, actor: &Actor) -> &[(usize, Hull)] {
+        self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls())
+    }
+
+    /// The box around an actor's model at rest; empty until that has been uploaded.
+    pub fn bounds(&self, actor: &Actor) -> Bounds {
+        self.0.get(&address(actor)).map_or(Bounds::EMPTY, |own| *own.bounds.get_or_init(|| actor.model().bounds()))
+    }
+
     /// Adds the parts of an actor's body that have moved since the last step and, unless it is scenery, the rest too.
     pub fn add_bodies(&self, actor: &Actor, bodies: &mut Vec<Body>) {
         let (nodes, stays) = (&actor.nodes, actor.role == Role::Scenery);
         let before = if actor.stepped.nodes.len() == nodes.len() { &actor.stepped.nodes } else { nodes };
         if !actor.is_hidden && actor.places.is_none() && (!stays || before != nodes) {
-            for (node, hull) in self.0[&address(actor)].hulls.get_or_init(|| actor.model().fit_hulls()) {
+            for (node, hull) in self.hulls(actor) {
                 let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
                 let earlier = |now: Capsule| Capsule {
                     ends: now.ends.map(|end| if is_moved { back.transform_point3(end) } else { end }),

@@ -150,6 +150,7 @@ fn light(source: &schema::Light) -> Result<Light, String> {
         intensity: source.intensity.unwrap_or(1.0),
         range: source.range.filter(|&range| range > 0.0),
         cone: cone.map(f32::to_degrees),
+        ..Light::default()
     })
 }
 

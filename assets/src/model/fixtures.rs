@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::setting::MAX_DISTANCE;
-use crate::{Color, Dial, Dials, Lens, LensField, Light, LightField, Model};
+use crate::{Color, Dial, Dials, Lens, LensField, Light, LightField, Model, Node};
 
 impl Model {
     /// A dial's value with no clip playing; `None` if the model has no such thing.
@@ -39,14 +39,17 @@ impl Model {
     }
 
     /// The lights that shine when the nodes are placed so. Their values are as the file and the dials give them, and
-    /// may be out of range.
-    pub fn placed_lights<'a>(&'a self, placed: &'a [Affine3A], dials: &'a Dials) -> impl Iterator<Item = Light> + 'a {
+    /// may be out of range. Each comes with its node.
+    pub fn placed_lights<'a>(
+        &'a self,
+        placed: &'a [Affine3A],
+        dials: &'a Dials,
+    ) -> impl Iterator<Item = (&'a Node, Light)> {
         self.nodes.iter().zip(placed).filter(|(node, _)| !node.hidden).filter_map(|(node, place)| {
             let (index, light) = node.light.map(|index| (index, self.lights[index]))?;
             let dial = |field| dials.0.get(&Dial::Light(index, field));
             let number = |field| dial(field).map(|value| value.x);
-            Some(Light {
-                kind: light.kind,
+            let light = Light {
                 position: place.transform_point3(light.position),
                 direction: place.transform_vector3(light.direction).normalize_or(Vec3::NEG_Y),
                 color: dial(LightField::Color).map_or(light.color, |value| Color(value.truncate())),
@@ -54,7 +57,9 @@ impl Model {
                 range: number(LightField::Range).or(light.range),
                 cone: [(LightField::InnerCone, 0), (LightField::OuterCone, 1)]
                     .map(|(field, at)| number(field).unwrap_or(light.cone[at])),
-            })
+                ..light
+            };
+            Some((node, light))
         })
     }
 

@@ -45,6 +45,26 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "models.flint.material.dispersion",
     ];
     "lights" without ["lights.lamp", "lights.spot", "lights.fill", "post.bloom", "post.tonemap=neutral"];
+    "tiles" without [
+        "lighting.tags",
+        "lights.row.temperature",
+        "lights.row.vary",
+        "lights.row.min_roughness",
+        "lights.beacon.function.spin=0",
+        "lights.ripples.function",
+    ];
+    "volumes" without ["lighting.method=tiles", "lights.warm.standard", "lights.warm.wander", "lights.warm.bulb", "lights.cold.flicker"];
+    "cascades" without [
+        "sun.cascades.count=1",
+        "sun.cascades.bias=[0, 0]",
+        "sun.function",
+        "models.figure.lighting.shadow_size",
+        "models.figure.lighting.closeup",
+        "capsule_shadows",
+        "lighting.rig.turn=40",
+    ];
+    "spots" without ["lights.middle.shadow=false", "lights.left.shadow=false", "lights.back.shadow=false", "lighting.atlas_size=128"];
+    "baked" without ["bake.enabled=false", "scenario=day"];
     "exposure" without ["post.exposure=0", "post.adaptation=0", "post.tonemap=none"];
     "animation" without [
         "models.walker.clip",
@@ -229,7 +249,7 @@ impl Case {
         let chaos = |name, coupling| Self::of_subject(name, move |gpu| Chaos::new(gpu, coupling));
         cases.push(chaos("chaos", Chaos::COUPLING).at([5, 200]).chaotic().unlike(chaos("coupling=0", 0.0)));
         for scene in BUILT_IN {
-            let source = SceneSource::new(scene.name, scene.text, "").set("size=[640, 384]")?;
+            let source = SceneSource::find(scene.name)?.set("size=[640, 384]")?;
             let own = Self::of_scene(adjust(source)?)?;
             let snapshot_size = Some(UVec2::new(320, 192));
             cases.extend(own.into_iter().map(|case| Self { snapshot_size, is_showcase: true, ..case }));

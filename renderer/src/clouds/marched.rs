@@ -166,7 +166,7 @@ impl Marcher {
             sunlight,
             side,
             above: lighting.ambient(Vec3::Y),
-            environment_scale: lighting.environment_scale,
+            environment_scale: lighting.dome_scale,
             below: 0.5 * (lighting.ambient(Vec3::NEG_Y) + 0.5 * lighting.ambient(Vec3::Y)),
             _before_reach: 0,
             reach: 0.5 * (shapes.cells - 1) as f32 / (shapes.slots * shapes.cells).as_vec3(),

@@ -1,13 +1,15 @@
 //! Pictures of how a scene is built.
 
 use diptych_assets::{SettingError, choice};
-use diptych_hal::{Frame, Gpu, Load, PipelineDesc, Texture, shader_file};
+use diptych_hal::{Format, Frame, Gpu, Load, PipelineDesc, Texture, TextureDesc, shader_file};
 use diptych_sims::{Geometry, Surroundings};
+use glam::{Vec2, Vec4};
 
-use crate::Output;
 use crate::canvas::Canvas;
+use crate::light::{LampPlan, TILES, Tiles};
 use crate::mesh::Purpose;
 use crate::shaders::{Variants, shader};
+use crate::{Output, Scene};
 
 choice! {
     /// What a picture shows in place of light.
@@ -20,6 +22,10 @@ choice! {
         Overdraw = "overdraw",
         /// The edges of the triangles that are in sight.
         Wireframe = "wireframe",
+        /// How many lights reach each pixel's tile. For a display: blue to yellow for one to four, and red for too many.
+        Tiles = "tiles",
+        /// The texels that each pixel reads for the sun's cascades. For a display, black to white is 0 to 32.
+        Fetches = "fetches",
         /// The surface of the distance field, with its bricks and, in orange, the colliders. In numbers, metres along the view.
         Distance = "distance",
         /// The occlusion bits, as cubes. In numbers, metres along the view.
@@ -61,9 +67,14 @@ impl Diagnostic {
     /// The scene is drawn once for each.
     pub(crate) fn purposes(self) -> &'static [Purpose] {
         match self {
-            Self::Normals | Self::Depth | Self::Distance | Self::Occlusion | Self::Flow | Self::Pressure => {
-                &[Purpose::Normals]
-            }
+            Self::Normals
+            | Self::Depth
+            | Self::Tiles
+            | Self::Fetches
+            | Self::Distance
+            | Self::Occlusion
+            | Self::Flow
+            | Self::Pressure => &[Purpose::Normals],
             Self::Overdraw => &[Purpose::Count],
             Self::Wireframe => &[Purpose::Normals, Purpose::Edges],
         }
@@ -73,9 +84,21 @@ impl Diagnostic {
 #[derive(Default)]
 pub(crate) struct Diagnostics {
     pipelines: Variants<(Diagnostic, Output)>,
+    /// How many lights each tile has, and the first tile.
+    counts: Option<(Texture, Vec2)>,
 }
 
 impl Diagnostics {
+    pub fn count_lights(&mut self, gpu: &mut Gpu, plan: &LampPlan, scene: &Scene) -> diptych_hal::Result<()> {
+        let (mut tiles, lights) = (Tiles::default(), Vec::from_iter(scene.live_lights().copied()));
+        let mut texels = vec![Vec4::ZERO; (TILES * TILES) as usize];
+        tiles.fill(plan.first_tile, &lights, plan.pre_exposure, plan.regime.has_volumes(), &mut texels);
+        self.counts.take().into_iter().for_each(|own| gpu.destroy_texture(own.0));
+        let texture = gpu.create_texture("light counts", TextureDesc::new(Format::R32f, [TILES as u32; 2]))?;
+        self.counts = Some((texture, plan.first_tile.as_vec2()));
+        gpu.write_texture(texture, 0, bytemuck::cast_slice(&Vec::from_iter(tiles.counts.into_iter().map(f32::from))))
+    }
+
     pub fn prepare(
         &mut self,
         gpu: &mut Gpu,
@@ -105,15 +128,19 @@ impl Diagnostics {
         around: Option<Surroundings>,
     ) -> Texture {
         let farthest = farthest.max(1e-6);
-        let distances = frame.uniforms(&[nearest.clamp(farthest / 50.0, farthest / 1.01), farthest]);
+        let distances = frame.uniforms(&match self.counts.filter(|_| diagnostic == Diagnostic::Tiles) {
+            Some((_, first)) => first,
+            None => Vec2::new(nearest.clamp(farthest / 50.0, farthest / 1.01), farthest),
+        });
         let (view, picture) = (frame.uniforms(&canvas.view), frame.transient(output.format(), canvas.size));
         let (pipeline, around) =
             (*self.pipelines.get(&(diagnostic, output)), diagnostic.reading(around).ok().flatten());
         let resources = around.map(|own| own.resources(frame));
         let mut pass = frame.pass("diagnostic.show").color(picture, Load::Keep);
-        pass.pipeline(pipeline)
-            .bind(0, &[view.into()])
-            .bind(1, &[canvas.color.into(), canvas.depth.into(), distances.into()]);
+        pass.pipeline(pipeline).bind(0, &[view.into()]).bind(
+            1,
+            &[canvas.color.into(), canvas.depth.into(), distances.into(), self.counts.map(|own| own.0).into()],
+        );
         resources.iter().for_each(|own| _ = pass.bind(Geometry::GROUP, own));
         around.iter().flat_map(|own| own.wind).for_each(|wind| _ = pass.grids(pipeline, &[wind.state().into()]));
         pass.draw(0..3, 0..1);
@@ -122,5 +149,6 @@ impl Diagnostics {
 
     pub fn destroy(self, gpu: &mut Gpu) {
         self.pipelines.destroy(gpu);
+        self.counts.into_iter().for_each(|own| gpu.destroy_texture(own.0));
     }
 }

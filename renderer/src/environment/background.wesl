@@ -23,5 +23,5 @@ fn place(@builtin(vertex_index) corner: u32) -> Varyings {
 fn shade(in: Varyings) -> @location(0) vec4f {
     let around = atan2(in.ray.z, in.ray.x + 1e-20) / (2.0 * PI);
     let uv = vec2f(0.5 + around + lighting.environment_turn, atan2(length(in.ray.xz), in.ray.y) / PI);
-    return vec4f(storable(textureSampleLevel(panorama, wrapping, uv, 0.0).rgb * lighting.environment_scale), 1.0);
+    return vec4f(storable(textureSampleLevel(panorama, wrapping, uv, 0.0).rgb * lighting.dome_scale), 1.0);
 }

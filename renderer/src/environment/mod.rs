@@ -2,12 +2,12 @@
 //! directional lights, on every backend alike.
 
 mod cube;
-mod panorama;
+pub(crate) mod panorama;
 mod presets;
 mod settings;
 
 pub(crate) use cube::{FACES, LEVELS};
-use diptych_assets::{HdrImage, SettingError, luminance};
+use diptych_assets::{HdrImage, Mobility, SettingError, luminance};
 use diptych_hal::{
     Compare, Format, Gpu, PassRecorder, Pipeline, PipelineDesc, Resource, Sampler, Texture, TextureDesc, TextureKind,
     Wrap, shader_file,
@@ -17,7 +17,7 @@ pub use settings::{Background, EnvironmentSettings, Sky};
 use smallvec::{SmallVec, smallvec};
 
 use crate::shaders::shader;
-use crate::{Light, Sun, hdr};
+use crate::{Harmonics, Light, Rig, SkySettings, Skylight, Sun, hdr, sky};
 
 /// The most directional lights that a map gives, its sun included.
 pub(crate) const MAX_EXTRACTED: usize = 3;
@@ -27,7 +27,7 @@ const MAX_BACKGROUND_WIDTH: u32 = 4096;
 /// The part of an environment that is not textures.
 #[derive(Clone, Debug)]
 pub(crate) struct Ambience {
-    pub harmonics: [Vec3; 9],
+    pub harmonics: Harmonics,
     /// Brightest first.
     pub lights: SmallVec<[Light; 1]>,
     /// Multiplies the textures.
@@ -64,7 +64,7 @@ impl Ambience {
         let lights =
             self.lights.iter().map(|&light| Light { intensity: light.intensity * intensity, ..light }).collect();
         Self {
-            harmonics: self.harmonics.map(|term| term * intensity),
+            harmonics: self.harmonics * intensity,
             lights,
             scale: self.scale * intensity,
             background,
@@ -134,14 +134,14 @@ impl Environment {
         let (scale, turn) = (panorama::scale(&panorama), Mat3::from_rotation_y(settings.rotation.to_radians()));
         panorama.pixels.iter_mut().for_each(|pixel| *pixel /= scale);
         let mut excess = panorama::clip(&mut panorama, hdr::RANGE);
-        let ambient = if excess.is_empty() { 0.0 } else { luminance(panorama::harmonics(&panorama, &[], turn)[0]) };
+        let ambient = if excess.is_empty() { 0.0 } else { luminance(panorama::harmonics(&panorama, &[], turn).0[0]) };
         let lights = panorama::extract_lights(&mut excess, ambient);
 
         let placed =
             |light: Light| Light { direction: turn * light.direction, intensity: light.intensity * scale, ..light };
         let unit = Ambience {
             // What no light took still shines on matt surfaces.
-            harmonics: panorama::harmonics(&panorama, &excess, turn).map(|term| term * scale),
+            harmonics: panorama::harmonics(&panorama, &excess, turn) * scale,
             lights: lights.into_iter().map(placed).collect(),
             scale,
             turn: settings.rotation / 360.0,
@@ -157,6 +157,33 @@ impl Environment {
     /// Its directional lights, brightest first. The first is its sun.
     pub fn lights(&self) -> &[Light] {
         &self.ambience.lights
+    }
+
+    /// All that shines from far away at the start of a scene, for a bake.
+    pub fn skylight(&self, sun: Option<&Sun>, sky: Option<&SkySettings>, rig: &Rig) -> Skylight {
+        let ([sun_gain, sky_gain, _], ambience) = (rig.gains(), &self.ambience);
+        let (size, turn) = (Skylight::SIZE, Mat3::from_rotation_y(-ambience.turn * std::f32::consts::TAU));
+        let (mut radiance, main, others) =
+            match sky.and_then(|own| sky::light_at_start(own, self.is_photograph, sun, size)) {
+                Some((map, own)) => (map, Some(Light { intensity: own.intensity * ambience.intensity, ..own }), None),
+                None => {
+                    let maps = std::iter::successors(Some(self.panorama.clone()), |own| {
+                        (own.size.x >= 2 * size.x).then(|| own.halved())
+                    });
+                    let map = maps.last().expect("there is a first");
+                    let light = |at| panorama::sample(&map, turn * panorama::direction(size, at)) * self.unit.scale;
+                    (HdrImage::from_fn(size, light), ambience.sun(sun), ambience.lights.get(1..))
+                }
+            };
+        radiance.pixels.iter_mut().for_each(|own| *own *= ambience.intensity * sky_gain);
+        let (plain, gained) = (Sun::default(), |own: Light, gain: f32, mobility| Light {
+            intensity: own.intensity * gain,
+            mobility,
+            ..own
+        });
+        let main = main.map(|own| gained(own, sun_gain, sun.unwrap_or(&plain).mobility));
+        let others = others.into_iter().flatten().map(|&own| gained(own, sky_gain, Mobility::Static));
+        Skylight { radiance, sun: main, others: others.collect() }
     }
 
     /// Its cube for reflections, and what multiplies that.

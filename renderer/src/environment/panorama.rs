@@ -7,7 +7,7 @@ use glam::{Mat3, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::MAX_EXTRACTED;
-use crate::{Light, LightKind, hdr};
+use crate::{Harmonics, Light, LightKind, hdr};
 
 /// Excess light within this many degrees of a peak belongs to that peak's light.
 const CLUSTER_DEGREES: f32 = 15.0;
@@ -86,25 +86,18 @@ pub fn extract_lights(beams: &mut Vec<Beam>, ambient: f32) -> Vec<Light> {
     lights
 }
 
-/// The terms of `ambient_light` in `lighting.wesl`: spherical harmonics to second order, convolved with a cosine.
-pub fn harmonics(map: &HdrImage, beams: &[Beam], turn: Mat3) -> [Vec3; 9] {
-    /// Each basis function's squared norm, times the cosine's factor for its order, over π.
-    const WEIGHTS: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 3.75, 3.75, 3.75, 0.3125, 0.9375];
-    let add = |sum: [Vec3; 9], (direction, light): Beam| {
-        let Vec3 { x, y, z } = turn * direction;
-        let basis = [1.0, x, y, z, x * y, y * z, z * x, 3.0 * z * z - 1.0, x * x - y * y];
-        std::array::from_fn(|term| sum[term] + light * (basis[term] * WEIGHTS[term] / (2.0 * TAU)))
-    };
+/// What a map and some beams give to matt surfaces.
+pub fn harmonics(map: &HdrImage, beams: &[Beam], turn: Mat3) -> Harmonics {
+    let add = |sum: Harmonics, (direction, light): Beam| sum + Harmonics::of_beam(turn * direction, light);
     let row = |y: u32| {
         let share = solid_angle(map.size, y);
         (0..map.size.x)
             .map(|x| (direction(map.size, UVec2::new(x, y)), map.pixel(x, y) * share))
-            .fold([Vec3::ZERO; 9], add)
+            .fold(Harmonics::default(), add)
     };
     // Summed in order, so that the result does not depend on the number of threads.
     let rows: Vec<_> = (0..map.size.y).into_par_iter().map(row).collect();
-    let sum = std::array::from_fn(|term| rows.iter().map(|row| row[term]).sum());
-    beams.iter().copied().fold(sum, add)
+    beams.iter().copied().fold(rows.into_iter().sum(), add)
 }
 
 /// The mean light from just above the horizon.

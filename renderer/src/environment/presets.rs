@@ -10,7 +10,7 @@ use crate::{Light, LightKind};
 const KEY_LIGHT: Vec3 = vec3(0.64, 0.7, 0.3);
 
 impl Sky {
-    pub(super) fn sun(self) -> Light {
+    pub(crate) fn sun(self) -> Light {
         let (toward, color, intensity) = match self {
             Self::Day => (vec3(0.7, 0.64, 0.26), Color::linear(1.0, 0.93, 0.82), 3.5),
             Self::Studio => (KEY_LIGHT, Color::linear(1.0, 0.97, 0.93), 2.3),

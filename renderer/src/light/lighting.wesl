@@ -28,6 +28,8 @@ struct Lighting {
     environment_turn: f32,
     // What the tone map adds to the metered exposure.
     exposure_stops: f32,
+    // As `environment_scale`, for the sky that is seen.
+    dome_scale: f32,
     // What a white matt surface that faces the sun sends back of it.
     sun_on_white: vec3f,
     // The first four harmonics, as a row for each of red, green and blue.
@@ -86,6 +88,12 @@ fn rough_ambient(normal: vec3f) -> vec3f {
 // The share of light that crosses so many metres of haze.
 fn clarity(distance: f32) -> f32 {
     return exp2(-distance * lighting.haze.w);
+}
+
+// Where there is a table, that has all but the directional lights.
+fn is_past_list(inverse_range: f32) -> bool {
+    @if(TABLED) return inverse_range != 0.0;
+    @if(!TABLED) return inverse_range < 0.0;
 }
 
 // The way to a light, and the share of its colour that falls on a point that faces it.

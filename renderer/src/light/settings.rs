@@ -1,74 +1,178 @@
+use std::collections::BTreeMap;
+
 use diptych_assets::setting::{self, SettingError};
-use diptych_assets::{Color, Light};
-use glam::Vec3;
+use diptych_assets::{Color, Light, LightKind, Mobility, choice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::StageShadows;
+use crate::{EnvironmentSettings, SkySettings, Sun};
 
-/// The most lights that shine in one picture, besides the sun and the environment's.
-pub const MAX_LIGHTS: usize = 32;
+/// The most lights that a scene has, besides the sun and the environment's.
+pub const MAX_LIGHTS: usize = 4096;
+/// Up to so many lights are looped over by default. Of more, the strongest so many light water, snow, grass and particles.
+pub const FEW_LIGHTS: usize = 32;
 
-/// The one light that casts a shadow, and the `[sun]` table of a scene. What is absent is taken from the
-/// environment's own sun or, if it has none, from the day sky's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Sun {
-    /// Where it stands, in degrees from +z toward +x.
-    pub azimuth: Option<f32>,
-    /// In degrees above the horizon.
-    pub elevation: Option<f32>,
-    /// In lux, on a surface that faces it. A procedural sky brightens with it.
-    pub illuminance: Option<f32>,
-    /// Multiplies `illuminance`.
-    pub color: Option<Color>,
-    /// Whether it casts shadows.
-    pub shadows: bool,
-    /// The side of the shadow map in texels.
-    pub shadow_size: u32,
-    /// How far from the camera shadows reach; absent, four times as far as the camera looks.
-    pub shadow_distance: Option<f32>,
-    /// Makes its shadows those of a stage, by three cheap means in place of one map a frame.
-    pub stage: Option<StageShadows>,
-}
-
-impl Default for Sun {
-    fn default() -> Self {
-        Self {
-            azimuth: None,
-            elevation: None,
-            illuminance: None,
-            color: None,
-            shadows: true,
-            shadow_size: 2048,
-            shadow_distance: None,
-            stage: None,
-        }
+choice! {
+    /// How a pixel finds the point and spot lights that reach it.
+    pub enum Method {
+        /// It tries them all.
+        Loop = "loop",
+        /// It takes the four of the tile that it stands in.
+        Tiles = "tiles",
+        /// The standard material takes any number, from the light pre-pass. All others use the tiles.
+        Prepass = "prepass",
     }
 }
 
-impl Sun {
+/// How a scene's lights are drawn, and its `[lighting]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LightingSettings {
+    /// Absent, `loop` for up to 32 lights and `prepass` for more.
+    pub method: Option<Method>,
+    /// The side of the atlas that holds the shadows of point and spot lights: a power of two.
+    pub atlas_size: u32,
+    /// The side that the pictures of light functions are resized to.
+    pub picture_size: u32,
+    /// Changes to all lights that have a tag.
+    pub tags: BTreeMap<String, LightChanges>,
+    /// The sun, the sky's light and the dome, as one.
+    pub rig: Rig,
+}
+
+impl Default for LightingSettings {
+    fn default() -> Self {
+        Self { method: None, atlas_size: 2048, picture_size: 256, tags: BTreeMap::new(), rig: Rig::default() }
+    }
+}
+
+impl LightingSettings {
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
-        setting::each_within("azimuth", self.azimuth, -720.0..=720.0)?;
-        setting::each_within("elevation", self.elevation, -90.0..=90.0)?;
-        setting::each_within("illuminance", self.illuminance, 0.0..=Light::MAX_INTENSITY)?;
-        self.color.map(|color| color.validate("color")).transpose()?;
-        self.stage.map(|stage| stage.validate()).transpose().map_err(|error| error.under(&["stage"]))?;
-        setting::within("shadow_size", self.shadow_size, 16..=16_384)?;
-        setting::each_within("shadow_distance", self.shadow_distance, 1e-4..=setting::MAX_DISTANCE)
+        setting::within("atlas_size", self.atlas_size, 128..=16_384)?;
+        if !self.atlas_size.is_power_of_two() {
+            return Err(SettingError::new("atlas_size", format_args!("is {}, not a power of two", self.atlas_size)));
+        }
+        setting::within("picture_size", self.picture_size, 16..=2048)?;
+        self.tags.iter().try_for_each(|(tag, own)| own.validate().map_err(|error| error.under(&["tags", tag])))?;
+        self.rig.validate().map_err(|error| error.under(&["rig"]))
     }
 
-    /// A directional light with these changes made to it.
-    pub(crate) fn applied_to(&self, light: &Light) -> Light {
-        let toward = -light.direction.normalize();
-        let azimuth = self.azimuth.map_or(toward.x.atan2(toward.z), f32::to_radians);
-        let elevation = self.elevation.map_or(toward.y.clamp(-1.0, 1.0).asin(), f32::to_radians);
+    /// The method that so many lights get.
+    pub fn method_for(&self, lights: usize) -> Method {
+        self.method.unwrap_or(if lights <= FEW_LIGHTS { Method::Loop } else { Method::Prepass })
+    }
+
+    /// A light with the changes of its tags.
+    pub fn tagged(&self, light: Light, tags: &[String]) -> Light {
+        tags.iter().filter_map(|tag| self.tags.get(tag)).fold(light, |light, own| own.applied_to(light))
+    }
+}
+
+/// Changes to many lights at once: those of a tag, or of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LightChanges {
+    /// Multiplies their intensity.
+    pub gain: f32,
+    /// Multiplies their colour.
+    pub color: Color,
+    /// Replaces their range.
+    pub range: Option<f32>,
+    /// Replaces their minimum roughness.
+    pub min_roughness: Option<f32>,
+    /// Switches their shadows on or off.
+    pub shadow: Option<bool>,
+    /// The side of those shadows' maps, at most.
+    pub shadow_size: Option<u32>,
+    /// Whether the light pre-pass lights every material with them.
+    pub standard: Option<bool>,
+    /// How much of them a bake holds.
+    pub mobility: Option<Mobility>,
+}
+
+impl Default for LightChanges {
+    fn default() -> Self {
+        let (range, min_roughness, shadow, shadow_size, standard, mobility) = Default::default();
+        Self { gain: 1.0, color: Color::WHITE, range, min_roughness, shadow, shadow_size, standard, mobility }
+    }
+}
+
+impl LightChanges {
+    /// The side of a light's shadow map, where nothing gives one.
+    pub const SHADOW_SIZE: u32 = 512;
+
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::within("gain", self.gain, 0.0..=1e6)?;
+        let Self { color, range, shadow_size, .. } = *self;
+        Light { color, range, shadow_size, min_roughness: self.min_roughness.unwrap_or(0.0), ..Light::default() }
+            .validate()
+    }
+
+    /// A light with these changes.
+    pub fn applied_to(&self, light: Light) -> Light {
+        let casts = self.shadow.unwrap_or(light.shadow_size.is_some()) && light.kind != LightKind::Directional;
         Light {
-            direction: -Vec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), azimuth.cos() * elevation.cos()),
-            color: self.color.unwrap_or(light.color),
-            intensity: self.illuminance.unwrap_or(light.intensity),
-            ..*light
+            intensity: (light.intensity * self.gain).min(Light::MAX_INTENSITY),
+            color: Color(light.color.0 * self.color.0),
+            range: self.range.or(light.range),
+            min_roughness: self.min_roughness.unwrap_or(light.min_roughness),
+            shadow_size: casts.then(|| self.shadow_size.or(light.shadow_size).unwrap_or(Self::SHADOW_SIZE)),
+            treats_all_as_standard: self.standard.unwrap_or(light.treats_all_as_standard),
+            mobility: self.mobility.unwrap_or(light.mobility),
+            ..light
         }
+    }
+}
+
+/// Ties together the sun, the light of the sky, and the dome that is seen. It is the `[lighting.rig]` table of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rig {
+    /// Turns all three about y, in degrees. A scene applies it as it is loaded or retuned.
+    pub turn: f32,
+    /// Brightens all three.
+    pub stops: f32,
+    /// Multiplies the sun alone.
+    pub sun: f32,
+    /// Multiplies the light and the reflections that the sky gives.
+    pub sky_light: f32,
+    /// Multiplies the sky that is seen.
+    pub dome: f32,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self { turn: 0.0, stops: 0.0, sun: 1.0, sky_light: 1.0, dome: 1.0 }
+    }
+}
+
+impl Rig {
+    fn validate(&self) -> Result<(), SettingError> {
+        setting::within("turn", self.turn, -360.0..=360.0)?;
+        setting::within("stops", self.stops, -24.0..=24.0)?;
+        let gains = [("sun", self.sun), ("sky_light", self.sky_light), ("dome", self.dome)];
+        gains.into_iter().try_for_each(|(key, own)| setting::within(key, own, 0.0..=1e3))
+    }
+
+    /// Turns the settings of all three.
+    pub fn turn(&self, environment: &mut EnvironmentSettings, sun: &mut Option<Sun>, sky: Option<&mut SkySettings>) {
+        if self.turn == 0.0 {
+            return;
+        }
+        let turned = |degrees: f32| (degrees + self.turn).rem_euclid(360.0);
+        if environment.map.is_none() && sky.is_none() {
+            let own = -environment.sky.sun().direction;
+            sun.get_or_insert_default().azimuth.get_or_insert(own.x.atan2(own.z).to_degrees());
+        }
+        environment.rotation = turned(environment.rotation);
+        sun.iter_mut().flat_map(|own| &mut own.azimuth).for_each(|own| *own = turned(*own));
+        sky.into_iter().for_each(|own| own.north = turned(own.north));
+    }
+
+    /// What multiplies the sun, the sky's light and the dome.
+    pub(crate) fn gains(&self) -> [f32; 3] {
+        [self.sun, self.sky_light, self.dome].map(|own| own * self.stops.exp2())
     }
 }

@@ -1,7 +1,9 @@
 // The light that leaves a surface toward the eye, through whichever of glTF's layers it has.
 
 import package::brdf::{MIN_ROUGHNESS, PI, fibre_lobe, grazing, lobe, stretched_lobe};
-import package::lighting::{PackedLight, ambient_light, arriving, environment_light, lighting, reflectance};
+@if(BAKED) import package::baked::{ambient_light, environment_light};
+@if(!BAKED) import package::lighting::{ambient_light, environment_light};
+import package::lighting::{PackedLight, arriving, is_past_list, lighting, reflectance};
 import package::view::{normalize_or, unit};
 
 const COAT_F0: f32 = 0.04;
@@ -104,7 +106,7 @@ fn direct_light(surface: Surface, sunlit: f32) -> vec3f {
         sum = lighting.lights[0].color * sunlit * reflected(surface, lighting.lights[0].toward);
     }
     for (var index = 1u; index < 35u; index++) {
-        if lighting.lights[index].inverse_range < 0.0 {
+        if is_past_list(lighting.lights[index].inverse_range) {
             break;
         }
         sum += from_light(surface, lighting.lights[index]);

@@ -6,7 +6,7 @@ use glam::UVec2;
 use super::groups::{Drawing, Viewer};
 use super::{Draw, Meshes, Purpose, Stage};
 use crate::culling::{Pyramid, Raster, Sieve};
-use crate::shadow::ShadowFit;
+use crate::shadow::ShadowPlan;
 use crate::view::{Sight, View};
 use crate::{Culling, Result};
 
@@ -27,26 +27,38 @@ impl Culler {
     }
 }
 
+/// What is drawn into one cell of an atlas of shadows.
+#[derive(Clone, Copy)]
+pub(crate) struct Casting {
+    pub sight: Sight,
+    /// Whether the mask of the sun's receivers holds for it.
+    pub is_masked: bool,
+    pub has_groups: bool,
+    /// Whether groups leave their levels of detail aside.
+    pub is_finest: bool,
+}
+
 impl Meshes {
-    /// `sun` is the map that is drawn in this frame, and whether only what the camera sees takes shadows from it.
+    /// `sun` is the plan of the maps that are drawn in this frame, and whether only what the camera sees takes shadows from them.
     pub fn cull(
         &mut self,
         gpu: &mut Gpu,
         culling: &Culling,
         view: &View,
         size: UVec2,
-        sun: Option<(&ShadowFit, bool)>,
+        sun: Option<(&ShadowPlan, bool)>,
     ) -> Result<()> {
         let Self { culler, groups, models, .. } = self;
         let (gauge, sight) = (self.draws.gauge, |own: &View| if culling.frustum { own.sight() } else { Sight::ALL });
-        culler.sights = [Some(sight(view)), sun.map(|own| sight(&View::through(own.0.world_to_clip)))];
+        let one_map = sun.map(|own| own.0).filter(|own| own.cascades.is_none());
+        culler.sights = [Some(sight(view)), one_map.map(|own| sight(&View::through(own.fit.world_to_clip)))];
         (culler.has_pyramids, culler.is_indirect) = ([false; 2], gpu.capabilities().multi_draw && !groups.is_empty());
         if groups.is_empty() {
             return Ok(());
         }
         groups.enter_cell(models, view, &gauge, culling.cell);
         let ([screen, receivers], seen) = (&mut culler.pyramids, view.sight());
-        let masked = sun.filter(|own| own.1 && culling.receivers).map(|own| own.0);
+        let masked = sun.filter(|own| own.1 && culling.receivers).map(|own| &own.0.fit);
         let walls =
             groups.walls(models, &gauge, if culling.occlusion || masked.is_some() { &seen } else { &Sight::NONE });
         culler.has_pyramids = [culling.occlusion && walls.len() > 0, masked.is_some()];
@@ -71,6 +83,18 @@ impl Meshes {
     /// Shades all that is opaque and that the camera sees.
     pub fn shade_opaque(&mut self, pass: &mut PassRecorder) {
         self.draw_for(pass, Viewer::Camera, Purpose::Shade, |draw| draw.variant.stage() == Stage::Opaque);
+    }
+
+    /// Draws the casters that are wanted.
+    pub fn cast(&mut self, pass: &mut PassRecorder, casting: Casting, wanted: impl Fn(&Draw) -> bool) {
+        let (culler, Casting { sight, is_finest, .. }) = (std::mem::take(&mut self.culler), casting);
+        let pyramid = (casting.is_masked && culler.has_pyramids[1]).then_some(&culler.pyramids[1]);
+        let sieve = Sieve { sight, pyramid };
+        self.draw(pass, Purpose::Shadow, |draw| draw.casts_shadow && wanted(draw) && sieve.passes(&draw.bounds));
+        if casting.has_groups {
+            self.draw_groups(pass, &Drawing { is_finest, ..Drawing::new(Purpose::Shadow, sieve) });
+        }
+        self.culler = culler;
     }
 
     /// Draws the groups, and the other draws that are wanted, less what a viewer does not need.

@@ -15,8 +15,8 @@ use super::morph::Morph;
 use super::object::Object;
 use super::palette::PALETTE_SIZE;
 use super::variant::{Layers, Stage, Variant};
-use super::{ModelId, Models, Purpose};
-use crate::light::Lighting;
+use super::{Illumination, ModelId, Models, Purpose};
+use crate::baked::Probing;
 use crate::{Error, Instance, Result, Role};
 
 /// The top three rows of a transform.
@@ -48,6 +48,8 @@ pub struct Draw {
     pub(super) material: Option<usize>,
     /// In [`Draws::objects`], if any shader of its reads one.
     pub(super) object: Option<usize>,
+    /// In [`Draws::probings`], if it takes a bake's probes.
+    pub(super) probing: Option<usize>,
     /// In [`Draws::cargoes`], and in [`Draws::carried`].
     pub(super) cargo: Option<[usize; 2]>,
     pub(super) wetness: Option<Texture>,
@@ -55,6 +57,17 @@ pub struct Draw {
     precedence: u32,
     /// Its variant's place among those of the frame, which is far quicker to compare.
     shader: usize,
+}
+
+impl Draw {
+    pub fn stage(&self) -> Stage {
+        self.variant.stage()
+    }
+
+    /// Whether a simulation places its vertices.
+    pub fn is_carried(&self) -> bool {
+        self.cargo.is_some()
+    }
 }
 
 /// Uniform blocks of one frame, and where each is once it has been sent.
@@ -95,6 +108,7 @@ pub struct Draws {
     pub morphs: Blocks<Morph>,
     pub materials: Blocks<Material>,
     pub objects: Blocks<Object>,
+    pub probings: Blocks<Probing>,
     /// Whether what a simulation carries is listed even while there is none of it.
     pub is_rehearsing: bool,
     pub cargoes: Vec<Cargo>,
@@ -264,6 +278,7 @@ impl Draws {
                 role: if showing.is_prop { instance.role.max(Role::Prop) } else { instance.role },
                 owner: instance.holder.unwrap_or(index),
                 object: None,
+                probing: None,
                 wetness,
                 bounds,
                 core,
@@ -286,12 +301,17 @@ impl Draws {
         }
     }
 
-    /// Gives draws the haze, and their own lamps to those that need them. In a sketch, all do.
-    pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
+    /// Gives draws the frame's light, and their own lamps and probes to those that need them. In a sketch, all need lamps.
+    pub fn light(&mut self, instances: &[Instance], lighting: &Illumination, is_sketched: bool) {
         self.objects.values.clear();
         self.list.iter_mut().for_each(|draw| draw.variant = draw.variant.under(lighting));
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
             draw.object = Some(self.objects.add(Object::of(Some(&instances[draw.instance]), &draw.core, lighting)));
+        }
+        self.probings.values.clear();
+        for draw in self.list.iter_mut().filter(|draw| draw.variant.is_probed()) {
+            draw.probing =
+                lighting.probing(instances[draw.instance].ambient, &draw.core).map(|own| self.probings.add(own));
         }
     }
 
@@ -304,6 +324,7 @@ impl Draws {
         self.morphs.send(frame);
         self.materials.send(frame);
         self.objects.send(frame);
+        self.probings.send(frame);
         self.carried.send(frame);
     }
 }

@@ -45,10 +45,13 @@ fn unsigned(value: Vec4) -> [u16; 4] {
 }
 
 fn rigid(vertex: &Vertex) -> Rigid {
+    // See `light_uv` in `vertex.wesl`.
+    let place = vertex.light_uv * (8.0 / 32767.0);
+    let sign = if place.y > 0.0 { place.y.copysign(vertex.tangent.w) } else { vertex.tangent.w };
     Rigid {
         position: vertex.position.into(),
-        normal: signed(vertex.normal.extend(0.0)),
-        tangent: signed(vertex.tangent),
+        normal: signed(vertex.normal.extend(place.x)),
+        tangent: signed(vertex.tangent.with_w(sign)),
         uvs: vertex.uvs.map(Into::into),
         color: unsigned(vertex.color),
     }

@@ -20,11 +20,13 @@ pub struct Detail {
     pub error: f32,
     /// What is static or has levels is not drawn once it spans fewer pixels.
     pub smallest: f32,
+    /// Whether mirror images in water show stand-ins: few triangles in the plainest shading.
+    pub stand_ins: bool,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { error: 1.0, smallest: 1.5 }
+        Self { error: 1.0, smallest: 1.5, stand_ins: false }
     }
 }
 
@@ -49,7 +51,7 @@ block! {
 }
 
 impl Gauge {
-    pub fn new(camera: &Camera, size: UVec2, Detail { error, smallest }: Detail) -> Self {
+    pub fn new(camera: &Camera, size: UVec2, Detail { error, smallest, .. }: Detail) -> Self {
         let spread = camera.height.map_or(2.0 * (camera.fov.to_radians() / 2.0).tan(), |_| 0.0);
         let [for_each_metre, at_eye] = [spread, camera.height.unwrap_or(0.0)].map(|own| own / size.y as f32);
         Self { eye: camera.position, for_each_metre, at_eye, error, smallest, _padding: 0.0 }

@@ -1,13 +1,18 @@
+@if(BAKED) import package::baked::take_bake;
 import package::factors::material;
 @if(INDEXED) import package::factors::take_material;
 import package::hdr::storable;
-import package::lighting::{arriving, authored, clarity, grazed, lighting};
+@if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
+import package::lighting::{arriving, authored, clarity, grazed, is_past_list, lighting};
+@if(PREPASS) import package::maps;
 import package::mark::{lifted, mark};
 import package::object::object;
-import package::shading::{Surface, direct_light, emitted, from_light, indirect_light};
+@if(SCREEN_MASK || BUFFERS) import package::screen::{diffuse_under, mask_under, specular_under};
+import package::shading::{Surface, direct_light, emitted, from_light, indirect_light, reflected};
 import package::shadow::{in_silhouettes, outside_silhouettes, sunlit, unmasked};
 import package::surface::{Point, base_color, emissive, geometric_normal, occlusion, shading_normal, surface_at};
-import package::vertex::{Vertex, before_eye, cofactors_of, morphed, rows_of, sideways};
+@if(PREPASS) import package::surfaces::{CHARACTER, Facet, STANDARD, pack_facet};
+import package::vertex::{Vertex, before_eye, cofactors_of, light_uv, morphed, rows_of, sideways};
 @if(INDEXED) import package::vertex::material_of;
 import package::view::{normalize_or, view};
 
@@ -19,6 +24,7 @@ struct Varyings {
     @if(!SHADOW) @location(3) normal: vec3f,
     @if(TANGENTS) @location(4) tangent: vec4f,
     @if(TRANSMISSION) @location(5) scale: f32,
+    @if(LIGHT_MAP) @location(5) light_uv: vec2f,
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
     @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
 }
@@ -35,6 +41,9 @@ fn place(stored: Vertex) -> Varyings {
     out.clip = view.world_to_clip * vec4f(lifted(position), 1.0);
     // A decal must win against what it lies on, and a blended surface against its own core.
     @if(BLENDED) out.clip.z *= 1.0003;
+    // Shading must pass the test against this depth, however differently its own shader rounds.
+    @if(PREPASS) out.clip.z *= 0.9997;
+    @if(LIGHT_MAP) out.light_uv = light_uv(stored);
     @if(RIBBON) out.clip += vec4f(sideways(out.clip, along) * in.tangent.w, 0.0, 0.0);
     @if(!SHADOW || MASKED) {
         out.uvs = in.uvs;
@@ -91,22 +100,53 @@ fn point_of(in: Varyings, is_front: bool) -> Point {
 }
 
 fn lit(in: Varyings, point: Point, color: vec3f) -> vec3f {
+    @if(LIGHT_MAP) take_bake(point.position, geometric_normal(point), in.light_uv);
+    @if(BAKED && !LIGHT_MAP) take_bake(point.position, vec3f(0.0), vec2f(0.0));
     let surface = surface_at(point, color);
+    var masked = vec4f(1.0);
+    @if(SCREEN_MASK) masked = mask_under(in.clip);
     var share = sunlit(point.position, geometric_normal(point));
+    var open = occlusion(point.uvs);
+    @if(SCREEN_MASK) {
+        share *= masked.r;
+        open *= masked.a;
+    }
     var light = emitted(surface, emissive(point.uvs) * authored());
     @if(BACKLIT) light += outline(surface, share);
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);
     @if(FILLED) light += from_light(surface, object.lamps[0]);
-    @if(!DARK || TRANSMISSION) light += indirect_light(surface, occlusion(point.uvs));
+    @if(!DARK || TRANSMISSION) light += indirect_light(surface, open);
+    @if(BUFFERS) light += surface.diffuse * (1.0 - surface.gloss.x) * diffuse_under(in.clip) + surface.f0 * specular_under(in.clip);
+    @if(LAMP_LOOP) light += lamplight(surface, geometric_normal(point), masked);
     return light + direct_light(surface, share);
+}
+
+@if(LAMP_LOOP)
+fn lamplight(surface: Surface, normal: vec3f, masked: vec4f) -> vec3f {
+    let near = lamps_near(surface.position);
+    var sum = vec3f(0.0);
+    var widened = surface;
+    for (var nth = 0; nth < MOST_LAMPS; nth++) {
+        let own = nth_arrival(nth, near, surface.position, normal, masked);
+        if own.min_roughness < 0.0 {
+            break;
+        }
+        if any(own.light > vec3f(0.0)) {
+            widened.roughness = max(surface.roughness, own.min_roughness);
+            @if(CLEARCOAT) widened.coat_roughness = max(surface.coat_roughness, own.min_roughness);
+            sum += own.light * reflected(widened, own.toward);
+            @if(BACKLIT) sum += own.light * (grazed(surface.normal, surface.to_eye, own.toward) * material.backlight);
+        }
+    }
+    return sum;
 }
 
 @if(BACKLIT)
 fn outline(surface: Surface, sunlit: f32) -> vec3f {
     var sum = lighting.lights[0].color * (sunlit * grazed(surface.normal, surface.to_eye, lighting.lights[0].toward));
     for (var index = 1u; index < 35u; index++) {
-        if lighting.lights[index].inverse_range < 0.0 {
+        if is_past_list(lighting.lights[index].inverse_range) {
             break;
         }
         let light = arriving(lighting.lights[index], surface.position);
@@ -138,7 +178,24 @@ fn hide(in: Varyings) -> @location(0) vec4f {
     return vec4f(0.0);
 }
 
-@if(!SHADE && !SHADOW && !CORE)
+@if(PREPASS)
+struct Laid {
+    @location(0) facet: vec4f,
+    @location(1) distance: vec4f,
+}
+
+@if(PREPASS)
+@fragment
+fn lay(in: Varyings, @builtin(front_facing) is_front: bool) -> Laid {
+    @if(INDEXED) take_material(in.material);
+    var facet = Facet(shading_normal(point_of(in, is_front)), saturate(material.roughness * maps::metallic_roughness(in.uvs).x), 0u);
+    @if(IS_STANDARD) facet.id |= STANDARD;
+    @if(SKINNED) facet.id |= CHARACTER;
+    cut_out(in);
+    return Laid(pack_facet(facet), vec4f(max(dot(in.position - view.eye, view.forward), 1e-12)));
+}
+
+@if(!SHADE && !SHADOW && !CORE && !PREPASS)
 @fragment
 fn diagnose(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     @if(INDEXED) take_material(in.material);

@@ -5,6 +5,7 @@ mod culler;
 mod draws;
 mod geometry;
 mod groups;
+mod illumination;
 mod levels;
 mod material;
 mod model;
@@ -21,8 +22,9 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use carried::Carrier;
+pub(crate) use culler::Casting;
 use diptych_assets::{Bounds, Model};
-use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Topology};
+use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Resource, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
 pub(crate) use geometry::edges;
@@ -30,6 +32,7 @@ use geometry::{Geometry, Reader, Span};
 use glam::UVec2;
 pub use groups::MAX_STATIC;
 pub(crate) use groups::{Drawing, Viewer};
+pub(crate) use illumination::Illumination;
 pub use levels::Detail;
 use levels::Gauge;
 use model::GpuModel;
@@ -42,7 +45,6 @@ use slotmap::SlotMap;
 pub(crate) use variant::Stage;
 use variant::Variant;
 
-use crate::light::Lighting;
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
 use crate::{Error, Instance, Result, Scene};
@@ -66,7 +68,7 @@ pub(crate) struct Meshes {
     groups: groups::Groups,
     culler: culler::Culler,
     /// The frame's, once it is lit.
-    lighting: Option<Lighting>,
+    lighting: Option<Illumination>,
     /// Of the instances, while the device is being surveyed.
     names: Vec<String>,
     /// Scratch: the draws of one pass, and their transforms.
@@ -185,10 +187,16 @@ impl Meshes {
         for &(model, part) in &parts {
             let model::Part { geometry, variant, levels, .. } = &self.models[model].parts[part];
             let finest = Span { page: geometry.indices.page, elements: levels.indices(1) };
-            sources.push((reader.positions(gpu, geometry, variant.skinned)?, reader.indices(gpu, &finest)?));
+            sources.push((
+                reader.positions(gpu, geometry, variant.skinned)?,
+                reader.indices(gpu, &finest)?,
+                variant.unwrapped,
+            ));
         }
-        let derive = |(positions, indices): &(Vec<_>, Vec<_>)| match purpose {
+        let derive = |(positions, indices, is_unwrapped): &(Vec<_>, Vec<_>, bool)| match purpose {
             Purpose::Edges => edges(indices),
+            // Fewer triangles would reach across the charts of the light map.
+            _ if *is_unwrapped => indices.clone(),
             _ => diptych_assets::sketch(positions, indices),
         };
         for ((model, part), indices) in parts.into_iter().zip(sources.par_iter().map(derive).collect::<Vec<_>>()) {
@@ -200,9 +208,9 @@ impl Meshes {
     }
 
     /// See [`Draws::light`].
-    pub fn light(&mut self, instances: &[Instance], lighting: &Lighting, is_sketched: bool) {
-        self.draws.light(instances, lighting, is_sketched);
-        self.lighting = Some(*lighting);
+    pub fn light(&mut self, instances: &[Instance], lighting: Illumination, is_sketched: bool) {
+        self.draws.light(instances, &lighting, is_sketched);
+        self.lighting = Some(lighting);
     }
 
     /// A number that stays the same while the groups and the wanted draws stay as they are, in whatever order.
@@ -246,7 +254,12 @@ impl Meshes {
 
     /// The same for a mirror image, which may show sketches.
     pub fn mirror(&mut self, pass: &mut PassRecorder, stage: Stage, is_sketch: bool, wanted: impl Fn(&Draw) -> bool) {
-        for &purpose in if is_sketch { &[Purpose::Sketch][..] } else { &[Purpose::Core, Purpose::Shade] } {
+        let purposes: &[_] = match stage {
+            _ if is_sketch => &[Purpose::Sketch],
+            Stage::Opaque => &[Purpose::Reflect],
+            _ => &[Purpose::Core, Purpose::Shade],
+        };
+        for &purpose in purposes {
             self.draw(pass, purpose, |draw| draw.variant.stage() == stage && wanted(draw));
         }
     }
@@ -255,7 +268,7 @@ impl Meshes {
     pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
         let Self {
             models,
-            draws: Draws { list, rows, morphs, materials, objects, cargoes, carried, .. },
+            draws: Draws { list, rows, morphs, materials, objects, probings, cargoes, carried, .. },
             names,
             chosen,
             chosen_rows,
@@ -276,8 +289,7 @@ impl Meshes {
         pass.vertices(1, transforms);
 
         let identity = |draw: &Draw| {
-            let object = (draw.object, draw.wetness);
-            let object = matches!(purpose, Purpose::Shade | Purpose::Sketch).then_some(object);
+            let object = purpose.is_lit().then_some((draw.object, draw.wetness, draw.probing));
             (
                 draw.model,
                 (draw.part, draw.rank),
@@ -340,6 +352,9 @@ impl Meshes {
                         object.into(),
                         draw.wetness.into(),
                         draw.cargo.map(|[_, own]| carried.sent[own]).into(),
+                        Resource::None,
+                        Resource::None,
+                        draw.probing.map(|own| probings.sent[own]).into(),
                     ],
                 );
             }

@@ -8,7 +8,7 @@ use diptych_assets::{
     self as assets, Bounds, Coarser, Dials, Level, MapKind, Model, MorphTarget, Primitive, Skin, Vertex,
 };
 use diptych_hal::{Gpu, Result, Topology};
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::geometry::{Geometry, Placed, Span};
@@ -169,12 +169,13 @@ impl GpuModel {
         let is_opaque = |index: &u32| vertices[*index as usize].color.w * own.source.base_color.w >= OPAQUE;
         let has_core =
             own.variant.stage() == Stage::Translucent && indices.chunks(3).any(|corners| corners.iter().all(is_opaque));
-        let variant = Variant { skinned, topology, bare, has_core, ..own.variant };
+        let unwrapped = vertices[0].light_uv != Vec2::ZERO;
+        let variant = Variant { skinned, topology, bare, has_core, unwrapped, ..own.variant };
         let occludes =
             preparation.occludes && is_solid && variant.stage() == Stage::Opaque && !variant.masked && !skinned;
         let draft = |vertices: Cow<'a, [Vertex]>, mut indices: Vec<u32>, targets, palette| {
             let densities = if preparation.streams && is_solid { densities(&vertices, &indices) } else { [0.0; 2] };
-            let is_simplified = preparation.levels && is_solid && primitive.level.is_none();
+            let is_simplified = preparation.levels && is_solid && primitive.level.is_none() && !unwrapped;
             let mut ends = vec![(0.0, indices.len() as u32)];
             for Coarser { indices: fewer, error } in
                 is_simplified.then(|| assets::coarser(&vertices, &indices)).into_iter().flatten()

@@ -5,8 +5,9 @@ use diptych_assets::Bounds;
 use diptych_hal::block;
 use glam::Vec3;
 
+use super::Illumination;
 use crate::Instance;
-use crate::light::{Lighting, PackedLight};
+use crate::light::PackedLight;
 
 /// The most lights that a simply shaded part takes besides the sun: the strongest on it.
 pub const MAX_LAMPS: usize = 5;
@@ -22,12 +23,13 @@ block! {
 }
 
 impl Object {
-    pub fn of(instance: Option<&Instance>, bounds: &Bounds, lighting: &Lighting) -> Self {
+    pub fn of(instance: Option<&Instance>, bounds: &Bounds, lighting: &Illumination) -> Self {
         let mut object = Self { lamps: [PackedLight::END; MAX_LAMPS], ..Self::zeroed() };
         if let Some(wetness) = instance.and_then(|own| own.wetness) {
             (_, object.wet_scale, object.wet_offset) = wetness.map();
         }
-        let fill = instance.and_then(|own| own.fill).map(|light| PackedLight::of(&light, lighting.pre_exposure));
+        let fill =
+            instance.and_then(|own| own.fill).map(|light| PackedLight::of(&light, lighting.uniforms.pre_exposure));
         let strength = |lamp: &PackedLight| lamp.strength_on(bounds);
         let room = MAX_LAMPS - fill.iter().len();
         let is_among_strongest = |lamp: &&PackedLight| {

@@ -5,6 +5,10 @@ use diptych_hal::{Blend, Compare, Format, PipelineDesc, Topology};
 pub enum Purpose {
     #[default]
     Shade,
+    /// The same for an opaque surface in a mirror image, where the passes before shading have left nothing for it.
+    Reflect,
+    /// Its depth, normal, roughness and ID.
+    Prepass,
     /// The back faces of what is blended, which go before its front ones.
     ShadeBack,
     /// The depth of what is blended, where it is opaque. Its own far parts then cannot cover its near ones.
@@ -22,10 +26,18 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    pub const COUNT: usize = 10;
+    pub const COUNT: usize = 12;
 
     pub fn flag(self) -> &'static str {
-        ["SHADE", "SHADE", "CORE", "SHADE", "SHADOW", "SHADOW", "RECEIVE", "NORMALS", "COUNT", "EDGES"][self as usize]
+        [
+            "SHADE", "SHADE", "PREPASS", "SHADE", "CORE", "SHADE", "SHADOW", "SHADOW", "RECEIVE", "NORMALS", "COUNT",
+            "EDGES",
+        ][self as usize]
+    }
+
+    /// Whether it takes light.
+    pub fn is_lit(self) -> bool {
+        matches!(self, Self::Shade | Self::Reflect | Self::Sketch)
     }
 
     /// Whether it draws a part's [`sketch`](diptych_assets::sketch).
@@ -37,7 +49,10 @@ impl Purpose {
     pub fn pipeline(self) -> PipelineDesc {
         let lit = PipelineDesc::new(&[Format::Rgba16f]);
         match self {
-            Self::Shade | Self::ShadeBack | Self::Sketch | Self::Normals => lit.depth(Compare::GreaterEqual, true),
+            Self::Shade | Self::Reflect | Self::ShadeBack | Self::Sketch | Self::Normals => {
+                lit.depth(Compare::GreaterEqual, true)
+            }
+            Self::Prepass => PipelineDesc::new(&crate::prepass::TARGETS).depth(Compare::GreaterEqual, true),
             Self::Core => PipelineDesc { write_mask: [false; 4], ..lit.depth(Compare::GreaterEqual, true) },
             Self::Shadow => PipelineDesc::new(&[]).depth(Compare::Less, true),
             Self::Silhouette => PipelineDesc { blend: Blend::Max, ..PipelineDesc::new(&[Format::Rg8]) },

@@ -3,16 +3,17 @@
 use diptych_assets::{AlphaMode, MapKind, Shading};
 use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Topology, shader_file};
 
-use super::Purpose;
 use super::carried::Carriage;
 use super::geometry::ATTRIBUTES;
 use super::material::Material;
 use super::morph::Morph;
 use super::object::Object;
 use super::packing::{self, Places};
-use crate::light::Lighting;
+use super::{Illumination, Purpose};
+use crate::baked::Probing;
+use crate::light::{Regime, Source};
 use crate::shaders::shader;
-use crate::shadow::Shadows;
+use crate::shadow::{Maps, Shadows};
 
 /// From this roughness on, the simple model leaves the highlight out.
 const MATT: f32 = 0.8;
@@ -85,6 +86,9 @@ pub struct Variant {
     /// Whether it is blended, but may be opaque in places.
     pub has_core: bool,
     pub shadows: Shadows,
+    pub regime: Regime,
+    /// Whether its vertices have places in a light map.
+    pub unwrapped: bool,
     pub hazy: bool,
     /// Whether the environment gives no light.
     pub dark: bool,
@@ -118,8 +122,23 @@ pub struct Variant {
 
 impl Variant {
     /// The same in the light of a frame.
-    pub fn under(self, lighting: &Lighting) -> Self {
-        Self { hazy: lighting.is_hazy(), dark: lighting.environment_scale == 0.0, ..self }
+    pub fn under(self, &Illumination { ref uniforms, regime, .. }: &Illumination) -> Self {
+        Self { regime, hazy: uniforms.is_hazy(), dark: uniforms.environment_scale == 0.0 && !regime.is_baked, ..self }
+    }
+
+    /// Whether it is the material that the light pre-pass knows.
+    fn is_standard(&self) -> bool {
+        !self.is_simple() && self.layers == Layers::default()
+    }
+
+    /// Whether it takes a bake's probes, and not its light map.
+    pub fn is_probed(&self) -> bool {
+        self.regime.is_baked && !self.has_light_map()
+    }
+
+    /// A dial can turn a surface into glass, which has no room for the coordinates.
+    fn has_light_map(&self) -> bool {
+        self.regime.is_baked && self.unwrapped && !self.layers.transmission
     }
 
     pub fn of(material: &diptych_assets::Material, maps: Places) -> Self {
@@ -155,7 +174,10 @@ impl Variant {
             Purpose::ShadeBack => self.blended && self.double_sided && self.topology == Topology::Triangles,
             Purpose::Core => self.has_core,
             Purpose::Sketch => self.topology == Topology::Triangles && self.stage() != Stage::Transmissive,
-            Purpose::Receive => self.topology == Topology::Triangles && self.stage() == Stage::Opaque,
+            Purpose::Reflect => self.stage() == Stage::Opaque,
+            Purpose::Receive | Purpose::Prepass => {
+                self.topology == Topology::Triangles && self.stage() == Stage::Opaque
+            }
             _ => true,
         }
     }
@@ -166,7 +188,8 @@ impl Variant {
         let is_read = |kind| match kind {
             MapKind::BaseColor => masked || matches!(purpose, Purpose::Core | Purpose::Sketch),
             MapKind::Emissive => purpose == Purpose::Sketch,
-            _ => kind == MapKind::Normal && purpose == Purpose::Normals,
+            MapKind::MetallicRoughness => purpose == Purpose::Prepass,
+            _ => kind == MapKind::Normal && matches!(purpose, Purpose::Normals | Purpose::Prepass),
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
         let (Self { carriage, listed, .. }, paged) = (self, self.paged && (masked || purpose != Purpose::Shadow));
@@ -185,11 +208,19 @@ impl Variant {
         };
         let sided = Self { double_sided, mirrored, ..bare };
         match purpose {
-            Purpose::Shade | Purpose::ShadeBack => {
+            Purpose::Shade | Purpose::Reflect | Purpose::ShadeBack => {
+                let is_on_screen = purpose == Purpose::Shade && self.serves(Purpose::Prepass);
+                let regime = self.regime.for_surface(is_on_screen, self.is_standard());
+                let is_in_mask = regime.has_mask && shadows.maps == Maps::Cascades;
+                let shadows = if is_in_mask { Shadows { maps: Maps::None, ..shadows } } else { shadows };
+                let (purpose, mut maps) =
+                    (if purpose == Purpose::Reflect { Purpose::Shade } else { purpose }, self.maps);
+                // The simple model's coordinates in the light map take the place of those in this map.
+                maps[MapKind::Occlusion as usize].take_if(|_| self.is_simple() && self.has_light_map());
                 let double_sided = double_sided && !self.serves(Purpose::ShadeBack);
-                let (is_simple, wet) = (self.is_simple(), self.wet && shadows != Shadows::Silhouettes);
+                let (is_simple, wet) = (self.is_simple(), self.wet && shadows.maps != Maps::Silhouettes);
                 let (filled, uneven) = (self.filled && !is_simple, uneven && is_simple);
-                Self { purpose, shadows, double_sided, has_core: false, filled, wet, uneven, ..self }
+                Self { purpose, shadows, regime, maps, double_sided, has_core: false, filled, wet, uneven, ..self }
             }
             Purpose::Sketch => {
                 let layers = Layers { glow: true, ..Layers::default() };
@@ -197,7 +228,9 @@ impl Variant {
                     shading: Shading::Plain,
                     hazy: self.hazy,
                     cancels: self.cancels,
-                    shadows: shadows.min(Shadows::Map),
+                    shadows: Shadows { maps: shadows.maps.min(Maps::One), ..shadows },
+                    regime: self.regime.for_surface(false, false),
+                    unwrapped: self.unwrapped,
                     layers,
                     blended,
                     unlit,
@@ -206,7 +239,12 @@ impl Variant {
                 }
             }
             Purpose::Shadow | Purpose::Silhouette | Purpose::Edges => bare,
-            Purpose::Core | Purpose::Receive | Purpose::Normals | Purpose::Count => sided,
+            Purpose::Prepass => {
+                let source = if self.is_standard() { Source::Buffers } else { Source::Listed };
+                Self { regime: Regime { source, ..Regime::default() }, unwrapped: self.unwrapped, ..sided }
+            }
+            Purpose::Normals => Self { unwrapped: self.unwrapped, ..sided },
+            Purpose::Core | Purpose::Receive | Purpose::Count => sided,
         }
     }
 
@@ -235,6 +273,9 @@ impl Variant {
             ("LISTED", self.listed),
             ("PAGED", self.paged),
             ("INDEXED", self.listed || self.paged),
+            ("IS_STANDARD", self.regime.source == Source::Buffers),
+            ("UNWRAPPED", self.unwrapped),
+            ("LIGHT_MAP", self.has_light_map()),
             ("HAZE", self.hazy),
             ("BACKLIT", backlight),
             ("SHEEN", sheen),
@@ -287,6 +328,7 @@ impl Variant {
         ];
         let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
         let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));
+        let shader = self.regime.flag(shader.block::<Probing>());
         flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
     }
 

@@ -60,8 +60,14 @@ fn material_of(in: Vertex) -> u32 {
     @if(PAGED) return in.material;
 }
 
+// Eighths of a texel ride in the normal's last place, and in the size of the tangent's sign.
+fn light_uv(stored: Vertex) -> vec2f {
+    return floor(vec2f(stored.normal.w, abs(stored.tangent.w)) * 32767.0 + 0.25) * 0.125;
+}
+
 fn morphed(stored: Vertex) -> Vertex {
     var vertex = stored;
+    @if(UNWRAPPED) vertex.tangent.w = sign(stored.tangent.w);
     @if(WHITE) vertex.color = vec4f(1.0);
     @if(MORPHED) vertex.position += shift(stored.index, morph.offsets[0].x).xyz;
     @if(MORPHED && !SHADOW) vertex.normal += shift(stored.index, morph.offsets[0].y);

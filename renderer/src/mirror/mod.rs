@@ -36,7 +36,7 @@ impl Mirror {
     }
 
     pub fn purpose(&self) -> Purpose {
-        if self.is_sketch { Purpose::Sketch } else { Purpose::Shade }
+        if self.is_sketch { Purpose::Sketch } else { Purpose::Reflect }
     }
 
     pub fn sight(&self) -> Option<Sight> {
@@ -77,6 +77,7 @@ impl Mirrors {
             meshes.mirror(&mut pass, Stage::Opaque, mirror.is_sketch, is_seen);
             meshes.draw_groups(&mut pass, &Drawing::new(mirror.purpose(), Sieve::of(sight)));
             canvas.lights.horizon.draw_background(&mut pass);
+            canvas.lights.lamps.bulbs.iter().for_each(|own| own.draw(&mut pass));
             meshes.mirror(&mut pass, Stage::Transmissive, mirror.is_sketch, is_seen);
             meshes.mirror(&mut pass, Stage::Translucent, mirror.is_sketch, is_seen);
         }

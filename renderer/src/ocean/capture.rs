@@ -1,6 +1,6 @@
 //! A mirror image of some models, for the sea.
 
-use diptych_assets::{Scratch, Shading};
+use diptych_assets::Scratch;
 use diptych_hal::{Frame, Load, Texture};
 use diptych_sims::CapturePass;
 use glam::UVec2;
@@ -16,10 +16,8 @@ use crate::view::View;
 pub(crate) fn mirror(scene: &Scene, view: &View, picture: UVec2) -> Option<Mirror> {
     let settings = scene.ocean?.settings();
     let share = settings.capture.as_ref()?.size.min(scene.quality.reflection());
-    // The shadow mask holds only what the camera itself sees.
-    let is_sketch = scene.shading != Shading::Physical || scene.sun.is_some_and(|sun| sun.stage.is_some());
     let is_seen = share > 0.0 && settings.reflection > 0.0 && view.eye.y > settings.level;
-    is_seen.then(|| Mirror::new(view, picture, settings.level, share, None, is_sketch))
+    is_seen.then(|| Mirror::new(view, picture, settings.level, share, None, scene.mirrors_sketches()))
 }
 
 /// It is flipped left to right, and is clear where it shows no model.

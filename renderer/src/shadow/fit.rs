@@ -7,6 +7,7 @@ use crate::mesh::{Draw, Meshes, Purpose};
 use crate::view::{Sight, View};
 
 /// The box of the world that a map covers.
+#[derive(Clone, Copy)]
 pub(crate) struct ShadowFit {
     pub world_to_clip: Mat4,
     pub direction: Vec3,
@@ -50,17 +51,37 @@ impl ShadowFit {
         Self::of(direction, size, 4, Bounds { min: own.min.with_z(all.min.z), max: own.max.with_z(all.max.z) })
     }
 
+    /// Covers a sphere, and all casters in line with it. Its middle moves by whole texels and its depths in large steps.
+    pub fn stable(direction: Vec3, size: u32, middle: Vec3, radius: f32, casters: &Bounds) -> Self {
+        let casters = casters.transformed(&turn(direction));
+        let step = (casters.size().z.max(1e-3).log2().ceil() - 2.0).exp2();
+        let [near, far] = [(-casters.max.z / step - 0.1).floor(), (-casters.min.z / step + 0.1).ceil()];
+        // Noise in the radius must not change the size of a texel from frame to frame.
+        let side = f32::from_bits(((2.0 * radius).to_bits() + 0x4_0000) & !0x3_ffff);
+        Self::snapped(direction, size, turn(direction).transform_point3(middle).xy(), side, [near * step, far * step])
+    }
+
+    /// The same between planes that lie so far toward the light and away from it.
+    pub fn between(direction: Vec3, size: u32, middle: Vec3, radius: f32, [before, after]: [f32; 2]) -> Self {
+        let middle = turn(direction).transform_point3(middle);
+        Self::snapped(direction, size, middle.xy(), 2.0 * radius, [-middle.z - before, -middle.z + after])
+    }
+
+    fn snapped(direction: Vec3, size: u32, middle: Vec2, side: f32, [near, far]: [f32; 2]) -> Self {
+        let texel = side / size as f32;
+        let Vec2 { x, y } = (middle / texel).round() * texel - side / 2.0;
+        let projection = glam::camera::rh::proj::directx::orthographic(x, x + side, y, y + side, near, far);
+        Self { world_to_clip: projection * turn(direction), direction, size, side, depth: far - near }
+    }
+
     /// The box is in the sun's axes.
     fn of(direction: Vec3, size: u32, margin: u32, covered: Bounds) -> Option<Self> {
         covered.min.xy().cmplt(covered.max.xy()).all().then_some(())?;
         // The side changes in steps and the centre moves by whole texels, so that edges do not crawl as things move.
         let needed = covered.size().xy().max_element() * size as f32 / (size - 2 * margin) as f32;
         let side = ((needed.log2() * 4.0).ceil() / 4.0).exp2();
-        let texel = side / size as f32;
-        let Vec2 { x, y } = (covered.center().xy() / texel).round() * texel - side / 2.0;
         let (near, depth) = (-covered.max.z - side / 100.0, covered.size().z + side / 50.0);
-        let projection = glam::camera::rh::proj::directx::orthographic(x, x + side, y, y + side, near, near + depth);
-        Some(Self { world_to_clip: projection * turn(direction), direction, size, side, depth })
+        Some(Self::snapped(direction, size, covered.center().xy(), side, [near, near + depth]))
     }
 
     /// To texture coordinates and depth.

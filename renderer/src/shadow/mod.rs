@@ -1,50 +1,83 @@
-//! The sun's shadows: one depth map a frame or, on a stage, a baked one with a mask and silhouettes for the fighters.
+//! Shadows. The sun has one map a frame; or cascades and a mask on the screen; or, on a stage, a baked map with a mask and
+//! silhouettes for the fighters. Other lights share an atlas.
 
+mod capsules;
+mod cascades;
+mod copy;
 mod fit;
+mod lamp_atlas;
 mod mask;
+mod screen;
 mod settings;
 mod silhouette;
+mod sun_atlas;
 
+pub(crate) use capsules::Occlusion;
+pub use capsules::{CapsuleBody, CapsuleLook, MAX_CAPSULES};
+pub use cascades::MAX_OBJECT_MAPS;
+pub(crate) use cascades::{CascadePlan, SunMap, SunMaps};
+use copy::Copier;
 use diptych_assets::{Bounds, setting};
-use diptych_hal::{Format, Frame, Gpu, Shader, Texture, TextureDesc};
+use diptych_hal::{BufferSlice, Format, Frame, Gpu, Shader, Texture, TextureDesc};
 pub(crate) use fit::ShadowFit;
 use glam::{Mat4, UVec2, Vec3};
+use lamp_atlas::LampAtlas;
+pub use lamp_atlas::MAX_SHADOWED;
+pub(crate) use lamp_atlas::{Filter, LampShadows};
 use mask::Masker;
-pub use settings::{Role, StageShadows};
+pub(crate) use screen::{MaskPlan, ScreenMask};
+pub use settings::{Cascades, Closeup, Role, ShadowFilter, StageShadows};
 use silhouette::{SilhouetteFit, Silhouetter};
+use sun_atlas::SunAtlas;
 
 use crate::culling::Sieve;
 use crate::mesh::{Draw, Drawing, Meshes, Purpose, Viewer};
+use crate::plan::Plan;
 use crate::view::{Sight, View};
 use crate::{Camera, Result, Sun};
 
-/// The shadows that a surface takes.
+/// Which of the sun's maps a surface reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Shadows {
+pub(crate) enum Maps {
     #[default]
     None,
-    Map,
-    /// The map and the mask.
+    Cascades,
+    One,
+    /// The one map and the mask.
     Mask,
-    /// The map and the silhouettes.
+    /// The one map and the silhouettes.
     Silhouettes,
 }
 
+/// What dims the sun on a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Shadows {
+    pub maps: Maps,
+    pub has_function: bool,
+}
+
 impl Shadows {
+    pub const NONE: Self = Self { maps: Maps::None, has_function: false };
+
     pub fn flag(self, shader: Shader) -> Shader {
         shader
-            .flag("SHADOWS", self != Self::None)
-            .flag("MASK", self == Self::Mask)
-            .flag("SILHOUETTES", self == Self::Silhouettes)
+            .flag("SHADOWS", self.maps != Maps::None)
+            .flag("CASCADES", self.maps == Maps::Cascades)
+            .flag("ONE_MAP", self.maps >= Maps::One)
+            .flag("MASK", self.maps == Maps::Mask)
+            .flag("SILHOUETTES", self.maps == Maps::Silhouettes)
+            .flag("SUN_FUNCTION", self.has_function)
     }
 }
 
-/// Where one frame's maps lie.
+/// Where one frame's maps of the sun lie.
 pub(crate) struct ShadowPlan {
+    /// The one map, or the last cascade.
     pub fit: ShadowFit,
     /// On a stage, the fingerprint of the scenery.
     scenery: Option<u64>,
     pub fighters: Option<FighterPlan>,
+    pub cascades: Option<CascadePlan>,
 }
 
 pub(crate) struct FighterPlan {
@@ -53,6 +86,12 @@ pub(crate) struct FighterPlan {
     picture: UVec2,
     pub mask_size: UVec2,
     blur: u32,
+}
+
+impl From<CascadePlan> for ShadowPlan {
+    fn from(cascades: CascadePlan) -> Self {
+        Self { fit: *cascades.last(), scenery: None, fighters: None, cascades: Some(cascades) }
+    }
 }
 
 impl ShadowPlan {
@@ -75,7 +114,7 @@ impl ShadowPlan {
             let middle = camera.position.lerp(camera.look_at, 0.45 * distance / camera.distance());
             let within = Some((middle, 0.55 * distance));
             let fit = ShadowFit::around(direction, sun.shadow_size.min(longest), 4, boxes(|_| true), within)?;
-            return Some(Self { fit, scenery: None, fighters: None });
+            return Some(Self { fit, scenery: None, fighters: None, cascades: None });
         };
         let is_fighter = |role| role == Role::Fighter;
         let depth = ShadowFit::in_line(
@@ -98,7 +137,7 @@ impl ShadowPlan {
         let clear = || {
             ShadowFit::around(direction, 16, 4, [Bounds { min: Vec3::ZERO, max: Vec3::splat(1e-2) }].into_iter(), None)
         };
-        Some(Self { fit: fit.or_else(clear)?, scenery: Some(meshes.fingerprint(is_baked)), fighters })
+        Some(Self { fit: fit.or_else(clear)?, scenery: Some(meshes.fingerprint(is_baked)), fighters, cascades: None })
     }
 
     /// The map that is drawn in each frame, unless it is baked.
@@ -107,12 +146,13 @@ impl ShadowPlan {
     }
 
     /// What something of a role takes.
-    pub fn taken_by(plan: Option<&Self>, role: Role) -> Shadows {
-        match plan.map(|plan| plan.fighters.is_some()) {
-            None => Shadows::None,
-            Some(false) => Shadows::Map,
-            Some(true) if role == Role::Scenery => Shadows::Silhouettes,
-            Some(true) => Shadows::Mask,
+    pub fn taken_by(plan: Option<&Self>, role: Role) -> Maps {
+        match plan {
+            None => Maps::None,
+            Some(Self { cascades: Some(_), .. }) => Maps::Cascades,
+            Some(Self { fighters: None, .. }) => Maps::One,
+            Some(_) if role == Role::Scenery => Maps::Silhouettes,
+            Some(_) => Maps::Mask,
         }
     }
 }
@@ -127,6 +167,9 @@ pub(crate) struct ShadowMaps {
     pub map: Option<Texture>,
     pub mask: Option<Texture>,
     pub silhouettes: Option<Texture>,
+    pub cascades: Option<BufferSlice>,
+    /// The other lights' atlas, and how it is filtered.
+    pub lamps: Option<(Texture, BufferSlice)>,
 }
 
 struct Baked {
@@ -141,16 +184,42 @@ struct Baked {
 pub(crate) struct Shadower {
     baked: Option<Baked>,
     tools: Option<(Masker, Silhouetter)>,
+    copier: Option<Copier>,
+    sun_atlas: SunAtlas,
+    lamp_atlas: LampAtlas,
 }
 
 impl Shadower {
-    /// Also bakes the scenery's shadows, if they have changed.
-    pub fn prepare(&mut self, gpu: &mut Gpu, meshes: &mut Meshes, plan: &ShadowPlan) -> Result<()> {
+    /// Also bakes a stage's shadows, if they have changed.
+    pub fn prepare(&mut self, gpu: &mut Gpu, meshes: &mut Meshes, plan: &Plan) -> Result<()> {
+        if let Some(own) = &plan.shadows {
+            self.prepare_sun(gpu, meshes, own).map_err(|error| error.cured_by("set `sun.shadows = false`"))?;
+        }
+        if plan.cascades().is_none() && !plan.lamps.regime.has_shadows {
+            return Ok(());
+        }
+        meshes.prepare(gpu, Purpose::Shadow, |draw| draw.casts_shadow.then_some(Shadows::NONE))?;
+        meshes.prepare_groups(gpu, Purpose::Shadow, Shadows::NONE, false)?;
+        if self.copier.is_none() {
+            self.copier = Some(Copier::new(gpu)?);
+        }
+        if plan.lamps.regime.has_shadows {
+            self.lamp_atlas.prepare(gpu, plan.lamp_shadows.side)?;
+        }
+        Ok(())
+    }
+
+    fn prepare_sun(&mut self, gpu: &mut Gpu, meshes: &mut Meshes, plan: &ShadowPlan) -> Result<()> {
+        if let Some(cascades) = &plan.cascades {
+            let sides = 16..=gpu.capabilities().texture_side / 2;
+            setting::within("shadow_size", plan.fit.size, sides).map_err(|error| error.under(&["sun"]))?;
+            return Ok(self.sun_atlas.prepare(gpu, cascades)?);
+        }
         let sides = 16..=gpu.capabilities().texture_side;
         setting::within("shadow_size", plan.fit.size, sides.clone()).map_err(|error| error.under(&["sun"]))?;
-        let takes_none = |wanted: bool| wanted.then_some(Shadows::None);
+        let takes_none = |wanted: bool| wanted.then_some(Shadows::NONE);
         meshes.prepare(gpu, Purpose::Shadow, |draw| takes_none(draw.casts_shadow))?;
-        meshes.prepare_groups(gpu, Purpose::Shadow, Shadows::None, plan.live().is_some())?;
+        meshes.prepare_groups(gpu, Purpose::Shadow, Shadows::NONE, plan.live().is_some())?;
         if let Some(fighters) = &plan.fighters {
             setting::within("depth_size", fighters.depth.size, sides)
                 .map_err(|error| error.under(&["sun", "stage"]))?;
@@ -195,7 +264,29 @@ impl Shadower {
         Ok(())
     }
 
-    pub fn draw(
+    /// Draws all of a frame's depth maps.
+    pub fn draw(&mut self, frame: &mut Frame, meshes: &mut Meshes, plan: &Plan) -> ShadowMaps {
+        let sun = match (plan.cascades().zip(self.copier), &plan.shadows) {
+            (Some((own, copier)), _) => ShadowMaps {
+                map: Some(self.sun_atlas.draw(frame, meshes, own, copier, &plan.sights)),
+                cascades: Some(frame.uniforms(&own.uniforms())),
+                ..ShadowMaps::default()
+            },
+            (None, Some(own)) => self.draw_one(frame, meshes, own, &plan.view, &plan.sights),
+            (None, None) => ShadowMaps::default(),
+        };
+        let copier = self.copier.filter(|_| plan.lamps.regime.has_shadows);
+        let lamps = copier.and_then(|own| self.lamp_atlas.draw(frame, meshes, (&plan.lamp_shadows, &plan.lamps), own));
+        ShadowMaps { lamps, ..sun }
+    }
+
+    /// After a frame that was refused.
+    pub fn forget(&mut self) {
+        self.sun_atlas.forget();
+        self.lamp_atlas.forget();
+    }
+
+    fn draw_one(
         &self,
         frame: &mut Frame,
         meshes: &mut Meshes,
@@ -221,10 +312,13 @@ impl Shadower {
                 )
             })
             .unzip();
-        ShadowMaps { map: Some(map), mask, silhouettes }
+        ShadowMaps { map: Some(map), mask, silhouettes, ..ShadowMaps::default() }
     }
 
-    pub fn destroy(self, gpu: &mut Gpu) {
+    pub fn destroy(mut self, gpu: &mut Gpu) {
+        self.sun_atlas.destroy(gpu);
+        self.lamp_atlas.destroy(gpu);
+        self.copier.into_iter().for_each(|own| own.destroy(gpu));
         self.baked.into_iter().for_each(|baked| gpu.destroy_texture(baked.map));
         if let Some((masker, silhouetter)) = self.tools {
             masker.destroy(gpu);

@@ -53,3 +53,90 @@ impl StageShadows {
         setting::within("softness", self.softness, 0.01..=10.0)
     }
 }
+
+choice! {
+    /// Where the mask runs the sun's full filter.
+    pub enum ShadowFilter {
+        /// Where a pass at a quarter of the size finds a penumbra, or another surface.
+        Penumbrae = "penumbrae",
+        /// In every pixel.
+        Full = "full",
+    }
+}
+
+/// The sun's shadows over a large scene, and the `[sun.cascades]` table of one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cascades {
+    /// From 1 to 3.
+    pub count: u32,
+    /// Each reaches so many times as far as the one before.
+    pub spread: f32,
+    /// The texels between the filter's taps.
+    pub softness: f32,
+    /// The least and the greatest bias, in texels. Between them it follows the slope of the receiver's plane.
+    pub bias: [f32; 2],
+    /// Where the full filter runs.
+    pub filter: ShadowFilter,
+    /// The frames for which the last cascade keeps its scenery before it draws all of it again; 0 is off.
+    pub cache: u32,
+}
+
+impl Default for Cascades {
+    fn default() -> Self {
+        Self { count: 3, spread: 3.5, softness: 1.0, bias: BIAS, filter: ShadowFilter::Penumbrae, cache: 8 }
+    }
+}
+
+/// The default bounds of every map's bias.
+pub(super) const BIAS: [f32; 2] = [0.5, 6.0];
+
+fn check_bias([least, most]: [f32; 2]) -> Result<(), SettingError> {
+    setting::within("bias", most, 0.0..=100.0).and(setting::within("bias", least, 0.0..=most))
+}
+
+impl Cascades {
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::within("count", self.count, 1..=3)?;
+        setting::within("spread", self.spread, 1.2..=16.0)?;
+        setting::within("softness", self.softness, 0.0..=3.0)?;
+        setting::within("cache", self.cache, 0..=3600)?;
+        check_bias(self.bias)
+    }
+}
+
+/// A map of the sun's shadows around one bone, and the `closeup` table of a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Closeup {
+    /// The bone at the middle of its sphere.
+    pub bone: String,
+    /// That sphere's radius.
+    pub radius: f32,
+    /// The side of its map, which is at most half of the sun's.
+    pub size: u32,
+    /// How far toward the light, and away from it, its casters lie; absent, all cast.
+    pub planes: Option<[f32; 2]>,
+    /// The azimuth and the elevation that its shadows are cast from; absent, the sun's.
+    pub light: Option<[f32; 2]>,
+    /// As that of the cascades; absent, theirs.
+    pub bias: Option<[f32; 2]>,
+}
+
+impl Default for Closeup {
+    fn default() -> Self {
+        Self { bone: "head".into(), radius: 0.35, size: 1024, planes: None, light: None, bias: None }
+    }
+}
+
+impl Closeup {
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::within("radius", self.radius, 1e-3..=1e3)?;
+        setting::within("size", self.size, 16..=8192)?;
+        setting::each_within("planes", self.planes.into_iter().flatten(), 1e-3..=setting::MAX_DISTANCE)?;
+        setting::each_within("light", self.light.into_iter().flatten(), -720.0..=720.0)?;
+        self.bias.map_or(Ok(()), check_bias)
+    }
+}

@@ -1,3 +1,5 @@
+@if(CASCADES) import package::cascades::in_cascades;
+@if(SUN_FUNCTION) import package::functions::under_sun_function;
 import package::lighting::{lighting, smooth_sampler};
 
 @group(0) @binding(5) var shadow_sampler: sampler_comparison;
@@ -17,8 +19,19 @@ fn turned(direction: vec3f, start: vec3f) -> vec3f {
     return start + to_map[0].xyz * direction.x + to_map[1].xyz * direction.y + to_map[2].xyz * direction.z;
 }
 
-fn in_map(position: vec3f, normal: vec3f) -> vec3f {
+fn on_map(position: vec3f, normal: vec3f) -> vec3f {
     return turned(position + normal * lighting.shadow_offset, lighting.world_to_shadow[3].xyz);
+}
+
+// What a vertex hands on for `softly_sunlit`: its place in the map or, if pixels need more than that, in the world.
+fn in_map(position: vec3f, normal: vec3f) -> vec3f {
+    @if(!(CASCADES || SUN_FUNCTION || TABLED || BAKED)) return on_map(position, normal);
+    @if(CASCADES || SUN_FUNCTION || TABLED || BAKED) return position + normal * lighting.shadow_offset;
+}
+
+fn unclouded(position: vec3f) -> f32 {
+    @if(SUN_FUNCTION) return under_sun_function(position);
+    @if(!SUN_FUNCTION) return 1.0;
 }
 
 fn is_outside(at: vec3f) -> bool {
@@ -30,10 +43,8 @@ fn tap(uv: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, saturate(depth));
 }
 
-// The share of the sun that reaches a point of a surface.
-@if(SHADOWS)
-fn sunlit(position: vec3f, normal: vec3f) -> f32 {
-    let at = in_map(position, normal);
+fn in_one_map(position: vec3f, normal: vec3f) -> f32 {
+    let at = on_map(position, normal);
     if is_outside(at) {
         return 1.0;
     }
@@ -52,29 +63,32 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return mix(rows.x, rows.y, share.y);
 }
 
-// The same with a hard edge, for effects that would not show it.
-@if(SHADOWS)
-fn roughly_sunlit(position: vec3f, normal: vec3f) -> f32 {
-    let at = in_map(position, normal);
-    return select(tap(at.xy, at.z), 1.0, is_outside(at));
-}
-
-@if(!SHADOWS)
-fn roughly_sunlit(position: vec3f, normal: vec3f) -> f32 {
-    return 1.0;
-}
-
-@if(!SHADOWS)
+// The share of the sun that reaches a point of a surface.
 fn sunlit(position: vec3f, normal: vec3f) -> f32 {
-    return 1.0;
+    @if(!SHADOWS) return unclouded(position);
+    @if(ONE_MAP) return unclouded(position) * in_one_map(position, normal);
+    @if(CASCADES) return unclouded(position) * in_cascades(position, normal, 16);
 }
 
-// The same from a place in the map that a vertex has found. What lies outside reads the map's clear border.
-fn softly_sunlit(at: vec3f) -> f32 {
-    @if(!SHADOWS) return 1.0;
-    @if(SHADOWS) {
+// The same with a hard edge, for effects that would not show it.
+fn roughly_sunlit(position: vec3f, normal: vec3f) -> f32 {
+    @if(!SHADOWS) return unclouded(position);
+    @if(CASCADES) return unclouded(position) * in_cascades(position, normal, 1);
+    @if(ONE_MAP) {
+        let at = on_map(position, normal);
+        return unclouded(position) * select(tap(at.xy, at.z), 1.0, is_outside(at));
+    }
+}
+
+// The same from what `in_map` gave. What lies outside one map reads its clear border.
+fn softly_sunlit(place: vec3f) -> f32 {
+    @if(!SHADOWS) return unclouded(place);
+    @if(CASCADES) return unclouded(place) * in_cascades(place, lighting.lights[0].toward, 4);
+    @if(ONE_MAP) {
+        var at = place;
+        @if(SUN_FUNCTION || TABLED || BAKED) at = on_map(place, vec3f(0.0));
         let uvs = at.xyxy + 0.5 * lighting.shadow_texel;
-        return dot(vec4f(tap(uvs.xy, at.z), tap(uvs.zy, at.z), tap(uvs.xw, at.z), tap(uvs.zw, at.z)), vec4f(0.25));
+        return unclouded(place) * dot(vec4f(tap(uvs.xy, at.z), tap(uvs.zy, at.z), tap(uvs.xw, at.z), tap(uvs.zw, at.z)), vec4f(0.25));
     }
 }
 

@@ -75,7 +75,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     @if(TWO) light = clouded(light, clear, ray, sight, dome.layers[1], dome.weather);
     @if(THREE) light = clouded(light, clear, ray, sight, dome.layers[2], dome.weather);
     @if(FACE) return encode(light.rgb);
-    @if(VEIL) return vec4f(storable(light.rgb * lighting.environment_scale), 1.0 - light.a);
+    @if(VEIL) return vec4f(storable(light.rgb * lighting.dome_scale), 1.0 - light.a);
     @if(!FACE && !VEIL) {
         // The disc is a light of its own, so the cube leaves it out.
         let off = ray - dome.weather.toward;
@@ -85,6 +85,6 @@ fn shade(in: Varyings) -> @location(0) vec4f {
         @if(!TOON) disc += 0.06 / (1.0 + 0.5 * squared);
         var far = dome.disc * disc;
         @if(STARS) far += vec3f(0.85, 0.9, 1.0) * (dome.stars * starlight(ray, in.ray.w));
-        return vec4f(storable((light.rgb + far * (light.a * light.a)) * lighting.environment_scale), 1.0);
+        return vec4f(storable((light.rgb + far * (light.a * light.a)) * lighting.dome_scale), 1.0);
     }
 }

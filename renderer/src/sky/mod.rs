@@ -16,12 +16,12 @@ use bytemuck::Zeroable;
 use cubes::Cubes;
 use daylight::{Daylight, Hour, TABLE};
 use diptych_assets::generate::ramp;
-use diptych_assets::{Field, Scratch};
+use diptych_assets::{Field, HdrImage, Light, Scratch};
 use diptych_hal::{
     Blend, Compare, Format, Frame, Gpu, Pipeline, PipelineDesc, Result, Sampler, Texture, TextureDesc, Wrap, block,
     shader_file,
 };
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use layers::{Layer, wrapped};
 use settings::Sheet;
 pub use settings::{CloudLayer, SkySettings, SkyStyle};
@@ -29,9 +29,9 @@ pub use skyscape::{Drift, Skyscape};
 use smallvec::{SmallVec, smallvec};
 
 use crate::canvas::Canvas;
-use crate::environment::{Ambience, Horizon, Surroundings};
+use crate::environment::{Ambience, Horizon, Surroundings, panorama};
 use crate::shaders::{Variants, shader};
-use crate::{Scene, hdr};
+use crate::{Scene, Sun, hdr};
 
 const NIGHT_STOPS: f32 = 2.5;
 const BREEZE: Vec2 = Vec2::new(9.0, 3.0);
@@ -136,13 +136,47 @@ pub(crate) struct SkyPainter {
     shown: Option<(Look, Hour, Dome)>,
 }
 
-fn style(settings: &SkySettings, around: &Surroundings) -> SkyStyle {
-    settings.style.unwrap_or(if around.is_photograph { SkyStyle::Dome } else { SkyStyle::Realistic })
+fn style(settings: &SkySettings, is_photograph: bool) -> SkyStyle {
+    settings.style.unwrap_or(if is_photograph { SkyStyle::Dome } else { SkyStyle::Realistic })
+}
+
+/// The light of the sky under some sheets, each with its own light; and that of the sun or the moon through them.
+fn under_sheets<'a>(
+    daylight: &'a Daylight,
+    air: &Air,
+    overhead: impl Iterator<Item = (&'a Sheet, &'a Vec3)> + Clone + Sync,
+) -> (impl Fn(Vec3) -> Vec3 + Sync, Light) {
+    let lamp = daylight.lamp(air, overhead.clone().map(|(own, _)| own.openness()).product());
+    let seen = move |direction: Vec3| {
+        let clear = daylight.sky(direction);
+        let clouded = overhead.clone().fold(clear, |sky, (own, &light)| own.veiled(sky, light, daylight.ambient));
+        clear.lerp(clouded, ramp(0.0, 0.15, direction.y))
+    };
+    (seen, lamp)
+}
+
+/// Its panorama from the ground, and its sun or moon. `None` if its light is the environment's.
+pub(crate) fn light_at_start(
+    settings: &SkySettings,
+    is_photograph: bool,
+    sun: Option<&Sun>,
+    size: UVec2,
+) -> Option<(HdrImage, Light)> {
+    let style = Some(style(settings, is_photograph)).filter(|&own| own != SkyStyle::Dome)?;
+    let (hour, air) = (Hour::new(settings, style, 0.0, sun), Air::new(settings.turbidity));
+    let (daylight, mut sheets) = (Daylight::new(hour, &air), Vec::from_iter(settings.sheets(style)));
+    sheets.sort_by(|a, b| b.altitude.total_cmp(&a.altitude));
+    let lights = Vec::from_iter(sheets.iter().map(|own| daylight.light(&air, own.altitude)));
+    let (seen, lamp) = under_sheets(&daylight, &air, sheets.iter().zip(&lights));
+    Some((HdrImage::from_fn(size, |at| seen(panorama::direction(size, at)) * hour.scale), lamp))
 }
 
 /// The stops by which automatic exposure is kept down, or it would make night look like day.
 pub(crate) fn dusk(scene: &Scene, around: &Surroundings) -> f32 {
-    let lit = scene.sky.map(|own| (&own.settings, style(&own.settings, around))).filter(|own| own.1 != SkyStyle::Dome);
+    let lit = scene
+        .sky
+        .map(|own| (&own.settings, style(&own.settings, around.is_photograph)))
+        .filter(|own| own.1 != SkyStyle::Dome);
     lit.map_or(0.0, |(settings, style)| {
         NIGHT_STOPS * ramp(0.05, -0.2, Hour::new(settings, style, scene.time, scene.sun).toward_sun.y)
     })
@@ -152,7 +186,7 @@ impl SkyPainter {
     /// `None` if the scene's sky adds nothing to its environment.
     pub fn plan(&mut self, gpu: &mut Gpu, scene: &Scene, around: &Surroundings) -> Result<Option<SkyPlan>> {
         let Some(sky @ Skyscape { settings, .. }) = scene.sky else { return Ok(None) };
-        let style = style(settings, around);
+        let style = style(settings, around.is_photograph);
         let (mut sheets, eye): (Layered<_>, _) = (settings.sheets(style).collect(), scene.camera.position);
         if style == SkyStyle::Dome && sheets.is_empty() {
             return Ok(None);
@@ -222,13 +256,9 @@ impl SkyPainter {
         let daylight = &*self.daylight.insert(daylight);
 
         let lights: Layered<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
-        let overhead = || sheets.iter().zip(&lights).filter(|(own, _)| own.altitude > scene.camera.position.y);
-        let seen = |direction: Vec3| {
-            let clear = daylight.sky(direction);
-            let clouded = overhead().fold(clear, |sky, (own, &light)| own.veiled(sky, light, daylight.ambient));
-            clear.lerp(clouded, ramp(0.0, 0.15, direction.y))
-        };
-        let lamp = daylight.lamp(air, overhead().map(|(own, _)| own.openness()).product());
+        let height = scene.camera.position.y;
+        let overhead = || sheets.iter().zip(&lights).filter(move |(own, _)| own.altitude > height);
+        let (seen, lamp) = under_sheets(daylight, air, overhead());
         let above: Layered<_> = overhead().map(|own| *own.0).collect();
         self.ambience.take_if(|own| (own.0, &own.1) != (hour, &above));
         let (.., ambience) =
@@ -316,7 +346,7 @@ impl SkyPlan {
     fn light_by_environment(&mut self, ambience: &Ambience, scene: &Scene, sheets: usize) -> Layered<Vec3> {
         let (sun, scale) = (ambience.sun(scene.sun), ambience.scale.max(1e-20));
         self.dome.weather.toward = sun.map_or(Vec3::Y, |own| -own.direction);
-        self.dome.weather.ambient = (ambience.harmonics[0] + ambience.harmonics[2]).max(Vec3::ZERO) / scale;
+        self.dome.weather.ambient = (ambience.harmonics.0[0] + ambience.harmonics.0[2]).max(Vec3::ZERO) / scale;
         self.dome.radius_squared = 1.0;
         smallvec![sun.map_or(Vec3::ZERO, |own| own.color.0 * own.intensity / scale); sheets]
     }

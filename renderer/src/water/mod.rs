@@ -83,10 +83,15 @@ pub(crate) fn reach(settings: &WaterSettings) -> Bounds {
 /// A water's mirror image, if it has one.
 pub(crate) fn mirror(scene: &Scene, water: &Water, view: &View, picture: UVec2) -> Option<Mirror> {
     let settings = &scene.quality.water(water);
-    // The shadow mask holds only what the camera itself sees.
-    let is_sketch = scene.shading != Shading::Physical || scene.sun.is_some_and(|sun| sun.stage.is_some());
     has_mirror(settings, view).then(|| {
-        Mirror::new(view, picture, settings.position().y, settings.reflection, Some(reach(settings)), is_sketch)
+        Mirror::new(
+            view,
+            picture,
+            settings.position().y,
+            settings.reflection,
+            Some(reach(settings)),
+            scene.mirrors_sketches(),
+        )
     })
 }
 

@@ -1,5 +1,6 @@
 //! The `diptych` command, as users run it.
 
+mod bake;
 mod conform;
 mod input;
 mod profile;

@@ -56,7 +56,7 @@ impl State {
 /// An actor that can break.
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
-    actor: ActorId,
+    pub actor: ActorId,
     name: String,
     /// That of its map of damage.
     path: String,

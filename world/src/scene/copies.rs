@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::model::MAX_ANGLE;
 
-/// A row, a ring or a scattering of one model.
+/// A row, a ring or a scattering of one model or light.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Copies {
@@ -38,7 +38,7 @@ impl Default for Copies {
 }
 
 impl Copies {
-    pub(super) fn validate(&self, is_static: bool) -> Result<(), SettingError> {
+    pub(crate) fn validate(&self, is_static: bool) -> Result<(), SettingError> {
         setting::within("count", self.count, 1..=if is_static { 4_000_000 } else { 100_000 })?;
         setting::within("turn", self.turn, -MAX_ANGLE..=MAX_ANGLE)?;
         setting::point("step", self.step)?;
@@ -54,7 +54,7 @@ impl Copies {
     }
 
     /// The transform and the velocity of one, given those of the model itself.
-    pub(super) fn one(&self, index: u32, own: Transform, velocity: Vec3) -> (Transform, Vec3) {
+    pub(crate) fn one(&self, index: u32, own: Transform, velocity: Vec3) -> (Transform, Vec3) {
         let [x, y, z, spin, size] = [0, 1, 2, 3, 4].map(|own| self.chance(index, own) - 0.5);
         let turn = Quat::from_rotation_y((index as f32 * self.turn).to_radians());
         let translation = turn * own.translation + self.step * index as f32 + self.scatter * Vec3::new(x, y, z);

@@ -7,17 +7,19 @@ use std::sync::Arc;
 use diptych_assets::generate::Shape;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{
-    Camera, Culling, Detail, Environment, Light, MAX_LIGHTS, Post, Quality, Role, Skyscape, Streaming, Sun,
+    Bake, BakeSettings, Baked, Camera, Culling, Detail, Environment, LightingSettings, MAX_LIGHTS, Post, Quality, Role,
+    Skyscape, Slides, Streaming, Sun,
 };
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::{ConformSettings, ModelSettings, SceneSettings, Viewpoint};
+use super::{ConformSettings, ModelSettings, Rigged, SceneSettings, Viewpoint};
 use crate::destruction::{Object, objects_of};
+use crate::lighting::{lights_at, require_slides};
 use crate::media::Media;
 use crate::script::{Cues, Script, Stage, Timeline};
-use crate::{Actor, ActorId, Actors, EffectSettings, Error, Mount, Result};
+use crate::{Actor, ActorId, Actors, CapsuleShadows, EffectSettings, Error, Lamp, Mount, Result};
 
 /// Once this many vertices are gathered, the rest of each model is framed by the corners of its box.
 const MAX_FRAMED_POINTS: usize = 2_000_000;
@@ -45,7 +47,15 @@ pub struct LoadedScene {
     pub sky: Option<Skyscape>,
     pub post: Post,
     pub actors: Actors,
-    pub lights: BTreeMap<String, Light>,
+    pub lights: BTreeMap<String, Lamp>,
+    pub lighting: LightingSettings,
+    pub slides: Slides,
+    pub capsule_shadows: Option<CapsuleShadows>,
+    pub bake_settings: BakeSettings,
+    /// The name of the one that it is in, which is empty if it has none.
+    pub scenario: String,
+    pub baked: Option<Arc<Baked>>,
+    pub(crate) bake: Option<Arc<Bake>>,
     pub shading: Option<Shading>,
     pub effects: EffectSettings,
     pub budgets: BTreeMap<String, f64>,
@@ -71,7 +81,8 @@ impl LoadedScene {
 type Files<'a> = BTreeMap<&'a Path, Result<Arc<Model>, FileError>>;
 
 impl SceneSettings {
-    /// Checks every setting, reads every file and filters the environment.
+    /// Checks every setting, reads every file and filters the environment. A bake is read by [`SceneSource::load`](super::SceneSource::load), or
+    /// given with [`LoadedScene::use_bake`].
     pub fn load(&self) -> Result<LoadedScene> {
         self.load_with(|path| Model::load(path).map(Arc::new))
     }
@@ -90,8 +101,9 @@ impl SceneSettings {
         timeline: Timeline,
         read: impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync,
     ) -> Result<LoadedScene> {
+        let Rigged { environment, sun, sky } = self.rigged();
         let (environment, cast) =
-            rayon::join(|| Environment::new(&self.environment, self.sun.as_ref()), || self.cast(&timeline, &read));
+            rayon::join(|| Environment::new(&environment, sun.as_ref()), || self.cast(&timeline, &read));
         let Cast { mut actors, subjects, unpainted, mut warnings } = cast?;
         let environment = environment.map_err(|error| error.under(&["environment"]))?;
 
@@ -147,11 +159,15 @@ impl SceneSettings {
         });
         let viewpoints = viewpoints.collect::<Result<_>>()?;
 
-        let count = self.lights.len() + actors.iter().map(|(_, actor)| actor.lights().count()).sum::<usize>();
-        if count > MAX_LIGHTS {
-            warnings.push(format!("of {count} lights, only the {MAX_LIGHTS} strongest in sight shine"));
+        let mut slides = Slides::default();
+        require_slides(&mut slides, &self.lights, sun.as_ref(), &self.lighting)?;
+        let count = lights_at(0.0, &self.lights, &actors, &self.lighting, &slides)?.len();
+        diptych_assets::setting::at_most("lights", count as u64, MAX_LIGHTS as u64)?;
+        let has_own_maps = |own: &ModelSettings| own.lighting.shadow_size.is_some() || own.lighting.closeup.is_some();
+        if sun.as_ref().is_some_and(|own| own.stage.is_some()) && self.models.values().any(has_own_maps) {
+            warnings.push("under `sun.stage`, models get no `lighting.shadow_size` and no `lighting.closeup`".into());
         }
-        let Self { size, render_scale, quality, texture_size, culling, detail, streaming, sun, post, .. } = *self;
+        let Self { size, render_scale, quality, texture_size, culling, detail, streaming, post, .. } = *self;
         let (lights, conform) = (self.lights.clone(), self.conform.clone());
         Ok(LoadedScene {
             size,
@@ -167,10 +183,17 @@ impl SceneSettings {
             is_directed: !self.shots.is_empty() || timeline.moves("camera"),
             environment,
             sun,
-            sky: self.sky.clone().map(Skyscape::new).transpose().map_err(|error| error.under(&["sky"]))?,
+            sky: sky.map(Skyscape::new).transpose().map_err(|error| error.under(&["sky"]))?,
             post,
             actors,
             lights,
+            lighting: self.lighting.clone(),
+            slides,
+            capsule_shadows: self.capsule_shadows.clone(),
+            bake_settings: self.bake.clone().unwrap_or_default(),
+            scenario: self.scenario.clone().unwrap_or_default(),
+            baked: None,
+            bake: None,
             shading: self.shading,
             effects,
             conform,

@@ -7,6 +7,7 @@ mod floor;
 mod load;
 mod model;
 mod paths;
+mod scenarios;
 mod sheets;
 mod source;
 #[cfg(test)]
@@ -20,7 +21,8 @@ pub use copies::Copies;
 use diptych_assets::setting::{self, SettingError, at_most};
 use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{
-    Culling, Detail, EnvironmentSettings, Light, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Streaming, Sun,
+    BakeSettings, Culling, Detail, EnvironmentSettings, LightingSettings, MAX_LIGHTS, Post, Quality, RENDER_SCALES,
+    SkySettings, Streaming, Sun,
 };
 pub use diptych_sims::Attach;
 use diptych_sims::cloth::ClothSettings;
@@ -38,7 +40,7 @@ use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
 
 use crate::script::{Key, Shot};
-use crate::{Breakage, DestructionSettings, EffectSettings};
+use crate::{Breakage, CapsuleShadows, DestructionSettings, EffectSettings, Lamp};
 
 const MAX_WATERS: usize = 16;
 const MAX_SHOWERS: usize = 64;
@@ -73,7 +75,12 @@ pub struct SceneSettings {
     pub post: Post,
     pub floor: Option<Floor>,
     pub models: BTreeMap<String, ModelSettings>,
-    pub lights: BTreeMap<String, Light>,
+    pub lights: BTreeMap<String, Lamp>,
+    pub lighting: LightingSettings,
+    pub capsule_shadows: Option<CapsuleShadows>,
+    pub bake: Option<BakeSettings>,
+    /// Which of `scenarios` is laid over it; absent, the first.
+    pub scenario: Option<String>,
     pub water: BTreeMap<String, WaterSettings>,
     pub ocean: Option<OceanSettings>,
     pub puddles: Option<PuddleSettings>,
@@ -95,6 +102,13 @@ pub struct SceneSettings {
     #[schemars(with = "Dotted<f64>")]
     pub budgets: BTreeMap<String, f64>,
     pub conform: ConformSettings,
+}
+
+/// The tables that `lighting.rig` turns, as it leaves them.
+pub(crate) struct Rigged {
+    pub environment: EnvironmentSettings,
+    pub sun: Option<Sun>,
+    pub sky: Option<SkySettings>,
 }
 
 /// A table whose dotted keys may be quoted or not.
@@ -135,6 +149,10 @@ impl Default for SceneSettings {
             floor,
             models,
             lights,
+            lighting: LightingSettings::default(),
+            capsule_shadows: None,
+            bake: None,
+            scenario: None,
             water,
             ocean,
             puddles,
@@ -180,7 +198,14 @@ impl SceneSettings {
             schema["properties"][key]["description"] = description.into();
         }
         schema["properties"]["targets"] = serde_json::json!({ "description": "Changes for each target.", "type": "object", "additionalProperties": { "$ref": "#" } });
+        schema["properties"]["scenarios"] = serde_json::json!({ "description": "Changes for each scenario, such as day and night.", "type": "object", "additionalProperties": { "$ref": "#" } });
         schema
+    }
+
+    pub(crate) fn rigged(&self) -> Rigged {
+        let mut own = Rigged { environment: self.environment.clone(), sun: self.sun.clone(), sky: self.sky.clone() };
+        self.lighting.rig.turn(&mut own.environment, &mut own.sun, own.sky.as_mut());
+        own
     }
 
     /// Refuses what is out of range, before any file is read.
@@ -211,6 +236,9 @@ impl SceneSettings {
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
+        under(&["lighting"], self.lighting.validate())?;
+        under(&["capsule_shadows"], self.capsule_shadows.as_ref().map_or(Ok(()), CapsuleShadows::validate))?;
+        under(&["bake"], self.bake.as_ref().map_or(Ok(()), BakeSettings::validate))?;
         under(&["ocean"], self.ocean.as_ref().map_or(Ok(()), OceanSettings::validate))?;
         under(&["cloth"], self.cloth.as_ref().map_or(Ok(()), ClothSettings::validate))?;
         under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
@@ -229,7 +257,7 @@ impl SceneSettings {
             self.models.values().map(|own| if own.is_static { 1 } else { u64::from(own.copies.count) }).sum(),
             MAX_ACTORS,
         )?;
-        at_most("lights", self.lights.len() as u64, MAX_LIGHTS as u64)?;
+        at_most("lights", self.lights.values().map(|own| u64::from(own.copies.count)).sum(), MAX_LIGHTS as u64)?;
         at_most("water", self.water.len() as u64, MAX_WATERS as u64)
     }
 

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Copies;
-use crate::{Actor, Fill, Playback};
+use crate::{Actor, Fill, ModelLighting, Playback};
 
 /// Past this many degrees, or degrees a second, an angle is a mistake.
 pub(super) const MAX_ANGLE: f32 = 36_000.0;
@@ -56,7 +56,7 @@ pub struct ModelSettings {
     pub scale: Option<Scale>,
     /// Scales it to stand this tall, in place of `scale`.
     pub height: Option<f32>,
-    /// The nodes that block the sun; absent, all, unless it is a plane.
+    /// The nodes that block light; absent, all, unless it is a plane.
     pub shadow: Option<Selection>,
     /// In metres a second.
     #[schemars(with = "[f32; 3]")]
@@ -84,6 +84,8 @@ pub struct ModelSettings {
     pub role: Option<Role>,
     /// A light for its face alone.
     pub fill: Option<Fill>,
+    /// Its own shadow maps, its capsule shadows and its share of a bake.
+    pub lighting: ModelLighting,
     /// Clothes that are made for it, each of which is a part of its cloth.
     pub garments: BTreeMap<String, Garment>,
     /// The bones of its that swing.
@@ -149,6 +151,7 @@ impl ModelSettings {
             .iter()
             .try_for_each(|(name, own)| own.validate(name).map_err(|error| error.under(&["garments", name])))?;
         self.attire().validate()?;
+        self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
         setting::point("position", self.position)?;
         setting::point("velocity", self.velocity)?;
         setting::each_within("rotation", self.rotation.to_array(), -MAX_ANGLE..=MAX_ANGLE)?;
@@ -246,6 +249,7 @@ impl ModelSettings {
             actor.animator.set_morph(name, weight).map_err(|error| error.under(&["morphs"]))?;
         }
         actor.set_fill(self.fill.clone())?;
+        actor.set_lighting(self.lighting.clone())?;
         actor.attire = self.attire();
         let scale = self.scale_for(actor.model())?;
         actor.has_levels = self.levels.unwrap_or(self.is_static);
@@ -351,5 +355,11 @@ fn dimming(model: &Model) -> f32 {
     let (pose, bounds, mut nodes) = (model.rest_pose(), model.bounds(), Vec::new());
     model.place_nodes(&pose, Affine3A::IDENTITY, &mut nodes);
     let lux = |light: diptych_assets::Light| light.clamped().lux_near(bounds.center(), bounds.size().length() / 4.0);
-    BRIGHTEST / model.placed_lights(&nodes, &pose.dials).map(lux).sum::<f32>().clamp(0.0, f32::MAX).max(BRIGHTEST)
+    BRIGHTEST
+        / model
+            .placed_lights(&nodes, &pose.dials)
+            .map(|own| lux(own.1))
+            .sum::<f32>()
+            .clamp(0.0, f32::MAX)
+            .max(BRIGHTEST)
 }

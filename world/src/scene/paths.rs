@@ -8,7 +8,10 @@ use diptych_assets::generate::Shape;
 use super::SceneSettings;
 
 /// Their keys, for a scene's text. [`SceneSettings::visit_paths`] has the same.
-pub const PATHS: [&[&str]; 12] = [
+pub const PATHS: [&[&str]; 15] = [
+    &["bake", "file"],
+    &["lights", "*", "function", "pictures"],
+    &["sun", "function", "pictures"],
     &["particles", "*", "texture"],
     &["particles", "*", "file"],
     &["debris", "*", "file"],
@@ -53,7 +56,13 @@ impl SceneSettings {
                 visit(&["models", name, "shape", "land", "map"], map);
             }
         }
+        for (name, own) in self.lights.iter_mut().filter_map(|(name, own)| Some((name, own.function.as_mut()?))) {
+            own.pictures.iter_mut().for_each(|path| visit(&["lights", name, "function", "pictures"], path));
+        }
+        let pictures = self.sun.iter_mut().flat_map(|own| &mut own.function).flat_map(|own| &mut own.pictures);
+        pictures.for_each(|path| visit(&["sun", "function", "pictures"], path));
         let mut visit = |key: &[&str], own: &mut Option<PathBuf>| own.iter_mut().for_each(|path| visit(key, path));
+        self.bake.iter_mut().for_each(|own| visit(&["bake", "file"], &mut own.file));
         visit(&["environment", "map"], &mut self.environment.map);
         for (name, own) in &mut self.particles {
             visit(&["particles", name, "texture"], &mut own.texture);
@@ -82,7 +91,7 @@ mod tests {
             format!(
                 "{} = {}\n",
                 key.join(".").replace('*', "a"),
-                if key.ends_with(&["clips_from"]) { "['x']" } else { "'x'" }
+                if key.ends_with(&["clips_from"]) || key.ends_with(&["pictures"]) { "['x']" } else { "'x'" }
             )
         };
         let (mut settings, mut visited): (SceneSettings, _) =

@@ -83,6 +83,10 @@ impl Sheets {
         Ok(())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.all.iter().any(|own| own.name.eq_ignore_ascii_case(name))
+    }
+
     pub fn parse(&self, index: usize) -> Result<Spanned<DeTable<'_>>> {
         DeTable::parse(&self.all[index].text).map_err(|error| self.refusal(&error))
     }
@@ -156,7 +160,7 @@ impl Sheets {
                 if is_escape { ". In double quotes a backslash starts an escape, so write `/` in a path" } else { "" };
             return self.fault_at(position, format_args!("{}{hint}", error.message()));
         };
-        if ["include", "targets", "format"].contains(&key) && error.message().contains("`render_scale`") {
+        if ["include", "targets", "scenarios", "format"].contains(&key) && error.message().contains("`render_scale`") {
             return self.fault_at(position, format_args!("`{key}` can stand only at the top of a file"));
         }
         let mut known: Vec<_> = quoted.collect();

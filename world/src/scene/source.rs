@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::paths::PATHS;
 use super::sheets::{Sheet, Sheets, apply, fault, flatten_dotted, split_key};
-use super::{LoadedScene, SceneSettings};
+use super::{LoadedScene, SceneSettings, scenarios};
 use crate::{Error, Result};
 
 /// A scene that needs no files.
@@ -58,8 +58,12 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "clouds", text: include_str!("../../scenes/clouds.toml") },
     BuiltIn { name: "cloak", text: include_str!("../../scenes/cloak.toml") },
     BuiltIn { name: "city", text: include_str!("../../scenes/city.toml") },
+    BuiltIn { name: "atrium", text: include_str!("../../scenes/atrium.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
+
+/// Those of built-in scenes, which also serve scenes that include them.
+const BAKES: [(&str, &[u8]); 1] = [("atrium", include_bytes!("../../scenes/atrium.bake"))];
 
 #[derive(Clone, Debug)]
 struct Override {
@@ -77,6 +81,8 @@ pub struct SceneSource {
     text: String,
     folder: PathBuf,
     path: Option<PathBuf>,
+    /// Whether it is the studio of the model that it is named after.
+    is_studio: bool,
     /// Its name and the size of its frame.
     target: Option<(String, Option<UVec2>)>,
     /// Whether the user has this text before them, so that its line numbers help.
@@ -98,7 +104,7 @@ impl SceneSource {
             (_, Some("gltf" | "glb")) => {
                 let text =
                     format!("{}file = {}\n", include_str!("../../scenes/studio.toml"), toml::Value::from(&*name));
-                Ok(Self { has_lines: false, ..Self::new(&name, &text, "") })
+                Ok(Self { has_lines: false, is_studio: true, ..Self::new(&name, &text, "") })
             }
             (Err(unknown), None) if !path.exists() => Err(Error::Scene(format!("`{name}` is no file, and {unknown}"))),
             _ => {
@@ -115,6 +121,7 @@ impl SceneSource {
             text: text.into(),
             folder: folder.into(),
             path: None,
+            is_studio: false,
             target: None,
             has_lines: true,
             overrides: Vec::new(),
@@ -193,11 +200,12 @@ impl SceneSource {
             .iter()
             .cloned()
             .chain(sheets.files)
+            .chain(self.bake_beside().filter(|own| own.exists()))
             .chain(self.parse().into_iter().flat_map(|own| own.files()))
             .collect()
     }
 
-    /// Reads and checks the settings, for every target that it has a table for, but none of the models and maps that
+    /// Reads and checks the settings, for every target and scenario that it has a table for, but none of the models and maps that
     /// they name.
     pub fn parse(&self) -> Result<SceneSettings> {
         let (sheets, lines) = self.sheets()?;
@@ -209,16 +217,47 @@ impl SceneSource {
             let other = Self { target: Some((name.get_ref().to_string(), None)), ..self.clone() };
             other.settings(&sheets, &lines)?;
         }
+        let others = scenarios::names(&merged).into_iter().skip(1).filter(|_| self.overrides.is_empty());
+        others.into_iter().try_for_each(|name| self.in_scenario(&name)?.parse().map(drop))?;
         self.settings(&sheets, &lines)
     }
 
-    /// Parses and loads the scene.
+    /// The names of its scenarios.
+    pub fn scenarios(&self) -> Result<Vec<String>> {
+        let (sheets, lines) = self.sheets()?;
+        Ok(scenarios::names(&self.before_overlays(&sheets, &lines)?))
+    }
+
+    /// Parses and loads the scene, with its bake if it has one.
     pub fn load(&self) -> Result<LoadedScene> {
+        let settings = self.parse()?;
+        let mut scene = self.load_settings(&settings)?;
+        if scene.bake_settings.enabled {
+            let sheets = self.sheets()?.0;
+            let embedded = BAKES.into_iter().find(|own| sheets.has(own.0)).map(|own| own.1);
+            self.add_bake(&mut scene, settings.bake.is_some(), embedded)?;
+        }
+        Ok(scene)
+    }
+
+    pub(super) fn load_unbaked(&self) -> Result<LoadedScene> {
+        self.load_settings(&self.parse()?)
+    }
+
+    /// A model's own ending stays, since a scene file often has the same stem.
+    pub(super) fn bake_beside(&self) -> Option<PathBuf> {
+        self.path
+            .as_ref()
+            .map(|own| own.with_extension("bake"))
+            .or(self.is_studio.then(|| format!("{}.bake", self.name).into()))
+    }
+
+    fn load_settings(&self, settings: &SceneSettings) -> Result<LoadedScene> {
         let read = |path: &Path| match self.provided.iter().find(|(own, _)| own == path) {
             Some((_, model)) => Ok(model.clone()),
             None => Model::load(path).map(Arc::new),
         };
-        let mut scene = self.parse()?.load_with(read).map_err(|error| self.locate(error))?;
+        let mut scene = settings.load_with(read).map_err(|error| self.locate(error))?;
         scene.warnings.extend(self.near_miss());
         Ok(scene)
     }
@@ -258,25 +297,31 @@ impl SceneSource {
         Ok((sheets, lines))
     }
 
-    fn table<'a>(&self, sheets: &'a Sheets, lines: &[Option<usize>]) -> Result<Spanned<DeValue<'a>>> {
-        let value = |line: Option<usize>| {
-            Ok::<_, Error>(
-                line.map(|own| sheets.parse(own)).transpose()?.and_then(|own| own.into_inner().remove("value")),
-            )
-        };
-        let apply_overrides = |root: &mut DeTable<'a>, of_targets: bool| {
-            let mut chosen = self
-                .overrides
-                .iter()
-                .zip(&lines[1..])
-                .filter(|(own, _)| own.key.starts_with(&["targets".into()]) == of_targets);
-            chosen.try_for_each(|(own, &line)| {
-                apply(root, &own.key, value(line)?).map_err(|problem| fault(&own.label, problem))
-            })
-        };
+    /// Applies the overrides that choose and change the tables which are laid over the scene, or else all others.
+    fn apply_overrides<'a>(
+        &self,
+        root: &mut DeTable<'a>,
+        sheets: &'a Sheets,
+        lines: &[Option<usize>],
+        of_overlays: bool,
+    ) -> Result<()> {
+        let is_of_overlays =
+            |own: &Override| own.key.first().is_some_and(|own| ["targets", "scenarios", "scenario"].contains(&&**own));
+        let mut chosen = self.overrides.iter().zip(&lines[1..]).filter(|(own, _)| is_of_overlays(own) == of_overlays);
+        chosen.try_for_each(|(own, &line)| {
+            apply(root, &own.key, value_of(sheets, line)?).map_err(|problem| fault(&own.label, problem))
+        })
+    }
+
+    fn before_overlays<'a>(&self, sheets: &'a Sheets, lines: &[Option<usize>]) -> Result<DeTable<'a>> {
         let mut root = sheets.merged()?;
-        apply_overrides(&mut root, true)?;
-        value(lines[0])?.into_iter().for_each(|size| _ = apply(&mut root, &["size".into()], Some(size)));
+        self.apply_overrides(&mut root, sheets, lines, true).map(|()| root)
+    }
+
+    fn table<'a>(&self, sheets: &'a Sheets, lines: &[Option<usize>]) -> Result<Spanned<DeValue<'a>>> {
+        let mut root = self.before_overlays(sheets, lines)?;
+        scenarios::choose(sheets, &mut root)?;
+        value_of(sheets, lines[0])?.into_iter().for_each(|size| _ = apply(&mut root, &["size".into()], Some(size)));
         if let Some(targets) = root.remove("targets") {
             let refusal = || sheets.fault_at(Some(targets.span().start), "`targets` holds a table for each target");
             for (name, table) in targets.get_ref().as_table().ok_or_else(refusal)? {
@@ -286,7 +331,7 @@ impl SceneSource {
                 }
             }
         }
-        apply_overrides(&mut root, false)?;
+        self.apply_overrides(&mut root, sheets, lines, false)?;
         flatten_dotted(&mut root);
         let mut root = Spanned::new(0..0, DeValue::Table(root));
         PATHS.into_iter().for_each(|key| sheets.rebase(&mut root, key));
@@ -322,4 +367,8 @@ impl SceneSource {
             _ => sheets.fault_at(entries.last(), error),
         }
     }
+}
+
+fn value_of(sheets: &Sheets, line: Option<usize>) -> Result<Option<Spanned<DeValue<'_>>>> {
+    Ok(line.map(|own| sheets.parse(own)).transpose()?.and_then(|own| own.into_inner().remove("value")))
 }

@@ -60,6 +60,9 @@ pub fn retune(
         if (&old.cloth, &old.body) != (&new.cloth, &new.body) {
             actor.attire = new.attire();
         }
+        if old.lighting != new.lighting {
+            actor.set_lighting(new.lighting.clone())?;
+        }
         if old.fill != new.fill {
             actor.set_fill(new.fill.clone())?;
         }

@@ -1,7 +1,7 @@
 //! Which camera is looked through, and when.
 
 use diptych_assets::setting::{self, SettingError};
-use diptych_renderer::Camera;
+use diptych_renderer::{Camera, CapsuleLook};
 use glam::{FloatExt, UVec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,12 +23,18 @@ pub struct Shot {
     pub follow: Option<String>,
     /// The bone to count from; absent, the model's origin.
     pub bone: Option<String>,
+    /// How all capsule shadows look while it lasts.
+    pub capsule_shadows: Option<CapsuleLook>,
 }
 
 impl Shot {
     pub(crate) fn validate(&self) -> Result<(), SettingError> {
         setting::within("time", self.time, 0.0..=1e6)?;
         setting::within("blend", self.blend, 0.0..=1e6)?;
+        self.capsule_shadows
+            .iter()
+            .try_for_each(CapsuleLook::validate)
+            .map_err(|error| error.under(&["capsule_shadows"]))?;
         match (&self.follow, &self.bone) {
             (None, Some(_)) => Err(SettingError::new("bone", "needs `follow`")),
             (Some(_), _) if self.camera.position.is_none() => {
@@ -97,6 +103,19 @@ impl Cues {
     /// The time at which the last shot has taken over.
     pub fn end(&self) -> f64 {
         self.0.iter().fold(0.0, |end, cue| end.max(cue.shot.time + cue.shot.blend))
+    }
+
+    /// Whether a shot cuts in after one time and by another.
+    pub fn cuts_within(&self, from: f64, to: f64) -> bool {
+        self.0.iter().any(|cue| cue.shot.blend == 0.0 && cue.shot.time > from + 1e-9 && cue.shot.time <= to + 1e-9)
+    }
+
+    /// What the shots make of a body's own look at a time.
+    pub fn capsule_look(&self, time: f64, own: CapsuleLook) -> CapsuleLook {
+        self.0.iter().map(|cue| &cue.shot).filter(|shot| shot.time <= time + 1e-9).fold(own, |look, shot| {
+            let share = if shot.blend > 0.0 { Ease::InOut.apply((time - shot.time) / shot.blend) } else { 1.0 };
+            look.mixed(&shot.capsule_shadows.unwrap_or(own), share as f32)
+        })
     }
 
     /// At a time that lies a share of a step before the last update. The actors must be placed.

@@ -1,17 +1,19 @@
 //! A scene in motion.
 
 mod instances;
+mod lighting;
 mod retune;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Scratch, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Camera, Culling, Detail, Diagnostic, Environment, EnvironmentSettings, Light, Output, Post, Quality, Renderer,
-    Scene, Skyscape, Streaming, Sun,
+    Bake, Baked, Camera, Culling, Detail, Diagnostic, Environment, EnvironmentSettings, LightingSettings, Output, Post,
+    Quality, Renderer, Scene, Skyscape, Slides, Streaming, Sun,
 };
 use diptych_sims::cloth::ClothState;
 use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
@@ -19,11 +21,12 @@ use glam::{UVec2, Vec3};
 use instances::instances;
 pub(crate) use instances::{Extra, Extras, NO_DIALS};
 
+use crate::lighting::{lights_at, require_slides};
 use crate::outdoors::Moment;
 use crate::script::Script;
 use crate::uploads::{Style, Uploads};
 use crate::wet::Wardrobe;
-use crate::{ActorId, Actors, Destruction, Effects, Error, LoadedScene, Mount, Result};
+use crate::{ActorId, Actors, CapsuleShadows, Destruction, Effects, Error, Lamp, LoadedScene, Mount, Result};
 
 /// A seek meters the exposure on every frame that is a multiple of this.
 const METERING_INTERVAL: u32 = 6;
@@ -60,7 +63,17 @@ pub struct World {
     /// Its models.
     pub actors: Actors,
     /// Its lights, by name.
-    pub lights: BTreeMap<String, Light>,
+    pub lights: BTreeMap<String, Lamp>,
+    /// How they are drawn.
+    pub lighting: LightingSettings,
+    /// The frames of their functions.
+    pub slides: Slides,
+    /// Its capsule shadows.
+    pub capsule_shadows: Option<CapsuleShadows>,
+    /// Its baked light.
+    pub baked: Option<Arc<Baked>>,
+    /// The seconds in which what moves takes on 63% of a change in that.
+    pub probe_fade: f32,
     /// Changes to the environment's sun.
     pub sun: Option<Sun>,
     /// Its time of day and its clouds.
@@ -71,6 +84,7 @@ pub struct World {
     pub effects: Effects,
     /// What can break.
     pub destruction: Destruction,
+    bake: Option<Arc<Bake>>,
     wardrobe: Wardrobe,
     renderer: Renderer,
     uploads: Uploads,
@@ -103,7 +117,13 @@ impl World {
             indices: Default::default(),
             actors: scene.actors.clone(),
             lights: scene.lights.clone(),
-            sun: scene.sun,
+            lighting: scene.lighting.clone(),
+            slides: scene.slides.clone(),
+            capsule_shadows: scene.capsule_shadows.clone(),
+            baked: scene.baked.clone(),
+            probe_fade: scene.bake_settings.fade,
+            bake: scene.bake.clone(),
+            sun: scene.sun.clone(),
             sky: scene.sky.clone(),
             post: scene.post,
             shading: scene.shading,
@@ -131,6 +151,7 @@ impl World {
         {
             Ok(()) => {
                 world.actors.settle();
+                world.cut();
                 // Fitting them would otherwise hold up the first step.
                 world.bodies(|_| true);
                 Ok(world)
@@ -182,6 +203,7 @@ impl World {
         self.step_destruction()?;
         self.with_moment(|effects, now| effects.step(gpu, now))?;
         self.wardrobe.step(gpu, &self.actors, &self.effects)?;
+        self.follow_probes(self.is_directed && self.script.cues.cuts_within(self.time(0.0), self.time(-1.0)));
         self.actors.settle();
         (self.frame, self.is_sought) = (self.frame + 1, false);
         self.remainder = None;
@@ -356,12 +378,18 @@ impl World {
         if back > 0.0 {
             self.actors.go_back(back as f32);
         }
-        let carried = self.actors.iter().flat_map(|(_, actor)| actor.lights());
-        let lights: Scratch<_> = self.lights.values().copied().chain(carried).collect();
         self.camera = self.camera_at(back)?;
+        self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
+        require_slides(&mut self.slides, &self.lights, self.sun.as_ref(), &self.lighting)?;
+        let lights = lights_at(self.time(back), &self.lights, &self.actors, &self.lighting, &self.slides)?;
+        let in_shot = |own| if self.is_directed { self.script.cues.capsule_look(self.time(back), own) } else { own };
+        let capsules = self
+            .capsule_shadows
+            .as_ref()
+            .map(|own| own.bodies(&self.actors, &self.uploads, self.camera.position, in_shot));
         self.destruction.pose(back as f32 * STEP);
         let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
-        extras.extend(self.effects.swarms(self.sun.is_some_and(|own| own.stage.is_some())));
+        extras.extend(self.effects.swarms(self.sun.as_ref().is_some_and(|own| own.stage.is_some())));
         let instances = instances(
             &self.actors,
             &extras,
@@ -377,6 +405,10 @@ impl World {
             sun: self.sun.as_ref(),
             sky: self.sky.as_ref(),
             lights: &lights,
+            lighting: &self.lighting,
+            slides: &self.slides,
+            baked: self.baked.as_ref(),
+            capsules: capsules.as_ref().map_or(&[], |own| own),
             waters: &self.effects.waters,
             ocean: self.effects.ocean.as_ref(),
             puddles: self.effects.puddles.as_ref(),

@@ -2,16 +2,17 @@
 
 use diptych_assets::SettingError;
 use diptych_hal::Gpu;
-use diptych_renderer::{Environment, EnvironmentSettings, SkyStyle, Sun};
+use diptych_renderer::{Environment, EnvironmentSettings, SkyStyle, Skyscape, Sun};
 use diptych_sims::STEPS_PER_SECOND;
 
 use super::World;
+use crate::scene::Rigged;
 use crate::script::{Script, Timeline};
 use crate::{Error, Result, SceneSettings};
 
 impl World {
-    /// Takes over the numbers, keys and shots of a changed copy of its scene's settings, and runs on. Models, lights
-    /// and simulations are matched by name; none is added or removed.
+    /// Takes over the numbers, keys and shots of a changed copy of its scene's settings, and runs on. Models and
+    /// simulations are matched by name; none is added or removed. Lights are, so that another scenario's settings do too.
     pub fn retune(&mut self, gpu: &mut Gpu, settings: &SceneSettings) -> Result<()> {
         let (timeline, time) = (Timeline::of(settings)?, f64::from(self.frame) / f64::from(STEPS_PER_SECOND));
         self.carry_over(gpu, &self.script.timeline.at(time, true)?, &timeline.at(time, true)?)?;
@@ -40,24 +41,57 @@ impl World {
     fn carry_over(&mut self, gpu: &mut Gpu, old: &SceneSettings, new: &SceneSettings) -> Result<()> {
         self.script.retune(&mut self.actors, old, new)?;
         macro_rules! carry {
-            ($($field:ident),+) => { $(if old.$field != new.$field { self.$field = new.$field; })+ };
+            ($($field:ident),+) => { $(if old.$field != new.$field { self.$field.clone_from(&new.$field); })+ };
         }
-        carry!(size, render_scale, quality, texture_size, culling, detail, streaming, shading, sun, post);
-        if let Some((sky, settings)) = self.sky.as_mut().zip(new.sky.as_ref()).filter(|_| old.sky != new.sky) {
-            sky.settings.clone_from(settings);
+        carry!(
+            size,
+            render_scale,
+            quality,
+            texture_size,
+            culling,
+            detail,
+            streaming,
+            shading,
+            post,
+            lighting,
+            capsule_shadows
+        );
+        let (then, now) = (old.rigged(), new.rigged());
+        if then.sun != now.sun {
+            self.sun.clone_from(&now.sun);
         }
+        match (&mut self.sky, &now.sky) {
+            _ if then.sky == now.sky => {}
+            (Some(sky), Some(settings)) => sky.settings.clone_from(settings),
+            (sky, settings) => {
+                *sky = settings.clone().map(Skyscape::new).transpose().map_err(|error| error.under(&["sky"]))?
+            }
+        }
+        if let Some(own) = new.bake.as_ref().filter(|_| old.bake != new.bake) {
+            self.probe_fade = own.fade;
+        }
+        new.scenario.iter().filter(|_| old.scenario != new.scenario).try_for_each(|own| self.use_scenario(own))?;
         if old.camera != new.camera && !self.script.timeline.moves("camera") {
             self.camera = self.script.cues.first().camera;
         }
-        for (name, &light) in new.lights.iter().filter(|&(name, light)| old.lights.get(name) != Some(light)) {
-            self.lights.entry(name.clone()).and_modify(|own| *own = light);
+        self.lights.retain(|name, _| new.lights.contains_key(name) || !old.lights.contains_key(name));
+        for (name, light) in &new.lights {
+            match old.lights.get(name) {
+                None => _ = self.lights.insert(name.clone(), light.clone()),
+                Some(earlier) => self
+                    .lights
+                    .get_mut(name)
+                    .filter(|_| earlier != light)
+                    .into_iter()
+                    .for_each(|own| own.clone_from(light)),
+            }
         }
         let subject = self.script.stage.subject;
         let [before, after] = [old, new].map(|own| own.effects(subject));
         self.effects.retune_outdoors(gpu, [&before, &after], &self.actors)?;
         self.effects.retune(gpu, &before, &after)?;
-        if filtered(old) != filtered(new) || self.unfiltered.is_some() {
-            self.unfiltered = Some((new.environment.clone(), new.sun));
+        if filtered(&then) != filtered(&now) || self.unfiltered.is_some() {
+            self.unfiltered = Some((now.environment, now.sun));
         } else if old.environment != new.environment {
             self.renderer.adjust_environment(&new.environment)?;
         }
@@ -75,7 +109,7 @@ impl World {
 }
 
 /// The settings that the environment's textures are made from.
-fn filtered(settings: &SceneSettings) -> (EnvironmentSettings, Option<Sun>) {
+fn filtered(settings: &Rigged) -> (EnvironmentSettings, Option<Sun>) {
     let environment = EnvironmentSettings {
         intensity: 1.0,
         background: Default::default(),
@@ -83,6 +117,6 @@ fn filtered(settings: &SceneSettings) -> (EnvironmentSettings, Option<Sun>) {
         ..settings.environment.clone()
     };
     let is_hidden = settings.sky.as_ref().is_some_and(|own| own.style != Some(SkyStyle::Dome));
-    let sun = settings.sun.filter(|_| environment.map.is_none() && !is_hidden);
-    (environment, sun.map(|sun| Sun { shadows: true, shadow_size: 0, shadow_distance: None, stage: None, ..sun }))
+    let sun = settings.sun.as_ref().filter(|_| environment.map.is_none() && !is_hidden);
+    (environment, sun.map(Sun::in_the_sky))
 }

@@ -1,4 +1,4 @@
-//! Five stages and four landscapes. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
+//! Five stages, four landscapes and a hall. Each of `places` composes pieces of the `kit` on a [`Stage`], which `chunks` or
 //! `country` makes into a model.
 
 mod bake;
@@ -47,6 +47,8 @@ choice! {
         Forum = "forum",
         /// A tropical island on a sea at 0, with a beach and a reef to its south.
         Island = "island",
+        /// Two storeys of arcades around a nave that is open to the sky. It needs a bake.
+        Atrium = "atrium",
     }
 }
 
@@ -62,7 +64,7 @@ impl Place {
             Self::Canyon => [70.0, 19.0],
             Self::Prairie => [-68.0, 17.0],
             Self::Forum => [-58.0, 27.0],
-            Self::Island => [-60.0, 35.0],
+            Self::Island | Self::Atrium => [-60.0, 35.0],
         }
     }
 }
@@ -81,9 +83,10 @@ pub fn set(place: Place) -> Model {
         Place::Prairie => places::prairie::build(&mut stage),
         Place::Forum => places::forum::build(&mut stage),
         Place::Island => places::island::build(&mut stage),
+        Place::Atrium => places::atrium::build(&mut stage),
     }
     match place {
-        Place::Canyon | Place::Prairie | Place::Forum | Place::Island => country::model(stage, place),
+        Place::Canyon | Place::Prairie | Place::Forum | Place::Island | Place::Atrium => country::model(stage, place),
         _ => chunks::model(stage, place),
     }
 }

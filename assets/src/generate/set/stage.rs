@@ -34,6 +34,8 @@ pub struct Stage {
     pub lamps: Vec<Lamp>,
     /// Toward the sun.
     pub sun: Vec3,
+    /// Whether a light map lights it, so that it needs no vertices for light, and has no wings.
+    pub is_for_light_map: bool,
     place: Affine3A,
     is_prop: bool,
     part: Part,
@@ -150,11 +152,14 @@ impl Stage {
     /// Whether a point is beside the main camera's picture, where less detail will do.
     pub fn is_in_wings(&self, point: Vec3) -> bool {
         let seen = self.to_set(point) - EYE;
-        seen.x.abs() > -0.68 * seen.z
+        !self.is_for_light_map && seen.x.abs() > -0.68 * seen.z
     }
 
     /// Into how many pieces to cut a line, for light that is baked at vertices to show on it.
     pub fn cuts(&self, from: Vec3, to: Vec3) -> usize {
+        if self.is_for_light_map {
+            return 1;
+        }
         let distance = [from, from.midpoint(to), to].map(|point| self.to_set(point).xz().length());
         let longest = 0.7 + 0.09 * (Vec3::from(distance).min_element() - 10.0).max(0.0);
         ((from.distance(to) * self.scale() / longest).ceil() as usize).max(1)

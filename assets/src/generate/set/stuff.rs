@@ -95,6 +95,7 @@ impl Stuff {
             (Self::Ground, Place::Dojo) => embossed(plain, textures::BOARDS_REPEAT, textures::boards, |_| 1.0),
             (Self::Ground, Place::Bath) => embossed(plain, 2.0, textures::mosaic, |_| 1.0),
             (Self::Ground, Place::Street) => embossed(plain, 4.0, textures::flagstones, textures::dryness),
+            (Self::Ground, Place::Atrium) => colored(rough(0.2), 512, 1.7, textures::stone),
             (Self::Ground, Place::Grove) => embossed(plain, 2.2, textures::stone, |_| 1.0),
         }
     }

@@ -94,7 +94,7 @@ fn pointers_drive_materials_lights_and_cameras_and_what_is_unknown_is_a_warning(
     model.clips[0].sample(0.5, &mut pose);
     model.place_nodes(&pose, Affine3A::IDENTITY, &mut placed);
     assert_eq!(pose.dials.0[&Dial::Material(0, Factor::Offset(MapKind::Emissive))], Vec4::new(1.0, 2.0, 0.0, 0.0));
-    let light = model.placed_lights(&placed, &pose.dials).next().unwrap();
+    let (_, light) = model.placed_lights(&placed, &pose.dials).next().unwrap();
     assert_eq!(
         (light.kind, light.intensity, light.position, light.direction),
         (LightKind::Spot, 0.5, Vec3::Z * 5.0, Vec3::NEG_Z)

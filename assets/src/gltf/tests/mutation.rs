@@ -51,7 +51,7 @@ fn use_up(model: Model) {
     let (mut pose, mut placed) = (model.rest_pose(), Vec::new());
     model.clips.iter().for_each(|clip| clip.sample(0.3, &mut pose));
     model.place_nodes(&pose, glam::Affine3A::IDENTITY, &mut placed);
-    model.placed_lights(&placed, &pose.dials).for_each(|light| _ = light.clamped());
+    model.placed_lights(&placed, &pose.dials).for_each(|light| _ = light.1.clamped());
     model.fit_hulls();
     assert!(model.summary().to_string().starts_with("size") && model.validate().is_ok());
 }

@@ -9,11 +9,10 @@ use super::occluders::Outlook;
 use super::select::{Query, Selection};
 use super::{Groups, MATERIAL_STRIDE, PAGE};
 use crate::culling::{Sieve, Wall};
-use crate::light::Lighting;
 use crate::mesh::levels::Gauge;
 use crate::mesh::object::Object;
 use crate::mesh::variant::Variant;
-use crate::mesh::{Models, Purpose, changed};
+use crate::mesh::{Illumination, Models, Purpose, changed};
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
 use crate::view::Sight;
@@ -44,7 +43,7 @@ impl<'a> Drawing<'a> {
 pub(in crate::mesh) struct Setting<'a> {
     pub models: &'a Models,
     pub gauge: Gauge,
-    pub lighting: Option<&'a Lighting>,
+    pub lighting: Option<&'a Illumination>,
     /// Of the instances, while the device is being surveyed.
     pub names: &'a [String],
     pub is_indirect: bool,
@@ -55,10 +54,12 @@ impl Groups {
         self.roster.entries.is_empty()
     }
 
-    /// Whether some patches take lamps of their own, and so are drawn one by one.
-    pub(in crate::mesh) fn takes_lamps(&self, purpose: Purpose, lighting: Option<&Lighting>) -> bool {
-        let is_simple = purpose == Purpose::Shade && self.roster.runs.iter().any(|own| own.variant.is_simple());
-        (is_simple || purpose == Purpose::Sketch) && lighting.is_some_and(|own| own.lamps().next().is_some())
+    /// Whether some patches take lamps or probes of their own, and so are drawn one by one.
+    pub(in crate::mesh) fn takes_lamps(&self, purpose: Purpose, lighting: Option<&Illumination>) -> bool {
+        let Some(lighting) = lighting.filter(|_| purpose.is_lit()) else { return false };
+        let any = |is: &dyn Fn(Variant) -> bool| self.roster.runs.iter().any(|own| is(own.variant));
+        lighting.lamps().next().is_some() && (purpose == Purpose::Sketch || any(&|own| own.is_simple()))
+            || lighting.regime.is_baked && any(&|own| !own.unwrapped)
     }
 
     pub(in crate::mesh) fn walls(
@@ -81,7 +82,7 @@ impl Groups {
         &mut self,
         gpu: &mut Gpu,
         pipelines: &mut Variants<Variant>,
-        (purpose, shadows, lighting): (Purpose, Shadows, Option<&Lighting>),
+        (purpose, shadows, lighting): (Purpose, Shadows, Option<&Illumination>),
         listed: bool,
     ) -> Result<()> {
         let is_wanted = |entries: &Range<usize>| {
@@ -190,14 +191,18 @@ impl Groups {
                 flush(pass, &mut pending);
                 pass.indices(edges.map_or(run.pages[1], |own| own.page), IndexFormat::U32);
             }
-            let is_simple = purpose == Purpose::Sketch || purpose == Purpose::Shade && run.variant.is_simple();
+            let is_simple = purpose == Purpose::Sketch || purpose.is_lit() && run.variant.is_simple();
             let object = setting.lighting.filter(|_| is_simple).map(|own| Object::of(None, &entry.bounds, own));
             let is_bound = |known: Option<Object>| {
                 object
                     .is_none_or(|own| known.is_some_and(|known| bytemuck::bytes_of(&known) == bytemuck::bytes_of(&own)))
             };
-            if !lamps.is_some_and(is_bound) {
-                let (mut resources, block) = ([Resource::None; 8], object.map(|own| pass.uniforms(&own)));
+            let probed =
+                setting.lighting.filter(|own| purpose.is_lit() && own.regime.is_baked && !run.variant.unwrapped);
+            let probing = probed.and_then(|own| own.probing(None, &entry.bounds));
+            if !lamps.is_some_and(is_bound) || probing.is_some() {
+                let (mut resources, block) = ([Resource::None; 9], object.map(|own| pass.uniforms(&own)));
+                resources[8] = probing.map(|own| pass.uniforms(&own)).into();
                 (resources[3], resources[6], resources[7]) =
                     (block.into(), self.transforms.slice().into(), self.materials.slice().into());
                 flush(pass, &mut pending);

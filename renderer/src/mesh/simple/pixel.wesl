@@ -1,12 +1,16 @@
 // The simple model's pixels: maps, the sun and its shadows, and what each shading adds.
 
+@if(BAKED) import package::baked::{ambient_light, environment_light, take_bake};
 import package::brdf::{PI, grazing};
 import package::factors::material;
 import package::hdr::decode;
-import package::lighting::{authored, environment_light, lighting, repeating, rough_ambient, smooth_sampler};
+@if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
+@if(!BAKED) import package::lighting::environment_light;
+import package::lighting::{authored, grazed, lighting, repeating, rough_ambient, smooth_sampler};
 import package::maps;
 import package::object::{object, wetness};
 import package::refraction::backdrop;
+@if(SCREEN_MASK || BUFFERS) import package::screen::{diffuse_under, mask_under};
 import package::shadow::{outside_silhouettes, softly_sunlit, unmasked};
 import package::varyings::{Varyings, riders};
 import package::view::{on_screen, toward_eye, unit, view};
@@ -77,7 +81,7 @@ fn through_film(in: Varyings, facing: f32, f0: vec3f) -> vec3f {
     return mix(f0, (top * top + bottom * bottom + beat) / (1.0 + top * top * bottom * bottom + beat), material.iridescence);
 }
 
-fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32) -> vec3f {
+fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32, lamps: vec3f) -> vec3f {
     let to_eye = toward_eye(in.aim.xyz);
     let facing = dot(normal, to_eye);
     let ray = normal * (2.0 * facing) - to_eye;
@@ -87,9 +91,10 @@ fn mirroring(in: Varyings, color: vec3f, normal: vec3f, diffuse: vec3f, lit: f32
     let glint = pow(saturate(dot(ray, sun.toward)) + 1e-12, exponent) * (exponent + 0.5) * (lit * (0.5 / PI));
     var mirrored = environment_light(ray, finish.x) * maps::occlusion(in.uvs) + sun.color * glint;
     // Lamps leave no highlight, so their light is mirrored as if it were spread over the sky.
-    @if(METAL || FILM) if object.lamps[0].inverse_range >= 0.0 {
+    @if((METAL || FILM) && !BAKED && !TABLED) if object.lamps[0].inverse_range >= 0.0 {
         mirrored += max(in.ambient.rgb - rough_ambient(in.normal.xyz), vec3f(0.0));
     }
+    @if((METAL || FILM) && (BAKED || TABLED)) mirrored += lamps;
 
     var f0 = mix(material.f0 * in.added.w, color, finish.y);
     @if(FILM) f0 = through_film(in, facing, f0);
@@ -117,11 +122,30 @@ fn under_puddles(in: Varyings, alpha: f32, normal: vec3f, dry: vec3f) -> vec3f {
     return mix(dry * shares.x, decode(textureSampleLevel(ground_mirror, smooth_sampler, uv, 0.0)), shares.y * in.added.w);
 }
 
+// What a white matt surface sends back of the table's lights, then what its outline does.
+@if(LAMP_LOOP)
+fn lamplight(position: vec3f, normal: vec3f, masked: vec4f) -> mat2x3f {
+    let near = lamps_near(position);
+    var sums = mat2x3f();
+    for (var nth = 0; nth < MOST_LAMPS; nth++) {
+        let own = nth_arrival(nth, near, position, normal, masked);
+        if own.min_roughness < 0.0 {
+            break;
+        }
+        sums[0] += own.light * (saturate(dot(normal, own.toward)) * (1.0 / PI));
+        @if(BACKLIT) sums[1] += own.light * grazed(normal, toward_eye(position), own.toward);
+    }
+    return sums;
+}
+
 fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     let sun = lighting.lights[0];
     var normal = normal_of(in, is_front);
     @if(MIRRORS) normal = unit(normal);
-    let open = softly_sunlit(in.shadow.xyz);
+    var masked = vec4f(1.0);
+    @if(SCREEN_MASK) masked = mask_under(in.clip);
+    var open = softly_sunlit(in.shadow.xyz);
+    @if(SCREEN_MASK) open *= masked.r;
     var sunlit = open;
     @if(SILHOUETTES) sunlit *= outside_silhouettes(riders(in));
     @if(MASK) sunlit *= unmasked(in.clip);
@@ -131,9 +155,20 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     let lit = cosine * sunlit;
 
     var ambient = in.ambient.rgb;
+    var lamps = vec3f(0.0);
+    @if(BAKED) {
+        take_bake(in.shadow.xyz, unit(in.normal.xyz), in.uvs.zw);
+        ambient = ambient_light(unit(normal));
+        lamps = in.ambient.rgb;
+    }
+    @if(SCREEN_MASK) ambient *= masked.a;
+    @if(BUFFERS) lamps += diffuse_under(in.clip);
+    @if(LAMP_LOOP) let looped = lamplight(in.shadow.xyz, unit(normal), masked);
+    @if(LAMP_LOOP) lamps += looped[0];
     // Most of it comes from above, so bumps show in the shade too.
-    @if(NORMAL_MAP && !TWO_SIDED && !PUDDLE) ambient += ambient * (normal.y - in.normal.y) * 0.6;
+    @if(NORMAL_MAP && !TWO_SIDED && !PUDDLE && !BAKED) ambient += ambient * (normal.y - in.normal.y) * 0.6;
     @if(OCCLUSION_MAP) ambient *= mix(1.0, maps::occlusion(in.uvs), material.occlusion_strength);
+    @if(BAKED || TABLED) ambient += lamps;
     let diffuse = ambient + lighting.sun_on_white * lit;
     var color = texel.rgb;
     var gloss = gloss_of(in);
@@ -151,11 +186,12 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
         let shine = on_strands(in, normal) * lit;
         light += sun.color * (shine.x * saturate(40.0 * color.g) + color * shine.y);
     }
-    @if(MIRRORS) light = mirroring(in, color, normal, diffuse, lit) + in.added.rgb;
+    @if(MIRRORS) light = mirroring(in, color, normal, diffuse, lit, lamps) + in.added.rgb;
     @if(PUDDLE && BLENDED) let dryness = maps::base_color(in.uvs).a;
     @if(PUDDLE && !BLENDED) let dryness = texel.a;
     @if(PUDDLE) light = under_puddles(in, dryness, normal, color * diffuse) + in.added.rgb;
     @if(BACKLIT && !SILHOUETTES) light += sun.color * (riders(in).w * open);
+    @if(BACKLIT && LAMP_LOOP) light += looped[1] * material.backlight;
     @if(EMISSIVE_MAP || (GLOWS && CANCELS)) light += material.emissive * authored() * maps::emissive(in.uvs);
     // Its light is baked into it, but fighters must not float over it.
     @if(UNLIT && SILHOUETTES) color *= mix(BAKED_SHADE, 1.0, outside_silhouettes(riders(in)));

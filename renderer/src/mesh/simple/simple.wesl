@@ -8,7 +8,7 @@ import package::object::object;
 import package::pixel::{light_of, texel_of};
 import package::shadow::{in_map, in_silhouettes};
 import package::varyings::Varyings;
-import package::vertex::{Vertex, cofactors_of, morphed, rows_of};
+import package::vertex::{Vertex, cofactors_of, light_uv, morphed, rows_of};
 @if(INDEXED) import package::vertex::material_of;
 import package::view::{distance_of, point_at, view};
 
@@ -43,6 +43,7 @@ fn place(stored: Vertex) -> Varyings {
     @if(BLENDED) out.clip.z *= 1.0003;
     @if(MAPPED) out.uvs = coordinates(in.uvs, material.shared_rows, material.shared_offsets.xy).xyxy;
     @if(OCCLUSION_MAP) out.uvs = vec4f(out.uvs.xy, coordinates(in.uvs, material.occlusion_rows, material.shared_offsets.zw));
+    @if(LIGHT_MAP) out.uvs = vec4f(out.uvs.xy, light_uv(stored));
     @if(TANGENTS) {
         let tangent = vec4f(in.tangent.xyz, 0.0) * rows;
         var scale = shrink;
@@ -53,8 +54,8 @@ fn place(stored: Vertex) -> Varyings {
     // A vertex cannot know which side of it a pixel shows, and takes the one toward the eye.
     var outward = normal;
     @if(TWO_SIDED) outward *= select(1.0, -1.0, facing < -0.2);
-    let sky = rough_ambient(outward);
-    var ambient = sky;
+    var ambient = vec3f(0.0);
+    @if(!BAKED) ambient = rough_ambient(outward);
     var outline = vec3f(0.0);
     for (var index = 0; index < 5; index++) {
         if object.lamps[index].inverse_range < 0.0 {

@@ -2,7 +2,7 @@
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // For most maps, then for the occlusion map.
+    // For most maps, then for the occlusion map or the light map.
     @location(0) uvs: vec4f,
     @location(1) normal: vec4f,
     // As long as the normal map is strong, with its handedness.
@@ -15,7 +15,7 @@ struct Varyings {
     @location(5) tint: vec4f,
     // Light that no map or shadow changes, and the strength of its highlight.
     @location(6) added: vec4f,
-    // Its place in the sun's shadow map.
+    // See `in_map`.
     @location(7) shadow: vec4f,
     @if(INDEXED) @location(8) @interpolate(flat, either) material: u32,
 }

@@ -24,8 +24,14 @@ pub fn model(mut stage: Stage, place: Place) -> Model {
         }
     }
     let stuffs = Vec::from_iter(stage.faces.iter().map(|face| face.stuff).collect::<BTreeSet<_>>());
-    let (materials, ()) =
-        rayon::join(|| stuffs.par_iter().map(|stuff| stuff.material(place)).collect(), || occlude(&mut stage));
+    let (materials, ()) = rayon::join(
+        || stuffs.par_iter().map(|stuff| stuff.material(place)).collect(),
+        || {
+            if !stage.is_for_light_map {
+                occlude(&mut stage)
+            }
+        },
+    );
     let mut chunks = BTreeMap::<_, BTreeMap<Stuff, Vec<u32>>>::new();
     for face in &stage.faces {
         let tile = tile(face.part.kind, middle(corners_of(&stage.vertices, face)));
@@ -41,6 +47,10 @@ pub fn model(mut stage: Stage, place: Place) -> Model {
     };
     model.meshes = chunks.par_iter().map(|(_, corners)| mesh(corners)).collect();
     model.nodes = chunks.keys().enumerate().map(|(mesh, &(part, tile))| node(part, tile, mesh)).collect();
+    // Each leaf would be a chart of its own.
+    let probed =
+        model.nodes.iter_mut().filter(|own| stage.is_for_light_map && own.tags.iter().any(|own| own == "porous"));
+    probed.for_each(|own| own.tags.push("probed".into()));
     model
 }
 

@@ -1,5 +1,6 @@
 //! The compositions. Each spends most of its triangles where the main camera looks.
 
+pub mod atrium;
 pub mod bath;
 pub mod canyon;
 pub mod dojo;

@@ -1,0 +1,64 @@
+// Percentage-closer filters for the sun's atlas and the lamps'. Each tap is compared with the receiver's own plane.
+
+import package::shadow::{shadow_map, shadow_sampler};
+
+struct Filter {
+    // A texel's share of the atlas, and the texels from one tap to the next.
+    texel: f32,
+    softness: f32,
+    // The least and the greatest bias, in the depths that a texel's width spans.
+    bias: vec2f,
+}
+
+@group(0) @binding(16) var lamp_atlas: texture_depth_2d;
+@group(0) @binding(19) var<uniform> lamp_shadows: Filter;
+
+// The texels that this pixel has read, for the view that shows them.
+var<private> fetches: f32;
+
+struct Plane {
+    at: vec3f,
+    // What a step of one tap adds to the coordinates and to depth.
+    step: f32,
+    rise: vec2f,
+}
+
+// `slope` is the depth that the receiver gains with each texel, in `unit`s.
+fn plane_of(at: vec3f, slope: vec2f, unit: f32, own: Filter) -> Plane {
+    let held = clamp(slope, -own.bias.yy, own.bias.yy);
+    let bias = clamp(0.5 * (abs(held.x) + abs(held.y)), own.bias.x, own.bias.y);
+    return Plane(vec3f(at.xy, at.z - bias * unit), own.texel * own.softness, held * (unit * own.softness));
+}
+
+fn tap_on(plane: Plane, offset: vec2f, is_sun: bool) -> f32 {
+    let uv = plane.at.xy + offset * plane.step;
+    let depth = saturate(plane.at.z + dot(offset, plane.rise));
+    fetches += 1.0;
+    @if(CASCADES && !LAMP_SHADOWS) return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
+    @if(!CASCADES) return textureSampleCompareLevel(lamp_atlas, shadow_sampler, uv, depth);
+    @if(CASCADES && LAMP_SHADOWS) {
+        if is_sun {
+            return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
+        }
+        return textureSampleCompareLevel(lamp_atlas, shadow_sampler, uv, depth);
+    }
+}
+
+fn four_taps(plane: Plane, reach: vec2f, is_sun: bool) -> f32 {
+    let crossed = vec2f(reach.x, -reach.y);
+    return tap_on(plane, reach, is_sun) + tap_on(plane, -reach, is_sun) + tap_on(plane, crossed, is_sun) + tap_on(plane, -crossed, is_sun);
+}
+
+// Four taps, or the full filter: sixteen, with binomial weights.
+fn filtered(plane: Plane, is_wide: bool, is_sun: bool) -> f32 {
+    let inner = four_taps(plane, vec2f(0.5), is_sun);
+    if !is_wide {
+        return inner / 4.0;
+    }
+    let edges = four_taps(plane, vec2f(1.5, 0.5), is_sun) + four_taps(plane, vec2f(0.5, 1.5), is_sun);
+    return (9.0 * inner + 3.0 * edges + four_taps(plane, vec2f(1.5), is_sun)) / 64.0;
+}
+
+fn in_atlas(at: vec3f, slope: vec2f, unit: f32, is_wide: bool) -> f32 {
+    return filtered(plane_of(at, slope, unit, lamp_shadows), is_wide, false);
+}

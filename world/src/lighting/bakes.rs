@@ -1,0 +1,65 @@
+//! Gives a baker what stays put in a scene, and gives the scene its bake.
+
+use std::sync::Arc;
+
+use diptych_assets::Light;
+use diptych_renderer::{Bake, Level, Mobility, Scenery};
+
+use super::lights_at;
+use crate::{ActorId, LoadedScene, Result};
+
+impl LoadedScene {
+    /// All its lights at frame 0, but for the sun.
+    pub fn lights_at_start(&self) -> Result<Vec<Light>> {
+        Ok(lights_at(0.0, &self.lights, &self.actors, &self.lighting, &self.slides)?.to_vec())
+    }
+
+    /// What can break does not stay put.
+    fn scenery(&self) -> impl Iterator<Item = (ActorId, Scenery)> {
+        let stays = |&(id, own): &(ActorId, &crate::Actor)| {
+            self.actors.stays(id) && !own.is_hidden && self.objects.iter().all(|own| own.actor != id)
+        };
+        self.actors.iter().filter(stays).map(|(id, own)| {
+            let (name, model, nodes) = (own.name.clone(), own.model().clone(), own.nodes.clone());
+            (
+                id,
+                Scenery {
+                    name,
+                    model,
+                    nodes,
+                    copies: own.copies().collect(),
+                    density: own.lighting().light_map,
+                    casts_shadow: own.casts_shadow,
+                },
+            )
+        })
+    }
+
+    /// What a baker is given of it, as it is at frame 0.
+    pub fn level(&self) -> Result<Level> {
+        let mut sky = self.environment.skylight(
+            self.sun.as_ref(),
+            self.sky.as_ref().map(|own| &own.settings),
+            &self.lighting.rig,
+        );
+        let function = self.sun.as_ref().and_then(|own| own.function.as_ref());
+        sky.sun.iter_mut().for_each(|own| own.projection = function.and_then(|own| self.slides.projection(own, 0.0)));
+        let mut lights = self.lights_at_start()?;
+        lights.retain(|own| own.mobility != Mobility::Dynamic);
+        let (settings, scenery) = (self.bake_settings.clone(), self.scenery().map(|own| own.1).collect());
+        Ok(Level { settings, scenery, lights, sky })
+    }
+
+    /// Lights it with a bake. One that is stale is still used as far as it fits, and what has changed is returned.
+    pub fn use_bake(&mut self, bake: impl Into<Arc<Bake>>) -> Result<Option<String>> {
+        let bake = bake.into();
+        let staleness = bake.staleness(&self.scenario, &self.level()?);
+        self.baked = bake.scenario(&self.scenario).map(Arc::new);
+        for (id, model) in Vec::from_iter(self.scenery().filter_map(|(id, own)| Some((id, bake.unwrapped(&own)?)))) {
+            self.actors.get_mut(id)?.animator.set_model(model.into());
+        }
+        self.actors.place();
+        self.bake = Some(bake);
+        Ok(staleness)
+    }
+}
