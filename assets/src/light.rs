@@ -57,6 +57,8 @@ pub struct Light {
     pub position: Vec3,
     /// The way that its light travels.
     pub direction: Vec3,
+    /// Toward the top of what it projects.
+    pub up: Vec3,
     /// Multiplies `intensity`.
     pub color: Color,
     /// In candela, or lux for a directional light.
@@ -85,6 +87,7 @@ impl Default for Light {
             kind: LightKind::Point,
             position: Vec3::new(0.0, 2.5, 1.0),
             direction: Vec3::NEG_Y,
+            up: Vec3::Y,
             color: Color::WHITE,
             intensity: 10.0,
             range: None,
@@ -129,13 +132,14 @@ impl Light {
         setting::point("position", self.position)?;
         setting::point("direction", self.direction)?;
         self.direction.try_normalize().ok_or_else(|| SettingError::new("direction", "has no length"))?;
+        setting::point("up", self.up)?;
         self.color.validate("color")?;
+        setting::within("cone", self.cone[1], 0.1..=90.0)?;
+        setting::within("cone", self.cone[0], 0.0..=self.cone[1])?;
         setting::within("intensity", self.intensity, 0.0..=Self::MAX_INTENSITY)?;
         setting::each_within("range", self.range, 1e-4..=setting::MAX_DISTANCE)?;
         setting::within("min_roughness", self.min_roughness, 0.0..=1.0)?;
         setting::each_within("shadow_size", self.shadow_size, 32..=4096)?;
-        setting::within("bulb", self.bulb, 0.0..=1e3)?;
-        setting::within("cone", self.cone[1], 0.1..=90.0)?;
-        setting::within("cone", self.cone[0], 0.0..=self.cone[1])
+        setting::within("bulb", self.bulb, 0.0..=1e3)
     }
 }

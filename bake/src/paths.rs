@@ -51,7 +51,8 @@ impl<'a> Tracer<'a> {
     pub fn new(level: &'a Level) -> Result<Self, SettingError> {
         level.baked_lights().try_for_each(|own| own.validate()).map_err(|error| error.under(&["lights"]))?;
         let soup = Soup::new(level)?;
-        let rays = Rays::new(&soup).ok_or_else(|| SettingError::new("models", "have no triangle with an area"))?;
+        let rays =
+            Rays::new(&soup).ok_or_else(|| SettingError::new("models", "have no opaque triangle with an area"))?;
         Ok(Self {
             level,
             emitters: Emitters::new(&soup),

@@ -3,15 +3,15 @@
 use std::f32::consts::PI;
 
 use diptych_assets::Bounds;
-use diptych_renderer::{Harmonics, Level, ProbeGrid, ProbeVolume};
+use diptych_renderer::{Harmonics, Level, Probe, ProbeGrid, ProbeVolume};
 use glam::{IVec3, UVec3, Vec3};
 
 use crate::chance::Chance;
 use crate::paths::Tracer;
 use crate::soup::Soup;
 
-/// What is traced for one: its harmonics, and whether it is in the open.
-pub const NUMBERS: usize = 28;
+/// What is traced for one: its harmonics, its room, and whether it is in the open.
+pub const NUMBERS: usize = 34;
 /// Paths for each that a texel has.
 const PATHS: u32 = 8;
 const FEELERS: u32 = 64;
@@ -86,7 +86,14 @@ pub fn trace(tracer: &Tracer, volume: &ProbeVolume, index: u32) -> [f32; NUMBERS
         beams.filter(|own| tracer.is_reached(position, own)).map(|own| Harmonics::of_beam(own.toward, own.lux));
     let Harmonics(terms) = bounced.chain(direct).sum();
     numbers[..27].copy_from_slice(terms.map(Into::<[f32; 3]>::into).as_flattened());
-    numbers[27] = 1.0;
+    let to_world = volume.to_world();
+    let moved = to_world.inverse().transform_point3(position) - cell(index, volume.counts()).as_vec3();
+    for (index, side) in [-1.0, 1.0].into_iter().flat_map(|own| [own; 3]).enumerate() {
+        let (way, cell) = Vec3::from(to_world.matrix3.col(index % 3) * side).normalize_and_length();
+        let free = tracer.first_hit(position, way).map_or(f32::MAX, |own| own.distance / cell);
+        numbers[27 + index] = (moved[index % 3] + side * free).clamp(-Probe::REACH, Probe::REACH);
+    }
+    numbers[33] = 1.0;
     numbers
 }
 
@@ -102,7 +109,7 @@ fn is_closed_in(tracer: &Tracer, position: Vec3, mut chance: Chance) -> bool {
 /// Those that found no way out take the mean of their neighbours, ring by ring.
 pub fn finish(volume: &ProbeVolume, traced: &[f32]) -> ProbeGrid {
     let read = |own: &[f32; NUMBERS]| {
-        (own[27] > 0.0).then(|| Harmonics(std::array::from_fn(|term| Vec3::from_slice(&own[3 * term..]))))
+        (own[33] > 0.0).then(|| Harmonics(std::array::from_fn(|term| Vec3::from_slice(&own[3 * term..]))))
     };
     let (counts, mut probes) = (volume.counts(), Vec::from_iter(traced.as_chunks().0.iter().map(read)));
     loop {
@@ -120,11 +127,16 @@ pub fn finish(volume: &ProbeVolume, traced: &[f32]) -> ProbeGrid {
         let mended =
             Vec::from_iter((0..probes.len() as u32).filter(|&own| probes[own as usize].is_none()).filter_map(mend));
         if mended.is_empty() {
-            return ProbeGrid {
-                to_world: volume.to_world(),
-                counts,
-                probes: probes.into_iter().map(Option::unwrap_or_default).collect(),
+            // The room of one that was mended is empty, so it counts only where no other does.
+            let room = |own: &[f32; NUMBERS]| match own[33] > 0.0 {
+                true => Bounds { min: Vec3::from_slice(&own[27..]), max: Vec3::from_slice(&own[30..]) },
+                false => Bounds { min: Vec3::ONE, max: Vec3::NEG_ONE },
             };
+            let probes = probes
+                .into_iter()
+                .zip(traced.as_chunks().0)
+                .map(|(light, own)| Probe { light: light.unwrap_or_default(), room: room(own) });
+            return ProbeGrid { to_world: volume.to_world(), counts, probes: probes.collect() };
         }
         mended.into_iter().for_each(|(index, own)| probes[index as usize] = Some(own));
     }

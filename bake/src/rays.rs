@@ -52,9 +52,10 @@ impl Leaf {
 }
 
 impl Rays {
-    /// `None` if no face has an area.
+    /// `None` if there is nothing to meet.
     pub fn new(soup: &Soup) -> Option<Self> {
-        let kept = Vec::from_iter((0..).zip(&soup.faces).filter(|own| own.1.area > 0.0));
+        let kept =
+            Vec::from_iter((0..).zip(&soup.faces).filter(|own| own.1.area > 0.0 && !soup.finish(own.1).is_clear));
         let triangles =
             Vec::from_iter(kept.iter().map(|own| own.1.points.map(Vec3A::from)).map(|[v0, v1, v2]| Triangle {
                 v0,

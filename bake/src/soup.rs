@@ -48,6 +48,8 @@ pub struct Finish {
     maps: [Option<(Arc<Sheet>, [Wrap; 2])>; 2],
     pub cutoff: Option<f32>,
     pub is_two_sided: bool,
+    /// Whether rays pass through it.
+    pub is_clear: bool,
     is_unlit: bool,
 }
 
@@ -91,6 +93,7 @@ impl Finish {
             maps: [MapKind::BaseColor, MapKind::Emissive].map(|kind| material.map(kind).map(&mut sheet)),
             cutoff: if let AlphaMode::Mask(own) = material.alpha { Some(own) } else { None },
             is_two_sided: material.double_sided,
+            is_clear: material.alpha == AlphaMode::Blend,
             is_unlit: material.unlit,
         }
     }
@@ -129,7 +132,7 @@ impl Face {
             uvs: corners.map(|own| (placed(MapKind::BaseColor, own), placed(MapKind::Emissive, own)).into()),
             colors: corners.map(|own| own.color),
             finish,
-            casts_shadow,
+            casts_shadow: casts_shadow && material.alpha != AlphaMode::Blend,
         }
     }
 
@@ -149,8 +152,7 @@ impl Soup {
             .map(|own| own.parts().map(|own| own.0.primitive.indices.len() / 3).sum::<usize>() * own.copies.len());
         let count: usize = each.sum();
         if count == 0 || count > MAX_TRIANGLES {
-            let problem =
-                format!("have {count} opaque triangles that stay put, but a bake takes from 1 to {MAX_TRIANGLES}");
+            let problem = format!("have {count} triangles that stay put, but a bake takes from 1 to {MAX_TRIANGLES}");
             return Err(SettingError::new("models", problem));
         }
         let (mut soup, mut sheets) = (Self::default(), HashMap::new());
@@ -206,6 +208,7 @@ impl Soup {
     /// In nits.
     pub fn glow(&self, face: &Face, shares: Vec3) -> Vec3 {
         match self.finish(face) {
+            Finish { is_clear: true, .. } => Vec3::ZERO,
             Finish { is_unlit: true, .. } => self.color(face, shares).xyz(),
             Finish { glow: Vec3::ZERO, .. } => Vec3::ZERO,
             own => own.glow * own.texel(1, || between(face.uvs, shares).zw()).xyz(),

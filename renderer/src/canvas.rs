@@ -36,7 +36,7 @@ pub(crate) struct Canvas {
     pub size: UVec2,
     pub view: View,
     pub lights: Lights,
-    group: [Resource; 26],
+    group: [Resource; 25],
 }
 
 impl Canvas {
@@ -66,10 +66,9 @@ impl Canvas {
             lights.grain.into(),
             lights.exposure.unwrap_or(lights.nothing).into(),
             lights.lamps.table.into(),
-            lights.shadows.lamps.map(|own| own.0).into(),
+            lights.shadows.lamps.into(),
             lights.lamps.slides.map(|own| own.0).into(),
             lights.lamps.slides.map(|own| own.1).into(),
-            lights.shadows.lamps.map(|own| own.1).into(),
             lights.shadows.cascades.into(),
             Resource::None,
             Resource::None,
@@ -82,13 +81,13 @@ impl Canvas {
 
     /// The same with the screen's mask.
     pub fn with_mask(mut self, mask: Option<Texture>) -> Self {
-        self.group[21] = mask.into();
+        self.group[20] = mask.into();
         self
     }
 
     /// The same with what the light pre-pass has added up.
     pub fn with_lamplight(mut self, [diffuse, specular]: [Texture; 2]) -> Self {
-        (self.group[22], self.group[23]) = (diffuse.into(), specular.into());
+        (self.group[21], self.group[22]) = (diffuse.into(), specular.into());
         self
     }
 

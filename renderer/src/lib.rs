@@ -39,8 +39,8 @@ mod view;
 mod water;
 
 pub use baked::{
-    Ambient, Bake, BakeSettings, Baked, Harmonics, Layout, Level, ProbeGrid, ProbeVolume, Reflection, ReflectionBox,
-    Scenery, Skylight,
+    Ambient, Bake, BakeSettings, Baked, Harmonics, Layout, Level, Probe, ProbeGrid, ProbeVolume, Reflection,
+    ReflectionBox, Scenery, Skylight,
 };
 pub use camera::Camera;
 pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};

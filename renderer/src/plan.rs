@@ -111,7 +111,7 @@ impl Renderer {
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
         let toward_sun = sun.map_or(Vec3::Y, |sun| -sun.direction);
 
-        let mut lamps = LampPlan::new(scene, &view, sun.as_ref(), lighting.pre_exposure);
+        let mut lamps = LampPlan::new(scene, sun.as_ref(), lighting.pre_exposure);
         let lamp_shadows =
             LampShadows::new(&lamps, scene.lighting.atlas_size.min(longest.saturating_mul(2)), &view, &sights);
         let cascades = shadows.as_ref().and_then(|own| own.cascades.as_ref());

@@ -212,7 +212,7 @@ impl Renderer {
         if diagnostic == Diagnostic::Tiles {
             let ambience = &self.surroundings.ambience;
             let pre_exposure = Lighting::new(scene, ambience, ambience.sun(scene.sun), None, &[]).pre_exposure;
-            self.diagnostics.count_lights(gpu, &LampPlan::new(scene, &view, None, pre_exposure), scene)?;
+            self.diagnostics.count_lights(gpu, &LampPlan::new(scene, None, pre_exposure), scene)?;
         }
 
         let Self {

@@ -7,7 +7,7 @@ use diptych_hal::{Capabilities, Gpu, HdrStorage, Pipeline, Result, Shader, Shade
 
 use crate::baked::{Bakery, Room};
 use crate::light::{Lighting, PackedLight, Projector};
-use crate::shadow::{Filter, SunMap, SunMaps};
+use crate::shadow::{SunMap, SunMaps};
 use crate::view::View;
 
 const LIBRARY: [ShaderFile; 14] = [
@@ -30,7 +30,7 @@ const LIBRARY: [ShaderFile; 14] = [
 pub(crate) fn shader(root: ShaderFile, capabilities: &Capabilities) -> Shader {
     let shader = Shader::new(root).imports(LIBRARY).flag("HDR_ALPHA", capabilities.hdr_storage == HdrStorage::HdrAlpha);
     let shader = shader.block::<View>().block::<Lighting>().block::<PackedLight>().block::<Projector>();
-    shader.block::<Filter>().block::<SunMap>().block::<SunMaps>().block::<Bakery>().block::<Room>()
+    shader.block::<SunMap>().block::<SunMaps>().block::<Bakery>().block::<Room>()
 }
 
 /// Pipelines or kernels, compiled when a scene first needs them.

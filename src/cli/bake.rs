@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use diptych::assets::Field;
+use diptych::assets::{Field, FileError, output};
 use diptych::bake::{Baker, Share};
 use diptych::hal::Target;
 use diptych::renderer;
@@ -34,6 +34,7 @@ impl Bake {
         let path = self.output.clone().or(source.bake_path()?);
         let path =
             path.ok_or_else(|| Failure::input("a built-in scene has no place for a bake: give one with `-o`"))?;
+        try_writing(&path)?;
         let levels = source.levels()?;
         let baker = Baker::new(&levels).map_err(|error| source.locate(error.into()))?;
         let (about, wanted) = (baker.summary(), levels[0].1.settings.density);
@@ -53,10 +54,13 @@ impl Bake {
             share.save(&own)?;
             print(own.display())?;
         }
-        let shards = shards_of(&path);
-        for shard in &shards {
-            match Share::load(shard).map(|own| baker.owns(&own).then_some(own)) {
-                Ok(Some(own)) => share.join(own),
+        let mut joined = Vec::new();
+        for shard in shards_of(&path) {
+            match Share::load(&shard).map(|own| baker.owns(&own).then_some(own)) {
+                Ok(Some(own)) => {
+                    share.join(own);
+                    joined.push(shard);
+                }
                 Ok(None) => log(format_args!("warning: {} is of another bake, and is left out", shard.display())),
                 Err(error) => log(format_args!("warning: {error}, and is left out")),
             }
@@ -71,10 +75,19 @@ impl Bake {
         };
         bake.save(&path)?;
         // Another shard's run may have removed them already.
-        shards.iter().for_each(|own| _ = std::fs::remove_file(own));
+        joined.iter().for_each(|own| _ = std::fs::remove_file(own));
         print(path.display())?;
         self.export.iter().try_for_each(|own| export(&bake, own))
     }
+}
+
+/// Finds out before hours of tracing, and not after.
+fn try_writing(bake: &Path) -> Result {
+    let trial =
+        if bake.is_dir() { bake.into() } else { PathBuf::from(format!("{}.{}", bake.display(), std::process::id())) };
+    output::write(&trial, |_| Ok(())).map_err(|error| FileError::new(bake, error.cause))?;
+    _ = std::fs::remove_file(trial);
+    Ok(())
 }
 
 fn trace(baker: &Baker, share: &mut Share, jobs: &[usize]) {
@@ -93,9 +106,17 @@ fn shards_of(bake: &Path) -> Vec<PathBuf> {
     folder.read_dir().into_iter().flatten().flatten().map(|own| own.path()).filter(is_shard).collect()
 }
 
+fn escaped(letter: char) -> String {
+    if letter.is_alphanumeric() || "-_".contains(letter) {
+        letter.into()
+    } else {
+        format!("%{:02x}", u32::from(letter))
+    }
+}
+
 fn export(bake: &renderer::Bake, path: &Path) -> Result {
     for (name, map) in bake.scenarios().filter_map(|name| Some((name, bake.scenario(name)?.light_map))) {
-        let path = match name.replace(|own: char| !own.is_alphanumeric(), "_") {
+        let path = match name.chars().map(escaped).collect::<String>() {
             name if name.is_empty() => path.into(),
             name => path.with_extension(format!("{name}.exr")),
         };

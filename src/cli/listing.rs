@@ -6,7 +6,7 @@ use clap::Args;
 use diptych::assets::Model;
 use diptych::assets::setting::find_name;
 use diptych::hal::{Gpu, Target};
-use diptych::renderer::{Crowding, Light, Method, Output};
+use diptych::renderer::Output;
 use diptych::world::{BUILT_IN, LoadedScene, SceneSource, World};
 
 use super::flags::{DeviceFlags, SceneFlags, TargetFlag, load};
@@ -84,23 +84,21 @@ impl Check {
             rehearse(&scene, Gpu::dry_run(target)).map_err(|error| source.locate(error))?;
         }
         let lights = scene.lights_at_start()?;
-        warn_of_crowding(&lights, scene.lighting.method_for(lights.len()));
+        if let Some(crowding) = scene.crowding()? {
+            log(format_args!(
+                "warning: {crowding}. What is on the tiles takes only the strongest; `--show tiles` shows where"
+            ));
+        }
+        for name in source.scenarios()?.into_iter().filter(|own| *own != scene.scenario) {
+            let warnings =
+                source.in_scenario(&name)?.load()?.warnings.into_iter().filter(|own| !scene.warnings.contains(own));
+            warnings.for_each(|own| log(format_args!("warning: in scenario `{name}`, {own}")));
+        }
         let (models, lights, waters) = (scene.actors.iter().count(), lights.len(), scene.effects.waters.len());
         print(format_args!(
             "{} is valid (models: {models}, lights: {lights}, water: {waters})",
             self.scene.scene.display()
         ))
-    }
-}
-
-fn warn_of_crowding(lights: &[Light], method: Method) {
-    let whom = match method {
-        Method::Loop => return,
-        Method::Tiles => "surfaces take",
-        Method::Prepass => "materials other than the standard one take",
-    };
-    if let Some(crowding) = Crowding::of(lights, method == Method::Prepass) {
-        log(format_args!("warning: {crowding}. There, {whom} only the strongest; `--show tiles` shows where"));
     }
 }
 

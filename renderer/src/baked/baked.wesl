@@ -37,14 +37,15 @@ struct Probing {
     terms: array<Terms, 4>,
 }
 
-@group(0) @binding(24) var baked_atlas: texture_2d<f32>;
-@group(0) @binding(25) var<uniform> bakery: Bakery;
+@group(0) @binding(23) var baked_atlas: texture_2d<f32>;
+@group(0) @binding(24) var<uniform> bakery: Bakery;
 @group(2) @binding(8) var<uniform> probing: Probing;
 
 var<private> here: vec3f;
 var<private> blended: Terms;
 var<private> mapped: vec3f;
 var<private> lean: vec3f;
+var<private> is_mapped: bool;
 
 fn texel_at(at: vec2f) -> vec3f {
     return decode(textureSampleLevel(baked_atlas, smooth_sampler, at * bakery.texel, 0.0));
@@ -67,9 +68,10 @@ fn share_of(room: Room) -> f32 {
     return saturate(1.25 - 1.25 * room.sharpness * length(max(abs(vec4f(here, 1.0) * room.rows) - room.half, vec3f(0.0))));
 }
 
-// `normal` is the one that the light map was baked for.
-fn take_bake(position: vec3f, normal: vec3f, uv: vec2f) {
+// `normal` is the one that the light map was baked for. That is of the front alone, so a back takes probes.
+fn take_bake(position: vec3f, normal: vec3f, uv: vec2f, is_front: bool) {
     here = position;
+    is_mapped = is_front;
     @if(LIGHT_MAP) {
         // A light map has no direction, so bumps and reflections borrow that of the room, or of the sky.
         var left = 1.0;
@@ -85,7 +87,10 @@ fn take_bake(position: vec3f, normal: vec3f, uv: vec2f) {
         lean += bakery.lean * left;
         mapped = in_light_map(uv) * (bakery.scale / (1.0 + dot(lean, normal)));
     }
-    @if(!LIGHT_MAP) {
+    @if(LIGHT_MAP && PROBED) if is_front {
+        return;
+    }
+    @if(PROBED) {
         var shares = max(vec4f(position, 1.0) * probing.shares, vec4f(0.0));
         shares /= dot(shares, vec4f(1.0));
         blended = Terms();
@@ -99,8 +104,11 @@ fn take_bake(position: vec3f, normal: vec3f, uv: vec2f) {
 
 // What a white matt surface sends back.
 fn ambient_light(n: vec3f) -> vec3f {
-    @if(LIGHT_MAP) return mapped * (1.0 + dot(lean, n));
-    @if(!LIGHT_MAP) return max(vec4f(n, 1.0) * blended.linear + (n.xyzz * n.yzxz) * blended.square + blended.last.rgb * (n.x * n.x), vec3f(0.0));
+    @if(!PROBED) return mapped * (1.0 + dot(lean, n));
+    @if(LIGHT_MAP && PROBED) if is_mapped {
+        return mapped * (1.0 + dot(lean, n));
+    }
+    @if(PROBED) return max(vec4f(n, 1.0) * blended.linear + (n.xyzz * n.yzxz) * blended.square + blended.last.rgb * (n.x * n.x), vec3f(0.0));
 }
 
 fn on_level(room: Room, at: vec2f, level: f32) -> vec3f {

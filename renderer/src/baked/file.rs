@@ -6,20 +6,20 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use diptych_assets::{FileError, HdrImage, Mesh, Model, Primitive, Vertex, limits, output};
+use diptych_assets::{Bounds, FileError, HdrImage, Mesh, Model, Primitive, Vertex, limits, output};
 use glam::{Affine3A, UVec2, UVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::level::Digest;
-use super::{BakeSettings, Baked, Harmonics, Level, ProbeGrid, Reflection, ReflectionBox, Scenery};
+use super::{BakeSettings, Baked, Harmonics, Level, Probe, ProbeGrid, Reflection, ReflectionBox, Scenery};
 use crate::hdr;
 
 const SIGNATURE: &[u8] = b"diptych bake ";
 const BLOCK: u32 = 32;
 const TEXELS: usize = (BLOCK * BLOCK) as usize;
-/// No harmonic is more than twice the constant one, so each is a byte's share of that.
-const PROBE_BYTES: usize = 3 * 4 + 24;
+/// No harmonic is more than twice the constant one, so each is a byte's share of that. Its room takes six more.
+const PROBE_BYTES: usize = 3 * 4 + 24 + 6;
 
 /// Where the triangles of one model lie in the light map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -257,14 +257,16 @@ fn number(bytes: &[u8], index: usize) -> f32 {
     Some(f32::from_le_bytes(bytes.as_chunks().0[index])).filter(|own| own.is_finite()).unwrap_or(0.0)
 }
 
-fn pack_probe(Harmonics([constant, rest @ ..]): &Harmonics) -> impl Iterator<Item = u8> {
-    let shares = rest.iter().flat_map(|own| (*own / (*constant + 1e-30) * 63.0).round().to_array());
-    constant.to_array().into_iter().flat_map(f32::to_le_bytes).chain(shares.map(|own| (own as i8).cast_unsigned()))
+fn pack_probe(Probe { light: Harmonics([constant, rest @ ..]), room }: &Probe) -> impl Iterator<Item = u8> {
+    let shares =
+        rest.iter().map(|own| *own / (*constant + 1e-30) * 63.0).chain([room.min, room.max].map(|own| own * 50.0));
+    let shares = shares.flat_map(|own| own.round().to_array()).map(|own| (own as i8).cast_unsigned());
+    constant.to_array().into_iter().flat_map(f32::to_le_bytes).chain(shares)
 }
 
-fn unpack_probe(bytes: &[u8; PROBE_BYTES]) -> Harmonics {
+fn unpack_probe(bytes: &[u8; PROBE_BYTES]) -> Probe {
     let constant = Vec3::from([0, 1, 2].map(|own| number(bytes, own)));
-    let share =
-        |term: usize| Vec3::from([0, 1, 2].map(|own| f32::from(bytes[9 + 3 * term + own].cast_signed()))) / 63.0;
-    Harmonics(std::array::from_fn(|term| if term == 0 { constant } else { constant * share(term) }))
+    let three = |index: usize| Vec3::from([0, 1, 2].map(|own| f32::from(bytes[9 + 3 * index + own].cast_signed())));
+    let light = Harmonics(std::array::from_fn(|term| if term == 0 { constant } else { constant * three(term) / 63.0 }));
+    Probe { light, room: Bounds { min: three(9) / 50.0, max: three(10) / 50.0 } }
 }

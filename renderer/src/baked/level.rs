@@ -73,14 +73,13 @@ impl Skylight {
 }
 
 impl Scenery {
-    /// The parts that light meets: rigid triangles that cannot be seen through. Each comes with its place in one copy.
+    /// Its rigid triangles, but for glass. Each part comes with its place in one copy. What is blended takes light and blocks none.
     pub fn parts(&self) -> impl Iterator<Item = (Part<'_>, Affine3A)> {
-        let is_solid = |own: &Part| {
-            let material = &self.model.materials[own.primitive.material];
-            let is_clear = material.alpha == AlphaMode::Blend || material.transmission > 0.0;
-            own.primitive.topology == Topology::Triangles && own.skin.is_none() && !is_clear
+        let is_lit = |own: &Part| {
+            let is_glass = self.model.materials[own.primitive.material].transmission > 0.0;
+            own.primitive.topology == Topology::Triangles && own.skin.is_none() && !is_glass
         };
-        self.model.parts().filter(is_solid).filter_map(|own| Some((own, *self.nodes.get(own.node)? * own.instance)))
+        self.model.parts().filter(is_lit).filter_map(|own| Some((own, *self.nodes.get(own.node)? * own.instance)))
     }
 
     /// Whether one of those has a place in the light map. What is shown many times over, or changes its shape, takes probes.
@@ -181,7 +180,13 @@ impl Level {
         let mut digest = Digest::default();
         for own in &self.scenery {
             for material in &own.model.materials {
-                let cutoff = if let AlphaMode::Mask(own) = material.alpha { own } else { -1.0 };
+                let cutoff = if let AlphaMode::Mask(own) = material.alpha {
+                    own
+                } else if material.alpha == AlphaMode::Blend {
+                    -2.0
+                } else {
+                    -1.0
+                };
                 digest.add(material.base_color.to_array().into_iter().chain([cutoff, material.double_sided.into()]));
                 digest.add_light(material.emissive * material.emissive_strength);
                 for map in [MapKind::BaseColor, MapKind::Emissive].into_iter().filter_map(|kind| material.map(kind)) {

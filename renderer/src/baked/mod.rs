@@ -14,7 +14,7 @@ use glam::{UVec2, Vec3};
 pub use harmonics::Harmonics;
 pub use level::{Level, Scenery, Skylight};
 pub(crate) use probes::Probing;
-pub use probes::{Ambient, ProbeGrid};
+pub use probes::{Ambient, Probe, ProbeGrid};
 pub use settings::{BakeSettings, ProbeVolume, ReflectionBox};
 
 /// One scenario's baked light, ready to draw.

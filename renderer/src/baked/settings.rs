@@ -59,6 +59,9 @@ impl Default for BakeSettings {
 impl BakeSettings {
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
+        if self.file.as_ref().is_some_and(|own| own.extension().is_none_or(|own| !own.eq_ignore_ascii_case("bake"))) {
+            return Err(SettingError::new("file", "must end in .bake"));
+        }
         setting::within("density", self.density, 1e-3..=1e4)?;
         setting::within("size", self.size, 32..=3840)?;
         setting::within("samples", self.samples, 8..=1 << 20)?;

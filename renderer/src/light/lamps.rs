@@ -10,10 +10,9 @@ use super::regime::Source;
 use super::table::LampTable;
 use super::tiles::Tiles;
 use super::volumes::Volumes;
-use super::{FEW_LIGHTS, Method, Regime};
+use super::{Method, Regime};
 use crate::Scene;
 use crate::shadow::LampShadows;
-use crate::view::View;
 
 pub(crate) struct LampPlan {
     /// All that shine, in sight or not. Empty if the uniforms hold them.
@@ -26,7 +25,7 @@ pub(crate) struct LampPlan {
 
 impl LampPlan {
     /// `sun` is the live one.
-    pub fn new(scene: &Scene, view: &View, sun: Option<&Light>, pre_exposure: f32) -> Self {
+    pub fn new(scene: &Scene, sun: Option<&Light>, pre_exposure: f32) -> Self {
         let is_lamp = |own: &&Light| own.kind != LightKind::Directional && own.intensity > 0.0;
         let mut lights: Scratch<_> = scene.live_lights().filter(is_lamp).copied().collect();
         let has_shadows = lights.iter().any(|own| own.shadow_size.is_some());
@@ -34,7 +33,7 @@ impl LampPlan {
         let is_plain = !has_shadows && !has_functions && lights.iter().all(|own| own.min_roughness == 0.0);
         let source = match scene.lighting.method_for(scene.live_lights().count()) {
             _ if lights.is_empty() => Source::Listed,
-            Method::Loop if is_plain && scene.live_lights().count() <= FEW_LIGHTS => Source::Listed,
+            Method::Loop if is_plain && scene.lighting.method.is_none() => Source::Listed,
             Method::Loop => Source::Table,
             Method::Tiles => Source::Tiles,
             Method::Prepass if lights.iter().any(|own| own.treats_all_as_standard) => Source::Mixed,
@@ -45,7 +44,7 @@ impl LampPlan {
         Self {
             lights,
             regime: Regime { source, has_shadows, has_functions, ..Regime::default() },
-            first_tile: Tiles::first_for(view.eye, view.forward),
+            first_tile: Tiles::first_for(scene.camera),
             pre_exposure,
             projector: Projector::new(scene.slides, function, scene.time),
         }

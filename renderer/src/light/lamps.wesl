@@ -3,7 +3,7 @@
 import package::brdf::PI;
 import package::functions::projected;
 import package::lighting::{PackedLight, arriving};
-import package::pcf::{in_atlas, lamp_shadows};
+import package::pcf::{in_atlas, lamp_texel_size};
 
 @group(0) @binding(15) var lamp_table: texture_2d<f32>;
 
@@ -68,7 +68,7 @@ fn unshadowed(index: i32, lamp: PackedLight, position: vec3f, normal: vec3f, is_
     }
     let lens = lamp_texel(index, 7).zw;
     let axes = lamp_axes(index, lamp);
-    let texels = cell.z / lamp_shadows.texel;
+    let texels = cell.z / lamp_texel_size();
     let lift = 2.0 * distance(position, lamp.position) / (lens.y * texels);
     var way = (position + normal * lift - lamp.position) * axes;
     var lean = normal * axes;

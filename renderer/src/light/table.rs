@@ -37,9 +37,10 @@ block! {
 }
 
 /// To the right of a light, above it and ahead of it.
-pub(crate) fn axes(direction: Vec3) -> [Vec3; 3] {
-    let forward = direction.normalize();
-    let right = forward.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X);
+pub(crate) fn axes(light: &Light) -> [Vec3; 3] {
+    let forward = light.direction.normalize();
+    let sides = [light.up, Vec3::NEG_Z].map(|own| forward.cross(own.normalize_or_zero()));
+    let right = sides.into_iter().find(|own| own.length() > 1e-5).map_or(Vec3::X, Vec3::normalize);
     [right, right.cross(forward), forward]
 }
 
@@ -49,7 +50,7 @@ impl Record {
             light: PackedLight::of(light, pre_exposure),
             min_roughness: light.min_roughness,
             treats_all_as_standard: light.treats_all_as_standard.into(),
-            right: axes(light.direction)[0],
+            right: axes(light)[0],
             focus: if light.kind == LightKind::Spot { light.cone[1].min(80.0).to_radians().tan().recip() } else { 0.0 },
             ..Self::zeroed()
         };

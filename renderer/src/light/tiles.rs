@@ -4,6 +4,7 @@ use diptych_assets::{Bounds, Light, LightKind, luminance};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::range;
+use crate::Camera;
 
 /// Along a side of the map.
 pub const TILES: i32 = 128;
@@ -19,7 +20,7 @@ const AHEAD: f32 = 96.0;
 pub(crate) struct Tiles {
     /// Those of each tile's lights, in falling order.
     claims: Vec<[f32; SLOTS]>,
-    /// The lights that reach each tile, less those that the pre-pass draws on everything.
+    /// The lights that reach each tile.
     pub counts: Vec<u16>,
 }
 
@@ -34,8 +35,10 @@ pub(crate) fn reach(light: &Light, range: f32) -> Bounds {
 }
 
 impl Tiles {
-    pub fn first_for(eye: Vec3, forward: Vec3) -> IVec2 {
-        ((eye.xz() + forward.xz() * AHEAD) / TILE).floor().as_ivec2() - TILES / 2
+    /// An orthographic camera may stand any way back from what it shows.
+    pub fn first_for(camera: &Camera) -> IVec2 {
+        let ahead = camera.position + (camera.look_at - camera.position).normalize_or_zero() * AHEAD;
+        (if camera.height.is_some() { camera.look_at } else { ahead }.xz() / TILE).floor().as_ivec2() - TILES / 2
     }
 
     /// Gives each texel the indices of its tile's strongest lights, and -1 for a slot that is free.
@@ -60,7 +63,7 @@ impl Tiles {
                 let claim = strength * (1.0 - gap * gap) / (apart.length_squared() + 1.0);
                 // Only what is seen through needs a slot for such a light, so it yields to all others.
                 let (claim, at) = (if is_spare { -1.0 / (claim + 1e-20) } else { claim }, place(tile));
-                self.counts[at] += u16::from(!is_spare);
+                self.counts[at] += 1;
                 let (claims, slots) = (&mut self.claims[at], texels[at].as_mut());
                 let Some(slot) = claims.iter().position(|&own| claim > own) else { continue };
                 claims[slot..].rotate_right(1);
@@ -88,7 +91,7 @@ pub struct Crowding {
 
 impl Crowding {
     /// Looks all over a level. Lights with no range reach as far as they do at an exposure of 0 stops.
-    pub fn of(lights: &[Light], has_prepass: bool) -> Option<Self> {
+    pub fn of(lights: &[Light]) -> Option<Self> {
         let mut windows = std::collections::BTreeSet::new();
         for (light, range) in lights.iter().filter_map(|own| Some((own, range(own, 1.0)?))) {
             let corners = reach(light, range.min(TILES as f32 * TILE / 2.0)).corners();
@@ -97,7 +100,7 @@ impl Crowding {
         let (mut map, mut texels) = (Tiles::default(), vec![Vec4::ZERO; (TILES * TILES) as usize]);
         let mut found = Self { tiles: 0, most: SLOTS, worst: Vec2::ZERO };
         for first in windows.into_iter().map(|own| IVec2::from(own) * TILES) {
-            map.fill(first, lights, 1.0, has_prepass, &mut texels);
+            map.fill(first, lights, 1.0, false, &mut texels);
             for (at, count) in (0..).zip(map.counts.iter().map(|&own| usize::from(own))).filter(|own| own.1 > SLOTS) {
                 found.tiles += 1;
                 if count > found.most {

@@ -39,6 +39,10 @@ pub(crate) struct Casting {
 }
 
 impl Meshes {
+    pub(super) fn culls_on_device(&self, gpu: &Gpu) -> bool {
+        gpu.capabilities().multi_draw && !self.groups.probes_each(self.lighting.as_ref())
+    }
+
     /// `sun` is the plan of the maps that are drawn in this frame, and whether only what the camera sees takes shadows from them.
     pub fn cull(
         &mut self,
@@ -48,11 +52,12 @@ impl Meshes {
         size: UVec2,
         sun: Option<(&ShadowPlan, bool)>,
     ) -> Result<()> {
+        let is_indirect = self.culls_on_device(gpu);
         let Self { culler, groups, models, .. } = self;
         let (gauge, sight) = (self.draws.gauge, |own: &View| if culling.frustum { own.sight() } else { Sight::ALL });
         let one_map = sun.map(|own| own.0).filter(|own| own.cascades.is_none());
         culler.sights = [Some(sight(view)), one_map.map(|own| sight(&View::through(own.fit.world_to_clip)))];
-        (culler.has_pyramids, culler.is_indirect) = ([false; 2], gpu.capabilities().multi_draw && !groups.is_empty());
+        (culler.has_pyramids, culler.is_indirect) = ([false; 2], is_indirect && !groups.is_empty());
         if groups.is_empty() {
             return Ok(());
         }

@@ -21,7 +21,11 @@ impl Illumination {
 
     /// An instance's own light from the probes or, if it has none, that around a box.
     pub(super) fn probing(&self, own: Option<&Ambient>, bounds: &Bounds) -> Option<Probing> {
-        let ambient = own.copied().or_else(|| Some(self.baked.as_ref()?.ambient(&Ambient::points_in(bounds, 4))))?;
+        // In a long box, a tetrahedron would give each end light from the other.
+        let size = bounds.size();
+        let count = if size.max_element() > 1.5 * (size.element_sum() - size.max_element()) { 2 } else { 4 };
+        let ambient =
+            own.copied().or_else(|| Some(self.baked.as_ref()?.ambient(&Ambient::points_in(bounds, count))))?;
         Some(Probing::of(&ambient, self.uniforms.pre_exposure))
     }
 }

@@ -99,9 +99,10 @@ fn point_of(in: Varyings, is_front: bool) -> Point {
     return point;
 }
 
-fn lit(in: Varyings, point: Point, color: vec3f) -> vec3f {
-    @if(LIGHT_MAP) take_bake(point.position, geometric_normal(point), in.light_uv);
-    @if(BAKED && !LIGHT_MAP) take_bake(point.position, vec3f(0.0), vec2f(0.0));
+fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
+    let point = point_of(in, is_front);
+    @if(LIGHT_MAP) take_bake(point.position, geometric_normal(point), in.light_uv, is_front);
+    @if(BAKED && !LIGHT_MAP) take_bake(point.position, vec3f(0.0), vec2f(0.0), false);
     let surface = surface_at(point, color);
     var masked = vec4f(1.0);
     @if(SCREEN_MASK) masked = mask_under(in.clip);
@@ -163,7 +164,7 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     @if(!WHITE) let color = saturate(base_color(in.uvs) * in.color);
     @if(UNLIT) let light = color.rgb * authored();
     @if(BARE) let light = (color.rgb + emissive(in.uvs)) * authored();
-    @if(!UNLIT && !BARE) let light = lit(in, point_of(in, is_front), color.rgb);
+    @if(!UNLIT && !BARE) let light = lit(in, is_front, color.rgb);
     cut_out(in);
     var out = vec4f(storable(light), 1.0);
     @if(HAZE) out = mix(vec4f(lighting.haze.rgb, 1.0), out, clarity(distance(in.position, view.eye)));

@@ -172,7 +172,7 @@ impl Meshes {
 
     /// The same for the groups. `is_culled` is whether they are drawn for a [`Viewer`].
     pub fn prepare_groups(&mut self, gpu: &mut Gpu, purpose: Purpose, shadows: Shadows, is_culled: bool) -> Result<()> {
-        let listed = is_culled && gpu.capabilities().multi_draw;
+        let listed = is_culled && self.culls_on_device(gpu);
         self.groups.prepare(gpu, &mut self.pipelines, (purpose, shadows, self.lighting.as_ref()), listed)?;
         if purpose != Purpose::Edges || gpu.is_dry() {
             return Ok(());

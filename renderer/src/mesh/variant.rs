@@ -131,9 +131,10 @@ impl Variant {
         !self.is_simple() && self.layers == Layers::default()
     }
 
-    /// Whether it takes a bake's probes, and not its light map.
+    /// Whether it takes a bake's probes: all over, or on its back. A cut-out's light map is of both sides.
     pub fn is_probed(&self) -> bool {
-        self.regime.is_baked && !self.has_light_map()
+        let shows_back = self.double_sided || self.purpose == Purpose::ShadeBack;
+        self.regime.is_baked && (!self.has_light_map() || shows_back && !self.masked)
     }
 
     /// A dial can turn a surface into glass, which has no room for the coordinates.
@@ -276,6 +277,7 @@ impl Variant {
             ("IS_STANDARD", self.regime.source == Source::Buffers),
             ("UNWRAPPED", self.unwrapped),
             ("LIGHT_MAP", self.has_light_map()),
+            ("PROBED", self.is_probed()),
             ("HAZE", self.hazy),
             ("BACKLIT", backlight),
             ("SHEEN", sheen),

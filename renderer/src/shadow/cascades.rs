@@ -6,7 +6,7 @@ use diptych_hal::{Rect, block};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{Cascades, ShadowFit};
-use crate::light::toward;
+use crate::light::{Projector, toward};
 use crate::mesh::Meshes;
 use crate::view::View;
 use crate::{Scene, Sun};
@@ -22,7 +22,7 @@ block! {
 }
 
 block! {
-    pub(crate) struct SunMaps { maps: [SunMap; 12], fade: Vec4, texel: f32, softness: f32, _padding: Vec2 }
+    pub(crate) struct SunMaps { maps: [SunMap; 12], projector: Projector, fade: Vec4, texel: f32, softness: f32, _padding: Vec2 }
 }
 
 pub(super) struct Cell {
@@ -152,9 +152,9 @@ impl CascadePlan {
     }
 
     /// The finest map is first.
-    pub(super) fn uniforms(&self) -> SunMaps {
+    pub(super) fn uniforms(&self, projector: Projector) -> SunMaps {
         let (side, softness) = (self.atlas.x as f32, self.settings.softness);
-        let mut all = SunMaps { fade: self.fade, texel: side.recip(), softness, ..SunMaps::zeroed() };
+        let mut all = SunMaps { projector, fade: self.fade, texel: side.recip(), softness, ..SunMaps::zeroed() };
         for (map, Cell { fit, corner, bias, depths }) in all.maps.iter_mut().zip(self.cells.iter()) {
             let texel = fit.side / fit.size as f32;
             *map = SunMap {

@@ -1,6 +1,8 @@
 // The sun's atlas: cascades, objects' maps and close-ups. A point takes the finest that covers it.
 
+import package::functions::Projector;
 import package::pcf::{Filter, filtered, plane_of, tap_on};
+import package::shadow::shadow_map;
 
 struct SunMap {
     // From the world to its own coordinates and depth.
@@ -17,18 +19,23 @@ struct SunMap {
 
 struct SunMaps {
     maps: array<SunMap, 12>,
+    // A shader has few uniform blocks, and Mesa 22's Vulkan driver crashes if it binds both this and the projector's own.
+    projector: Projector,
     // From the world to how far the shadows have faded with distance.
     fade: vec4f,
     texel: f32,
     softness: f32,
 }
 
-@group(0) @binding(20) var<uniform> sun_maps: SunMaps;
+@group(0) @binding(19) var<uniform> sun_maps: SunMaps;
 
 // One map gives way to the next over 1/20 of its side.
 const HANDOVER: f32 = 20.0;
 // The texels on each side of a map that the filter may reach into.
 const MARGIN: f32 = 6.0;
+
+// The metres that the filter should span, if that is more than it does.
+var<private> footprint: f32;
 
 fn shadow_fade(position: vec3f) -> f32 {
     return saturate(dot(sun_maps.fade, vec4f(position, 1.0)));
@@ -51,11 +58,12 @@ fn in_cascades(position: vec3f, normal: vec3f, taps: i32) -> f32 {
         }
         let lean = (vec4f(normal, 0.0) * map.rows).xy * (map.cell.w * map.cell.z / sun_maps.texel);
         let slope = lean / max(dot(normal, map.toward), 1e-3);
-        let plane = plane_of(vec3f(map.cell.xy + at.xy * map.cell.z, at.z), slope, map.unit, Filter(sun_maps.texel, sun_maps.softness, map.bias));
+        let softness = clamp(footprint / (3.0 * map.cell.w), sun_maps.softness, 3.0);
+        let plane = plane_of(vec3f(map.cell.xy + at.xy * map.cell.z, at.z), slope, map.unit, Filter(sun_maps.texel, softness, map.bias));
         if taps == 1 {
-            shaded += left * weight * (1.0 - tap_on(plane, vec2f(0.0), true));
+            shaded += left * weight * (1.0 - tap_on(shadow_map, plane, vec2f(0.0)));
         } else {
-            shaded += left * weight * (1.0 - filtered(plane, taps > 4, true));
+            shaded += left * weight * (1.0 - filtered(shadow_map, plane, taps > 4));
         }
         left -= left * weight;
     }

@@ -1,4 +1,4 @@
-use diptych_hal::{Compare, Gpu, PassRecorder, Pipeline, PipelineDesc, Result, Texture, shader_file};
+use diptych_hal::{Compare, Gpu, Label, PassRecorder, Pipeline, PipelineDesc, Result, Texture, shader_file};
 use glam::IVec2;
 
 use crate::shaders::shader;
@@ -8,6 +8,10 @@ use crate::shaders::shader;
 pub struct Copier {
     copy: Pipeline,
     clear: Pipeline,
+}
+
+fn label() -> Label {
+    Label { model: "shadows".into(), material: "cache".into() }
 }
 
 impl Copier {
@@ -22,12 +26,13 @@ impl Copier {
 
     /// Each texel takes the one that lies `shift` further on in a square source, or is cleared if there is none.
     pub fn copy(&self, pass: &mut PassRecorder, source: Texture, side: u32, shift: IVec2) {
+        pass.label(label);
         let shift = pass.uniforms(&[shift, IVec2::splat(side as i32 - 1)].map(|own| own.as_vec2()));
         pass.pipeline(self.copy).bind(1, &[source.into(), shift.into()]).draw(0..3, 0..1);
     }
 
     pub fn clear(&self, pass: &mut PassRecorder) {
-        pass.pipeline(self.clear).draw(0..3, 0..1);
+        pass.label(label).pipeline(self.clear).draw(0..3, 0..1);
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {

@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 
 use diptych_assets::{Bounds, Light, LightKind, Scratch};
-use diptych_hal::{BufferSlice, Format, Frame, Gpu, Load, Rect, Result, Texture, TextureDesc, block};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use diptych_hal::{Format, Frame, Gpu, Load, Rect, Result, Texture, TextureDesc};
+use glam::{Mat4, UVec2, Vec3, Vec4};
 
 use super::copy::Copier;
-use super::settings::BIAS;
 use crate::Role;
 use crate::light::{LampPlan, axes, range, reach, sphere};
 use crate::mesh::{Casting, Draw, Meshes};
@@ -18,10 +17,6 @@ pub const MAX_SHADOWED: usize = 64;
 const SMALLEST: u32 = 32;
 /// The texels on each side of a cell that the filter may reach into.
 const MARGIN: f32 = 4.0;
-
-block! {
-    pub(crate) struct Filter { texel: f32, softness: f32, bias: Vec2 }
-}
 
 /// One light's cells, which lie in a row that wraps.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +106,7 @@ impl LampShadow {
 
     /// As `unshadowed` in `lamps.wesl` reads it.
     fn view(&self, light: &Light, range: f32, face: u32) -> (View, Sight) {
-        let (all, first) = (axes(light.direction), face as usize / 2);
+        let (all, first) = (axes(light), face as usize / 2);
         let row = |axis: Vec3| axis.extend(-axis.dot(light.position));
         let ahead = row(all[(first + 2) % 3]) * if face.is_multiple_of(2) { 1.0 } else { -1.0 };
         let [x, y] = [first, (first + 1) % 3].map(|own| row(all[own]) * self.focus);
@@ -127,7 +122,7 @@ impl LampShadow {
 struct Held {
     place: (UVec2, u32, u32),
     lens: [f32; 3],
-    light: [Vec3; 2],
+    light: [Vec3; 3],
     casters: u64,
 }
 
@@ -153,7 +148,7 @@ impl LampAtlas {
         meshes: &mut Meshes,
         (shadows, plan): (&LampShadows, &LampPlan),
         copier: Copier,
-    ) -> Option<(Texture, BufferSlice)> {
+    ) -> Option<Texture> {
         let (atlas, side) = self.texture?;
         let (mut stale, mut held) = (Scratch::<(usize, f32, Bounds)>::default(), Scratch::<Held>::default());
         for (index, own) in shadows.all.iter().enumerate() {
@@ -165,7 +160,7 @@ impl LampAtlas {
             let now = (!meshes.draws().any(|draw| moves(draw) && is_near(draw))).then(|| Held {
                 place: (own.corner, own.side, own.faces),
                 lens: [own.near, own.focus, range],
-                light: [light.position, light.direction],
+                light: [light.position, light.direction, light.up],
                 casters: meshes.fingerprint(is_near),
             });
             stale.extend(now.is_none_or(|now| !self.held.contains(&now)).then_some((index, range, bounds)));
@@ -191,7 +186,7 @@ impl LampAtlas {
                 }
             }
         }
-        Some((atlas, frame.uniforms(&Filter { texel: 1.0 / side as f32, softness: 1.0, bias: BIAS.into() })))
+        Some(atlas)
     }
 
     pub fn forget(&mut self) {

@@ -22,8 +22,8 @@ use diptych_hal::{BufferSlice, Format, Frame, Gpu, Shader, Texture, TextureDesc}
 pub(crate) use fit::ShadowFit;
 use glam::{Mat4, UVec2, Vec3};
 use lamp_atlas::LampAtlas;
+pub(crate) use lamp_atlas::LampShadows;
 pub use lamp_atlas::MAX_SHADOWED;
-pub(crate) use lamp_atlas::{Filter, LampShadows};
 use mask::Masker;
 pub(crate) use screen::{MaskPlan, ScreenMask};
 pub use settings::{Cascades, Closeup, Role, ShadowFilter, StageShadows};
@@ -168,8 +168,8 @@ pub(crate) struct ShadowMaps {
     pub mask: Option<Texture>,
     pub silhouettes: Option<Texture>,
     pub cascades: Option<BufferSlice>,
-    /// The other lights' atlas, and how it is filtered.
-    pub lamps: Option<(Texture, BufferSlice)>,
+    /// The other lights' atlas.
+    pub lamps: Option<Texture>,
 }
 
 struct Baked {
@@ -269,7 +269,7 @@ impl Shadower {
         let sun = match (plan.cascades().zip(self.copier), &plan.shadows) {
             (Some((own, copier)), _) => ShadowMaps {
                 map: Some(self.sun_atlas.draw(frame, meshes, own, copier, &plan.sights)),
-                cascades: Some(frame.uniforms(&own.uniforms())),
+                cascades: Some(frame.uniforms(&own.uniforms(plan.lamps.projector))),
                 ..ShadowMaps::default()
             },
             (None, Some(own)) => self.draw_one(frame, meshes, own, &plan.view, &plan.sights),

@@ -1,6 +1,6 @@
 // Percentage-closer filters for the sun's atlas and the lamps'. Each tap is compared with the receiver's own plane.
 
-import package::shadow::{shadow_map, shadow_sampler};
+import package::shadow::shadow_sampler;
 
 struct Filter {
     // A texel's share of the atlas, and the texels from one tap to the next.
@@ -11,7 +11,6 @@ struct Filter {
 }
 
 @group(0) @binding(16) var lamp_atlas: texture_depth_2d;
-@group(0) @binding(19) var<uniform> lamp_shadows: Filter;
 
 // The texels that this pixel has read, for the view that shows them.
 var<private> fetches: f32;
@@ -30,35 +29,30 @@ fn plane_of(at: vec3f, slope: vec2f, unit: f32, own: Filter) -> Plane {
     return Plane(vec3f(at.xy, at.z - bias * unit), own.texel * own.softness, held * (unit * own.softness));
 }
 
-fn tap_on(plane: Plane, offset: vec2f, is_sun: bool) -> f32 {
-    let uv = plane.at.xy + offset * plane.step;
-    let depth = saturate(plane.at.z + dot(offset, plane.rise));
+fn tap_on(map: texture_depth_2d, plane: Plane, offset: vec2f) -> f32 {
     fetches += 1.0;
-    @if(CASCADES && !LAMP_SHADOWS) return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
-    @if(!CASCADES) return textureSampleCompareLevel(lamp_atlas, shadow_sampler, uv, depth);
-    @if(CASCADES && LAMP_SHADOWS) {
-        if is_sun {
-            return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
-        }
-        return textureSampleCompareLevel(lamp_atlas, shadow_sampler, uv, depth);
-    }
+    return textureSampleCompareLevel(map, shadow_sampler, plane.at.xy + offset * plane.step, saturate(plane.at.z + dot(offset, plane.rise)));
 }
 
-fn four_taps(plane: Plane, reach: vec2f, is_sun: bool) -> f32 {
+fn four_taps(map: texture_depth_2d, plane: Plane, reach: vec2f) -> f32 {
     let crossed = vec2f(reach.x, -reach.y);
-    return tap_on(plane, reach, is_sun) + tap_on(plane, -reach, is_sun) + tap_on(plane, crossed, is_sun) + tap_on(plane, -crossed, is_sun);
+    return tap_on(map, plane, reach) + tap_on(map, plane, -reach) + tap_on(map, plane, crossed) + tap_on(map, plane, -crossed);
 }
 
 // Four taps, or the full filter: sixteen, with binomial weights.
-fn filtered(plane: Plane, is_wide: bool, is_sun: bool) -> f32 {
-    let inner = four_taps(plane, vec2f(0.5), is_sun);
+fn filtered(map: texture_depth_2d, plane: Plane, is_wide: bool) -> f32 {
+    let inner = four_taps(map, plane, vec2f(0.5));
     if !is_wide {
         return inner / 4.0;
     }
-    let edges = four_taps(plane, vec2f(1.5, 0.5), is_sun) + four_taps(plane, vec2f(0.5, 1.5), is_sun);
-    return (9.0 * inner + 3.0 * edges + four_taps(plane, vec2f(1.5), is_sun)) / 64.0;
+    let edges = four_taps(map, plane, vec2f(1.5, 0.5)) + four_taps(map, plane, vec2f(0.5, 1.5));
+    return (9.0 * inner + 3.0 * edges + four_taps(map, plane, vec2f(1.5))) / 64.0;
+}
+
+fn lamp_texel_size() -> f32 {
+    return 1.0 / f32(textureDimensions(lamp_atlas).x);
 }
 
 fn in_atlas(at: vec3f, slope: vec2f, unit: f32, is_wide: bool) -> f32 {
-    return filtered(plane_of(at, slope, unit, lamp_shadows), is_wide, false);
+    return filtered(lamp_atlas, plane_of(at, slope, unit, Filter(lamp_texel_size(), 1.0, vec2f(0.5, 6.0))), is_wide);
 }

@@ -1,6 +1,6 @@
 // The mask on the screen. The sun's filter is run at a quarter of the size first, and in full only where that is not enough.
 
-import package::cascades::in_cascades;
+import package::cascades::{footprint, in_cascades};
 import package::lamps::{lamp_at, unshadowed};
 import package::lighting::arriving;
 import package::pcf::fetches;
@@ -47,6 +47,8 @@ fn sample_coarsely(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     if distance == 0.0 {
         return vec4f(0.0);
     }
+    // The taps are spread over all of the texel's pixels, or a thin shadow could pass between two texels.
+    footprint = 4.0 * length(point_of(pixel + 1, distance) - point_of(pixel, distance));
     let share = filtered_in_full(pixel, distance);
     return vec4f(floor(share * 255.0 + 0.5), fetches + 1.0, 255.0, 0.0) / 255.0;
 }

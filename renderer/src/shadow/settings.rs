@@ -84,12 +84,9 @@ pub struct Cascades {
 
 impl Default for Cascades {
     fn default() -> Self {
-        Self { count: 3, spread: 3.5, softness: 1.0, bias: BIAS, filter: ShadowFilter::Penumbrae, cache: 8 }
+        Self { count: 3, spread: 3.5, softness: 1.0, bias: [0.5, 6.0], filter: ShadowFilter::Penumbrae, cache: 8 }
     }
 }
-
-/// The default bounds of every map's bias.
-pub(super) const BIAS: [f32; 2] = [0.5, 6.0];
 
 fn check_bias([least, most]: [f32; 2]) -> Result<(), SettingError> {
     setting::within("bias", most, 0.0..=100.0).and(setting::within("bias", least, 0.0..=most))

@@ -49,6 +49,12 @@ fn a_bake_is_found_beside_its_scene_and_says_what_has_made_it_stale() {
             "{change}"
         );
     }
+    assert!(
+        warnings(&folder, " --set scenarios.night.lights.lamp.intensity=1").contains("in scenario `night`, the bake")
+    );
+    assert!(
+        warnings(&folder, " --set keys.lighting.rig.stops=[{time=0,value=0}]").contains("stays as it is at frame 0")
+    );
     folder.stdout("render scene.toml -o with.png");
     folder.stdout("render scene.toml -o without.png --set bake.enabled=false");
     assert_ne!(folder.read("with.png"), folder.read("without.png"));
@@ -66,7 +72,7 @@ fn a_bake_is_found_beside_its_scene_and_says_what_has_made_it_stale() {
 }
 
 #[test]
-fn shards_make_the_same_bake_and_leave_nothing_behind() {
+fn shards_make_the_same_bake_and_only_those_of_another_are_left() {
     let folder = level();
     folder.stdout("bake scene.toml -o whole.bake");
     folder.stdout("bake scene.toml --shard 1/2 --set bake.seed=1");
@@ -74,7 +80,7 @@ fn shards_make_the_same_bake_and_leave_nothing_behind() {
     ended(folder.run("bake scene.toml --shard 1/3"), 0, "other shards are lacking");
     assert_eq!(folder.stdout("bake scene.toml --shard 2/3"), "scene.bake.2-of-3\nscene.bake\n");
     assert_eq!(folder.read("scene.bake"), folder.read("whole.bake"));
-    assert_eq!(folder.names(), ["scene.bake", "scene.toml", "whole.bake"]);
+    assert_eq!(folder.names(), ["scene.bake", "scene.bake.1-of-2", "scene.toml", "whole.bake"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -95,8 +101,9 @@ fn an_interrupted_bake_or_a_full_disk_leaves_the_old_one_whole() {
 #[test]
 fn what_cannot_be_baked_and_crowded_tiles_are_named() {
     let folder = level();
+    ended(folder.run("bake scene.toml --set bake.file=scene.toml"), 2, "`bake.file` must end in .bake");
     ended(folder.run("bake dojo"), 2, "give one with `-o`");
-    ended(folder.run("bake scene.toml --unset models"), 2, "have 0 opaque triangles");
+    ended(folder.run("bake scene.toml --unset models"), 2, "have 0 triangles");
     ended(
         folder.run("bake scene.toml --set scenarios.night.models.crate.scale=2"),
         2,

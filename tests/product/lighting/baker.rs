@@ -84,8 +84,14 @@ fn white_things_vanish_in_a_white_furnace() {
     let level = level(text, 2.0);
     let bake = bake(&level);
     let texels = ["floor", "wall", "roof"].into_iter().flat_map(|name| samples(&level, &bake, name)).map(|own| own.2);
-    let probes =
-        bake.scenario("").unwrap().grids.remove(0).probes.into_iter().flat_map(|own| Vec3::AXES.map(|way| own.at(way)));
+    let probes = bake
+        .scenario("")
+        .unwrap()
+        .grids
+        .remove(0)
+        .probes
+        .into_iter()
+        .flat_map(|own| Vec3::AXES.map(|way| own.light.at(way)));
     let worst = texels.chain(probes).map(|own| (own / 2.0 - 1.0).abs().max_element()).fold(0.0, f32::max);
     assert!(worst < 0.02, "{worst}");
 }
@@ -144,7 +150,7 @@ fn a_cornell_box_has_the_light_that_cycles_gives_it() {
 }
 
 #[test]
-fn no_light_leaks_under_a_wall_and_no_probe_near_one_is_black() {
+fn no_light_leaks_through_a_wall_and_no_probe_near_one_is_black() {
     for thickness in [0.02, 0.3, 0.7] {
         let text = format!(
             "bake = {{ density = 4, samples = 32, volumes.all = {{ position = [0.3, 0, 0], size = [5, 2, 2], spacing = 0.5 }} }}
@@ -160,9 +166,12 @@ fn no_light_leaks_under_a_wall_and_no_probe_near_one_is_black() {
             lit > 0.5 && floor.iter().filter(|own| own.0.x < 0.07 - thickness / 2.0).all(|own| own.2.x < 1e-3 * lit),
             "{thickness}"
         );
-        assert!(baked.grids[0].probes.iter().skip(5).step_by(10).all(|own| own.0[0].x > 0.1 * lit), "{thickness}");
-        assert!(baked.probe(Vec3::X * (0.12 + thickness / 2.0)).at(Vec3::X).x > 0.05 * lit, "{thickness}");
-        assert_eq!(baked.probe(Vec3::NEG_X * 1.5).at(Vec3::Y), Vec3::ZERO);
+        assert!(
+            baked.grids[0].probes.iter().skip(5).step_by(10).all(|own| own.light.0[0].x > 0.1 * lit),
+            "{thickness}"
+        );
+        assert!(baked.probe(Vec3::X * (0.12 + thickness / 2.0)).at(Vec3::X).x > 0.5 * lit, "{thickness}");
+        assert!(baked.probe(Vec3::X * (0.02 - thickness / 2.0)).at(Vec3::X).x < 1e-3 * lit, "{thickness}");
     }
 }
 

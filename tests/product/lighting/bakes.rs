@@ -1,5 +1,6 @@
 //! Baked light as each backend draws it.
 
+use diptych::conformance::{Limit, PictureDifference};
 use diptych::glam::Vec3;
 use diptych::world::{LoadedScene, SceneSource, World};
 
@@ -94,7 +95,7 @@ fn what_moves_fades_to_new_light_at_its_speed_snaps_at_a_cut_and_keeps_its_fade_
     );
     let scene = baked(&text, &[]);
     let mut dark = (*scene.baked.clone().unwrap()).clone();
-    dark.grids[0].probes.fill(Default::default());
+    dark.grids[0].probes.iter_mut().for_each(|own| own.light = Default::default());
     on_each_device(|gpu| {
         let [mut world, mut twin] = [(); 2].map(|()| World::new(gpu, &scene).unwrap());
         (world.baked, twin.baked) = (Some(dark.clone().into()), Some(dark.clone().into()));
@@ -108,6 +109,56 @@ fn what_moves_fades_to_new_light_at_its_speed_snaps_at_a_cut_and_keeps_its_fade_
             .map(|frame| world.seek(gpu, frame).and_then(|()| world.light(gpu)).map(|own| middle(&own).x).unwrap());
         assert!(lights[0] > 0.13 && lights[1] == 0.0, "{lights:?}");
     });
+}
+
+#[test]
+fn each_static_copy_takes_its_own_probes_and_the_back_of_a_two_sided_wall_takes_those_behind_it() {
+    let row = "bake = { density = 1, samples = 8, volumes.all = { position = [0, 1, 0], size = [8, 2, 2], spacing = 0.5 } }
+        models.row = { shape.sphere.radius = 0.4, position = [-3, 1, 0], copies = { count = 3, step = [3, 0, 0] }, material.specular = 0, static = true }
+        lights.red = { position = [-3, 3, 0], color = '#ff0000', range = 3, mobility = 'static' }
+        lights.blue = { position = [3, 3, 0], color = '#0000ff', range = 3, mobility = 'static' }";
+    let inside = "camera = { position = [0, 0, 1], look_at = [0, 0, 0] }
+        bake = { density = 1, samples = 8 }
+        models.room = { shape.box.size = [6, 6, 6], material.double_sided = true }
+        lights.outside = { position = [0, 0, -5], color = '#ff0000', mobility = 'static' }
+        lights.inside = { position = [0.2, 0.1, 0], color = '#0000ff', mobility = 'static' }";
+    let [row, inside] = [baked(row, &[FROM_ABOVE]), baked(inside, &[])];
+    on_each_device(|gpu| {
+        let light = light_of(gpu, &row);
+        let [left, between, right] = [-3.0, 0.0, 3.0].map(|x| at(&light, x, 0.0));
+        assert!(
+            left.x > 0.1 && right.z > 0.1 && left.z + right.x + between.max_element() < 0.01,
+            "{left} {between} {right}"
+        );
+        let wall = middle(&light_of(gpu, &inside));
+        assert!(wall.z > 0.1 && wall.x < 1e-3, "{wall}");
+    });
+}
+
+#[test]
+fn every_kind_of_light_and_shadow_goes_with_every_kind_of_surface_and_the_backends_agree() {
+    let text = "camera = { position = [0, 2, 4], look_at = [0, 0.6, 0] }
+        sun = { illuminance = 2, shadow_size = 128, shadow_distance = 10, cascades = {}, function = { size = 4 } }
+        lighting = { method = 'prepass', picture_size = 16, atlas_size = 256 }
+        capsule_shadows = {}
+        bake = { density = 1, samples = 8, reflections.all = {} }
+        floor = {}
+        water.pond = { position = [0, 0.2, 0], size = [2, 2], cells = 16 }
+        lights.spot = { kind = 'spot', shadow_size = 64, standard = true, function.kind = 'caustics' }
+        lights.point = { position = [1, 1, 1], shadow_size = 32 }
+        models.ghost = { shape.figure = {}, material.opacity = 0.5 }
+        models.crate = { shape.box = {}, position = [-1, 0.5, 0], material.double_sided = true }";
+    for shading in ["shading=physical", "shading=simple"] {
+        let scene = baked(text, &[shading]);
+        let pictures = DEVICES.map(|own| {
+            let gpu = &mut open(own);
+            World::new(gpu, &scene).unwrap().picture(gpu).unwrap()
+        });
+        assert!(
+            pictures.iter().all(|own| PictureDifference::between(own, &pictures[2], Limit::NATIVE).is_within_limit()),
+            "{shading}"
+        );
+    }
 }
 
 #[test]

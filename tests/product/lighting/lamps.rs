@@ -70,7 +70,7 @@ fn the_tiles_match_that_loop_while_no_more_than_four_lights_overlap() {
     let all = [SIZE, FROM_ABOVE, GLOSSY, "lighting.method=tiles"].into_iter().chain(rows.iter().map(String::as_str));
     let scene = scene(&Vec::from_iter(all));
     let mut lights = scene.lights_at_start().unwrap();
-    assert_eq!((lights.len(), Crowding::of(&lights, false)), (49, None));
+    assert_eq!((lights.len(), Crowding::of(&lights)), (49, None));
     on_each_device(|gpu| {
         assert!(worst(&light_of(gpu, &scene), looped(&scene, true)) < 0.003);
         let mut world = World::new(gpu, &scene).unwrap();
@@ -78,7 +78,7 @@ fn the_tiles_match_that_loop_while_no_more_than_four_lights_overlap() {
         assert!(gpu.read_floats(counts).unwrap().chunks(4).all(|own| own[0] == 4.0));
     });
     lights.push(Light { position: Vec3::new(3.0, 1.0, -1.0), range: Some(0.5), ..Light::default() });
-    assert_eq!(Crowding::of(&lights, false), Some(Crowding { tiles: 1, most: 5, worst: [3.0, -1.0].into() }));
+    assert_eq!(Crowding::of(&lights), Some(Crowding { tiles: 1, most: 5, worst: [3.0, -1.0].into() }));
 }
 
 #[test]

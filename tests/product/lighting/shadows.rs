@@ -125,6 +125,24 @@ fn finding_penumbrae_keeps_the_picture_of_the_full_filter_for_under_half_of_its_
 }
 
 #[test]
+fn thin_shadows_are_not_lost_between_coarse_texels() {
+    let railing = "models.bars={ shape.box.size = [0.025, 1.2, 0.025], position = [-2, 0.6, 0], copies = { count = 24, step = [0.17, 0, 0] } }";
+    let base = [
+        "size=[320, 192]",
+        "camera={ position = [0, 2.5, 4], look_at = [0, 0, 0] }",
+        GROUND,
+        railing,
+        "sun={ azimuth = 160, elevation = 35, illuminance = 3 }",
+    ];
+    let scenes =
+        ["penumbrae", "full"].map(|own| scene(&[&base[..], &[&format!("sun.cascades.filter={own}")]].concat()));
+    on_each_device(|gpu| {
+        let [found, full] = scenes.each_ref().map(|own| World::new(gpu, own).unwrap().picture(gpu).unwrap());
+        assert!(PictureDifference::between(&found, &full, Limit::NATIVE).is_within_limit());
+    });
+}
+
+#[test]
 fn the_cached_cascade_slides_with_the_camera_and_shows_what_a_fresh_one_does() {
     let [cached, fresh] = [600, 0].map(|frames| {
         colonnade(&[

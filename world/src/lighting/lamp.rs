@@ -48,6 +48,9 @@ pub struct Lamp {
     /// The way that its light travels.
     #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
+    /// Toward the top of what it projects. Give another if it sweeps through straight up or down.
+    #[schemars(with = "[f32; 3]")]
+    pub up: Vec3,
     /// Multiplies `intensity`.
     pub color: Color,
     /// In kelvin. It tints `color`, and keeps the brightness.
@@ -93,7 +96,7 @@ pub struct Lamp {
 
 impl Default for Lamp {
     fn default() -> Self {
-        let Light { kind, position, direction, color, intensity, range, cone, min_roughness, bulb, .. } =
+        let Light { kind, position, direction, up, color, intensity, range, cone, min_roughness, bulb, .. } =
             Light::default();
         let (temperature, unit, shadow, shadow_size, standard, mobility, function, tags, attach, copies, vary) =
             Default::default();
@@ -101,6 +104,7 @@ impl Default for Lamp {
             kind,
             position,
             direction,
+            up,
             color,
             temperature,
             intensity,
@@ -168,13 +172,13 @@ impl Lamp {
         self.shadow.unwrap_or(self.shadow_size.is_some())
     }
 
-    fn moves(&self) -> bool {
+    pub(crate) fn moves(&self) -> bool {
         self.attach.is_some() || self.wander != Vec3::ZERO
     }
 
     /// With no chance and no temperature.
     fn plain(&self) -> Light {
-        let Self { kind, position, direction, color, range, cone, min_roughness, bulb, .. } = *self;
+        let Self { kind, position, direction, up, color, range, cone, min_roughness, bulb, .. } = *self;
         let intensity = match (self.unit, kind) {
             (LightUnit::Candela, _) => self.intensity,
             (LightUnit::Ev, _) => 2.5 * self.intensity.exp2(),
@@ -189,6 +193,7 @@ impl Lamp {
             kind,
             position,
             direction,
+            up,
             color,
             intensity,
             range,
@@ -224,6 +229,7 @@ impl Lamp {
             let light = Light {
                 position: grip.transform_point3(place.translation + self.wander * roamed),
                 direction: grip.transform_vector3(direction),
+                up: grip.transform_vector3(place.rotation * self.up),
                 color: self.color_by([1, 2].map(chance)),
                 intensity: plain.intensity * gain,
                 range: plain.range.map(|own| own * place.scale.x),

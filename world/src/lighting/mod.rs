@@ -4,6 +4,7 @@ mod bakes;
 mod capsules;
 mod lamp;
 mod own;
+mod warnings;
 
 pub use capsules::{CapsuleShadows, CapsuleVolume};
 pub use lamp::{Lamp, LightUnit, Variation};
@@ -11,7 +12,7 @@ pub use own::ModelLighting;
 
 use std::collections::BTreeMap;
 
-use diptych_assets::{Light, Scratch};
+use diptych_assets::{Light, Mobility, Scratch};
 use diptych_renderer::{LightingSettings, Slides, Sun};
 
 use crate::{Actors, Result};
@@ -48,10 +49,10 @@ pub(crate) fn lights_at(
         let grip = lamp.attach.as_ref().map(|own| actors.holder(own)).transpose();
         let grip = grip.map_err(|error| error.under(&["lights", name, "attach"]))?;
         let projection = lamp.function.as_ref().and_then(|own| slides.projection(own, time));
-        all.extend(
-            lamp.lights(time, grip.unwrap_or_default())
-                .map(|own| settings.tagged(Light { projection, ..own }, &lamp.tags)),
-        );
+        let tagged = lamp
+            .lights(time, grip.unwrap_or_default())
+            .map(|own| settings.tagged(Light { projection, ..own }, &lamp.tags));
+        all.extend(tagged.map(|own| if lamp.moves() { Light { mobility: Mobility::Dynamic, ..own } } else { own }));
     }
     for (id, actor) in actors.iter().filter(|own| !own.1.model().lights.is_empty()) {
         all.extend(actor.lights(actors.stays(id)).map(|(tags, own)| settings.tagged(own, tags)));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use diptych_assets::generate::Shape;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{
-    Bake, BakeSettings, Baked, Camera, Culling, Detail, Environment, LightingSettings, MAX_LIGHTS, Post, Quality, Role,
-    Skyscape, Slides, Streaming, Sun,
+    Bake, BakeSettings, Baked, Camera, Culling, Detail, Environment, LightingSettings, MAX_LIGHTS, Method, Post,
+    Quality, Role, Skyscape, Slides, Streaming, Sun,
 };
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
@@ -91,7 +91,8 @@ impl SceneSettings {
     pub fn load_with(&self, read: impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync) -> Result<LoadedScene> {
         self.validate()?;
         let timeline = Timeline::of(self)?;
-        let scene = timeline.at(0.0, true)?.load_still(timeline, read)?;
+        let mut scene = timeline.at(0.0, true)?.load_still(timeline, read)?;
+        scene.warn_of_lighting(self);
         scene.script.rehearse(&scene.actors)?;
         Ok(scene)
     }
@@ -131,7 +132,15 @@ impl SceneSettings {
         let shows_puddles =
             |(_, actor): (_, &Actor)| actor.model().materials.iter().any(|own| own.shading == Some(Shading::Puddle));
         let shores: Vec<_> = effects.waters.values().flat_map(|water| surface(water).corners()).collect();
-        let reach = [subject, Bounds::around(shores.iter().copied())].into_iter().collect();
+        let mut slides = Slides::default();
+        require_slides(&mut slides, &self.lights, sun.as_ref(), &self.lighting)?;
+        let lights = lights_at(0.0, &self.lights, &actors, &self.lighting, &slides)?;
+        diptych_assets::setting::at_most("lights", lights.len() as u64, MAX_LIGHTS as u64)?;
+        // Only the floor's opaque middle takes the light pre-pass and capsule shadows.
+        let lit = lights.iter().filter(|_| self.lighting.method_for(lights.len()) == Method::Prepass);
+        let lit = lit.filter_map(|own| Some(Bounds::around([own.position]).grown(own.range?.min(50.0))));
+        let shaded = self.capsule_shadows.iter().map(|own| subject.grown(own.look.reach));
+        let reach = [subject, Bounds::around(shores.iter().copied())].into_iter().chain(lit).chain(shaded).collect();
         if let Some(floor) = &self.floor {
             let mut floor = Actor::new(floor.build(subject, reach).map_err(|error| error.under(&["floor"]))?)?;
             (floor.name, floor.casts_shadow, floor.role) = ("floor".into(), false, Role::Scenery);
@@ -159,14 +168,6 @@ impl SceneSettings {
         });
         let viewpoints = viewpoints.collect::<Result<_>>()?;
 
-        let mut slides = Slides::default();
-        require_slides(&mut slides, &self.lights, sun.as_ref(), &self.lighting)?;
-        let count = lights_at(0.0, &self.lights, &actors, &self.lighting, &slides)?.len();
-        diptych_assets::setting::at_most("lights", count as u64, MAX_LIGHTS as u64)?;
-        let has_own_maps = |own: &ModelSettings| own.lighting.shadow_size.is_some() || own.lighting.closeup.is_some();
-        if sun.as_ref().is_some_and(|own| own.stage.is_some()) && self.models.values().any(has_own_maps) {
-            warnings.push("under `sun.stage`, models get no `lighting.shadow_size` and no `lighting.closeup`".into());
-        }
         let Self { size, render_scale, quality, texture_size, culling, detail, streaming, post, .. } = *self;
         let (lights, conform) = (self.lights.clone(), self.conform.clone());
         Ok(LoadedScene {

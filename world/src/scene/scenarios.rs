@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::sheets::Sheets;
-use super::{LoadedScene, SceneSource};
+use super::{LoadedScene, SceneSettings, SceneSource};
 use crate::{Error, Result};
 
 /// In the order that they are written in.
@@ -37,6 +37,12 @@ pub(super) fn choose<'a>(sheets: &Sheets, root: &mut DeTable<'a>) -> Result<()> 
     let refusal = || sheets.fault_at(Some(all.span().start), "`scenarios` holds a table for each scenario");
     for (name, table) in all.get_ref().as_table().ok_or_else(refusal)? {
         let table = table.get_ref().as_table().ok_or_else(refusal)?;
+        if let Some(file) = table.get("bake").and_then(|own| own.get_ref().get("file")) {
+            return Err(sheets.fault_at(
+                Some(file.span().start),
+                "`bake.file` cannot be given in a scenario: one file holds them all",
+            ));
+        }
         if *name.get_ref() == names[index] {
             sheets.lay_over(root, table.clone())?;
             root.insert(
@@ -69,8 +75,12 @@ impl SceneSource {
         Ok(self.parse()?.bake.and_then(|own| own.file).or_else(|| self.bake_beside()))
     }
 
-    /// `is_wanted` is whether the scene has a `[bake]` table.
-    pub(super) fn add_bake(&self, scene: &mut LoadedScene, is_wanted: bool, embedded: Option<&[u8]>) -> Result<()> {
+    pub(super) fn add_bake(
+        &self,
+        scene: &mut LoadedScene,
+        settings: &SceneSettings,
+        embedded: Option<&[u8]>,
+    ) -> Result<()> {
         let named = scene.bake_settings.file.clone();
         let (place, bake) = match (named.clone().or_else(|| self.bake_beside()).filter(|own| own.exists()), embedded) {
             (Some(path), _) => (format!("the bake {}", path.display()), read(&path)?),
@@ -78,11 +88,14 @@ impl SceneSource {
                 ("the built-in bake".into(), Bake::decode(bytes).map_err(Error::Scene)?)
             }
             _ => {
-                scene.warnings.extend(is_wanted.then(|| "the scene has no bake yet: run `diptych bake`".into()));
+                scene
+                    .warnings
+                    .extend(settings.bake.is_some().then(|| "the scene has no bake yet: run `diptych bake`".into()));
                 return Ok(());
             }
         };
         let staleness = scene.use_bake(bake)?;
+        scene.warn_of_baked_changes(settings);
         scene.warnings.extend(staleness.map(|own| format!("{place} is stale, as {own}: run `diptych bake`")));
         Ok(())
     }

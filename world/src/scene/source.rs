@@ -235,7 +235,7 @@ impl SceneSource {
         if scene.bake_settings.enabled {
             let sheets = self.sheets()?.0;
             let embedded = BAKES.into_iter().find(|own| sheets.has(own.0)).map(|own| own.1);
-            self.add_bake(&mut scene, settings.bake.is_some(), embedded)?;
+            self.add_bake(&mut scene, &settings, embedded)?;
         }
         Ok(scene)
     }

@@ -149,7 +149,7 @@ impl Projector {
         let way = sun.direction.normalize();
         let [across, down] = match way.y < -0.05 {
             true => [Vec3::X - Vec3::Y * way.x / way.y, Vec3::Z - Vec3::Y * way.z / way.y],
-            false => [axes(way)[0], -axes(way)[1]],
+            false => [axes(sun)[0], -axes(sun)[1]],
         };
         let (turn, size) = (Vec2::from_angle(projection.roll.to_radians()), function.size());
         let gone = function.velocity().as_dvec2() * time / f64::from(size);

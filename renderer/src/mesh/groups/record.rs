@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use diptych_hal::{Gpu, IndexFormat, Label, PassRecorder, Resource, Result};
+use diptych_hal::{Gpu, IndexFormat, Label, ListedDraw, PassRecorder, Resource, Result};
 
 use super::indirect::Viewer;
 use super::occluders::Outlook;
 use super::select::{Query, Selection};
 use super::{Groups, MATERIAL_STRIDE, PAGE};
 use crate::culling::{Sieve, Wall};
+use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::Gauge;
 use crate::mesh::object::Object;
 use crate::mesh::variant::Variant;
@@ -19,6 +20,9 @@ use crate::view::Sight;
 
 /// The walls that are drawn into a frame's pyramid.
 const MOST_WALLS: usize = 384;
+
+/// Of more static instances than this, those of one patch share their probes.
+const MOST_PROBED: u32 = 8192;
 
 /// What a pass draws of the groups.
 #[derive(Clone, Copy)]
@@ -59,7 +63,15 @@ impl Groups {
         let Some(lighting) = lighting.filter(|_| purpose.is_lit()) else { return false };
         let any = |is: &dyn Fn(Variant) -> bool| self.roster.runs.iter().any(|own| is(own.variant));
         lighting.lamps().next().is_some() && (purpose == Purpose::Sketch || any(&|own| own.is_simple()))
-            || lighting.regime.is_baked && any(&|own| !own.unwrapped)
+            || any(&|own| own.under(lighting).is_probed())
+    }
+
+    /// Whether each instance that takes a bake's probes takes its own. They are then culled on the CPU, and drawn one by one.
+    pub(in crate::mesh) fn probes_each(&self, lighting: Option<&Illumination>) -> bool {
+        let Some(lighting) = lighting.filter(|own| own.regime.is_baked) else { return false };
+        let probed = self.roster.runs.iter().filter(|own| own.variant.under(lighting).is_probed());
+        let entries = || probed.clone().flat_map(|own| &self.roster.entries[own.entries.clone()]);
+        entries().any(|own| own.count > 1) && entries().map(|own| own.count).sum::<u32>() <= MOST_PROBED
     }
 
     pub(in crate::mesh) fn walls(
@@ -132,7 +144,7 @@ impl Groups {
         selection: &Selection,
         listed: bool,
     ) {
-        let (purpose, models) = (drawing.purpose, setting.models);
+        let (purpose, models, probes_each) = (drawing.purpose, setting.models, self.probes_each(setting.lighting));
         pass.vertices(1, if listed { self.indirect.stream.slice() } else { self.transforms.slice() });
         let (mut pipeline, mut maps, mut pages, mut lamps) = (None, None, [None; 2], None::<Option<Object>>);
         // Indirect draws that wait for those after them, to make one command.
@@ -197,11 +209,13 @@ impl Groups {
                 object
                     .is_none_or(|own| known.is_some_and(|known| bytemuck::bytes_of(&known) == bytemuck::bytes_of(&own)))
             };
-            let probed =
-                setting.lighting.filter(|own| purpose.is_lit() && own.regime.is_baked && !run.variant.unwrapped);
+            let probed = setting
+                .lighting
+                .filter(|own| purpose.is_lit() && own.regime.is_baked && run.variant.under(own).is_probed());
             let probing = probed.and_then(|own| own.probing(None, &entry.bounds));
+            let mut resources = [Resource::None; 9];
             if !lamps.is_some_and(is_bound) || probing.is_some() {
-                let (mut resources, block) = ([Resource::None; 9], object.map(|own| pass.uniforms(&own)));
+                let block = object.map(|own| pass.uniforms(&own));
                 resources[8] = probing.map(|own| pass.uniforms(&own)).into();
                 (resources[3], resources[6], resources[7]) =
                     (block.into(), self.transforms.slice().into(), self.materials.slice().into());
@@ -215,11 +229,27 @@ impl Groups {
             }
             let (draws, block_group) =
                 (&share.draws[draws.start as usize..draws.end as usize], reads_material.then_some(1));
+            if let Some(lighting) = probed.filter(|_| probes_each) {
+                let each = |own: ListedDraw| {
+                    (own.first_instance..own.first_instance + own.instances).map(move |first_instance| ListedDraw {
+                        first_instance,
+                        instances: 1,
+                        ..own
+                    })
+                };
+                for draw in draws.iter().copied().flat_map(each) {
+                    let rows = &group.patches[entry.patch as usize].rows[(draw.first_instance - entry.first) as usize];
+                    let probing = lighting.probing(None, &part.levels.bounds(&matrix_of(rows)));
+                    resources[8] = probing.map(|own| pass.uniforms(&own)).into();
+                    pass.bind(2, &resources).draw_list(&[draw], block_group);
+                }
+                continue;
+            }
             match edges {
                 None => _ = pass.draw_list(draws, block_group),
                 Some(edges) => draws.iter().for_each(|&own| {
                     let (first_index, indices) = (edges.elements.start, edges.elements.len() as u32);
-                    pass.draw_list(&[diptych_hal::ListedDraw { first_index, indices, ..own }], block_group);
+                    pass.draw_list(&[ListedDraw { first_index, indices, ..own }], block_group);
                 }),
             }
         }

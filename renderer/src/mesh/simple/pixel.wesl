@@ -157,7 +157,7 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     var ambient = in.ambient.rgb;
     var lamps = vec3f(0.0);
     @if(BAKED) {
-        take_bake(in.shadow.xyz, unit(in.normal.xyz), in.uvs.zw);
+        take_bake(in.shadow.xyz, unit(in.normal.xyz), in.uvs.zw, is_front);
         ambient = ambient_light(unit(normal));
         lamps = in.ambient.rgb;
     }
