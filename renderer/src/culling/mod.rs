@@ -38,7 +38,7 @@ impl Default for Culling {
 }
 
 impl Culling {
-    /// Everything is drawn.
+    /// Nothing is left out, but what cannot reach a cascade or the shadow map of a light.
     pub const OFF: Self = Self { frustum: false, occlusion: false, cell: 0.0, receivers: false };
 
     /// Refuses values out of range.

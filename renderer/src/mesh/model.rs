@@ -173,12 +173,13 @@ impl GpuModel {
         let variant = Variant { skinned, topology, bare, has_core, unwrapped, ..own.variant };
         let occludes =
             preparation.occludes && is_solid && variant.stage() == Stage::Opaque && !variant.masked && !skinned;
-        let draft = |vertices: Cow<'a, [Vertex]>, mut indices: Vec<u32>, targets, palette| {
+        let mapped = [0, 1].map(|set| own.source.maps.iter().flatten().any(|map| map.uv_set == set));
+        let draft = |vertices: Cow<'a, [Vertex]>, mut indices: Vec<u32>, targets: Cow<'a, [_]>, palette| {
             let densities = if preparation.streams && is_solid { densities(&vertices, &indices) } else { [0.0; 2] };
             let is_simplified = preparation.levels && is_solid && primitive.level.is_none() && !unwrapped;
             let mut ends = vec![(0.0, indices.len() as u32)];
             for Coarser { indices: fewer, error } in
-                is_simplified.then(|| assets::coarser(&vertices, &indices)).into_iter().flatten()
+                is_simplified.then(|| assets::coarser(&vertices, &indices, &targets, mapped)).into_iter().flatten()
             {
                 indices.extend(fewer);
                 ends.push((error, indices.len() as u32));

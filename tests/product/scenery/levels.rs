@@ -72,3 +72,19 @@ fn a_models_own_levels_show_one_at_a_time_and_then_it_vanishes() {
         }
     });
 }
+
+#[test]
+fn levels_of_one_name_pair_up_and_those_with_no_mesh_show_the_finest_with_a_warning() {
+    let shown = |model: &Model| {
+        let meshes = model.nodes.iter().filter_map(|own| own.mesh);
+        Vec::from_iter(meshes.map(|own| Vec::from_iter(model.meshes[own].primitives.iter().map(|own| own.material))))
+    };
+    let twice =
+        three_levels(json!([0, 0, 1, 1].map(|own| json!({"mesh": own, "name": format!("A_LOD{own}")}))), &[0, 1, 2, 3]);
+    assert_eq!((shown(&twice), twice.warnings.len()), (vec![vec![0, 1]; 2], 0));
+    let nodes =
+        json!([{"name": "A_LOD0", "children": [2]}, {"name": "A_LOD1", "children": [3]}, {"mesh": 0}, {"mesh": 1}]);
+    let empty = three_levels(nodes, &[0, 1]);
+    assert_eq!(shown(&empty), [[0]]);
+    assert!(empty.warnings[0].contains("only the finest level of `A_LOD0`"));
+}
