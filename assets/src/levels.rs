@@ -143,9 +143,9 @@ mod tests {
             ..Default::default()
         };
         let error = |targets: &[MorphTarget], mapped| coarser(&vertices, &indices, targets, mapped)[0].error;
-        let plain = error(&[], [false; 2]);
+        assert!(error(&[], [false; 2]) < 1e-4, "a plane strays only by rounding");
         for own in [error(&[], [true, false]), error(&[], [false, true]), error(&[bumps], [false; 2])] {
-            assert!((100.0 * plain..0.1).contains(&own), "{own} against {plain}");
+            assert!((1e-3..0.1).contains(&own), "{own}");
         }
     }
 }
