@@ -84,7 +84,39 @@ impl HeightField {
         self.points
     }
 
-    /// The ground at one of them, unless that is a hole or outside.
+    /// Its least corner, and the step from one point to the next.
+    pub fn lattice(&self) -> [Vec2; 2] {
+        [self.corner, self.spacing]
+    }
+
+    /// The height of each point, with x running fastest. A hole is negative infinity.
+    pub fn values(&self) -> &[f32] {
+        &self.heights
+    }
+
+    /// The cell that a place lies in, and how far across it, unless that is outside.
+    pub fn cell_at(&self, place: Vec2) -> Option<(UVec2, Vec2)> {
+        let (at, last) = ((place - self.corner) / self.spacing, self.points - 1);
+        let first = at.as_uvec2().min(last - 1);
+        (at.cmpge(Vec2::ZERO).all() && at.cmple(last.as_vec2()).all()).then(|| (first, at - first.as_vec2()))
+    }
+
+    /// Those that its [`mesh`](Self::mesh) has in a cell.
+    pub fn triangles(&self, cell: UVec2) -> Option<[[Vec3; 3]; 2]> {
+        let (near, far) = (self.point(cell)?, self.point(cell + 1)?);
+        Some([[near, self.point(cell + UVec2::Y)?, far], [near, far, self.point(cell + UVec2::X)?]])
+    }
+
+    /// The height and the normal of that mesh at a place.
+    pub fn surface(&self, place: Vec2) -> Option<(f32, Vec3)> {
+        let (cell, share) = self.cell_at(place)?;
+        let [a, b, c] = self.triangles(cell)?[usize::from(share.x > share.y)];
+        let rise = if share.x > share.y { Vec2::new(c.y - a.y, b.y - c.y) } else { Vec2::new(c.y - b.y, b.y - a.y) };
+        let slope = rise / self.spacing;
+        Some((a.y + rise.dot(share), Vec3::new(-slope.x, 1.0, -slope.y).normalize()))
+    }
+
+    /// The ground at one of its points, unless that is a hole or outside.
     pub fn point(&self, point: UVec2) -> Option<Vec3> {
         let height =
             *point.cmplt(self.points).all().then(|| &self.heights[(point.y * self.points.x + point.x) as usize])?;
@@ -99,10 +131,7 @@ impl HeightField {
 
     /// The height between its points, unless that is beside a hole or outside.
     pub fn height(&self, place: Vec2) -> Option<f32> {
-        let (at, last) = ((place - self.corner) / self.spacing, self.points - 1);
-        (at.cmpge(Vec2::ZERO).all() && at.cmple(last.as_vec2()).all()).then_some(())?;
-        let first = at.as_uvec2().min(last - 1);
-        let share = at - first.as_vec2();
+        let (first, share) = self.cell_at(place)?;
         let row = |row: UVec2| Some(self.point(row)?.lerp(self.point(row + UVec2::X)?, share.x));
         Some(row(first)?.lerp(row(first + UVec2::Y)?, share.y).y)
     }

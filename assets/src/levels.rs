@@ -19,12 +19,19 @@ pub struct Level {
     pub center: Vec3,
     /// That sphere's radius.
     pub radius: f32,
+    /// The metres from the eye past which it is not shown.
+    pub farthest: f32,
 }
 
 impl Level {
     /// The only one of something.
     pub fn sole(bounds: &Bounds) -> Self {
-        Self { errors: [0.0, f32::MAX], center: bounds.center(), radius: bounds.size().length() / 2.0 }
+        Self {
+            errors: [0.0, f32::MAX],
+            center: bounds.center(),
+            radius: bounds.size().length() / 2.0,
+            farthest: f32::MAX,
+        }
     }
 }
 

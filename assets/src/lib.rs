@@ -22,11 +22,13 @@ mod material;
 mod mesh;
 mod model;
 pub mod output;
+mod plant;
 mod pose;
 mod remesh;
 mod scratch;
 pub mod setting;
 mod space;
+pub mod terrain;
 
 pub use basis::{Basis, Blocks};
 pub use clip::{Channel, Clip, Interpolation, Property, Target};
@@ -39,10 +41,11 @@ pub use lens::Lens;
 pub use levels::{Coarser, Level, MAX_LEVELS, coarser};
 pub use light::{Light, LightKind, Mobility, Projection};
 pub use material::{
-    AlphaMode, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
+    AlphaMode, BlendBy, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
 };
 pub use mesh::{Mesh, MorphTarget, Primitive, Topology, Vertex};
 pub use model::{Model, Node, Part, Selection, Skin, Summary};
+pub use plant::{Growth, IMPOSTOR_SIDE, Plant, PlantShadow, SwayWeight};
 pub use pose::{Dial, Dials, LensField, LightField, Pose};
 pub use remesh::sketch;
 pub use scratch::Scratch;

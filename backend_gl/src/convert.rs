@@ -1,6 +1,8 @@
 //! The HAL's enumerations as GL's.
 
-use diptych_hal::{Attribute, Blend, Compare, Compression, Filter, Format, IndexFormat, TextureKind, Topology, Wrap};
+use diptych_hal::{
+    Attribute, Blend, Compare, Compression, Filter, Format, IndexFormat, StencilChange, TextureKind, Topology, Wrap,
+};
 
 /// The internal format, and the format and type of the texels that fill it.
 pub(crate) fn format(format: Format) -> (u32, u32, u32) {
@@ -18,6 +20,7 @@ pub(crate) fn format(format: Format) -> (u32, u32, u32) {
         Format::R32u => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT),
         Format::Rgba32u => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT),
         Format::Depth32f => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT),
+        Format::DepthStencil => (glow::DEPTH32F_STENCIL8, glow::DEPTH_STENCIL, glow::FLOAT_32_UNSIGNED_INT_24_8_REV),
         Format::Compressed(Compression::Bc7) => (glow::COMPRESSED_RGBA_BPTC_UNORM, 0, 0),
         Format::CompressedSrgb(Compression::Bc7) => (glow::COMPRESSED_SRGB_ALPHA_BPTC_UNORM, 0, 0),
         Format::Compressed(Compression::Etc2) => (glow::COMPRESSED_RGBA8_ETC2_EAC, 0, 0),
@@ -103,5 +106,14 @@ pub(crate) fn wrap(wrap: Wrap) -> u32 {
         Wrap::Clamp => glow::CLAMP_TO_EDGE,
         Wrap::Repeat => glow::REPEAT,
         Wrap::Mirror => glow::MIRRORED_REPEAT,
+    }
+}
+
+pub(crate) fn stencil_change(change: StencilChange) -> u32 {
+    match change {
+        StencilChange::Keep => glow::KEEP,
+        StencilChange::Zero => glow::ZERO,
+        StencilChange::Increment => glow::INCR_WRAP,
+        StencilChange::Decrement => glow::DECR_WRAP,
     }
 }

@@ -136,6 +136,7 @@ impl<'a> Encoder<'a> {
         self.state.blend(gl, desc.blend);
         self.state.write_mask(gl, desc.write_mask);
         self.state.depth(gl, desc.depth);
+        self.state.stencil(gl, desc.stencil);
         for location in 0..ATTRIBUTES {
             self.state.attribute(gl, location, pipeline.attributes.get(location).map(|located| located.per_instance));
         }

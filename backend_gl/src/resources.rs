@@ -222,8 +222,11 @@ impl Resources {
     /// Returns the attachment point that it took.
     fn attach(&self, gl: &glow::Context, index: u32, Attachment { texture, level, layer }: Attachment) -> u32 {
         let (texture, desc) = self.textures[texture];
-        let point =
-            if desc.format == Format::Depth32f { glow::DEPTH_ATTACHMENT } else { glow::COLOR_ATTACHMENT0 + index };
+        let point = match desc.format {
+            Format::Depth32f => glow::DEPTH_ATTACHMENT,
+            Format::DepthStencil => glow::DEPTH_STENCIL_ATTACHMENT,
+            _ => glow::COLOR_ATTACHMENT0 + index,
+        };
         let (texture, level) = (Some(texture), level as i32);
         match faces(desc.kind) {
             Some(faces) => unsafe {
@@ -246,7 +249,10 @@ fn faces(kind: TextureKind) -> Option<std::ops::Range<u32>> {
 
 /// GL 3.3 calls a framebuffer incomplete if it would draw to or read from a colour that it lacks.
 fn select_colors(gl: &glow::Context, points: &[u32]) {
-    let colors = points.strip_suffix(&[glow::DEPTH_ATTACHMENT]).unwrap_or(points);
+    let colors = match points {
+        [colors @ .., glow::DEPTH_ATTACHMENT | glow::DEPTH_STENCIL_ATTACHMENT] => colors,
+        colors => colors,
+    };
     let colors = if colors.is_empty() { &[glow::NONE] } else { colors };
     unsafe { gl.draw_buffers(colors) };
     unsafe { gl.read_buffer(colors[0]) };
@@ -256,6 +262,7 @@ fn select_colors(gl: &glow::Context, points: &[u32]) {
 pub(crate) fn clear(gl: &glow::Context, format: Format, index: u32, value: [f32; 4]) {
     match format {
         Format::Depth32f => unsafe { gl.clear_buffer_f32_slice(glow::DEPTH, 0, &value) },
+        Format::DepthStencil => unsafe { gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, value[0], 0) },
         _ if format.is_integer() => unsafe { gl.clear_buffer_u32_slice(glow::COLOR, index, &value.map(|v| v as u32)) },
         _ => unsafe { gl.clear_buffer_f32_slice(glow::COLOR, index, &value) },
     }

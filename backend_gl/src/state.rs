@@ -1,6 +1,6 @@
 //! A copy of the context's state, so that nothing is set to what it already is.
 
-use diptych_hal::{Attribute, Blend, Cull, DepthState, Rect, Result};
+use diptych_hal::{Attribute, Blend, Cull, DepthState, Rect, Result, Stencil};
 use glow::HasContext;
 
 use crate::capabilities::Features;
@@ -45,6 +45,7 @@ pub(crate) struct State {
     blend: Option<Blend>,
     write_mask: Option<[bool; 4]>,
     depth: Option<Option<DepthState>>,
+    stencil: Option<Option<Stencil>>,
 }
 
 /// Records a value, and says whether GL has to be told.
@@ -211,6 +212,18 @@ impl State {
             unsafe { gl.depth_mask(depth.is_none_or(|depth| depth.write)) };
             if let Some(depth) = depth {
                 unsafe { gl.depth_func(convert::compare(depth.compare)) };
+            }
+        }
+    }
+
+    pub fn stencil(&mut self, gl: &glow::Context, stencil: Option<Stencil>) {
+        if changed(&mut self.stencil, stencil) {
+            switch(gl, glow::STENCIL_TEST, stencil.is_some());
+            if let Some(Stencil { compare, front, back }) = stencil {
+                unsafe { gl.stencil_func(convert::compare(compare), 0, 0xff) };
+                for (face, change) in [(glow::FRONT, front), (glow::BACK, back)] {
+                    unsafe { gl.stencil_op_separate(face, glow::KEEP, glow::KEEP, convert::stencil_change(change)) };
+                }
             }
         }
     }

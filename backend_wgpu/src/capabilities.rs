@@ -38,6 +38,7 @@ pub(crate) fn info(adapter: &Adapter) -> DeviceInfo {
 
 pub(crate) fn request(adapter: &Adapter) -> wgpu::DeviceDescriptor<'static> {
     let useful = Features::TIMESTAMP_QUERY
+        | Features::DEPTH32FLOAT_STENCIL8
         | Features::FLOAT32_FILTERABLE
         | Features::FLOAT32_BLENDABLE
         | Features::TEXTURE_COMPRESSION_BC

@@ -1,7 +1,8 @@
 //! The HAL's enumerations as wgpu's.
 
 use diptych_hal::{
-    Attribute, Blend, Compare, Compression, Cull, Filter, Format, IndexFormat, Sampler, TextureKind, Topology, Wrap,
+    Attribute, Blend, Compare, Compression, Cull, Filter, Format, IndexFormat, Sampler, StencilChange, TextureKind,
+    Topology, Wrap,
 };
 use wgpu::{BlendFactor, BlendOperation, TextureFormat, TextureViewDimension, VertexFormat};
 
@@ -20,6 +21,7 @@ pub(crate) fn format(format: Format) -> TextureFormat {
         Format::R32u => TextureFormat::R32Uint,
         Format::Rgba32u => TextureFormat::Rgba32Uint,
         Format::Depth32f => TextureFormat::Depth32Float,
+        Format::DepthStencil => TextureFormat::Depth32FloatStencil8,
         Format::Compressed(Compression::Bc7) => TextureFormat::Bc7RgbaUnorm,
         Format::CompressedSrgb(Compression::Bc7) => TextureFormat::Bc7RgbaUnormSrgb,
         Format::Compressed(Compression::Etc2) => TextureFormat::Etc2Rgba8Unorm,
@@ -118,5 +120,14 @@ pub(crate) fn sampler(sampler: Sampler) -> wgpu::SamplerDescriptor<'static> {
         },
         compare: sampler.compare.map(compare),
         ..Default::default()
+    }
+}
+
+pub(crate) fn stencil_change(change: StencilChange) -> wgpu::StencilOperation {
+    match change {
+        StencilChange::Keep => wgpu::StencilOperation::Keep,
+        StencilChange::Zero => wgpu::StencilOperation::Zero,
+        StencilChange::Increment => wgpu::StencilOperation::IncrementWrap,
+        StencilChange::Decrement => wgpu::StencilOperation::DecrementWrap,
     }
 }

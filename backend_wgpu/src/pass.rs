@@ -146,10 +146,12 @@ impl WgpuBackend {
             label: Some(&pass.name),
             color_attachments: &colors[..pass.colors.len()],
             depth_stencil_attachment: pass.depth.zip(views[pass.colors.len()].as_ref()).map(
-                |((_, load), (view, _))| wgpu::RenderPassDepthStencilAttachment {
+                |((own, load), (view, _))| wgpu::RenderPassDepthStencilAttachment {
                     view,
                     depth_ops: Some(operations(load, |[depth, ..]| depth)),
-                    stencil_ops: None,
+                    stencil_ops: (self.resources.textures[own.texture].desc.format
+                        == diptych_hal::Format::DepthStencil)
+                        .then(|| operations(load, |_| 0)),
                 },
             ),
             timestamp_writes: queries.map(|(query_set, index)| wgpu::RenderPassTimestampWrites {

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::thread::JoinHandle;
 
-use diptych_hal::{Format, MAX_GROUPS, Pipeline, PipelineDesc, Program};
+use diptych_hal::{MAX_GROUPS, Pipeline, PipelineDesc, Program};
 use slotmap::SecondaryMap;
 use wgpu::{ColorWrites, VertexStepMode};
 
@@ -81,6 +81,15 @@ impl Drop for Compiling {
     }
 }
 
+fn stencil_state(stencil: diptych_hal::Stencil) -> wgpu::StencilState {
+    let [front, back] = [stencil.front, stencil.back].map(|change| wgpu::StencilFaceState {
+        compare: convert::compare(stencil.compare),
+        pass_op: convert::stencil_change(change),
+        ..wgpu::StencilFaceState::IGNORE
+    });
+    wgpu::StencilState { front, back, read_mask: 0xff, write_mask: 0xff }
+}
+
 fn render_pipeline(
     device: &wgpu::Device,
     label: Option<&str>,
@@ -125,11 +134,11 @@ fn render_pipeline(
             cull_mode: convert::cull(desc.cull),
             ..Default::default()
         },
-        depth_stencil: desc.depth.map(|depth| wgpu::DepthStencilState {
-            format: convert::format(Format::Depth32f),
+        depth_stencil: desc.depth.zip(desc.depth_format()).map(|(depth, format)| wgpu::DepthStencilState {
+            format: convert::format(format),
             depth_write_enabled: Some(depth.write),
             depth_compare: Some(convert::compare(depth.compare)),
-            stencil: Default::default(),
+            stencil: desc.stencil.map(stencil_state).unwrap_or_default(),
             bias: Default::default(),
         }),
         multisample: Default::default(),

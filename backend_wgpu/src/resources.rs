@@ -61,8 +61,12 @@ impl Resources {
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        let whole =
-            texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() });
+        let aspect = if desc.format.is_depth() { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All };
+        let whole = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            aspect,
+            ..Default::default()
+        });
         self.textures.insert(handle, WgpuTexture { texture, desc: *desc, whole, attachments: HashMap::default() });
     }
 

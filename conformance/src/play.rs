@@ -83,7 +83,7 @@ pub(crate) fn picture(subject: &mut dyn Subject, gpu: &mut Gpu) -> Result<Image>
 /// The frame is drawn once more for this: capturing runs it pass by pass, which is not how a game runs it.
 fn non_finite(subject: &mut dyn Subject, gpu: &mut Gpu) -> Result<Option<String>> {
     let holds_floats =
-        |_: &str, format: Format| format.channel_bytes() > 1 && !format.is_integer() && format != Format::Depth32f;
+        |_: &str, format: Format| format.channel_bytes() > 1 && !format.is_integer() && !format.is_depth();
     let (drawn, captures) = gpu.capture(holds_floats, |gpu| subject.draw(gpu));
     let first = captures.into_iter().find(|capture| !capture.values.iter().all(|value| value.is_finite()));
     drawn.map(|_| first.map(|capture| format!("pass `{}` writes NaN or infinity", capture.pass)))

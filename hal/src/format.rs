@@ -26,6 +26,8 @@ pub enum Format {
     R32u,
     Rgba32u,
     Depth32f,
+    /// The same with 8 bits of stencil, which a clear sets to 0. Shaders can load its depth; it cannot be read back.
+    DepthStencil,
     /// For sampled 2D textures whose sides are multiples of 4, where the [capabilities](crate::Capabilities::compression) have it.
     Compressed(Compression),
     CompressedSrgb(Compression),
@@ -42,7 +44,7 @@ impl Format {
     pub fn channels(self) -> usize {
         use Format::*;
         match self {
-            R8 | R16f | R32f | R32u | Depth32f => 1,
+            R8 | R16f | R32f | R32u | Depth32f | DepthStencil => 1,
             Rg8 | Rg16f | Rg32f => 2,
             Rgba8 | Rgba8Srgb | Rgba16f | Rgba32f | Rgba32u | Compressed(_) | CompressedSrgb(_) => 4,
         }
@@ -54,7 +56,7 @@ impl Format {
         match self {
             R8 | Rg8 | Rgba8 | Rgba8Srgb | Compressed(_) | CompressedSrgb(_) => 1,
             R16f | Rg16f | Rgba16f => 2,
-            R32f | Rg32f | Rgba32f | R32u | Rgba32u | Depth32f => 4,
+            R32f | Rg32f | Rgba32f | R32u | Rgba32u | Depth32f | DepthStencil => 4,
         }
     }
 
@@ -71,6 +73,11 @@ impl Format {
     /// The texels along a side of what is stored as one.
     pub fn block_side(self) -> u32 {
         if self.compression().is_some() { 4 } else { 1 }
+    }
+
+    /// Whether it is attached as depth.
+    pub fn is_depth(self) -> bool {
+        matches!(self, Self::Depth32f | Self::DepthStencil)
     }
 
     /// Whether shaders see unsigned integers.

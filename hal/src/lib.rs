@@ -33,7 +33,9 @@ pub use format::{Compression, Format};
 pub use frame::{Frame, PassRecorder};
 pub use gpu::{Batch, Bound, Call, Capture, FrameReport, Gpu, Holding, PassReport, PassSurvey, Survey, Usage};
 pub use kernel::{Grid, GridDesc, GridKind, Kernel, KernelRun};
-pub use pipeline::{Attribute, Blend, Compare, Cull, DepthState, PipelineDesc, Stream, Topology};
+pub use pipeline::{
+    Attribute, Blend, Compare, Cull, DepthState, PipelineDesc, Stencil, StencilChange, Stream, Topology,
+};
 pub use resource::{
     Buffer, BufferDesc, BufferSlice, BufferUsage, Filter, Pipeline, Readback, Sampler, Texture, TextureDesc,
     TextureKind, TextureUsage, UNIFORM_ALIGNMENT, Wrap,

@@ -105,6 +105,34 @@ pub struct DepthState {
     pub write: bool,
 }
 
+/// What becomes of a stencil value. Counts wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum StencilChange {
+    Keep,
+    Zero,
+    Increment,
+    Decrement,
+}
+
+/// The stencil test of a pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stencil {
+    /// A fragment passes where `0 <compare> the stored value`.
+    pub compare: Compare,
+    /// What a front face that passes both tests does.
+    pub front: StencilChange,
+    /// The same for a back face.
+    pub back: StencilChange,
+}
+
+impl Stencil {
+    /// Passes everywhere, and changes nothing.
+    pub const IGNORED: Self = Self { compare: Compare::Always, front: StencilChange::Keep, back: StencilChange::Keep };
+    /// Passes where the stencil is not 0.
+    pub const MARKED: Self = Self { compare: Compare::Less, ..Self::IGNORED };
+}
+
 /// The fixed state of a render pipeline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PipelineDesc {
@@ -124,6 +152,8 @@ pub struct PipelineDesc {
     pub write_mask: [bool; 4],
     /// Present exactly when the pass has a depth attachment.
     pub depth: Option<DepthState>,
+    /// Present exactly when that is a [`Format::DepthStencil`].
+    pub stencil: Option<Stencil>,
 }
 
 impl PipelineDesc {
@@ -138,6 +168,7 @@ impl PipelineDesc {
             blend: Blend::Replace,
             write_mask: [true; 4],
             depth: None,
+            stencil: None,
         }
     }
 
@@ -156,5 +187,15 @@ impl PipelineDesc {
     /// Adds a depth test.
     pub fn depth(self, compare: Compare, write: bool) -> Self {
         Self { depth: Some(DepthState { compare, write }), ..self }
+    }
+
+    /// Adds a stencil test.
+    pub fn stencil(self, stencil: Stencil) -> Self {
+        Self { stencil: Some(stencil), ..self }
+    }
+
+    /// That of the depth attachment that it needs.
+    pub fn depth_format(&self) -> Option<Format> {
+        self.depth.map(|_| if self.stencil.is_some() { Format::DepthStencil } else { Format::Depth32f })
     }
 }

@@ -5,7 +5,8 @@ use diptych_hal::{Frame, Load, Texture};
 use diptych_sims::Simulation;
 
 use crate::canvas::{Canvas, Lights};
-use crate::mesh::Purpose;
+use crate::carve::Opaque;
+use crate::mesh::{Meshes, Purpose};
 use crate::particles::puff_sets;
 use crate::plan::Plan;
 use crate::prepass::Surfaces;
@@ -46,6 +47,7 @@ impl Renderer {
         let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
         meshes.upload(frame);
         meshes.dispatch(frame);
+        meshes.landscape.draw(frame, scene);
         let lights = Lights {
             uniforms: frame.uniforms(&plan.lighting),
             horizon: plan.sky.as_ref().map_or(surroundings.horizon(), |own| self.sky.draw(frame, own, surroundings)),
@@ -58,7 +60,9 @@ impl Renderer {
             exposure,
         };
         let canvas = Canvas::new(frame, plan.size, plan.view, lights);
-        let surfaces = plan.lamps.regime.has_prepass().then(|| Surfaces::draw(frame, meshes, &canvas));
+        meshes.landscape.distances = meshes.blends_by_depth().then(|| Surfaces::of_terrains(frame, meshes, &canvas));
+        let surfaces =
+            plan.lamps.regime.has_prepass().then(|| Surfaces::draw(frame, scene, meshes, &self.carver, &canvas));
         let shadows = self.shadower.draw(frame, meshes, plan);
         (canvas.under(Lights { shadows, ..lights }), surfaces)
     }
@@ -75,12 +79,11 @@ impl Renderer {
                 .with_puddles(puddles.state().into(), self.mirrors.draw(frame, "puddles", &mirror, meshes, &canvas));
         }
         let captured = plan.ocean_mirror.and_then(|own| ocean::capture(frame, scene, &own, meshes, &canvas));
-        let snow = scene.snow.map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
+        let snow = scene.snow_sheet().map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
 
         let depth = if plan.lamps.regime.has_prepass() { Load::Keep } else { Load::ZERO };
-        let mut pass =
-            canvas.enter(frame.pass("scene.opaque").color(canvas.color, Load::ZERO).depth(canvas.depth, depth));
-        meshes.shade_opaque(&mut pass);
+        let opaque = Opaque { name: "scene.opaque", purpose: Purpose::Shade, colors: &[canvas.color], depth };
+        let mut pass = self.carver.draw(frame, (scene, &canvas), meshes, opaque, Meshes::shade_opaque);
         snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
         if self.surroundings.ambience.background == Background::Map {
             canvas.lights.horizon.draw_background(&mut pass);

@@ -6,6 +6,7 @@
 mod baked;
 mod camera;
 mod canvas;
+mod carve;
 mod clouds;
 mod culling;
 mod diagnostic;
@@ -16,6 +17,7 @@ mod grain;
 mod grass;
 mod greatest;
 pub mod hdr;
+mod landscape;
 mod lattice;
 mod light;
 mod mesh;
@@ -43,6 +45,7 @@ pub use baked::{
     ReflectionBox, Scenery, Skylight,
 };
 pub use camera::Camera;
+pub use carve::{Beyond, Carve, Carving, Opening, Portal};
 pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
 pub use culling::Culling;
 pub use diagnostic::Diagnostic;

@@ -62,7 +62,7 @@ impl Renderer {
             .map(|draw| draw.core)
             .chain(self.meshes.static_bounds())
             .chain(waters)
-            .chain(scene.snow.map(|own| snow::reach(own.settings())))
+            .chain(scene.snow_sheet().map(|own| snow::reach(own.settings())))
             .chain(scene.ocean.map(|own| ocean::reach(own, scene.camera.position)))
             .chain(clouds::reach(scene))
             .chain(scene.grass.and_then(grass::reach));
@@ -120,6 +120,7 @@ impl Renderer {
         let mask = has_mask.then(|| MaskPlan {
             sun: cascades.map(|own| (own.distance, own.settings.filter == ShadowFilter::Penumbrae)),
             spots: lamp_shadows.masked(),
+            has_leaves: self.meshes.has_leaves(),
         });
         let has_rooms = scene.baked.is_some_and(|own| !own.reflections.is_empty());
         lamps.regime = Regime { has_mask, is_baked: scene.baked.is_some(), has_rooms, ..lamps.regime };
@@ -153,8 +154,11 @@ impl Renderer {
             .shadows
             .as_ref()
             .filter(|own| own.live().is_some())
-            .map(|own| (own, plan.sights.len() == 1 && scene.snow.is_none()));
+            .map(|own| (own, plan.sights.len() == 1 && scene.snow_sheet().is_none()));
         let culling = Culling { cell: if is_glance { 0.0 } else { scene.culling.cell }, ..scene.culling };
+        // A wall that may be cut hides nothing for sure.
+        let culling =
+            if self.meshes.cuts.is_empty() { culling } else { Culling { frustum: culling.frustum, ..Culling::OFF } };
         self.meshes.cull(gpu, &culling, &view, size, sun)?;
         Ok(plan)
     }
@@ -162,7 +166,12 @@ impl Renderer {
     /// Makes whatever each feature lacks for a frame.
     fn equip(&mut self, gpu: &mut Gpu, scene: &Scene, plan: &Plan, output: Output) -> Result<()> {
         let (regime, is_sketched) = (plan.lamps.regime, plan.mirrors().any(|mirror| mirror.is_sketch));
-        let illumination = Illumination { uniforms: plan.lighting, regime, baked: scene.baked.cloned() };
+        let illumination = Illumination {
+            uniforms: plan.lighting,
+            regime,
+            baked: scene.baked.cloned(),
+            soil: self.meshes.landscape.soil,
+        };
         self.meshes.light(scene.instances, illumination, is_sketched);
         self.shadower.prepare(gpu, &mut self.meshes, plan)?;
         self.lamps.prepare(gpu, scene, &plan.lamps, &plan.lamp_shadows)?;
@@ -174,6 +183,10 @@ impl Renderer {
         {
             let prepared = self.meshes.prepare(gpu, purpose, |draw| Some(plan.shadows_on(draw.role)));
             prepared.map_err(|error| error.cured_by(SIMPLER_MATERIAL))?;
+        }
+        on_screen().try_for_each(|purpose| self.carver.prepare(gpu, scene, purpose))?;
+        if self.meshes.blends_by_depth() {
+            self.meshes.prepare(gpu, Purpose::Prepass, |draw| draw.is_terrain().then_some(Shadows::NONE))?;
         }
         plan.mirrors().try_for_each(|_| self.mirrors.prepare(gpu))?;
 
@@ -191,7 +204,7 @@ impl Renderer {
             .map_err(|error| error.cured_by("remove `water`"))?;
         scene.ocean.iter().try_for_each(|own| self.ocean.prepare(gpu, own, on_ground, plan.ocean_mirror.is_some()))?;
         self.clouds.prepare(gpu, scene)?;
-        scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
+        scene.snow_sheet().iter().try_for_each(|snow| self.snow.prepare(gpu, snow, Purpose::Shade, on_ground))?;
         if scene.fog.is_some() && self.fog.is_none() {
             self.fog = Some(FogPainter::new(gpu)?);
         }

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use crate::baked::BakeAtlas;
 use crate::canvas::{Canvas, Lights};
+use crate::carve::{Carver, Opaque};
 use crate::clouds::Clouds;
 use crate::culling::Sieve;
 use crate::diagnostic::Diagnostics;
@@ -11,7 +12,7 @@ use crate::environment::Surroundings;
 use crate::fog::FogPainter;
 use crate::grass::GrassPainter;
 use crate::light::{LampPlan, Lamps, Lighting, brdf};
-use crate::mesh::{Drawing, Meshes};
+use crate::mesh::{Drawing, Meshes, Purpose};
 use crate::mirror::Mirrors;
 use crate::ocean::OceanPainter;
 use crate::particles::{Puffs, Sprites};
@@ -56,6 +57,7 @@ pub struct Renderer {
     pub(crate) grain: Texture,
     pub(crate) nothing: Texture,
     pub(crate) meshes: Meshes,
+    pub(crate) carver: Carver,
     pub(crate) shadower: Shadower,
     pub(crate) occlusion: Occlusion,
     pub(crate) mask: ScreenMask,
@@ -84,13 +86,14 @@ impl Renderer {
             (grain::texture(gpu)?, gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
-        let (grass, puffs, ocean, sky, clouds, occlusion, mask, lamps, bakes) = Default::default();
+        let (grass, puffs, ocean, sky, clouds, occlusion, mask, lamps, bakes, carver) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
             grain,
             nothing,
             meshes,
+            carver,
             shadower,
             occlusion,
             mask,
@@ -206,9 +209,10 @@ impl Renderer {
             self.meshes.prepare_groups(gpu, purpose, Shadows::NONE, false)?;
             self.waters.prepare(gpu, scene, &view, purpose, Shadows::NONE)?;
             ocean.iter().try_for_each(|own| self.ocean.prepare_marks(gpu, own, purpose))?;
-            scene.snow.iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::NONE))?;
+            scene.snow_sheet().iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::NONE))?;
         }
         self.diagnostics.prepare(gpu, diagnostic, output, scene.surroundings)?;
+        self.carver.prepare(gpu, scene, Purpose::Normals)?;
         if diagnostic == Diagnostic::Tiles {
             let ambience = &self.surroundings.ambience;
             let pre_exposure = Lighting::new(scene, ambience, ambience.sun(scene.sun), None, &[]).pre_exposure;
@@ -226,10 +230,12 @@ impl Renderer {
             ocean: ref sea,
             grass: ref blades,
             ref diagnostics,
+            ref carver,
             ..
         } = *self;
         let mut frame = gpu.frame();
         meshes.upload(&mut frame);
+        meshes.landscape.draw(&mut frame, scene);
         let uniforms = frame.uniforms(&<Lighting as bytemuck::Zeroable>::zeroed());
         let lights = Lights {
             uniforms,
@@ -243,11 +249,26 @@ impl Renderer {
             exposure: None,
         };
         let (canvas, sight) = (Canvas::new(&mut frame, size, view, lights), view.sight());
-        let lit_snow = scene.snow.map(|own| snow.light(&mut frame, own, glam::Vec3::Y, &canvas));
+        let lit_snow = scene.snow_sheet().map(|own| snow.light(&mut frame, own, glam::Vec3::Y, &canvas));
         for (&purpose, load) in diagnostic.purposes().iter().zip([Load::ZERO, Load::Keep]) {
-            let mut pass = canvas.pass(&mut frame, "diagnostic.meshes", load);
-            meshes.draw(&mut pass, purpose, |draw| sight.sees(&draw.bounds));
-            meshes.draw_groups(&mut pass, &Drawing::new(purpose, Sieve::of(sight)));
+            let draw = |meshes: &mut Meshes, pass: &mut diptych_hal::PassRecorder| {
+                meshes.draw(pass, purpose, |draw| sight.sees(&draw.bounds));
+                meshes.draw_groups(pass, &Drawing::new(purpose, Sieve::of(sight)));
+            };
+            let name = "diagnostic.meshes";
+            let mut pass = if purpose == Purpose::Normals {
+                carver.draw(
+                    &mut frame,
+                    (scene, &canvas),
+                    meshes,
+                    Opaque { name, purpose, colors: &[canvas.color], depth: load },
+                    draw,
+                )
+            } else {
+                let mut pass = canvas.pass(&mut frame, name, load);
+                draw(meshes, &mut pass);
+                pass
+            };
             lit_snow.iter().for_each(|lit| snow.draw(&mut pass, lit, purpose));
             grass.iter().for_each(|own| blades.draw_blades(&mut pass, own, purpose, scene.time, &view));
             ocean.iter().for_each(|own| sea.mark(&mut frame, own, scene.lag, &canvas, purpose));
@@ -318,6 +339,7 @@ impl Renderer {
         gpu.destroy_texture(self.reflectance_table);
         gpu.destroy_texture(self.grain);
         gpu.destroy_texture(self.nothing);
+        self.carver.destroy(gpu);
         self.shadower.destroy(gpu);
         self.occlusion.destroy(gpu);
         self.mask.destroy(gpu);

@@ -5,8 +5,8 @@ use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings,
 use glam::Affine3A;
 
 use crate::{
-    Ambient, Baked, Camera, CapsuleBody, Carrier, Closeup, Culling, Detail, Light, LightingSettings, MAX_LIGHTS,
-    ModelId, Places, Post, Quality, Role, Skyscape, Slides, Streaming, Sun,
+    Ambient, Baked, Camera, CapsuleBody, Carrier, Carving, Closeup, Culling, Detail, Light, LightingSettings,
+    MAX_LIGHTS, ModelId, Places, Post, Quality, Role, Skyscape, Slides, Streaming, Sun,
 };
 
 /// What [`Scene::render_scale`] can be.
@@ -39,8 +39,10 @@ pub struct Instance<'a> {
     pub fill: Option<Light>,
     /// Where its cloth is wet.
     pub wetness: Option<&'a Wetness>,
-    /// The simulation that places its vertices, if one does.
+    /// The simulation or the terrain that places its vertices, if one does.
     pub carrier: Option<Carrier<'a>>,
+    /// Whether it cuts others, or is cut by them.
+    pub carving: Carving<'a>,
     /// Makes it static: all its nodes are shown moved by each of these. Its opaque, rigid parts then stay on the device for
     /// as long as the places live, are scenery, and take no fill light and no wetness.
     pub places: Option<&'a Places>,
@@ -114,6 +116,11 @@ impl<'a> Scene<'a> {
     pub(crate) fn live_lights(&self) -> impl Iterator<Item = &'a Light> + use<'a> {
         let is_baked = self.baked.is_some();
         self.lights.iter().filter(move |own| !is_baked || own.mobility != Mobility::Static)
+    }
+
+    /// Its snow, unless terrains draw that.
+    pub(crate) fn snow_sheet(&self) -> Option<&'a Snow> {
+        self.snow.filter(|own| own.settings().open.is_none())
     }
 
     /// Whether mirror images show stand-ins. On a stage they must, since its mask holds only what the camera itself sees.

@@ -10,7 +10,8 @@ use crate::light::{Lighting, PackedLight, Projector};
 use crate::shadow::{SunMap, SunMaps};
 use crate::view::View;
 
-const LIBRARY: [ShaderFile; 14] = [
+const LIBRARY: [ShaderFile; 15] = [
+    shader_file!("waves.wesl"),
     shader_file!("view.wesl"),
     shader_file!("hdr.wesl"),
     shader_file!("baked/baked.wesl"),

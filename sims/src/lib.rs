@@ -16,6 +16,7 @@ mod grass;
 mod ground;
 mod ocean;
 mod particles;
+mod prints;
 mod probe;
 mod puddles;
 mod rigid;
@@ -45,11 +46,12 @@ pub use ocean::{
     Capture, CapturePass, HeroWave, MAX_HEROES, MAX_ISLANDS, Ocean, OceanKind, OceanSettings, Sounding, Spectrum, Swell,
 };
 pub use particles::{Collision, Effect, Flipbook, Forces, Look, ParticleSettings, Particles, Shower, Sprite, Style};
+pub use prints::Underfoot;
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
 pub use rigid::{Hit, RigidId, RigidShape, Rigids};
 pub use situation::{Attach, Region, Situation};
-pub use snow::{Snow, SnowSettings};
+pub use snow::{OpenSnow, Snow, SnowSettings};
 pub use source::{Burst, Salvo, Sites, Source, SourceSettings, Volume};
 pub use state::Simulation;
 pub use surroundings::Surroundings;

@@ -9,6 +9,7 @@ mod faults;
 mod fixtures;
 mod game;
 mod hal;
+mod landscape;
 mod layers;
 mod light;
 mod lighting;

@@ -54,6 +54,29 @@ material = { shading = "cloth", fray = 0.1, drying = 2, backlight = 1 }
 fill = { bone = "mesh", illuminance = 1, offset = [0, 0, 1] }
 "##;
 
+const COUNTRY: &str = r##"size = [16, 12]
+camera = { position = [0, 4, 6], look_at = [0, 1, 0] }
+environment.resolution = 32
+sun.shadow_size = 32
+snow = { open = { window = 8, cells = 8 }, depth = 0.2, drifts = 0.5 }
+grass = { follow = true, size = [6, 6], density = 5, detail = 2, trample = 4, recovery = 1 }
+portals.door = { position = [2, 1, 0], size = [1, 2], room = [2, 3, 2], resolution = 16, tilt = [0, 9, 0], perspective = 0.5, intensity = 1 }
+models.pit = { shape.box.size = [1, 3, 1], carve = "lined", grounded = true, velocity = [1, 0, 0] }
+[terrains.land]
+size = [20, 2, 16]
+points = 9
+detail = 80
+noise = { seed = 1, feature = 9, ridges = 0.5, roughness = 0.5, valley = 5 }
+patches.gap = { position = [3, 3], size = [2, 2], turn = 10, removed = true }
+layers.low = { repeat = 2, depth = 0.1, samples = 2, relief = "cones", steps = 4, mottle = 0.2, grass = 1 }
+layers.high = { rule = { heights = [0, 9], slopes = [1, 80], patches = 3, cover = 0.5 }, tiling = "wang", cliff = true }
+[models.stakes]
+shape.lathe.profile = [[0.1, 0], [0.2, 1]]
+material = { ground_blend = 0.3, translucency = 0.2 }
+plant = { sway = 1, rounded = 0.5, distance = 9, impostor = false }
+scatter = { count = 5, vary = 0.2, align = 0.5, seed = 1, within = { position = [0, 0], size = [8, 8] } }
+"##;
+
 const ODD: [&str; 20] = [
     "0",
     "1",
@@ -85,6 +108,11 @@ fn changed_scenes_never_panic_and_never_give_nan() {
 #[test]
 fn changed_stages_never_panic_and_never_give_nan() {
     mutate(STAGE, 300);
+}
+
+#[test]
+fn changed_landscapes_never_panic_and_never_give_nan() {
+    mutate(COUNTRY, 120);
 }
 
 fn mutate(scene: &str, cases: u32) {

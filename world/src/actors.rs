@@ -1,18 +1,20 @@
 //! The models that are in a world, where they stand, and what they hang from. Nothing here needs a GPU.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use diptych_assets::terrain::{Footing, Terrain};
 use diptych_assets::{Dials, Model, Pose, Scratch, SettingError, Transform};
 use diptych_renderer::{Ambient, Places, Role};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
-use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rayon::prelude::*;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::animation::Stamp;
 use crate::state::SavedActor;
-use crate::{Animator, Error, Fill, ModelLighting, Result, find, find_bone};
+use crate::{Animator, Cutting, Error, Fill, ModelLighting, Result, find, find_bone};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
@@ -45,6 +47,12 @@ pub struct Actor {
     pub places: Option<Places>,
     /// Whether its meshes are given levels of detail, where they have none.
     pub has_levels: bool,
+    /// Whether its height is counted from the terrain under it.
+    pub is_grounded: bool,
+    /// Makes it a subtractive mesh.
+    pub cutting: Option<Cutting>,
+    /// Whether those cut it; absent, if it is scenery.
+    pub is_carved: Option<bool>,
     /// Its own light, and the node that that follows.
     pub(crate) fill: Option<(Fill, usize)>,
     /// What it asks of the light, and the node of its close-up.
@@ -96,6 +104,9 @@ impl Actor {
             role: Role::Fighter,
             places: None,
             has_levels: false,
+            is_grounded: false,
+            cutting: None,
+            is_carved: None,
             fill: None,
             lighting: Default::default(),
             ambient: None,
@@ -171,6 +182,18 @@ impl Actor {
         self.are_nodes_stale |= was_draped || !self.drape.is_empty();
     }
 
+    /// What moves it while it hangs from nothing. A hole counts as the ground that was there.
+    fn lift(&self, terrains: &BTreeMap<String, Terrain>) -> Affine3A {
+        let under = terrains
+            .values()
+            .filter(|_| self.is_grounded)
+            .filter_map(|own| own.land().heights.surface(self.transform.translation.xz()));
+        under
+            .map(|own| own.0)
+            .reduce(f32::max)
+            .map_or(Affine3A::IDENTITY, |own| Affine3A::from_translation(Vec3::Y * own))
+    }
+
     fn is_placed(&self, grip: Affine3A) -> bool {
         self.posed == Some(self.animator.stamp())
             && !self.are_nodes_stale
@@ -208,6 +231,8 @@ pub struct Actors {
     all: SlotMap<ActorId, Actor>,
     /// For each attached actor, its holder and the node.
     holders: SecondaryMap<ActorId, (ActorId, usize)>,
+    /// The ground that they stand on, by name. It is drawn and felt like scenery.
+    pub terrains: BTreeMap<String, Terrain>,
 }
 
 impl Actors {
@@ -238,6 +263,16 @@ impl Actors {
         let named = || self.iter().filter(|(_, actor)| !actor.name.is_empty());
         let index = find("model", "model", name, named().map(|(_, actor)| actor.name.as_str()))?;
         Ok(named().nth(index).expect("it was found among them").0)
+    }
+
+    /// The height and the normal of the highest terrain at a place.
+    pub fn ground(&self, place: Vec2) -> Option<(f32, Vec3)> {
+        self.terrains.values().filter_map(|own| own.ground(place)).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The same with its layer and its surface.
+    pub fn footing(&self, place: Vec2) -> Option<Footing<'_>> {
+        self.terrains.values().filter_map(|own| own.footing(place)).max_by(|a, b| a.position.y.total_cmp(&b.position.y))
     }
 
     /// Every actor.
@@ -390,11 +425,11 @@ impl Actors {
     /// Brings every actor's nodes up to date, holders first.
     pub(crate) fn place(&mut self) {
         let free = self.all.iter_mut().filter(|own| !self.holders.contains_key(own.0)).map(|own| own.1);
-        let unplaced = free.filter(|own| !own.is_placed(Affine3A::IDENTITY));
+        let unplaced = free.filter(|own| !own.is_placed(own.lift(&self.terrains)));
         Scratch::<_, usize>::from_iter(unplaced)
             .par_iter_mut()
             .with_min_len(FEW)
-            .for_each(|own| own.place(Affine3A::IDENTITY));
+            .for_each(|own| own.place(own.lift(&self.terrains)));
 
         let mut held: Scratch<_> = self.holders.keys().map(|id| (self.chain(id).count(), id)).collect();
         held.sort_unstable();
@@ -402,7 +437,10 @@ impl Actors {
     }
 
     fn place_one(&mut self, id: ActorId) {
-        let grip = self.holders.get(id).map_or(Affine3A::IDENTITY, |&(holder, node)| self.placed_grip(holder, node));
+        let grip = self
+            .holders
+            .get(id)
+            .map_or_else(|| self.all[id].lift(&self.terrains), |&(holder, node)| self.placed_grip(holder, node));
         self.all[id].place(grip);
     }
 

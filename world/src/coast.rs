@@ -31,6 +31,10 @@ impl Coast {
             Ok(actors.iter().filter(move |&(other, own)| other == id || !family.is_empty() && own.family == family))
         };
         for name in &settings.islands {
+            if let Some(terrain) = actors.terrains.get(name) {
+                coast.islands.push(terrain.height_field(2 * settings.shore_cells));
+                continue;
+            }
             let solids = family("islands", name)?.flat_map(|(_, own)| Surfaces::default().of_actor(own, false));
             let triangles: Vec<_> = solids.flat_map(|own| own.triangles().collect::<Vec<_>>()).collect();
             let empty =
@@ -38,7 +42,9 @@ impl Coast {
             coast.islands.push(HeightField::from_triangles(&triangles, 2 * settings.shore_cells).ok_or_else(empty)?);
         }
         for name in settings.capture.iter().flat_map(|own| own.models.iter().flatten()) {
-            if actors.iter().all(|(_, own)| own.family != *name && own.name != *name) {
+            if actors.iter().all(|(_, own)| own.family != *name && own.name != *name)
+                && !actors.terrains.contains_key(name)
+            {
                 let names: Vec<_> = actors.iter().map(|(_, own)| own.name.as_str()).collect();
                 let problem = format!("names no model: `{name}`. {}", diptych_assets::setting::advise(name, &names));
                 return Err(SettingError::new("models", problem).under(&["capture"]));

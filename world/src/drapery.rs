@@ -33,6 +33,7 @@ pub(crate) struct Drapery {
     scenery: Vec<Solid>,
     /// Where each of the scenery's actors and their copies stood.
     stood: Vec<(ActorId, Affine3A, Option<Revision>)>,
+    terrains: Vec<diptych_assets::terrain::Terrain>,
     bones: Bones,
     pub kept: Kept,
 }
@@ -129,7 +130,10 @@ impl Drapery {
 
     fn lay_grounds(&mut self, actors: &Actors) {
         let standing = || scenery(actors).map(|(id, own)| (id, own.origin, own.places.as_ref().map(Places::revision)));
-        if standing().ne(self.stood.iter().cloned()) {
+        let is_alike = self.terrains.len() == actors.terrains.len()
+            && self.terrains.iter().zip(actors.terrains.values()).all(|own| own.0.is_shaped_like(own.1));
+        if standing().ne(self.stood.iter().cloned()) || !is_alike {
+            self.terrains = actors.terrains.values().cloned().collect();
             (self.scenery, self.stood) = (Surfaces::default().of_scenery(actors), standing().collect());
         }
         for (reach, ground) in self.worn.values_mut().filter_map(|own| Some((own.reach?, &mut own.ground))) {

@@ -55,7 +55,7 @@ impl EffectSettings {
             self.fire.as_ref().map(|_| ("fire", Fire::FIELDS)),
             self.fire.as_ref().filter(|own| own.flames > 0).map(|_| ("fire.flames", Shower::FIELDS)),
             self.fire.as_ref().filter(|own| own.smoke > 0).map(|_| ("fire.smoke", Shower::FIELDS)),
-            self.grass.map(|_| ("grass", Grass::FIELDS)),
+            self.grass.map(|own| ("grass", own.fields())),
             self.cloth.as_ref().map(|_| ("cloth", Cloth::FIELDS)),
         ];
         let showers = self.particles.keys().map(|name| (format!("particles.{name}"), Shower::FIELDS));
@@ -237,7 +237,12 @@ impl Effects {
             puddles.rainfall = rainfall;
             puddles.step(&mut frame, bodies);
         }
-        self.snow.iter_mut().for_each(|snow| snow.step(&mut frame, bodies));
+        match &mut self.snow {
+            Some(snow) if snow.settings().open.is_some() => {
+                snow.step_over(&mut frame, bodies, now.focus, &|place| now.actors.ground(place))
+            }
+            sheet => sheet.iter_mut().for_each(|snow| snow.step(&mut frame, bodies)),
+        }
         self.fog.iter_mut().for_each(|fog| fog.step(&mut frame, bodies));
         Ok(frame.submit()?)
     }

@@ -6,6 +6,7 @@
 mod actors;
 mod animation;
 mod bones;
+mod carving;
 mod coast;
 mod destruction;
 mod drapery;
@@ -13,6 +14,7 @@ mod effects;
 mod emitters;
 mod fill;
 mod floats;
+mod landscape;
 mod lighting;
 mod media;
 mod mount;
@@ -27,6 +29,7 @@ mod world;
 
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
+pub use carving::{CarveKind, Cutting, PortalSettings};
 pub use destruction::{Breakage, Destruction, DestructionSettings};
 use diptych_assets::SettingError;
 pub use effects::{EffectSettings, Effects};

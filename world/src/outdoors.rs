@@ -80,7 +80,9 @@ impl EffectSettings {
             checked.map_err(|error| error.under(&["models", &actor.name]))?;
         }
         let points = self.fire.as_ref().map(|fire| fire_points(fire, self.grass, actors)).transpose()?;
-        let is_bare = (self.geometry.is_some() || self.wind.is_some()) && scenery(actors).next().is_none();
+        let is_bare = (self.geometry.is_some() || self.wind.is_some())
+            && scenery(actors).next().is_none()
+            && actors.terrains.is_empty();
         let warnings = [
             (is_bare, "`geometry` has no triangles: only a model whose `role` is \"scenery\" gives any"),
             (points.is_some_and(|own| own.is_empty()), "`fire` has no points: its ground is all steep or covered"),
@@ -168,7 +170,7 @@ impl Effects {
         }
         let around = around(&self.geometry, &self.wind);
         self.fire.iter_mut().try_for_each(|fire| fire.start(gpu, around))?;
-        Ok(self.grass.iter_mut().try_for_each(|grass| grass.start(gpu, around))?)
+        Ok(self.grass.iter_mut().try_for_each(|grass| grass.start(gpu, around, self.fire.as_ref(), situation))?)
     }
 
     pub(crate) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
@@ -183,7 +185,7 @@ impl Effects {
         // What rides the wind goes before it, so that a step from a saved state owes nothing to FP16's rounding.
         let around = around(&self.geometry, &self.wind);
         self.fire.iter_mut().try_for_each(|fire| fire.step(gpu, around, situation))?;
-        self.grass.iter_mut().try_for_each(|grass| grass.step(gpu, around, self.fire.as_ref()))?;
+        self.grass.iter_mut().try_for_each(|grass| grass.step(gpu, around, self.fire.as_ref(), situation))?;
         self.step_emitters(gpu, actors, situation, false)?;
         self.damages.iter_mut().try_for_each(|own| own.step(gpu))?;
         Ok(self.wind.iter_mut().zip(&self.geometry).try_for_each(|(wind, own)| wind.step(gpu, own, situation))?)
@@ -210,8 +212,9 @@ impl Effects {
         if let (Some(grass), Some(own), true) = (&mut self.grass, new.grass, old.grass != new.grass) {
             grass.set_settings(own)?;
         }
-        let [before, after] =
-            [old, new].map(|own| (own.grass.map(|own| own.area()), own.fire.as_ref().map(|own| &own.fuel)));
+        let [before, after] = [old, new].map(|own| {
+            (own.grass.map(|own| (own.area(), own.follow, own.trample)), own.fire.as_ref().map(|own| &own.fuel))
+        });
         if before != after { self.plant(gpu, new, actors) } else { Ok(()) }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Model, Node};
 use diptych_renderer::{Places, Revision, Role};
 use diptych_sims::{Geometry, Solid, SolidId, Surface};
@@ -57,14 +58,15 @@ impl Surfaces {
         self.placed(actor, |own| own.thin && !own.porous)
     }
 
-    /// Those of all the scenery.
+    /// Those of all the scenery, and the terrains.
     pub fn of_scenery(&mut self, actors: &Actors) -> Vec<Solid> {
-        scenery(actors).flat_map(|(_, actor)| self.of_actor(actor, false)).collect()
+        let terrains = actors.terrains.values().map(|own| Surface::of_terrain(own).into());
+        scenery(actors).flat_map(|(_, actor)| self.of_actor(actor, false)).chain(terrains).collect()
     }
 }
 
 pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
-    actors.iter().filter(|&(id, own)| !own.is_hidden && actors.role(id) == Role::Scenery)
+    actors.iter().filter(|&(id, own)| !own.is_hidden && own.cutting.is_none() && actors.role(id) == Role::Scenery)
 }
 
 /// One copy of a model.
@@ -92,13 +94,13 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Scenery(BTreeMap<ActorId, Entry>);
+pub struct Scenery(BTreeMap<ActorId, Entry>, Vec<(Terrain, SolidId)>);
 
 impl Scenery {
     /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
     pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
         let is_gone = |&id: &ActorId, entry: &mut Entry| {
-            let is_there = |own: &&Actor| !own.is_hidden && actors.role(id) == Role::Scenery;
+            let is_there = |own: &&Actor| !own.is_hidden && own.cutting.is_none() && actors.role(id) == Role::Scenery;
             let now = actors.get(id).ok().filter(is_there).map(Actor::model);
             // A change of material makes a new model, but not a new shape.
             let is_alike = |now: &&Arc<Model>| {
@@ -108,6 +110,14 @@ impl Scenery {
         };
         let gone = self.0.extract_if(.., is_gone).flat_map(|(_, entry)| entry.copies.into_values());
         gone.for_each(|own| own.remove(geometry));
+
+        let gone = self.1.extract_if(.., |own| !actors.terrains.values().any(|now| now.is_shaped_like(&own.0)));
+        gone.for_each(|own| _ = geometry.remove(own.1));
+        for terrain in actors.terrains.values() {
+            if !self.1.iter().any(|own| own.0.is_shaped_like(terrain)) {
+                self.1.push((terrain.clone(), geometry.add(Surface::of_terrain(terrain).into())?));
+            }
+        }
 
         let mut surfaces = Surfaces::default();
         for (id, actor) in scenery(actors) {

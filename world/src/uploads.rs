@@ -115,7 +115,7 @@ impl Uploads {
     pub fn add_bodies(&self, actor: &Actor, bodies: &mut Vec<Body>) {
         let (nodes, stays) = (&actor.nodes, actor.role == Role::Scenery);
         let before = if actor.stepped.nodes.len() == nodes.len() { &actor.stepped.nodes } else { nodes };
-        if !actor.is_hidden && actor.places.is_none() && (!stays || before != nodes) {
+        if !actor.is_hidden && actor.cutting.is_none() && actor.places.is_none() && (!stays || before != nodes) {
             for (node, hull) in self.hulls(actor) {
                 let (is_moved, back) = (before[*node] != nodes[*node], before[*node] * nodes[*node].inverse());
                 let earlier = |now: Capsule| Capsule {

@@ -2,13 +2,16 @@
 
 mod bush;
 mod chip;
+mod earth;
 mod fabric;
 mod fighter;
 mod figure;
 mod noise;
 mod pattern;
+mod rock;
 mod set;
 mod solids;
+mod tree;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +23,7 @@ pub use pattern::Pattern;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use set::Place;
+pub use tree::Species;
 
 use crate::setting::{self, MAX_DISTANCE, SettingError};
 use crate::{Bounds, Field, HeightField, Material, Model};
@@ -69,6 +73,25 @@ pub enum Shape {
         #[serde(default = "ones::<Vec3>")]
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
+    },
+    /// A tree or a fern, with its foot at the origin. Its materials are `bark` and `leaves`.
+    Tree {
+        /// Which.
+        #[serde(default)]
+        species: Species,
+        /// Picks another of its kind.
+        #[serde(default)]
+        seed: u32,
+    },
+    /// A weathered boulder about its middle.
+    Rock {
+        /// Along x, y and z, roughly.
+        #[serde(default = "ones::<Vec3>")]
+        #[schemars(with = "[f32; 3]")]
+        size: Vec3,
+        /// Picks another.
+        #[serde(default)]
+        seed: u32,
     },
     /// Land from a height map, about its middle, with the map's top toward -z.
     Land {
@@ -133,10 +156,16 @@ impl Shape {
                 ("lathe", validate_profile(profile).and(setting::within("flutes", *flutes, 0..=64)))
             }
             Self::Bush { size } => ("bush", setting::each_within("size", size.to_array(), lengths)),
+            Self::Rock { size, .. } => ("rock", setting::each_within("size", size.to_array(), lengths)),
             Self::Land { size, .. } => ("land", setting::each_within("size", size.to_array(), lengths)),
             Self::City { blocks } if blocks % 2 == 1 => ("city", Err(SettingError::new("blocks", "must be even"))),
             Self::City { blocks } => ("city", setting::within("blocks", *blocks, 2..=24)),
-            Self::Figure {} | Self::Fighter { .. } | Self::Set { .. } | Self::Sloop {} | Self::Glider {} => {
+            Self::Figure {}
+            | Self::Tree { .. }
+            | Self::Fighter { .. }
+            | Self::Set { .. }
+            | Self::Sloop {}
+            | Self::Glider {} => {
                 return Ok(());
             }
         };
@@ -153,6 +182,8 @@ impl Shape {
             Self::Lathe { profile, flutes } => solids::lathe(profile, *flutes),
             Self::Bush { size } => return Ok(bush::bush(*size)),
             Self::Land { map, size } => land(map, *size).map_err(|error| error.under(&["shape", "land"]))?.mesh(),
+            Self::Tree { species, seed } => return Ok(tree::tree(*species, *seed)),
+            Self::Rock { size, seed } => return Ok(rock::rock(*size, *seed)),
             Self::Sloop {} => return Ok(set::craft(set::sloop)),
             Self::Glider {} => return Ok(set::craft(set::glider)),
             Self::Figure {} => return Ok(figure::figure()),

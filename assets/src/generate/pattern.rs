@@ -1,7 +1,7 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{fabric, fractal, hash};
+use super::{earth, fabric, fractal, hash};
 use crate::{Color, Image, Map, MapKind, Material, UvTransform, choice, linear_to_srgb};
 
 const TEXTURE_SIDE: u32 = 512;
@@ -25,6 +25,20 @@ choice! {
         Brocade = "brocade",
         /// Hair, which runs along v.
         Strands = "strands",
+        /// Short grass, with dry blades in the accent's colour.
+        Turf = "turf",
+        /// Crumbs of earth, with needles and a few stones.
+        Soil = "soil",
+        /// Cracked, layered rock.
+        Rock = "rock",
+        /// Round stones in grit.
+        Pebbles = "pebbles",
+        /// Rippled sand.
+        Sand = "sand",
+        /// Snow that the wind has worked.
+        Snow = "snow",
+        /// Furrows that run along v.
+        Bark = "bark",
     }
 }
 
@@ -36,7 +50,7 @@ struct Paint {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Texel {
+pub(crate) struct Texel {
     pub color: Vec3,
     pub roughness: f32,
     /// As a share of one repeat.
@@ -44,12 +58,23 @@ pub(super) struct Texel {
 }
 
 /// One repeat of a surface, from which its maps are made.
-pub(super) struct Swatch {
+pub(crate) struct Swatch {
     side: u32,
     texels: Vec<Texel>,
 }
 
 impl Pattern {
+    /// One repeat of it, at a roughness of 1. Absent colours are those that it has in nature.
+    pub(crate) fn swatch(self, side: u32, color: Option<Color>, accent: Option<Color>) -> Swatch {
+        let [own, other] = earth::colors(self);
+        let accent = accent.map_or(color.map_or(other, |given| given.0 * other / own), |given| given.0);
+        let paint = Paint { pattern: self, color: color.map_or(own, |given| given.0), accent, roughness: 1.0 };
+        match self {
+            Self::Plain => Swatch::new(1, |_| Texel { color: paint.color, roughness: 1.0, height: 0.0 }),
+            _ => Swatch::new(side, |uv| paint.texel(uv)),
+        }
+    }
+
     /// Moves a material's colour and roughness into new maps.
     pub(crate) fn paint(self, material: &mut Material, accent: Option<Color>, repeat: f32) {
         if self == Self::Plain {
@@ -91,6 +116,14 @@ impl Swatch {
         self.texels[((at.y % self.side) * self.side + at.x % self.side) as usize]
     }
 
+    /// Filtered.
+    pub fn sample(&self, uv: Vec2) -> Texel {
+        let at = uv * self.side as f32 + (self.side as f32 - 0.5);
+        let (first, t) = (at.as_uvec2(), at.fract());
+        let row = |first: UVec2| self.at(first).toward(self.at(first + UVec2::X), t.x);
+        row(first).toward(row(first + UVec2::Y), t.y)
+    }
+
     pub fn colors(&self, alpha: impl Fn(Texel) -> f32 + Sync) -> Image {
         Image::from_fn(UVec2::splat(self.side), |at| self.at(at).color.map(linear_to_srgb).extend(alpha(self.at(at))))
     }
@@ -108,6 +141,14 @@ impl Swatch {
     }
 }
 
+impl Texel {
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        let mix = |own: f32, other: f32| own + (other - own) * share;
+        let color = self.color.lerp(other.color, share);
+        Self { color, roughness: mix(self.roughness, other.roughness), height: mix(self.height, other.height) }
+    }
+}
+
 impl Paint {
     fn texel(&self, uv: Vec2) -> Texel {
         let Self { color, accent, .. } = *self;
@@ -120,6 +161,16 @@ impl Paint {
         match self.pattern {
             Pattern::Plain | Pattern::Weave | Pattern::Brocade | Pattern::Strands | Pattern::Stone => {
                 stone(1.1 * mottle + 0.9 * fractal(uv, 4, 4, 3) - 0.6)
+            }
+            Pattern::Turf
+            | Pattern::Soil
+            | Pattern::Rock
+            | Pattern::Pebbles
+            | Pattern::Sand
+            | Pattern::Snow
+            | Pattern::Bark => {
+                let own = earth::texel(self.pattern, uv, [color, accent], [mottle, grain]);
+                Texel { roughness: own.roughness * self.roughness, ..own }
             }
             Pattern::Blocks => {
                 let (chance, inset) = tile(uv, IVec2::new(4, 8), 0.5);
@@ -148,8 +199,5 @@ pub(super) fn tile(uv: Vec2, counts: IVec2, stagger: f32) -> (f32, f32) {
 
 pub(super) fn set_in(face: Texel, joint: Texel, inside: f32) -> Texel {
     let t = inside.clamp(0.0, 1.0);
-    let t = t * t * (3.0 - 2.0 * t);
-    let mix = |joint: f32, face: f32| joint + (face - joint) * t;
-    let color = joint.color.lerp(face.color, t);
-    Texel { color, roughness: mix(joint.roughness, face.roughness), height: mix(joint.height, face.height) }
+    joint.toward(face, t * t * (3.0 - 2.0 * t))
 }

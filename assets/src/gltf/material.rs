@@ -19,7 +19,7 @@ macro_rules! extension {
     };
 }
 
-const FACTORS: [(Factor, &str); 27] = [
+const FACTORS: [(Factor, &str); 28] = [
     (Factor::BaseColor, "/pbrMetallicRoughness/baseColorFactor"),
     (Factor::Metallic, "/pbrMetallicRoughness/metallicFactor"),
     (Factor::Roughness, "/pbrMetallicRoughness/roughnessFactor"),
@@ -47,6 +47,7 @@ const FACTORS: [(Factor, &str); 27] = [
     (Factor::AttenuationColor, extension!("volume/attenuationColor")),
     (Factor::AttenuationDistance, extension!("volume/attenuationDistance")),
     (Factor::Dispersion, extension!("dispersion/dispersion")),
+    (Factor::Translucency, extension!("diffuse_transmission/diffuseTransmissionFactor")),
 ];
 
 const MAPS: [(MapKind, &str); MapKind::ALL.len()] = [

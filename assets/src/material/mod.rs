@@ -19,6 +19,18 @@ pub enum AlphaMode {
     Blend,
 }
 
+crate::choice! {
+    /// How a surface finds its gap to the terrain that it blends into.
+    #[derive(Default, PartialOrd, Ord)]
+    pub enum BlendBy {
+        /// Straight down, to the height map.
+        #[default]
+        Height = "height",
+        /// Along the line of sight, to the terrain's depth in that pixel. It suits cliffs too.
+        Depth = "depth",
+    }
+}
+
 /// Declares each of a material's numbers once: as a field, with its default, and as a [`Factor`].
 macro_rules! material {
     ($($(#[$doc:meta])* $factor:ident, $field:ident: $ty:ty = $default:expr;)+) => {
@@ -38,6 +50,10 @@ macro_rules! material {
             pub cancel_exposure: bool,
             /// How it is lit; absent, as the scene or its target says.
             pub shading: Option<Shading>,
+            /// How it finds the terrain, if it has a `ground_blend`.
+            pub blend_by: BlendBy,
+            /// What [`Model::planted`](crate::Model::planted) has left for the vertices to move by.
+            pub growth: Option<crate::Growth>,
             /// Indexed by [`MapKind`].
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
@@ -45,8 +61,8 @@ macro_rules! material {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, alpha, double_sided, unlit, cancel_exposure, shading, maps) = Default::default();
-                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, maps, $($field: $default),+ }
+                let (name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps) = Default::default();
+                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps, $($field: $default),+ }
             }
         }
 
@@ -146,6 +162,10 @@ material! {
     Dispersion, dispersion: f32 = 0.0;
     /// How much of a light behind it its outline takes on.
     Backlight, backlight: f32 = 0.0;
+    /// The share of its diffuse light that leaves by its other side, as from a leaf.
+    Translucency, translucency: f32 = 0.0;
+    /// Within so many metres of a terrain, it takes on that ground's look.
+    GroundBlend, ground_blend: f32 = 0.0;
     /// The seconds in which soaked cloth dries.
     Drying, drying: f32 = 15.0;
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::generate::Pattern;
 use crate::setting::{self, MAX_DISTANCE, SettingError};
-use crate::{AlphaMode, Color, Material, Shading};
+use crate::{AlphaMode, BlendBy, Color, Material, Shading};
 
 /// Changes to a material, and the `material` and `materials.<name>` tables of a scene's model. What is absent stays as
 /// it is, and maps go on multiplying what is set.
@@ -70,6 +70,12 @@ pub struct MaterialSettings {
     pub dispersion: Option<f32>,
     /// How much of a light behind it its outline takes on.
     pub backlight: Option<f32>,
+    /// The share of its diffuse light that leaves by its other side, as from a leaf.
+    pub translucency: Option<f32>,
+    /// Within so many metres of a terrain, it takes on that ground's look.
+    pub ground_blend: Option<f32>,
+    /// How it finds its gap to that terrain.
+    pub blend_by: Option<BlendBy>,
     /// The seconds in which soaked cloth dries.
     pub drying: Option<f32>,
     /// The length of loose threads at its open edges, in the mesh's own units.
@@ -84,6 +90,7 @@ impl MaterialSettings {
         self.set_numbers(material)?;
         self.set_colors(material)?;
         material.double_sided = self.double_sided.unwrap_or(material.double_sided);
+        material.blend_by = self.blend_by.unwrap_or(material.blend_by);
         material.unlit = self.unlit.unwrap_or(material.unlit);
         material.cancel_exposure = self.cancel_exposure.unwrap_or(material.cancel_exposure);
         material.shading = self.shading.or(self.puddles.map(|_| Shading::Puddle)).or(material.shading);
@@ -135,6 +142,8 @@ impl MaterialSettings {
             ),
             ("dispersion", self.dispersion, 0.0..=100.0, &mut material.dispersion),
             ("backlight", self.backlight, 0.0..=100.0, &mut material.backlight),
+            ("translucency", self.translucency, 0.0..=1.0, &mut material.translucency),
+            ("ground_blend", self.ground_blend, 0.0..=100.0, &mut material.ground_blend),
             ("drying", self.drying, 0.1..=1e6, &mut material.drying),
         ];
         for (key, given, range, own) in numbers {

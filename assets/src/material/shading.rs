@@ -48,7 +48,8 @@ impl Material {
             (self.sheen_color.max_element() > 0.0, Shading::Cloth),
         ];
         let suited = suited.into_iter().find(|&(suits, _)| suits).map_or(Shading::Plain, |(_, shading)| shading);
-        self.shading.map(|own| if own == Shading::Simple { suited } else { own })
+        let settled = self.shading.map(|own| if own == Shading::Simple { suited } else { own });
+        settled.map(|own| if self.is_of_landscape() { Shading::Physical } else { own })
     }
 
     /// Puts a share of the base map under water, the darkest of each hollow first.
@@ -75,6 +76,11 @@ impl Material {
 
     /// Whether it is lit by the simple model.
     pub fn is_simple(&self) -> bool {
-        self.shading.is_some_and(|own| own != Shading::Physical)
+        self.shading.is_some_and(|own| own != Shading::Physical) && !self.is_of_landscape()
+    }
+
+    /// Whether it has what the simple model has no room for.
+    pub(crate) fn is_of_landscape(&self) -> bool {
+        self.growth.is_some() || self.translucency > 0.0 || self.ground_blend > 0.0
     }
 }

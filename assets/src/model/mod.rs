@@ -40,6 +40,8 @@ pub struct Node {
     pub hidden: bool,
     /// Whether its mesh lets the sun through.
     pub shadowless: bool,
+    /// Whether its mesh is not seen, but casts the shadow in place of all the model's that are.
+    pub stand_in: bool,
     /// Whether its mesh leaves simulations undisturbed.
     pub intangible: bool,
     /// Whether wind and particles pass through its mesh, as they do with the tag `porous`.
@@ -167,13 +169,15 @@ impl Model {
 
     /// Every primitive that is shown from close by, once for each place.
     pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        self.nodes.iter().enumerate().filter(|(_, node)| !node.hidden).flat_map(move |(index, node)| {
-            let primitives = node.mesh.into_iter().flat_map(|mesh| &self.meshes[mesh].primitives);
-            primitives.filter(|own| own.level.is_none_or(|own| own.errors[0] == 0.0)).flat_map(move |primitive| {
-                let skin = node.skin.filter(|_| primitive.is_skinned()).map(|skin| &self.skins[skin]);
-                node.places().iter().map(move |&instance| Part { node: index, instance, primitive, skin })
-            })
-        })
+        self.nodes.iter().enumerate().filter(|(_, node)| !node.hidden && !node.stand_in).flat_map(
+            move |(index, node)| {
+                let primitives = node.mesh.into_iter().flat_map(|mesh| &self.meshes[mesh].primitives);
+                primitives.filter(|own| own.level.is_none_or(|own| own.errors[0] == 0.0)).flat_map(move |primitive| {
+                    let skin = node.skin.filter(|_| primitive.is_skinned()).map(|skin| &self.skins[skin]);
+                    node.places().iter().map(move |&instance| Part { node: index, instance, primitive, skin })
+                })
+            },
+        )
     }
 
     /// Where every vertex lies when the model is in a pose at `origin`.

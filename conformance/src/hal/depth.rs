@@ -1,8 +1,8 @@
 //! The depth range, its precision, and depth as a texture.
 
 use diptych_hal::{
-    Attachment, Attribute, Compare, Format, Gpu, Load, PipelineDesc, Sampler, Texture, TextureDesc, TextureKind,
-    Topology,
+    Attachment, Attribute, Compare, Format, Gpu, Load, PipelineDesc, Sampler, Stencil, StencilChange, Texture,
+    TextureDesc, TextureKind, Topology,
 };
 
 use super::Outcome;
@@ -85,4 +85,44 @@ pub fn every_layer_and_face_can_be_compared(gpu: &mut Gpu) -> Outcome {
     let (array, cube) = (stepped(gpu, TextureKind::Array, 3)?, stepped(gpu, TextureKind::Cube, 6)?);
     compare_layers(gpu, array, 3, "texture_depth_2d_array", "vec2f(0.5), x")?;
     compare_layers(gpu, cube, 6, "texture_depth_cube", "face(x)")
+}
+
+pub fn a_stencil_counts_faces_by_their_side(gpu: &mut Gpu) -> Outcome {
+    // Each instance covers the columns before its own. The first two face the eye.
+    let bands = shader(
+        "@vertex fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) band: u32) -> @builtin(position) vec4f {
+            let side = select(1.0, -1.0, band < 2u);
+            return vec4f(select(0.5 * f32(band) - 1.0, -9.0, corner == 0u), side * select(f32(corner) * -12.0 + 18.0, 0.0, corner == 0u), 0.5, 1.0);
+        }
+        @fragment fn shade() -> @location(0) vec4f { return vec4f(1.0); }",
+    );
+    let counts = Stencil { front: StencilChange::Increment, back: StencilChange::Decrement, ..Stencil::IGNORED };
+    let zeroes = Stencil { front: StencilChange::Zero, ..Stencil::IGNORED };
+    let [counting, zeroing, showing] =
+        [(counts, false), (zeroes, false), (Stencil::MARKED, true)].map(|(stencil, is_seen)| {
+            gpu.create_pipeline(
+                &bands,
+                &PipelineDesc {
+                    write_mask: [is_seen; 4],
+                    ..to_floats().depth(Compare::Always, false).stencil(stencil)
+                },
+            )
+        });
+    let (counting, zeroing, showing) = (counting?, zeroing?, showing?);
+    let (color, depth) = (target(gpu, Format::Rgba32f, [4, 1])?, target(gpu, Format::DepthStencil, [4, 1])?);
+    // Each run also shows that a clear resets the last one's counts.
+    for (steps, wanted) in [
+        (&[(counting, 1), (counting, 3)][..], [0.0, 1.0, 1.0, 0.0]),
+        (&[(counting, 2), (zeroing, 1)], [0.0, 1.0, 0.0, 0.0]),
+    ] {
+        let mut frame = gpu.frame();
+        let mut pass = frame.pass("bands").color(color, Load::ZERO).depth(depth, Load::ZERO);
+        steps
+            .iter()
+            .chain(&[(showing, 4)])
+            .for_each(|&(pipeline, band)| _ = pass.pipeline(pipeline).draw(0..3, band..band + 1));
+        frame.submit()?;
+        expect_equal("the marked columns", &reds(&gpu.read_floats(color)?), &wanted)?;
+    }
+    Ok(())
 }

@@ -67,6 +67,7 @@ pub const CHECKS: &[Check] = checks![
         reversed_depth_separates_distant_planes,
         one_depth_texture_is_compared_then_loaded,
         every_layer_and_face_can_be_compared,
+        a_stencil_counts_faces_by_their_side,
     },
     textures::{
         two_textures_share_a_sampler,

@@ -136,6 +136,28 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "detail.smallest=0",
         "streaming",
     ];
+    "terrain" without [
+        "terrains.hills.patches",
+        "terrains.hills.layers.turf.tiling=repeat",
+        "terrains.hills.layers.sand.tiling=repeat",
+        "terrains.hills.layers.pebbles.relief",
+        "terrains.hills.layers.rock.relief",
+        "terrains.hills.layers.rock.cliff",
+        "models.left.material.ground_blend",
+        "models.right.material.blend_by",
+    ];
+    "forest" without [
+        "models.beeches.plant.sway=0",
+        "models.beeches.plant.pivots=false",
+        "models.beeches.plant.impostor=false",
+        "models.beeches.plant.shadow=card",
+        "models.beeches.materials.leaves.translucency=0.01",
+        "models.ferns.plant.distance",
+        "grass.trample=0",
+    ];
+    "tracks" without ["models.ball.wake=false", "snow.sparkle=0", "snow.drifts=0"];
+    "sand" without ["models.ball.wake=false", "terrains.beach.layers.sand.soft"];
+    "carving" without ["models.niche", "models.window", "portals.door.tilt", "portals.door.perspective=0", "portals.door.opening"];
     "toon" without ["sky.style", "sky.low.cover=0"];
     "cumulus" without [
         "sky.clouds.near",

@@ -58,13 +58,14 @@ impl Gpu {
             let pass = &frame.passes[0].name;
             for (index, (attachment, load)) in outputs.into_iter().enumerate() {
                 let desc = self.texture(attachment.texture)?;
-                let is_depth = desc.format == Format::Depth32f;
+                let is_depth = desc.format.is_depth();
                 let name = match index {
                     0 => pass.clone(),
                     _ if is_depth => format!("{pass}.depth"),
                     _ => format!("{pass}.{index}"),
                 };
-                let is_readable = !is_depth || (desc.kind == TextureKind::D2 && attachment.level == 0);
+                let is_readable =
+                    !is_depth || (desc.format, desc.kind, attachment.level) == (Format::Depth32f, TextureKind::D2, 0);
                 if is_readable && wanted(&name, desc.format) {
                     let (size, values) = self.read_output(attachment, frame.passes[0].is_compute())?;
                     let cleared = if let Load::Clear(value) = load { Some(value) } else { None };

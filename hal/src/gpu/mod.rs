@@ -138,7 +138,7 @@ impl Gpu {
     /// Replaces a mip level of a colour texture for later frames: all its layers, top row first, with no padding.
     pub fn write_texture(&mut self, texture: Texture, level: u32, texels: &[u8]) -> Result<()> {
         let TextureRecord { name, desc, .. } = self.registry.texture_level(texture, level)?;
-        ensure!(desc.format != crate::Format::Depth32f, Unsupported, "only a pass can write depth texture `{name}`");
+        ensure!(!desc.format.is_depth(), Unsupported, "only a pass can write depth texture `{name}`");
         let (given, wanted) = (texels.len(), desc.level_bytes(level));
         ensure!(given == wanted, Mismatch, "level {level} of texture `{name}` takes {wanted} bytes, not {given}");
         self.backend.write_texture(texture, level, texels)

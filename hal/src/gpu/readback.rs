@@ -40,6 +40,7 @@ impl Gpu {
             ReadSource::Texture(texture, level) => {
                 let format = self.registry.texture_level(texture, level)?.desc.format;
                 ensure!(format.compression().is_none(), Unsupported, "a compressed texture cannot be read back");
+                ensure!(format != Format::DepthStencil, Unsupported, "a texture with a stencil cannot be read back");
                 if format == Format::Depth32f {
                     return self.aside(|gpu| gpu.start_depth_readback(texture, level));
                 }

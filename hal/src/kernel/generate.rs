@@ -2,7 +2,7 @@
 
 use super::{FIRST_GRID_BINDING, GridKind, MAX_GRIDS};
 use crate::error::ensure;
-use crate::{Capabilities, Format, Result};
+use crate::{Capabilities, Result};
 
 pub(crate) fn grid_functions(grids: &[(String, GridKind)], capabilities: &Capabilities) -> Result<String> {
     ensure!(grids.len() <= MAX_GRIDS, OverLimit, "it reads {} grids, but the limit is {MAX_GRIDS}", grids.len());
@@ -14,7 +14,7 @@ pub(crate) fn grid_functions(grids: &[(String, GridKind)], capabilities: &Capabi
         let format = kind.format();
         ensure!(!format.is_integer(), Unsupported, "grid `{name}` must hold floats, not {format:?}");
         // FP32 is filtered by hand even where the device could do it, so that every device agrees to the last bits.
-        let by_hand = format.is_float32() || format == Format::Depth32f;
+        let by_hand = format.is_float32() || format.is_depth();
         let templates = match kind {
             GridKind::D2(_) if by_hand => [LOAD_2D, MIX_2D],
             GridKind::D2(_) => [LOAD_2D, SAMPLE_2D],

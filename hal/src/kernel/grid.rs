@@ -34,7 +34,7 @@ impl GridKind {
 
     pub(super) fn check_writable(self) -> Result<()> {
         let format = self.format();
-        let writable = !format.is_integer() && !matches!(format, Format::Rgba8Srgb | Format::Depth32f);
+        let writable = !format.is_integer() && !format.is_depth() && format != Format::Rgba8Srgb;
         ensure!(writable, Unsupported, "kernels write linear floats, not {format:?}");
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::resource::slice;
 use crate::error::{ensure, error};
 use crate::gpu::{Registry, TextureRecord};
 use crate::{
-    Binding, BindingKind, BufferSlice, BufferUsage, Capabilities, Format, Resource, Result, SampleKind, TextureKind,
+    Binding, BindingKind, BufferSlice, BufferUsage, Capabilities, Resource, Result, SampleKind, TextureKind,
     TextureUsage, UNIFORM_ALIGNMENT,
 };
 
@@ -37,7 +37,7 @@ pub(super) fn binding(
             let fits = match sample {
                 SampleKind::Float => !format.is_integer(),
                 SampleKind::Uint => format.is_integer(),
-                SampleKind::Depth => format == Format::Depth32f,
+                SampleKind::Depth => format.is_depth(),
             };
             ensure!(fits, Mismatch, "it takes {sample:?} texels, but `{name}` is {format:?}");
             let is_plain = kind == TextureKind::D2 && format.is_float32() && sampler.is_none();
@@ -46,7 +46,7 @@ pub(super) fn binding(
                 Unsupported,
                 "`{name}` is {kind:?} {format:?}, but this target's vertex stage can only load from 2D FP32 textures"
             );
-            let filters = format != Format::Depth32f && (capabilities.float32_filter || !format.is_float32());
+            let filters = !format.is_depth() && (capabilities.float32_filter || !format.is_float32());
             ensure!(
                 sample != SampleKind::Float || sampler.is_none() || filters,
                 Unsupported,

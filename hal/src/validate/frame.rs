@@ -8,9 +8,8 @@ use super::{bindings, needs_compute, within_limit};
 use crate::error::{ensure, error};
 use crate::gpu::{PipelineRecord, Registry, TextureRecord};
 use crate::{
-    Attachment, Binding, BindingKind, Buffer, BufferSlice, BufferUsage, Capabilities, Command, Format, FrameData,
-    IndexFormat, ListedDraw, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource, Result, Slot, TextureUsage,
-    UNIFORM_ALIGNMENT,
+    Attachment, Binding, BindingKind, Buffer, BufferSlice, BufferUsage, Capabilities, Command, FrameData, IndexFormat,
+    ListedDraw, Load, MAX_GROUPS, MAX_STREAMS, Pass, Rect, Resource, Result, Slot, TextureUsage, UNIFORM_ALIGNMENT,
 };
 
 const MAX_WORKGROUPS: u32 = 65_535;
@@ -53,7 +52,7 @@ impl<'a> PassState<'a> {
             ensure!(layer < own.z, OutOfBounds, "texture `{name}` has no layer {layer}");
             let is_depth = index == pass.colors.len();
             let role = if is_depth { "depth" } else { "colour" };
-            ensure!((desc.format == Format::Depth32f) == is_depth, Mismatch, "texture `{name}` cannot hold {role}");
+            ensure!(desc.format.is_depth() == is_depth, Mismatch, "texture `{name}` cannot hold {role}");
             let first = *size.get_or_insert(own.truncate());
             ensure!(own.truncate() == first, Mismatch, "`{name}` is {}, but the pass is {first}", own.truncate());
             ensure!(!pass.attachments().take(index).any(|a| a == attachment), Feedback, "`{name}` is attached twice");
@@ -140,6 +139,12 @@ impl<'a> PassState<'a> {
             );
             let agree = desc.depth.is_some() == self.pass.depth.is_some();
             ensure!(agree, Mismatch, "`{name}` must have a depth test exactly when the pass has a depth attachment");
+            let format = self.pass.depth.map(|(own, _)| self.registry.textures[own.texture].desc.format);
+            ensure!(
+                desc.depth_format() == format,
+                Mismatch,
+                "`{name}` must have a stencil test exactly when the pass has a stencil"
+            );
         }
         self.pipeline = Some(pipeline);
         self.changed = [true; MAX_GROUPS];

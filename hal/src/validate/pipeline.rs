@@ -3,7 +3,7 @@ use naga::{ScalarKind, ShaderStage};
 use super::{needs_compute, within_limit};
 use crate::error::{ensure, error};
 use crate::shader::{Location, locations};
-use crate::{BindingKind, Blend, Capabilities, Format, MAX_GROUPS, MAX_STREAMS, PipelineDesc, Program, Result};
+use crate::{BindingKind, Blend, Capabilities, MAX_GROUPS, MAX_STREAMS, PipelineDesc, Program, Result};
 
 /// The least that WebGPU promises of each.
 const MAX_UNIFORM_BLOCKS: u32 = 8;
@@ -95,8 +95,9 @@ fn vertex_inputs(inputs: &[Location], desc: &PipelineDesc, capabilities: &Capabi
 fn color_outputs(outputs: &[Location], desc: &PipelineDesc, capabilities: &Capabilities) -> Result<()> {
     within_limit("its number of colour targets", desc.colors.len(), capabilities.color_targets)?;
     ensure!(!desc.colors.is_empty() || desc.depth.is_some(), Mismatch, "it has neither a colour target nor depth");
+    ensure!(desc.stencil.is_none() || desc.depth.is_some(), Mismatch, "it has a stencil test but no depth test");
     for (index, format) in (0..).zip(&desc.colors) {
-        ensure!(*format != Format::Depth32f, Mismatch, "colour target {index} has a depth format");
+        ensure!(!format.is_depth(), Mismatch, "colour target {index} has a depth format");
         let fits = outputs.iter().any(|output| {
             let channels = output.ty.vector_size_and_scalar().and_then(|(size, _)| size).map_or(1, |n| n as usize);
             let needed = if desc.blend == Blend::Over { 4 } else { format.channels() };

@@ -1,9 +1,7 @@
 use super::{needs_compute, within_limit};
 use crate::error::ensure;
 use crate::gpu::Registry;
-use crate::{
-    BufferDesc, BufferSlice, BufferUsage, Capabilities, Format, Result, TextureDesc, TextureKind, TextureUsage,
-};
+use crate::{BufferDesc, BufferSlice, BufferUsage, Capabilities, Result, TextureDesc, TextureKind, TextureUsage};
 
 pub(crate) fn buffer(desc: &BufferDesc, capabilities: &Capabilities) -> Result<()> {
     within_limit("its size in bytes", desc.size, capabilities.buffer_bytes)?;
@@ -29,7 +27,7 @@ pub(crate) fn texture(desc: &TextureDesc, capabilities: &Capabilities) -> Result
             ensure!(size.x == size.y && size.z == 6, Mismatch, "a cube has six square faces, not {size}");
         }
         TextureKind::D3 => {
-            ensure!(format != Format::Depth32f, Unsupported, "a volume cannot hold depth");
+            ensure!(!format.is_depth(), Unsupported, "a volume cannot hold depth");
         }
         TextureKind::Array => {
             ensure!(capabilities.texture_arrays, Unsupported, "this device or target has no texture arrays");

@@ -1,7 +1,7 @@
 //! Image-based light. A map's sun is far brighter than any HDR texture's range, so what exceeds the range is moved into
 //! directional lights, on every backend alike.
 
-mod cube;
+pub(crate) mod cube;
 pub(crate) mod panorama;
 mod presets;
 mod settings;
@@ -184,6 +184,11 @@ impl Environment {
         let main = main.map(|own| gained(own, sun_gain, sun.unwrap_or(&plain).mobility));
         let others = others.into_iter().flatten().map(|&own| gained(own, sky_gain, Mobility::Static));
         Skylight { radiance, sun: main, others: others.collect() }
+    }
+
+    /// Its panorama, what multiplies that, and how it is turned.
+    pub(crate) fn background(&self) -> (&HdrImage, f32, Mat3) {
+        (&self.panorama, self.ambience.scale, Mat3::from_rotation_y(self.ambience.turn * std::f32::consts::TAU))
     }
 
     /// Its cube for reflections, and what multiplies that.

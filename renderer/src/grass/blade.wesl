@@ -1,8 +1,9 @@
 import package::lighting::{arriving, clarity, lighting, rough_ambient};
 import package::mark::{lifted, mark};
-import package::meadow::{glow, meadow, swing};
+import package::meadow::{glow, meadow};
 import package::shadow::roughly_sunlit;
 import package::view::{toward_eye, unit, view};
+import package::waves::{chances, swing};
 
 // In multiples of the detail's distance.
 const CURVED_WITHIN: f32 = 1.2;
@@ -17,10 +18,18 @@ struct Varyings {
     @location(2) rest: vec3f,
 }
 
-fn chances(a: u32, b: u32) -> vec4f {
-    var bits = (a * 0x9e3779b9u + b * 0x85ebca6bu) + vec4u(0x68e31da4u, 0xb5297a4du, 0x1b56c4e9u, 0xc2b2ae35u);
-    bits = (bits ^ (bits >> vec4u(16u))) * 0x7feb352du;
-    return vec4f(((bits ^ (bits >> vec4u(15u))) * 0x846ca68bu) >> vec4u(8u)) / 16777216.0;
+// The way that bodies have pushed it, as long as the share that they have flattened.
+@if(TRODDEN)
+fn pushed(place: vec2f, way: vec2f) -> vec2f {
+    let uv = (place - meadow.trodden_corner) / meadow.trodden_side;
+    let inside = saturate(8.0 * (0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5))));
+    if inside == 0.0 {
+        return vec2f(0.0);
+    }
+    let at = vec2i(uv * vec2f(trodden_size()));
+    let own = trodden_load(at);
+    let rise = vec2f(trodden_load(at + vec2i(1, 0)).x, trodden_load(at + vec2i(0, 1)).x) - own.x;
+    return unit(vec3f(rise / own.y * 3.0 + way, 0.0)).xy * (inside * smoothstep(0.0, 0.85, 1.0 - own.x / own.y));
 }
 
 // How far up a blade one of its corners is, and on which side.
@@ -37,11 +46,11 @@ fn place(@location(0) tile: vec2f, @builtin(vertex_index) index: u32) -> Varying
     @if(EDGES) let corners = 6u * meadow.triangles;
     let blade = index / corners;
     let corner = corner_of(index - blade * corners);
-    let seed = u32(tile.x) + 4099u * u32(tile.y);
+    let seed = u32(i32(tile.x)) + 4099u * u32(i32(tile.y));
     let chance = chances(blade, seed);
     // Steps of the plastic number's powers never fall into clumps or rows; a nudge hides their pattern.
     let even = vec2f((vec2u(0xc13fa9a9u, 0x91e10da5u) * (blade + 7919u * seed)) >> vec2u(8u)) / 16777216.0;
-    let offset = (tile + fract(even + chance.zw * inverseSqrt(meadow.blades))) * meadow.tile;
+    let offset = (tile + fract(even + chance.zw * inverseSqrt(meadow.blades))) * meadow.tile + meadow.anchor;
     let cells = offset / meadow.size * vec2f(ground_size());
     let off_middle = fract(cells) - 0.5;
     // A blade may go by a neighbouring cell, so that no cell's edge shows.
@@ -54,7 +63,7 @@ fn place(@location(0) tile: vec2f, @builtin(vertex_index) index: u32) -> Varying
 
     let away = max(distance(root, view.eye) / meadow.detail, 1.0);
     let grown = saturate(3.0 * meadow.blades / (away * away * (f32(blade) + 0.5)) - 3.0);
-    let inside = min(offset, meadow.size - offset) / (0.06 * meadow.size);
+    let inside = min(offset - meadow.outline_corner, meadow.outline_corner + meadow.outline - offset) / (0.06 * meadow.outline);
     let patches = swing(place.x * vec4f(0.043, -0.071, 0.19, 0.47) + place.y * vec4f(0.057, 0.037, -0.23, 0.41) + 0.2 * swing(place.yxyx * vec4f(0.031, 0.083, 0.13, 0.29)));
     let vigour = (0.55 + 0.6 * chance.x * chance.x + dot(patches, vec4f(0.1, 0.08, 0.08, 0.07))) * 1.2 * saturate(min(inside.x, inside.y)) * saturate(0.25 * (FARTHEST - away));
     // Fire takes the side of a cell that it came from first.
@@ -63,9 +72,15 @@ fn place(@location(0) tile: vec2f, @builtin(vertex_index) index: u32) -> Varying
 
     let flutter = swing(meadow.turns * vec4f(19.0, 27.0, 11.0, 13.0) + chance.wzxy * vec4f(1.0, 1.0, 0.3, 0.3) - dot(place, vec2f(0.23, 0.11)));
     let strength = length(lean.xy);
-    let tilt = lean.xy * (0.75 + 0.22 * flutter.z) + (chance.zw - 0.5) * 0.6 + flutter.xy * (0.09 * strength);
-    let tip = unit(vec3f(tilt.x, 1.0 - 0.45 * dot(tilt, tilt), tilt.y)) * height;
-    let curved = saturate((CURVED_WITHIN - away) * 5.0) * corner.x * (1.0 - corner.x);
+    var tilt = lean.xy * (0.75 + 0.22 * flutter.z) + (chance.zw - 0.5) * 0.6 + flutter.xy * (0.09 * strength);
+    var flat = 0.0;
+    @if(TRODDEN) {
+        let push = pushed(place + (chance.yz - 0.5) * 0.12, tilt);
+        flat = length(push);
+        tilt = tilt * (1.0 - flat) + push * (1.25 + 0.15 * chance.x);
+    }
+    let tip = unit(vec3f(tilt.x, 1.0 - 0.45 * dot(tilt, tilt) + flat * dot(tilt, ground.yz), tilt.y)) * height;
+    let curved = saturate((CURVED_WITHIN - away) * 5.0) * corner.x * (1.0 - corner.x) * (1.0 - 0.8 * flat);
     let spine = root + tip * corner.x + (vec3f(0.0, height, 0.0) - tip) * (0.8 * curved);
     let to_eye = toward_eye(root);
     let across = unit(cross(tip + vec3f(0.0, 1e-4, 0.0), to_eye + vec3f(chance.y - 0.5, 0.0, chance.x - 0.5)));

@@ -16,15 +16,16 @@ struct Meadow {
     turns: f32,
     // Those of a blade in this draw.
     triangles: u32,
+    // From the corner to where tiles are counted from, and to the outline's; and the outline's size.
+    anchor: vec2f,
+    outline_corner: vec2f,
+    outline: vec2f,
+    // The least corner of the cells in which it is trodden.
+    trodden_corner: vec2f,
+    trodden_side: f32,
 }
 
 @group(1) @binding(0) var<uniform> meadow: Meadow;
-
-// From -1 to 1 and back, once in each unit.
-fn swing(turns: vec4f) -> vec4f {
-    let zigzag = abs(2.0 * fract(turns) - 1.0);
-    return zigzag * zigzag * (6.0 - 4.0 * zigzag) - 1.0;
-}
 
 // The light of embers. By day it is as bright as it must be to show.
 fn glow(heat: f32) -> vec3f {

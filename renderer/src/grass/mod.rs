@@ -38,22 +38,50 @@ block! {
         blades: f32,
         turns: f32,
         triangles: u32,
+        anchor: Vec2,
+        outline_corner: Vec2,
+        outline: Vec2,
+        trodden_corner: Vec2,
+        trodden_side: f32,
+        _padding: Vec3,
     }
 }
 
 impl Meadow {
-    fn new(settings: &GrassSettings, time: f64) -> Self {
-        let GrassSettings { position, size, height, detail, density, color, tip_color, .. } = *settings;
-        let (corner, color, tip_color, tile) = (position.xz() - size / 2.0, color.0, tip_color.0, TILE * detail);
+    fn new(grass: &Grass, time: f64) -> Self {
+        let GrassSettings { position, size, height, detail, density, color, tip_color, trample, .. } =
+            *grass.settings();
+        let (corner, color, tip_color, tile) = (grass.grid().0, color.0, tip_color.0, TILE * detail);
         let (blades, turns) = ((density * tile * tile).ceil(), (time / 16.0).rem_euclid(1.0) as f32);
-        Self { corner, size, color, height, tip_color, detail, tile, blades, turns, triangles: 1 }
+        let ([middle, outline], anchor) = (grass.outline(), position.xz() - size / 2.0 - corner);
+        let (outline_corner, trodden_corner) =
+            (middle - outline / 2.0 - corner, grass.trodden().map_or(Vec2::ZERO, |own| own.1 - trample / 2.0));
+        Self {
+            corner,
+            size,
+            color,
+            height,
+            tip_color,
+            detail,
+            tile,
+            blades,
+            turns,
+            triangles: 1,
+            anchor,
+            outline_corner,
+            outline,
+            trodden_corner,
+            trodden_side: trample,
+            _padding: Vec3::ZERO,
+        }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
     Scorch,
-    Blades(Purpose, Shadows),
+    /// With whether it is trodden.
+    Blades(Purpose, Shadows, bool),
 }
 
 impl Step {
@@ -67,8 +95,10 @@ impl Step {
                 of(shader_file!("ash.wesl")),
                 PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) },
             ),
-            Self::Blades(purpose, shadows) => {
+            Self::Blades(purpose, shadows, is_trodden) => {
                 let shader = shadows.flag(of(shader_file!("blade.wesl"))).flag(purpose.flag(), true);
+                let shader =
+                    if is_trodden { shader.grid("trodden", Grass::TRODDEN).flag("TRODDEN", true) } else { shader };
                 (shader, purpose.pipeline().instances(&[Attribute::F32x2]))
             }
         };
@@ -91,15 +121,16 @@ pub(crate) struct GrassPainter {
 impl GrassPainter {
     pub fn prepare(&mut self, gpu: &mut Gpu, grass: &Grass, purpose: Purpose, shadows: Shadows) -> Result<()> {
         self.shadows = shadows;
-        let mut steps = [Step::Blades(purpose, shadows)].into_iter().chain(grass.is_fuel().then_some(Step::Scorch));
+        let mut steps = [Step::Blades(purpose, shadows, grass.trodden().is_some())]
+            .into_iter()
+            .chain(grass.is_fuel().then_some(Step::Scorch));
         steps.try_for_each(|step| self.pipelines.require(step, || step.compile(gpu)).map(drop))
     }
 
     pub fn draw(&self, frame: &mut Frame, grass: &Grass, time: f64, canvas: &Canvas) {
         let window = reach(grass).and_then(|bounds| canvas.view.window_on(&bounds, canvas.size));
         if let Some((rect, _)) = window.filter(|_| grass.is_fuel()) {
-            let (pipeline, meadow) =
-                (*self.pipelines.get(&Step::Scorch), frame.uniforms(&Meadow::new(grass.settings(), time)));
+            let (pipeline, meadow) = (*self.pipelines.get(&Step::Scorch), frame.uniforms(&Meadow::new(grass, time)));
             let mut pass = canvas.aside(frame, "grass.ash", canvas.color);
             pass.pipeline(pipeline).bind(1, &[meadow.into(), canvas.depth.into()]).scissor(rect);
             pass.grids(pipeline, &grass.maps().map(Texture::from)).draw(0..3, 0..1);
@@ -108,10 +139,14 @@ impl GrassPainter {
     }
 
     pub fn draw_blades(&self, pass: &mut PassRecorder, grass: &Grass, purpose: Purpose, time: f64, view: &View) {
-        let (pipeline, meadow) =
-            (*self.pipelines.get(&Step::Blades(purpose, self.shadows)), Meadow::new(grass.settings(), time));
+        let (pipeline, meadow) = (
+            *self.pipelines.get(&Step::Blades(purpose, self.shadows, grass.trodden().is_some())),
+            Meadow::new(grass, time),
+        );
         pass.label(|| Label { model: "grass".into(), material: "grass".into() });
-        pass.pipeline(pipeline).grids(pipeline, &grass.maps().map(Texture::from));
+        let maps: Scratch<_> =
+            grass.maps().into_iter().chain(grass.trodden().map(|own| own.0)).map(Texture::from).collect();
+        pass.pipeline(pipeline).grids(pipeline, &maps);
         for level in tiles(grass, &meadow, view).chunk_by(|a, b| a.0 == b.0) {
             let share = LEVEL_SHARE.powi(level[0].0);
             let triangles = if share > CURVED_WITHIN.powi(-2) { 3 } else { 1 };
@@ -131,12 +166,14 @@ impl GrassPainter {
 /// The level and the place of each tile in sight, the nearest first.
 fn tiles(grass: &Grass, meadow: &Meadow, view: &View) -> Scratch<(i32, Vec2)> {
     let (Some(bounds), sight) = (reach(grass), view.sight()) else { return Scratch::default() };
-    let tile_at = |reach: f32| ((view.eye.xz() + reach - meadow.corner) / meadow.tile).floor();
-    let first = tile_at(-FARTHEST * meadow.detail).as_uvec2();
-    let end = (tile_at(FARTHEST * meadow.detail) + 1.0).min((meadow.size / meadow.tile).ceil()).as_uvec2();
+    let anchor = meadow.corner + meadow.anchor;
+    let tile_at = |reach: f32| ((view.eye.xz() + reach - anchor) / meadow.tile).floor();
+    let first = tile_at(-FARTHEST * meadow.detail).max((-meadow.anchor / meadow.tile).floor()).as_ivec2();
+    let end =
+        (tile_at(FARTHEST * meadow.detail) + 1.0).min(((meadow.size - meadow.anchor) / meadow.tile).ceil()).as_ivec2();
     let all = (first.y..end.y).flat_map(|z| (first.x..end.x).map(move |x| Vec2::new(x as f32, z as f32)));
     let seen = all.filter_map(|place| {
-        let [min, max] = [place, place + 1.0].map(|own| meadow.corner + own * meadow.tile);
+        let [min, max] = [place, place + 1.0].map(|own| anchor + own * meadow.tile);
         let roots = Bounds { min: Vec3::new(min.x, bounds.min.y, min.y), max: Vec3::new(max.x, bounds.max.y, max.y) };
         let away = roots.distance(view.eye) / meadow.detail;
         (away < FARTHEST && sight.sees(&roots.grown(LONGEST * meadow.height))).then_some((away, place))

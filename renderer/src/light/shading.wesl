@@ -19,6 +19,8 @@ struct Surface {
     // The same for its dielectric share alone, at its strongest: what the diffuse light loses.
     gloss: vec2f,
     roughness: f32,
+    // What leaves diffusely of white light on its other side.
+    @if(LEAF) passed: vec3f,
     @if(CLEARCOAT) coat: f32,
     @if(CLEARCOAT) coat_roughness: f32,
     @if(CLEARCOAT) coat_normal: vec3f,
@@ -80,6 +82,7 @@ fn reflected(surface: Surface, toward: vec3f) -> vec3f {
         lost = mix(lost, strongest(surface.film.rgb), surface.film.a);
     }
     var light = lit * (surface.diffuse * (1.0 / PI - lost * (1.0 / PI)) + fresnel * base_lobe(surface, toward, half, lit));
+    @if(LEAF) light += surface.passed * (saturate(-dot(surface.normal, toward)) * (1.0 / PI));
     @if(TRANSMISSION) {
         // A light behind a thin wall shows as its mirror image would before it.
         let backlit = saturate(-dot(surface.normal, toward));
@@ -153,6 +156,7 @@ fn indirect_light(surface: Surface, open: f32) -> vec3f {
         lost = mix(lost, strongest(film), surface.film.a);
     }
     var light = open * (specular * base_mirrored(surface) + (surface.diffuse - lost * surface.diffuse) * ambient_light(surface.normal));
+    @if(LEAF) light += open * surface.passed * ambient_light(-surface.normal);
     @if(TRANSMISSION) light += (1.0 - lost) * surface.tint * surface.behind;
     @if(SHEEN) {
         let gathered = environment_light(reflect(-surface.to_eye, surface.normal), 0.5 + 0.5 * surface.sheen_roughness);

@@ -1,6 +1,7 @@
 //! Meshes whose vertices fetch their places from a simulation.
 
 use bytemuck::Zeroable;
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Shader, Texture, block};
 use diptych_sims::{Damage, Debris, Effect, Look, Particles, Shower};
@@ -12,7 +13,7 @@ use crate::particles::Curves;
 const NEAR: f32 = 4.0;
 const FAR: f32 = 1e4;
 
-/// A simulation that places an instance's vertices. The model must have no skin.
+/// A simulation or a terrain that places an instance's vertices. The model must have no skin.
 #[derive(Clone, Copy)]
 pub enum Carrier<'a> {
     /// The model, which is [`Debris::model`], shows once for each piece.
@@ -21,6 +22,8 @@ pub enum Carrier<'a> {
     Shower(&'a Shower),
     /// The shards of a [`pivoted`](diptych_assets::Fracture::pivoted) model loosen and fall where they are damaged.
     Damage(&'a Damage),
+    /// The model, which is [`Terrain::model`], shows once for each tile.
+    Terrain(&'a Terrain),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,9 +63,10 @@ impl Carriage {
 }
 
 impl Carrier<'_> {
-    pub(super) fn cargo(self, lag: f32) -> Cargo {
+    pub(super) fn cargo(self, lag: f32) -> Option<Cargo> {
         let plain = Carried { lag, ..Carried::zeroed() };
         let (carriage, block, grids, count) = match self {
+            Self::Terrain(_) => return None,
             Self::Debris(own) => {
                 let block = Carried { size: own.size(), tint: own.tint(), ..plain };
                 (
@@ -93,7 +97,13 @@ impl Carrier<'_> {
                 )
             }
         };
-        Cargo { carriage, block, grids, count, revision: if let Self::Damage(own) = self { own.revision() } else { 0 } }
+        Some(Cargo {
+            carriage,
+            block,
+            grids,
+            count,
+            revision: if let Self::Damage(own) = self { own.revision() } else { 0 },
+        })
     }
 
     /// The box that most of it lies in, and one that all of it does, for a model whose own is `still`.
@@ -104,6 +114,7 @@ impl Carrier<'_> {
             Self::Shower(own) => own.bounds(),
             Self::Damage(own) if own.revision() == 0 => return Some([still; 2]),
             Self::Damage(_) => still,
+            Self::Terrain(_) => return Some([still; 2]),
         };
         (!start.is_empty()).then(|| [start.grown(NEAR), start.grown(FAR)])
     }

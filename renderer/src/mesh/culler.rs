@@ -74,7 +74,8 @@ impl Meshes {
             drop(walls);
         }
         if culler.is_indirect {
-            let is_itemised = !self.names.is_empty() || groups.takes_lamps(Purpose::Shade, self.lighting.as_ref());
+            let is_picky = !self.names.is_empty() || !self.cuts.is_empty() || self.landscape.has_several();
+            let is_itemised = is_picky || groups.takes_lamps(Purpose::Shade, self.lighting.as_ref());
             groups.plan_dispatch(
                 gpu,
                 [Viewer::Camera, Viewer::Sun].map(|own| culler.sieve(own)),

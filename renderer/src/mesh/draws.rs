@@ -17,7 +17,8 @@ use super::palette::PALETTE_SIZE;
 use super::variant::{Layers, Stage, Variant};
 use super::{Illumination, ModelId, Models, Purpose};
 use crate::baked::Probing;
-use crate::{Error, Instance, Result, Role};
+use crate::landscape::{Landscape, Tile, Tiler};
+use crate::{Carrier, Carving, Error, Instance, Result, Role, Scene};
 
 /// The top three rows of a transform.
 pub type Rows = [Vec4; 3];
@@ -28,6 +29,7 @@ pub struct Draw {
     pub bounds: Bounds,
     pub core: Bounds,
     pub casts_shadow: bool,
+    pub(super) is_seen: bool,
     pub role: Role,
     /// The instance that its own is part of.
     pub owner: usize,
@@ -53,6 +55,8 @@ pub struct Draw {
     /// In [`Draws::cargoes`], and in [`Draws::carried`].
     pub(super) cargo: Option<[usize; 2]>,
     pub(super) wetness: Option<Texture>,
+    /// Among the frame's terrains: the one that it is, or blends into.
+    pub(super) ground: Option<usize>,
     /// Among draws of one shader, the least is first.
     precedence: u32,
     /// Its variant's place among those of the frame, which is far quicker to compare.
@@ -67,6 +71,14 @@ impl Draw {
     /// Whether a simulation places its vertices.
     pub fn is_carried(&self) -> bool {
         self.cargo.is_some()
+    }
+
+    pub(super) fn serves(&self, purpose: Purpose) -> bool {
+        self.variant.serves(purpose) && (self.is_seen || matches!(purpose, Purpose::Shadow | Purpose::Silhouette))
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        self.variant.terrain
     }
 }
 
@@ -138,7 +150,8 @@ pub fn model_of<'a>(models: &'a Models, instance: &Instance) -> Result<&'a GpuMo
 
 impl Draws {
     /// Lists and sorts the draws, but for those of groups.
-    pub fn gather(&mut self, models: &Models, instances: &[Instance], gauge: Gauge, lag: f32) -> Result<()> {
+    pub fn gather(&mut self, models: &Models, scene: &Scene, gauge: Gauge) -> Result<()> {
+        let (&Scene { instances, lag, .. }, mut terrains) = (scene, 0..);
         self.gauge = gauge;
         self.cargoes.clear();
         self.carried.values.clear();
@@ -154,7 +167,20 @@ impl Draws {
             if instance.carrier.is_some() && !model.skins.is_empty() {
                 return Err(refuse("that a simulation carries must have no skin"));
             }
-            let cargo = instance.carrier.map(|own| own.cargo(lag)).map(|own| {
+            if matches!(instance.carving, Carving::Cuts(_))
+                && (instance.carrier.is_some() || instance.places.is_some() || model.has_loose_parts)
+            {
+                return Err(refuse("that carves must be opaque and rigid, and neither static nor carried"));
+            }
+            if let Some(Carrier::Terrain(terrain)) = instance.carrier {
+                let showing =
+                    model.showings.first().ok_or_else(|| refuse("of a terrain must show `Terrain::model`"))?;
+                let ground = terrains.next();
+                Tiler::new(terrain, scene)
+                    .visit(&mut |tile| self.add_tile(model, showing, (index, instance), ground, tile));
+                continue;
+            }
+            let cargo = instance.carrier.and_then(|own| own.cargo(lag)).map(|own| {
                 let indices = [self.cargoes.len(), self.carried.add(own.block)];
                 self.cargoes.push(own);
                 indices
@@ -177,6 +203,30 @@ impl Draws {
         }
         self.sort(models);
         Ok(())
+    }
+
+    fn add_tile(
+        &mut self,
+        model: &GpuModel,
+        showing: &Showing,
+        instance: (usize, &Instance),
+        ground: Option<usize>,
+        tile: Tile,
+    ) {
+        let first = self.list.len();
+        self.add(model, showing, instance, None, None);
+        for draw in &mut self.list[first..] {
+            (draw.bounds, draw.core, draw.ground) = (tile.bounds, tile.bounds, ground);
+            draw.variant = Variant { terrain: true, masked: tile.has_holes, white: true, ..draw.variant };
+            self.rows[draw.rows.start][0] = tile.instance;
+        }
+    }
+
+    /// Tells draws of the frame's terrains.
+    pub fn ground(&mut self, landscape: &Landscape) {
+        for draw in self.list.iter_mut().filter(|own| own.variant.is_grounded()) {
+            (draw.variant.soil, draw.ground) = (landscape.soil, draw.ground.or_else(|| landscape.under(&draw.core)));
+        }
     }
 
     /// What can be seen through goes last, farthest from the eye first.
@@ -274,6 +324,8 @@ impl Draws {
             });
             let wetness = instance.wetness.filter(|_| part.variant.shading == Shading::Cloth).map(|own| own.map().0);
             let (filled, wet) = (instance.fill.is_some(), wetness.is_some());
+            let lining = matches!(instance.carving, Carving::Cuts(_));
+            let shading = if lining { Shading::Physical } else { part.variant.shading };
             self.list.push(Draw {
                 role: if showing.is_prop { instance.role.max(Role::Prop) } else { instance.role },
                 owner: instance.holder.unwrap_or(index),
@@ -283,13 +335,15 @@ impl Draws {
                 bounds,
                 core,
                 cargo,
-                casts_shadow: instance.casts_shadow && showing.casts_shadow,
+                casts_shadow: instance.casts_shadow && showing.casts_shadow && !lining,
+                is_seen: showing.is_seen,
+                ground: None,
                 instance: index,
                 model: instance.model,
                 part: showing.part,
                 rank,
                 scale,
-                variant: Variant { mirrored, uneven, layers, filled, wet, carriage, ..part.variant },
+                variant: Variant { mirrored, uneven, layers, filled, wet, carriage, lining, shading, ..part.variant },
                 rows: first..self.rows.len(),
                 pipelines: Default::default(),
                 bones: None,

@@ -5,6 +5,21 @@ struct Placement {
     rest: vec4f,
 }
 
+// What a plant's vertices move by. See `Growth`.
+struct Growth {
+    radius: f32,
+    bottom: f32,
+    top: f32,
+    leaf: f32,
+    sway: f32,
+    // 1 over the distance at which it has sunk.
+    nearness: f32,
+    // Along a side of its colour map.
+    texels: f32,
+    // The share of its alpha that each mip level adds, since a cut-out would otherwise waste away.
+    fattening: f32,
+}
+
 struct Material {
     base_color: vec4f,
     emissive: vec3f,
@@ -37,10 +52,13 @@ struct Material {
     exponent: f32,
     highlight: f32,
     rim_gloss: f32,
+    translucency: f32,
+    ground_blend: f32,
     // And the rows that take both sets of texture coordinates to those of most maps, and of the occlusion map.
     shared_offsets: vec4f,
     shared_rows: array<vec4f, 2>,
     occlusion_rows: array<vec4f, 2>,
+    growth: Growth,
     @if(!SIMPLE || PAGED) placements: array<Placement, 17>,
     @if(SIMPLE && !PAGED) placements: array<Placement, 1>,
 }
@@ -51,7 +69,7 @@ struct Material {
 struct Slot {
     @if(LISTED) @size(1024) material: Material,
     @if(PAGED) material: Material,
-    @if(PAGED) padding: array<vec4f, 14>,
+    @if(PAGED) padding: array<vec4f, 12>,
 }
 
 // One multi-draw has many materials, so a shader starts by taking its own.

@@ -11,6 +11,7 @@ pub(crate) struct Illumination {
     pub uniforms: Lighting,
     pub regime: Regime,
     pub baked: Option<Arc<Baked>>,
+    pub soil: Option<crate::landscape::Soil>,
 }
 
 impl Illumination {

@@ -93,13 +93,15 @@ block! {
         errors: [f32; 8],
         first_indices: [u32; 8],
         index_counts: [u32; 8],
+        farthest: f32,
+        _padding: [f32; 3],
     }
 }
 
 impl Levels {
     /// `each` gives the error and the indices of each level.
     pub fn new(bounds: &Bounds, level: Level, base_vertex: u32, each: impl Iterator<Item = (f32, Range<u32>)>) -> Self {
-        let (Level { errors: [least, most], center, radius }, mut own) =
+        let (Level { errors: [least, most], center, radius, farthest }, mut own) =
             (level, <Self as bytemuck::Zeroable>::zeroed());
         own.errors = [f32::MAX; 8];
         for (index, (error, indices)) in each.take(MAX_LEVELS).enumerate() {
@@ -107,7 +109,7 @@ impl Levels {
             (own.first_indices[index], own.index_counts[index]) = (indices.start, indices.len() as u32);
         }
         let bounds: Bounds = [*bounds, Bounds::around([center])].into_iter().collect();
-        Self { middle: bounds.center(), reach: bounds.size() / 2.0, center, radius, base_vertex, ..own }
+        Self { middle: bounds.center(), reach: bounds.size() / 2.0, center, radius, base_vertex, farthest, ..own }
     }
 
     #[inline]
@@ -138,7 +140,7 @@ impl Levels {
         let pixel = gauge.pixel(distance - self.radius * scale, scale);
         let passed =
             |first: usize| Vec4::from_slice(&self.errors[first..]).cmple(Vec4::splat(pixel * gauge.error)).bitmask();
-        if pixel * gauge.smallest > 2.0 * self.radius {
+        if pixel * gauge.smallest > 2.0 * self.radius || distance > self.farthest {
             self.count + 1
         } else {
             (passed(0) | passed(4) << 4).trailing_ones()
@@ -147,7 +149,10 @@ impl Levels {
 
     /// The most metres that the gauge's smallest size and its error can span, for the rank to be 1 from the eye on.
     pub fn finest_until(&self, scale: f32) -> [f32; 2] {
-        [2.0 * self.radius * scale, if self.errors[0] > 0.0 { -1.0 } else { self.errors[1] * scale }]
+        [
+            2.0 * self.radius * scale,
+            if self.errors[0] > 0.0 || self.farthest < f32::MAX { -1.0 } else { self.errors[1] * scale },
+        ]
     }
 
     #[inline]

@@ -13,6 +13,11 @@ use super::pictures::Picture;
 use super::variant::Variant;
 
 block! {
+    #[derive(Default)]
+    pub struct Growth { radius: f32, bottom: f32, top: f32, leaf: f32, sway: f32, nearness: f32, texels: f32, fattening: f32 }
+}
+
+block! {
     pub struct Material {
         base_color: Vec4,
         emissive: Vec3,
@@ -42,10 +47,13 @@ block! {
         exponent: f32,
         highlight: f32,
         rim_gloss: f32,
-        _before_offsets: [f32; 3],
+        translucency: f32,
+        ground_blend: f32,
+        _before_offsets: f32,
         shared_offsets: Vec4,
         shared_rows: [Vec4; 2],
         occlusion_rows: [Vec4; 2],
+        growth: Growth,
         pub placements: [[Vec4; 2]; MapKind::ALL.len()],
     }
 }
@@ -170,6 +178,16 @@ impl Material {
         let mut maps = MapKind::ALL.into_iter().filter(|&kind| kind != MapKind::Occlusion);
         let (shared_rows, shared_offset) = rows(maps.find_map(|kind| material.map(kind)));
         let (occlusion_rows, occlusion_offset) = rows(material.map(MapKind::Occlusion));
+        let growth = material.growth.map(|own| Growth {
+            radius: own.radius,
+            bottom: own.heights[0],
+            top: own.heights[1],
+            leaf: own.leaf,
+            sway: own.sway,
+            nearness: 1.0 / own.distance.min(1e30),
+            texels: material.map(MapKind::BaseColor).map_or(1.0, |own| own.image.size.max_element() as f32),
+            fattening: if own.is_impostor { 0.09 } else { 0.06 },
+        });
         let kept = material.attenuation_color.clamp(Vec3::splat(1e-9), Vec3::ONE);
         Self {
             base_color: material.base_color,
@@ -201,7 +219,10 @@ impl Material {
             exponent,
             highlight: f0.y * material.specular.clamp(0.0, 1.0) * peak / (4.0 * std::f32::consts::PI),
             rim_gloss: (1.0 - roughness).powi(2).max(f0.y),
-            _before_offsets: [0.0; 3],
+            translucency: material.translucency.clamp(0.0, 1.0),
+            ground_blend: material.ground_blend.clamp(1e-6, 1e6),
+            _before_offsets: 0.0,
+            growth: growth.unwrap_or_default(),
             shared_offsets: Vec4::new(shared_offset.x, shared_offset.y, occlusion_offset.x, occlusion_offset.y),
             shared_rows,
             occlusion_rows,

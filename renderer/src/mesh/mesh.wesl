@@ -1,20 +1,22 @@
 @if(BAKED) import package::baked::take_bake;
 import package::factors::material;
 @if(INDEXED) import package::factors::take_material;
+@if(HOLES) import package::ground::is_hole;
 import package::hdr::storable;
 @if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
 import package::lighting::{arriving, authored, clarity, grazed, is_past_list, lighting};
-@if(PREPASS) import package::maps;
+@if(PREPASS || IMPOSTOR) import package::maps;
 import package::mark::{lifted, mark};
 import package::object::object;
 @if(SCREEN_MASK || BUFFERS) import package::screen::{diffuse_under, mask_under, specular_under};
 import package::shading::{Surface, direct_light, emitted, from_light, indirect_light, reflected};
 import package::shadow::{in_silhouettes, outside_silhouettes, sunlit, unmasked};
+@if(GROUNDED) import package::soil::{nearness_to_ground, soil_at};
 import package::surface::{Point, base_color, emissive, geometric_normal, occlusion, shading_normal, surface_at};
 @if(PREPASS) import package::surfaces::{CHARACTER, Facet, STANDARD, pack_facet};
 import package::vertex::{Vertex, before_eye, cofactors_of, light_uv, morphed, rows_of, sideways};
 @if(INDEXED) import package::vertex::material_of;
-import package::view::{normalize_or, view};
+import package::view::{normalize_or, toward_eye, unit, view};
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -28,6 +30,9 @@ struct Varyings {
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
     @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
 }
+
+// The depth of what has been carved away.
+@if(LINING) @group(3) @binding(0) var uncarved: texture_2d<f32>;
 
 @vertex
 fn place(stored: Vertex) -> Varyings {
@@ -64,7 +69,15 @@ fn place(stored: Vertex) -> Varyings {
 
 // It comes last, because texture lookups after a discard have no neighbours to choose a level by.
 fn cut_out(in: Varyings) {
-    @if(MASKED) if base_color(in.uvs).a * in.color.a < material.cutoff {
+    var cover = 1.0;
+    @if(PLANT && MASKED) cover += material.growth.fattening * log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
+    @if(MASKED && !HOLES) if base_color(in.uvs).a * in.color.a * cover < material.cutoff {
+        discard;
+    }
+    @if(HOLES) if is_hole(in.uvs.xy) {
+        discard;
+    }
+    @if(LINING) if in.clip.z > textureLoad(uncarved, vec2i(in.clip.xy), 0).x {
         discard;
     }
     @if(CORE) if base_color(in.uvs).a * in.color.a < 0.99 {
@@ -95,7 +108,9 @@ fn point_of(in: Varyings, is_front: bool) -> Point {
     var point = Point(in.position, in.uvs, mat3x3f(vec3f(0.0), vec3f(0.0), in.normal), 1.0);
     @if(TANGENTS) point.axes = mat3x3f(in.tangent.xyz, cross(in.normal, in.tangent.xyz) * in.tangent.w, in.normal);
     @if(TRANSMISSION) point.scale = in.scale;
-    @if(TWO_SIDED) point.axes *= select(-1.0, 1.0, is_front);
+    @if(TWO_SIDED && !ROUNDED) point.axes *= select(-1.0, 1.0, is_front);
+    // See `Growth::is_impostor` for what its maps hold.
+    @if(IMPOSTOR && (SHADE || PREPASS)) point.position += toward_eye(in.position) * ((maps::clearcoat(in.uvs) - 0.5) * in.uvs.z);
     return point;
 }
 
@@ -103,11 +118,32 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
     let point = point_of(in, is_front);
     @if(LIGHT_MAP) take_bake(point.position, geometric_normal(point), in.light_uv, is_front);
     @if(BAKED && !LIGHT_MAP) take_bake(point.position, vec3f(0.0), vec2f(0.0), false);
-    let surface = surface_at(point, color);
+    var surface = surface_at(point, color);
+    var open = occlusion(point.uvs);
+    var glint = 0.0;
+    @if(GROUNDED) {
+        let steps = mat2x3f(dpdx(in.position), dpdy(in.position));
+        @if(TERRAIN) let nearness = 1.0;
+        @if(!TERRAIN) let nearness = nearness_to_ground(in.position, in.clip, material.ground_blend);
+        if nearness > 0.0 {
+            let soil = soil_at(in.position, steps[0], steps[1]);
+            let taken = smoothstep(0.0, 1.0, nearness * (1.0 + soil.height * nearness));
+            surface.diffuse = mix(surface.diffuse, soil.color, taken);
+            surface.normal = unit(mix(surface.normal, soil.normal, taken));
+            surface.roughness = mix(surface.roughness, soil.roughness, taken);
+            // As the terrain's own material has them.
+            surface.f0 = mix(surface.f0, vec3f(0.02), taken);
+            surface.f90 = mix(surface.f90, 0.5, taken);
+            surface.gloss = mix(surface.gloss, vec2f(0.02, 0.5), taken);
+            open = mix(open, soil.open, taken);
+            glint = soil.glint * taken;
+        }
+    }
     var masked = vec4f(1.0);
     @if(SCREEN_MASK) masked = mask_under(in.clip);
-    var share = sunlit(point.position, geometric_normal(point));
-    var open = occlusion(point.uvs);
+    // A leaf must not lie in its own shadow, whichever side is seen.
+    @if(LEAF) var share = sunlit(point.position, lighting.lights[0].toward);
+    @if(!LEAF) var share = sunlit(point.position, geometric_normal(point));
     @if(SCREEN_MASK) {
         share *= masked.r;
         open *= masked.a;
@@ -116,6 +152,7 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
     @if(BACKLIT) light += outline(surface, share);
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);
+    @if(SNOW) light += lighting.sun_on_white * (glint * share);
     @if(FILLED) light += from_light(surface, object.lamps[0]);
     @if(!DARK || TRANSMISSION) light += indirect_light(surface, open);
     @if(BUFFERS) light += surface.diffuse * (1.0 - surface.gloss.x) * diffuse_under(in.clip) + surface.f0 * specular_under(in.clip);
@@ -189,11 +226,12 @@ struct Laid {
 @fragment
 fn lay(in: Varyings, @builtin(front_facing) is_front: bool) -> Laid {
     @if(INDEXED) take_material(in.material);
-    var facet = Facet(shading_normal(point_of(in, is_front)), saturate(material.roughness * maps::metallic_roughness(in.uvs).x), 0u);
+    let point = point_of(in, is_front);
+    var facet = Facet(shading_normal(point), saturate(material.roughness * maps::metallic_roughness(in.uvs).x), 0u);
     @if(IS_STANDARD) facet.id |= STANDARD;
     @if(SKINNED) facet.id |= CHARACTER;
     cut_out(in);
-    return Laid(pack_facet(facet), vec4f(max(dot(in.position - view.eye, view.forward), 1e-12)));
+    return Laid(pack_facet(facet), vec4f(max(dot(point.position - view.eye, view.forward), 1e-12)));
 }
 
 @if(!SHADE && !SHADOW && !CORE && !PREPASS)

@@ -24,7 +24,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub use carried::Carrier;
 pub(crate) use culler::Casting;
 use diptych_assets::{Bounds, Model};
-use diptych_hal::{Frame, Gpu, IndexFormat, Label, PassRecorder, Resource, Topology};
+use diptych_hal::{Attribute, Frame, Gpu, IndexFormat, Label, PassRecorder, Resource, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
 pub(crate) use geometry::edges;
@@ -45,6 +45,8 @@ use slotmap::SlotMap;
 pub(crate) use variant::Stage;
 use variant::Variant;
 
+use crate::carve::Cuts;
+use crate::landscape::{self, Landscape};
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
 use crate::{Error, Instance, Result, Scene};
@@ -67,6 +69,8 @@ pub(crate) struct Meshes {
     draws: Draws,
     groups: groups::Groups,
     culler: culler::Culler,
+    pub landscape: Landscape,
+    pub cuts: Cuts,
     /// The frame's, once it is lit.
     lighting: Option<Illumination>,
     /// Of the instances, while the device is being surveyed.
@@ -94,7 +98,43 @@ impl Meshes {
         self.groups.update(gpu, &self.models, instances)?;
         self.names.clear();
         self.names.extend(instances.iter().filter(|_| keeps_names).map(|instance| instance.name.into()));
-        self.draws.gather(&self.models, instances, Gauge::new(scene.camera, size, scene.detail), scene.lag)
+        self.draws.gather(&self.models, scene, Gauge::new(scene.camera, size, scene.detail))?;
+        let has_plants = self.has(|own| own.planting.is_some());
+        self.landscape.update(gpu, scene, self.draws.gauge.for_each_metre, has_plants)?;
+        self.draws.ground(&self.landscape);
+        self.cuts.gather(
+            instances,
+            scene.camera.position,
+            self.draws.list.iter().filter(|own| own.variant.lining).map(|own| (own.instance, own.bounds)),
+        );
+        Ok(())
+    }
+
+    fn has(&self, is: impl Fn(&Variant) -> bool) -> bool {
+        self.draws().any(|draw| is(&draw.variant)) || self.groups.roster.runs.iter().any(|own| is(&own.variant))
+    }
+
+    pub fn has_leaves(&self) -> bool {
+        self.has(|own| own.layers.translucency)
+    }
+
+    /// Whether anything needs the terrains' depth.
+    pub fn blends_by_depth(&self) -> bool {
+        self.landscape.soil.is_some() && self.has(Variant::blends_by_depth)
+    }
+
+    /// The attributes that [`outline`](Self::outline) gives a shader.
+    pub const OUTLINE: [&[Attribute]; 2] = [geometry::ATTRIBUTES.split_at(5).0, &[Attribute::F32x4; 3]];
+
+    /// Draws a carving instance's triangles with a caller's pipeline, which it chooses by whether they are mirrored.
+    pub fn outline(&self, pass: &mut PassRecorder, instance: usize, pipeline: impl Fn(bool) -> diptych_hal::Pipeline) {
+        for draw in self.draws().filter(|own| own.instance == instance) {
+            let (part, rows) =
+                (&self.models[draw.model].parts[draw.part], pass.elements(&self.draws.rows[draw.rows.clone()]));
+            pass.pipeline(pipeline(draw.variant.mirrored)).vertices(0, part.geometry.vertices.page).vertices(1, rows);
+            pass.indices(part.geometry.indices.page, IndexFormat::U32);
+            pass.draw_indexed(part.levels.indices(draw.rank), part.geometry.vertices.elements.start, 0..1);
+        }
     }
 
     /// Brings in the mip levels that the gathered draws need.
@@ -135,7 +175,7 @@ impl Meshes {
     }
 
     pub fn cancels_exposure(&self) -> bool {
-        self.draws().any(|draw| draw.variant.cancels) || self.groups.roster.runs.iter().any(|own| own.variant.cancels)
+        self.has(|own| own.cancels)
     }
 
     /// Makes what the wanted draws lack for a purpose. `wanted` also says which shadows each takes.
@@ -146,7 +186,7 @@ impl Meshes {
         wanted: impl Fn(&Draw) -> Option<Shadows>,
     ) -> Result<()> {
         let (mut last, mut lacking) = (None, BTreeSet::new());
-        for draw in self.draws.list.iter_mut().filter(|draw| draw.variant.serves(purpose)) {
+        for draw in self.draws.list.iter_mut().filter(|draw| draw.serves(purpose)) {
             let Some(shadows) = wanted(draw) else { continue };
             let pipeline = match last {
                 Some((key, pipeline)) if key == (draw.variant, shadows) => pipeline,
@@ -159,7 +199,7 @@ impl Meshes {
             (draw.pipelines[purpose as usize], last) = (pipeline, Some(((draw.variant, shadows), pipeline)));
             let part = &self.models[draw.model].parts[draw.part];
             let lacks = if purpose.is_sketchy() {
-                part.sketch.is_none()
+                part.sketch.is_none() && !draw.variant.is_shaped_by_shader()
             } else {
                 purpose == Purpose::Edges && part.edges.is_none()
             };
@@ -228,6 +268,7 @@ impl Meshes {
     /// Sends the gathered draws' uniforms.
     pub fn upload(&mut self, frame: &mut Frame) {
         self.draws.send(frame);
+        self.landscape.send(frame);
     }
 
     /// Culls on the device what [`cull`](Self::cull) left to it.
@@ -236,12 +277,12 @@ impl Meshes {
     }
 
     pub fn draw_groups(&mut self, pass: &mut PassRecorder, drawing: &Drawing) {
-        let Self { models, names, lighting, .. } = self;
+        let Self { models, names, lighting, landscape, cuts, .. } = self;
         let (gauge, is_indirect) = (self.draws.gauge, self.culler.is_indirect);
         self.groups.draw(
             pass,
             drawing,
-            &groups::Setting { models, gauge, lighting: lighting.as_ref(), names, is_indirect },
+            &groups::Setting { models, gauge, lighting: lighting.as_ref(), names, is_indirect, landscape, cuts },
         );
     }
 
@@ -272,13 +313,19 @@ impl Meshes {
             names,
             chosen,
             chosen_rows,
+            landscape,
+            cuts,
             ..
         } = self;
         chosen.clear();
-        let has_triangles =
-            |draw: &Draw| !purpose.is_sketchy() || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)));
+        let has_triangles = |draw: &Draw| {
+            !purpose.is_sketchy()
+                || draw.variant.is_shaped_by_shader()
+                || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)))
+        };
         chosen.extend((0..list.len()).filter(|&index| {
-            wanted(&list[index]) && list[index].variant.serves(purpose) && has_triangles(&list[index])
+            let draw = &list[index];
+            wanted(draw) && draw.serves(purpose) && has_triangles(draw) && cuts.admit(draw.instance, &draw.bounds)
         }));
         if chosen.is_empty() {
             return;
@@ -298,11 +345,11 @@ impl Meshes {
                 draw.morph,
                 draw.material,
                 object,
-                draw.cargo,
+                (draw.cargo, draw.ground),
             )
         };
         let (mut pipeline, mut material, mut vertex_page, mut index_page) = (None, None, None, None);
-        let (mut first, mut own) = (0, Some((None, None, None, None)));
+        let (mut first, mut own) = (0, Some((None, None, None, (None, None), false)));
         for group in chosen.chunk_by(|&a, &b| identity(&list[a]) == identity(&list[b])) {
             let draw = &list[group[0]];
             let model = &models[draw.model];
@@ -324,8 +371,8 @@ impl Meshes {
             if changed(&mut pipeline, draw.pipelines[purpose as usize]) {
                 pass.pipeline(draw.pipelines[purpose as usize]);
             }
-            let reads_material =
-                !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive) || draw.variant.masked;
+            let reads_material = !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive)
+                || draw.variant.casts_by_material();
             if reads_material && changed(&mut material, (draw.model, part.material, draw.material)) {
                 let mut resources = model.materials.get(part.material).resources;
                 resources[0] = draw.material.map_or(resources[0], |index| materials.sent[index].into());
@@ -339,24 +386,32 @@ impl Meshes {
             }
             if changed(
                 &mut own,
-                (draw.bones, draw.morph.map(|index| (index, draw.model, draw.part)), identity(draw).6, draw.cargo),
+                (
+                    draw.bones,
+                    draw.morph.map(|index| (index, draw.model, draw.part)),
+                    identity(draw).6,
+                    identity(draw).7,
+                    draw.variant.planting.is_some(),
+                ),
             ) {
                 let (weights, shifts) = (draw.morph.map(|index| morphs.sent[index]), part.targets.as_ref());
                 let object = draw.object.map(|index| objects.sent[index]);
-                pass.bind(
-                    2,
-                    &[
-                        draw.bones.into(),
-                        weights.into(),
-                        shifts.map(|targets| targets.texture).into(),
-                        object.into(),
-                        draw.wetness.into(),
-                        draw.cargo.map(|[_, own]| carried.sent[own]).into(),
-                        Resource::None,
-                        Resource::None,
-                        draw.probing.map(|own| probings.sent[own]).into(),
-                    ],
-                );
+                let mut all = [Resource::None; landscape::FIRST_BINDING + landscape::RESOURCES];
+                let (of_draw, of_landscape) = all.split_at_mut(landscape::FIRST_BINDING);
+                of_draw.copy_from_slice(&[
+                    draw.bones.into(),
+                    weights.into(),
+                    shifts.map(|targets| targets.texture).into(),
+                    object.into(),
+                    draw.wetness.into(),
+                    draw.cargo.map(|[_, own]| carried.sent[own]).into(),
+                    Resource::None,
+                    Resource::None,
+                    draw.probing.map(|own| probings.sent[own]).into(),
+                ]);
+                let is_outdoors = draw.ground.is_some() || draw.variant.planting.is_some();
+                of_landscape.copy_from_slice(&landscape.resources(draw.ground));
+                pass.bind(2, if is_outdoors { &all } else { &all[..landscape::FIRST_BINDING] });
             }
             let end = first + group.len() as u32;
             let cargo = draw.cargo.map(|[own, _]| &cargoes[own]);
@@ -380,6 +435,7 @@ impl Meshes {
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.models.into_iter().for_each(|(_, model)| model.destroy(gpu, &mut self.geometry));
         self.groups.destroy(gpu);
+        self.landscape.destroy(gpu);
         self.pipelines.destroy(gpu);
     }
 }

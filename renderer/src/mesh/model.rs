@@ -80,6 +80,8 @@ pub struct Showing {
     pub node: usize,
     pub skin: Option<usize>,
     pub casts_shadow: bool,
+    /// A stand-in is not.
+    pub is_seen: bool,
     pub is_prop: bool,
 }
 
@@ -139,15 +141,19 @@ impl GpuModel {
         }
         let props =
             model.with_descendants(model.nodes.iter().map(|node| node.tags.iter().any(|tag| tag == "prop")).collect());
+        let has_stand_ins = shown().any(|own| own.1.stand_in);
         for (index, node, mesh) in shown() {
             self.showings.extend(Range::clone(&uploaded[&mesh]).map(|part| {
                 let Part { variant, material, .. } = self.parts[part];
-                let casts_shadow = !node.shadowless && blocks_light(&model.materials[material], variant);
+                let casts_shadow = !node.shadowless
+                    && node.stand_in == has_stand_ins
+                    && blocks_light(&model.materials[material], variant);
                 Showing {
                     part,
                     node: index,
                     skin: node.skin.filter(|_| variant.skinned),
                     casts_shadow,
+                    is_seen: !node.stand_in,
                     is_prop: props[index],
                 }
             }));
@@ -171,8 +177,11 @@ impl GpuModel {
             own.variant.stage() == Stage::Translucent && indices.chunks(3).any(|corners| corners.iter().all(is_opaque));
         let unwrapped = vertices[0].light_uv != Vec2::ZERO;
         let variant = Variant { skinned, topology, bare, has_core, unwrapped, ..own.variant };
-        let occludes =
-            preparation.occludes && is_solid && variant.stage() == Stage::Opaque && !variant.masked && !skinned;
+        let occludes = preparation.occludes
+            && is_solid
+            && variant.stage() == Stage::Opaque
+            && !variant.casts_by_material()
+            && !skinned;
         let mapped = [0, 1].map(|set| own.source.maps.iter().flatten().any(|map| map.uv_set == set));
         let draft = |vertices: Cow<'a, [Vertex]>, mut indices: Vec<u32>, targets: Cow<'a, [_]>, palette| {
             let densities = if preparation.streams && is_solid { densities(&vertices, &indices) } else { [0.0; 2] };
@@ -218,6 +227,7 @@ impl GpuModel {
         let Draft { vertices, indices, ends, targets, palette, walls, densities, variant } = draft;
         let (geometry, bounds) = (geometry.add(gpu, &vertices, &indices, variant.skinned)?, primitive.bounds());
         let level = primitive.level.unwrap_or(Level::sole(&bounds));
+        let bounds = self.materials.get(primitive.material).source.growth.map_or(bounds, |own| own.room());
         let part = self.parts.push_mut(Part {
             levels: Levels::new(
                 &bounds,

@@ -80,6 +80,12 @@ fn surface_at(point: Point, color: vec3f) -> Surface {
     surface.f90 = reflects.a;
     surface.gloss = vec2f(strongest(dielectric), specular);
     surface.roughness = finish.x;
+    @if(LEAF) {
+        var share = material.translucency;
+        @if(IMPOSTOR) share *= maps::sheen_roughness(uvs);
+        surface.passed = surface.diffuse * share;
+        surface.diffuse -= surface.passed;
+    }
     @if(CLEARCOAT) {
         surface.coat = saturate(material.clearcoat * maps::clearcoat(uvs));
         surface.coat_roughness = saturate(material.clearcoat_roughness * maps::clearcoat_roughness(uvs));

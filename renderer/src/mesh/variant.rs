@@ -1,16 +1,19 @@
 //! The one key that names a mesh pipeline.
 
-use diptych_assets::{AlphaMode, MapKind, Shading};
-use diptych_hal::{Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Topology, shader_file};
+use diptych_assets::{AlphaMode, BlendBy, MapKind, Shading};
+use diptych_hal::{
+    Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Stencil, Topology, shader_file,
+};
 
 use super::carried::Carriage;
 use super::geometry::ATTRIBUTES;
-use super::material::Material;
+use super::material::{Growth, Material};
 use super::morph::Morph;
 use super::object::Object;
 use super::packing::{self, Places};
 use super::{Illumination, Purpose};
 use crate::baked::Probing;
+use crate::landscape::{self, Soil};
 use crate::light::{Regime, Source};
 use crate::shaders::shader;
 use crate::shadow::{Maps, Shadows};
@@ -36,6 +39,8 @@ pub struct Layers {
     transmission: bool,
     dispersion: bool,
     backlight: bool,
+    pub translucency: bool,
+    blend: Option<BlendBy>,
     /// Whether the simple model gives it any light of its own, and any highlight.
     glow: bool,
     gloss: bool,
@@ -55,6 +60,8 @@ impl Layers {
             },
             dispersion: material.transmission > 0.0 && material.thickness > 0.0 && material.dispersion > 0.0,
             backlight: material.backlight > 0.0,
+            translucency: material.translucency > 0.0,
+            blend: (material.ground_blend > 0.0).then_some(material.blend_by),
             glow: material.is_simple() && material.emissive.max_element() * material.emissive_strength > 0.0,
             gloss: material.is_simple()
                 && (material.roughness < MATT || material.map(MapKind::MetallicRoughness).is_some()),
@@ -71,16 +78,29 @@ impl Layers {
             transmission: self.transmission || more.transmission,
             dispersion: self.dispersion || more.dispersion,
             backlight: self.backlight || more.backlight,
+            translucency: self.translucency || more.translucency,
+            blend: self.blend.or(more.blend),
             glow: self.glow || more.glow,
             gloss: self.gloss || more.gloss,
         }
     }
 }
 
+/// What of a plant a surface is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Planting {
+    Plain,
+    /// Both sides share a normal.
+    Rounded,
+    Impostor,
+}
+
 /// Draws are sorted by this, so what is cheapest to test against depth comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Variant {
     pub purpose: Purpose,
+    /// Whether it is a tile of a terrain. One that is also masked has holes.
+    pub terrain: bool,
     pub blended: bool,
     pub masked: bool,
     /// Whether it is blended, but may be opaque in places.
@@ -106,6 +126,11 @@ pub struct Variant {
     pub skinned: bool,
     pub morphed: bool,
     pub carriage: Option<Carriage>,
+    pub planting: Option<Planting>,
+    /// That of the frame's terrains, if it is one of them or blends into one.
+    pub soil: Option<Soil>,
+    /// Whether it is a carving mesh, whose back faces line what it cuts.
+    pub lining: bool,
     pub maps: Places,
     pub double_sided: bool,
     pub mirrored: bool,
@@ -122,13 +147,40 @@ pub struct Variant {
 
 impl Variant {
     /// The same in the light of a frame.
-    pub fn under(self, &Illumination { ref uniforms, regime, .. }: &Illumination) -> Self {
-        Self { regime, hazy: uniforms.is_hazy(), dark: uniforms.environment_scale == 0.0 && !regime.is_baked, ..self }
+    pub fn under(self, &Illumination { ref uniforms, regime, soil, .. }: &Illumination) -> Self {
+        // Probes taken tile by tile would show its tiles.
+        let regime = if self.terrain { Regime { is_baked: false, has_rooms: false, ..regime } } else { regime };
+        Self {
+            regime,
+            soil: soil.filter(|_| self.is_grounded()),
+            hazy: uniforms.is_hazy(),
+            dark: uniforms.environment_scale == 0.0 && !regime.is_baked,
+            ..self
+        }
+    }
+
+    /// Whether it reads a terrain.
+    pub fn is_grounded(&self) -> bool {
+        self.terrain || self.layers.blend.is_some() && !self.is_simple()
+    }
+
+    pub fn blends_by_depth(&self) -> bool {
+        self.layers.blend == Some(BlendBy::Depth)
+    }
+
+    /// Whether fewer triangles could not stand for it.
+    pub fn is_shaped_by_shader(&self) -> bool {
+        self.terrain || self.planting.is_some()
+    }
+
+    /// Whether it needs its material in a pass that has only depth.
+    pub fn casts_by_material(&self) -> bool {
+        self.masked || self.planting.is_some()
     }
 
     /// Whether it is the material that the light pre-pass knows.
     fn is_standard(&self) -> bool {
-        !self.is_simple() && self.layers == Layers::default()
+        !self.is_simple() && Layers { blend: None, ..self.layers } == Layers::default()
     }
 
     /// Whether it takes a bake's probes: all over, or on its back. A cut-out's light map is of both sides.
@@ -150,6 +202,11 @@ impl Variant {
             cancels: material.cancel_exposure,
             shading: material.shading().unwrap_or_default(),
             layers: Layers::of(material),
+            planting: material.growth.map(|own| match own {
+                _ if own.is_impostor => Planting::Impostor,
+                _ if own.is_rounded => Planting::Rounded,
+                _ => Planting::Plain,
+            }),
             maps,
             double_sided: material.double_sided,
             ..Self::default()
@@ -172,6 +229,7 @@ impl Variant {
     /// Whether it is ever drawn for a purpose.
     pub fn serves(&self, purpose: Purpose) -> bool {
         match purpose {
+            _ if self.lining => matches!(purpose, Purpose::Shade | Purpose::Prepass | Purpose::Normals),
             Purpose::ShadeBack => self.blended && self.double_sided && self.topology == Topology::Triangles,
             Purpose::Core => self.has_core,
             Purpose::Sketch => self.topology == Topology::Triangles && self.stage() != Stage::Transmissive,
@@ -186,20 +244,29 @@ impl Variant {
     /// The variant for a purpose, less all that it does not need: all opaque casters share one for each way to move.
     pub fn serving(self, purpose: Purpose, shadows: Shadows) -> Self {
         let Self { blended, masked, unlit, skinned, morphed, double_sided, mirrored, uneven, topology, .. } = self;
+        if purpose == Purpose::Sketch && self.is_shaped_by_shader() {
+            return self.serving(Purpose::Reflect, shadows);
+        }
         let is_read = |kind| match kind {
+            MapKind::Clearcoat => self.planting == Some(Planting::Impostor) && purpose == Purpose::Prepass,
             MapKind::BaseColor => masked || matches!(purpose, Purpose::Core | Purpose::Sketch),
             MapKind::Emissive => purpose == Purpose::Sketch,
             MapKind::MetallicRoughness => purpose == Purpose::Prepass,
             _ => kind == MapKind::Normal && matches!(purpose, Purpose::Normals | Purpose::Prepass),
         };
         let maps = MapKind::ALL.map(|kind| self.maps[kind as usize].filter(|_| is_read(kind)));
-        let (Self { carriage, listed, .. }, paged) = (self, self.paged && (masked || purpose != Purpose::Shadow));
+        let (Self { carriage, listed, terrain, planting, lining, .. }, paged) =
+            (self, self.paged && (self.casts_by_material() || purpose != Purpose::Shadow));
         let bare = Self {
             purpose,
             masked,
             skinned,
             morphed,
             carriage,
+            terrain,
+            planting,
+            lining,
+            soil: self.soil.filter(|_| terrain).map(Soil::shape),
             listed,
             paged,
             maps,
@@ -214,6 +281,15 @@ impl Variant {
                 let regime = self.regime.for_surface(is_on_screen, self.is_standard());
                 let is_in_mask = regime.has_mask && shadows.maps == Maps::Cascades;
                 let shadows = if is_in_mask { Shadows { maps: Maps::None, ..shadows } } else { shadows };
+                // The shadow maps know nothing of the cut, so they would leave all of it dark.
+                let shadows = if lining { Shadows { maps: Maps::None, ..shadows } } else { shadows };
+                let regime = Regime { has_mask: regime.has_mask && !lining, ..regime };
+                let blend = self
+                    .layers
+                    .blend
+                    .filter(|_| self.soil.is_some())
+                    .map(|own| if is_on_screen { own } else { BlendBy::Height });
+                let layers = Layers { blend, ..self.layers };
                 let (purpose, mut maps) =
                     (if purpose == Purpose::Reflect { Purpose::Shade } else { purpose }, self.maps);
                 // The simple model's coordinates in the light map take the place of those in this map.
@@ -221,7 +297,19 @@ impl Variant {
                 let double_sided = double_sided && !self.serves(Purpose::ShadeBack);
                 let (is_simple, wet) = (self.is_simple(), self.wet && shadows.maps != Maps::Silhouettes);
                 let (filled, uneven) = (self.filled && !is_simple, uneven && is_simple);
-                Self { purpose, shadows, regime, maps, double_sided, has_core: false, filled, wet, uneven, ..self }
+                Self {
+                    purpose,
+                    shadows,
+                    regime,
+                    layers,
+                    maps,
+                    double_sided,
+                    has_core: false,
+                    filled,
+                    wet,
+                    uneven,
+                    ..self
+                }
             }
             Purpose::Sketch => {
                 let layers = Layers { glow: true, ..Layers::default() };
@@ -252,8 +340,19 @@ impl Variant {
     pub fn shader(self, capabilities: &Capabilities) -> Shader {
         let has = |kind: MapKind| self.maps[kind as usize].is_some();
         let is = |shading| self.is_simple() && self.shading == shading;
-        let Layers { clearcoat, sheen, anisotropy, iridescence, transmission, dispersion, backlight, glow, gloss } =
-            self.layers;
+        let Layers {
+            clearcoat,
+            sheen,
+            anisotropy,
+            iridescence,
+            transmission,
+            dispersion,
+            backlight,
+            translucency,
+            blend,
+            glow,
+            gloss,
+        } = self.layers;
         let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
         let flags = [
             (self.purpose.flag(), true),
@@ -265,11 +364,18 @@ impl Variant {
             ("BARE", self.bare && !self.unlit),
             (
                 "TWO_SIDED",
-                self.topology == Topology::Triangles && (self.double_sided || self.purpose == Purpose::ShadeBack),
+                self.topology == Topology::Triangles
+                    && (self.double_sided || self.purpose == Purpose::ShadeBack || self.lining),
             ),
             ("RIBBON", self.topology == Topology::Lines),
             ("SKINNED", self.skinned),
             ("MORPHED", self.morphed),
+            ("TERRAIN", self.terrain),
+            ("HOLES", self.terrain && self.masked),
+            ("PLANT", self.planting.is_some()),
+            ("ROUNDED", self.planting > Some(Planting::Plain)),
+            ("IMPOSTOR", self.planting == Some(Planting::Impostor)),
+            ("LINING", self.lining),
             ("WHITE", self.white),
             ("LISTED", self.listed),
             ("PAGED", self.paged),
@@ -287,6 +393,9 @@ impl Variant {
         let physical = [
             ("DARK", self.dark),
             ("FILLED", self.filled),
+            ("LEAF", translucency),
+            ("GROUNDED", self.soil.is_some() && self.purpose == Purpose::Shade),
+            ("BY_DEPTH", blend == Some(BlendBy::Depth)),
             ("CLEARCOAT", clearcoat),
             ("ANISOTROPY", anisotropy),
             ("IRIDESCENCE", iridescence),
@@ -330,6 +439,7 @@ impl Variant {
         ];
         let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
         let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));
+        let shader = self.soil.unwrap_or_default().flag(landscape::declare(shader.block::<Growth>()));
         let shader = self.regime.flag(shader.block::<Probing>());
         flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
     }
@@ -355,11 +465,13 @@ impl Variant {
                 other => other,
             },
             cull: match self.purpose {
+                _ if self.lining => Cull::Front,
                 _ if self.double_sided || self.topology == Topology::Lines => Cull::None,
                 Purpose::ShadeBack => Cull::Front,
                 _ => Cull::Back,
             },
             clockwise: self.mirrored,
+            stencil: self.lining.then_some(Stencil::MARKED),
             ..desc
         }
     }

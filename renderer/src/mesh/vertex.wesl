@@ -1,8 +1,14 @@
-// A stored vertex, and where its morph targets, its bones or a simulation put it.
+// A stored vertex, and where its morph targets, its bones, the wind or a simulation put it.
 
 @if(SWARMED) import package::carried::swarmed;
 @if(DAMAGED) import package::carried::shard_rows;
+@if(PLANT) import package::factors::Growth;
+@if(PLANT && INDEXED) import package::factors::materials;
+@if(PLANT && !INDEXED) import package::factors::material;
+@if(TERRAIN) import package::ground::{covering_at, ground, point_under, tile_vertex};
+@if(IMPOSTOR) import package::impostor::card_corner;
 import package::morph::{morph, shift};
+@if(PLANT) import package::plant::{sunk, swayed};
 import package::view::{normalize_or, view};
 
 // Three rows of a matrix for each bone.
@@ -46,7 +52,8 @@ fn rows_of(in: Vertex) -> mat3x4f {
 
 @if(!SKINNED && !SWARMED && !LISTED)
 fn rows_of(in: Vertex) -> mat3x4f {
-    return mat3x4f(in.row_x, in.row_y, in.row_z);
+    @if(!TERRAIN) return mat3x4f(in.row_x, in.row_y, in.row_z);
+    @if(TERRAIN) return mat3x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
 }
 
 @if(LISTED)
@@ -58,6 +65,12 @@ fn rows_of(in: Vertex) -> mat3x4f {
 fn material_of(in: Vertex) -> u32 {
     @if(LISTED) return in.listing.y;
     @if(PAGED) return in.material;
+}
+
+@if(PLANT)
+fn growth_of(in: Vertex) -> Growth {
+    @if(INDEXED) return materials[material_of(in)].material.growth;
+    @if(!INDEXED) return material.growth;
 }
 
 // Eighths of a texel ride in the normal's last place, and in the size of the tangent's sign.
@@ -84,6 +97,21 @@ fn morphed(stored: Vertex) -> Vertex {
         vertex.tangent = vec4f(vec4f(vertex.tangent.xyz, 0.0) * shard, vertex.tangent.w);
         vertex.uvs = vertex.uvs.xyxy;
     }
+    @if(TERRAIN) {
+        vertex.position = tile_vertex(stored.position.xz, stored.row_x);
+        vertex.uvs = point_under(vertex.position.xz).xyxy;
+        @if(!SHADOW) vertex.normal = vec4f(covering_at(vertex.position.xz, stored.row_x.z * ground.spacing.x).normal, 0.0);
+    }
+    @if(PLANT && !IMPOSTOR) {
+        vertex.position = swayed(vertex.position, stored.uvs.zw, rows_of(stored), growth_of(stored));
+        vertex.uvs = vertex.uvs.xyxy;
+    }
+    @if(IMPOSTOR) {
+        let card = card_corner(stored.uvs.xy, rows_of(stored), growth_of(stored));
+        vertex.position = card.position;
+        vertex.uvs = card.uvs;
+    }
+    @if(PLANT) vertex.position = sunk(vertex.position, rows_of(stored), growth_of(stored));
     return vertex;
 }
 

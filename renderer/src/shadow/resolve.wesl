@@ -1,6 +1,6 @@
 // The mask on the screen. The sun's filter is run at a quarter of the size first, and in full only where that is not enough.
 
-import package::cascades::{footprint, in_cascades};
+import package::cascades::{footprint, in_cascades, sun_maps};
 import package::lamps::{lamp_at, unshadowed};
 import package::lighting::arriving;
 import package::pcf::fetches;
@@ -35,7 +35,10 @@ fn middle_of(texel: vec2i) -> vec2i {
 
 fn filtered_in_full(pixel: vec2i, distance: f32) -> f32 {
     fetches += 4.0;
-    return in_cascades(point_of(pixel, distance), plane_at(pixel, distance), 16);
+    var plane = plane_at(pixel, distance);
+    // A leaf that is seen from behind is lit as its front is.
+    @if(LEAVES) plane *= select(1.0, -1.0, dot(plane, sun_maps.maps[0].toward) < 0.0);
+    return in_cascades(point_of(pixel, distance), plane, 16);
 }
 
 // Red is the shadow, green the fetches, and blue whether there is a surface.

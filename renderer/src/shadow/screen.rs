@@ -21,6 +21,8 @@ pub(crate) struct MaskPlan {
     /// How far the sun's shadows reach, and whether penumbrae are found first.
     pub sun: Option<(f32, bool)>,
     pub spots: [Option<usize>; 2],
+    /// Whether any surface passes light.
+    pub has_leaves: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ enum Job {
 }
 
 impl Job {
-    fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
+    fn compile(self, gpu: &mut Gpu, has_leaves: bool) -> Result<Pipeline> {
         let multiplied = PipelineDesc { blend: Blend::Multiply, ..PipelineDesc::new(&[MASK]) };
         let (flag, desc) = match self {
             Self::Coarse => ("COARSE", PipelineDesc::new(&[Format::Rgba8])),
@@ -45,13 +47,13 @@ impl Job {
         };
         let shader = shader(shader_file!("resolve.wesl"), gpu.capabilities()).block::<Resolving>().flag(flag, true);
         let shader = shader.flag(if self == Self::Spots { "LAMP_SHADOWS" } else { "CASCADES" }, true);
-        let shader = shader.flag("FINDS", matches!(self, Self::Sun { finds: true, .. }));
+        let shader = shader.flag("LEAVES", has_leaves).flag("FINDS", matches!(self, Self::Sun { finds: true, .. }));
         gpu.create_pipeline(&shader.flag("COUNTS", matches!(self, Self::Sun { counts: true, .. })), &desc)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct ScreenMask(Variants<Job>);
+pub(crate) struct ScreenMask(Variants<(Job, bool)>);
 
 impl ScreenMask {
     /// `counts` is for [`count`](Self::count).
@@ -59,7 +61,7 @@ impl ScreenMask {
         let finding = [Job::Coarse, Job::Penumbrae].into_iter().filter(|_| plan.sun.is_some_and(|own| own.1));
         let jobs = finding.chain(plan.sun.map(|(_, finds)| Job::Sun { finds, counts }));
         jobs.chain(plan.spots[0].map(|_| Job::Spots))
-            .try_for_each(|job| self.0.require(job, || job.compile(gpu)).map(drop))
+            .try_for_each(|job| self.0.require((job, plan.has_leaves), || job.compile(gpu, plan.has_leaves)).map(drop))
     }
 
     /// `occlusion` is the mask as far as it has been drawn.
@@ -101,7 +103,7 @@ impl ScreenMask {
             let small = frame.transient(format, (canvas.size + 3) / 4);
             canvas
                 .aside(frame, name, small)
-                .pipeline(*self.0.get(&job))
+                .pipeline(*self.0.get(&(job, plan.has_leaves)))
                 .bind(1, &surfaces.with(source))
                 .draw(0..3, 0..1);
             Some(small)
@@ -117,7 +119,7 @@ impl ScreenMask {
         });
         let mut pass = canvas.enter(frame.pass("shadow.mask").color(target, load).depth(canvas.depth, Load::Keep));
         pass.bind(1, &surfaces.with(penumbrae)).bind(2, &[resolving.into()]);
-        jobs.iter().flatten().for_each(|job| _ = pass.pipeline(*self.0.get(job)).draw(0..3, 0..1));
+        jobs.iter().flatten().for_each(|job| _ = pass.pipeline(*self.0.get(&(*job, plan.has_leaves))).draw(0..3, 0..1));
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {

@@ -1,11 +1,15 @@
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{HeightField, Model, Primitive, Topology};
+use diptych_assets::terrain::Terrain;
+use diptych_assets::{Bounds, HeightField, Model, Primitive, Topology};
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::SharedShape;
 
 use super::tree::Aabb;
 use crate::situation::lengths;
+
+/// Of a terrain, in one shape.
+const MOST_CELLS: u64 = 1 << 21;
 
 /// Where a shape is, and how it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -103,6 +107,17 @@ impl Shape {
     /// Ground.
     pub fn of_heights(heights: &HeightField) -> Result<Self, SettingError> {
         Self::mesh(triangles(&heights.mesh(), Affine3A::IDENTITY))
+    }
+
+    /// The very triangles that a terrain has over or under a box, less its holes.
+    pub fn of_terrain(terrain: &Terrain, within: Bounds) -> Result<Self, SettingError> {
+        let shared = terrain
+            .land()
+            .bounds
+            .overlap(&Bounds { min: within.min.with_y(f32::MIN), max: within.max.with_y(f32::MAX) });
+        let cells = shared
+            .map_or(0.0, |own| own.size().x * own.size().z / terrain.land().heights.lattice()[1].element_product());
+        setting::at_most("within", cells as u64, MOST_CELLS).and_then(|()| Self::mesh(terrain.triangles_near(within)))
     }
 
     pub(super) fn bounds(&self, pose: &Pose) -> Aabb {

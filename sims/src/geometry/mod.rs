@@ -27,6 +27,7 @@ pub use sampling::Contact;
 use schedule::Schedule;
 pub use settings::GeometrySettings;
 use solid::Solids;
+pub(crate) use solid::Solids as SolidSet;
 pub(crate) use solid::facing;
 pub use solid::{Solid, SolidId, Surface, Triangle};
 use window::{REACH, Window};

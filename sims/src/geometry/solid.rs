@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, Primitive, Topology};
 use glam::{Affine3A, Vec3};
 use slotmap::SlotMap;
@@ -28,6 +29,8 @@ pub struct Surface {
     /// Whether each is one side of a sheet whose other side is there too.
     doubled: Vec<bool>,
     tree: Tree,
+    /// Its triangles are made as they are asked for.
+    terrain: Option<Terrain>,
 }
 
 impl Surface {
@@ -41,7 +44,12 @@ impl Surface {
         };
         let known: HashSet<_> = triangles.iter().flat_map(|&own| corners(own, 1.0)).collect();
         let doubled = triangles.iter().map(|&own| corners(own, -1.0).iter().all(|own| known.contains(own))).collect();
-        Self { tree: Tree::new(&boxes), doubled, triangles }
+        Self { tree: Tree::new(&boxes), doubled, triangles, terrain: None }
+    }
+
+    /// Those of a terrain as it is now, which take no memory of their own.
+    pub fn of_terrain(terrain: &Terrain) -> Self {
+        Self { terrain: Some(terrain.clone()), ..Self::new([]) }
     }
 
     /// Those of a primitive. Lines and points have none.
@@ -78,17 +86,31 @@ impl From<Surface> for Solid {
 impl Solid {
     /// The box around it.
     pub fn bounds(&self) -> Bounds {
-        self.surface.tree.bounds().transformed(&self.transform)
+        self.surface
+            .terrain
+            .as_ref()
+            .map_or(self.surface.tree.bounds(), |own| own.land().bounds)
+            .transformed(&self.transform)
+    }
+
+    /// The terrain that it is, if it is one that has not been moved.
+    pub(crate) fn terrain(&self) -> Option<&Terrain> {
+        self.surface.terrain.as_ref().filter(|_| self.transform == Affine3A::IDENTITY)
     }
 
     /// In the world, with all that reach into a box among them. A sheet of two sides that lies level gives only its upper one.
     pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
         let is_mirrored = self.transform.matrix3.determinant() < 0.0;
         let near = self.surface.tree.find(move |own| own.transformed(&self.transform).overlap(&bounds).is_some());
-        let placed = near.filter_map(move |index| {
-            let [a, b, c] = self.surface.triangles[index].map(|corner| self.transform.transform_point3(corner));
+        let land = self.surface.terrain.iter().filter_map(move |own| Some((own, self.bounds().overlap(&bounds)?)));
+        let land = land.flat_map(|(own, shared)| own.triangles_near(shared.transformed(&self.transform.inverse())));
+        let all = near
+            .map(|own| (self.surface.triangles[own], self.surface.doubled[own]))
+            .chain(land.map(|own| (own, false)));
+        let placed = all.filter_map(move |(corners, is_doubled)| {
+            let [a, b, c] = corners.map(|corner| self.transform.transform_point3(corner));
             let own = if is_mirrored { [a, c, b] } else { [a, b, c] };
-            (!self.surface.doubled[index] || facing(own).normalize().y > -0.45).then_some(own)
+            (!is_doubled || facing(own).normalize().y > -0.45).then_some(own)
         });
         placed.filter(move |&own| Bounds::around(own).overlap(&bounds).is_some() && facing(own).length().is_normal())
     }
@@ -100,7 +122,7 @@ impl Solid {
 }
 
 #[derive(Default)]
-pub(super) struct Solids {
+pub(crate) struct Solids {
     pub revision: u64,
     all: SlotMap<SolidId, Solid>,
     /// Over those that are not thin. It is made when it is first needed after a change.
@@ -129,12 +151,17 @@ impl Solids {
     }
 
     pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
+        self.near(bounds).flat_map(move |own| own.triangles_near(bounds))
+    }
+
+    /// Those that are not thin.
+    pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Solid> {
         let (ids, tree) = self.tree.get_or_init(|| {
             let thick = self.all.iter().filter(|(_, own)| !own.is_thin && !own.bounds().is_empty());
             let (ids, boxes): (Vec<_>, Vec<_>) = thick.map(|(id, own)| (id, own.bounds())).unzip();
             (ids, Tree::new(&boxes))
         });
         let near = tree.find(move |own| own.overlap(&bounds).is_some());
-        near.flat_map(move |index| self.all[ids[index]].triangles_near(bounds))
+        near.map(move |index| &self.all[ids[index]])
     }
 }

@@ -1,22 +1,29 @@
-//! Grass that stands on a world's ground, sways in its wind and is eaten by its fire.
+//! Grass that stands on a world's ground, sways in its wind, is trodden down and is eaten by its fire.
 
 mod settings;
 
 use diptych_assets::{Bounds, Field};
 use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, shader_file};
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use settings::GrassSettings;
 
+use crate::geometry::SolidSet;
+use crate::prints::{self, Prints, Softness};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, Fire, FirePoint, Ground, STEP, Simulation, Solid, Surroundings};
+use crate::{Error, Fire, FirePoint, Ground, STEP, Simulation, Situation, Solid, Surroundings};
 
 const FUEL: GridKind = GridKind::D2(Format::R32f);
 /// The wind is felt at least this far up, since the ground stills the cell of air that it passes through.
 const FELT_AT: f32 = 1.2;
+/// Grass that follows moves by so many cells at a time.
+const STRIDE: i32 = 8;
+/// The side of the cells in which it is trodden, and how far beyond a body it is pushed aside.
+const TRODDEN_CELL: f32 = 0.125;
+const PUSHED: f32 = 0.16;
 
 block! {
-    struct Params { corner: Vec2, cell_size: Vec2, height: f32, stiffness: f32, seconds: f32, settles: f32 }
+    struct Params { corner: Vec2, cell_size: Vec2, height: f32, stiffness: f32, seconds: f32, settles: f32, shift: IVec2 }
 }
 
 /// Grass on a device.
@@ -31,13 +38,21 @@ pub struct Grass {
     fuel: Option<(Grid, Kernel)>,
     kernel: Feeling,
     is_started: bool,
+    trodden: Option<Prints>,
+    /// If it follows: what it may come to stand on, the cells that it has moved by, and those that its ground has.
+    solids: SolidSet,
+    moved: IVec2,
+    surveyed: IVec2,
+    focus: Vec2,
 }
 
 impl Grass {
     /// The kind of grid that each of its [`maps`](Self::maps) is.
     pub const MAP: GridKind = GridKind::D2(Format::Rgba32f);
-    /// How far it leans along x and z, from 0 to 1, and its char.
-    pub const FIELDS: &[&str] = &["lean", "char"];
+    /// The same for [`trodden`](Self::trodden).
+    pub const TRODDEN: GridKind = prints::STATE;
+    /// How far it leans along x and z, from 0 to 1; its char; and around the focus, the height that bodies have left it.
+    pub const FIELDS: &[&str] = &["lean", "char", "standing"];
 
     /// Grass on the open ground of some solids. Its passes are named `grass.*`.
     pub fn new(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
@@ -46,11 +61,35 @@ impl Grass {
         let (ground, desc) = (Ground::survey(solids, position, size, cells), GridDesc::d2(Self::MAP.format(), cells));
         let sway = Twins::new(gpu, "grass", desc, "size")?;
         let (heights, scorch) = (gpu.create_grid("grass", desc)?, gpu.create_grid("grass", desc)?);
-        gpu.write_grid(heights, &ground.texels().collect::<Vec<_>>())?;
+        gpu.write_texture(heights.into(), 0, bytemuck::cast_slice(&ground.texels().collect::<Vec<_>>()))?;
         let root = Shader::new(shader_file!("sway.wesl")).block::<Params>();
         let kernel = Feeling::new(root, |own| own.grid("ground", Self::MAP).grid("sway", Self::MAP), Self::MAP);
-        let bounds = Bounds::around(ground.cells().filter_map(|cell| ground.open_at(cell)));
-        Ok(Self { settings, ground, bounds, heights, sway, scorch, fuel: None, kernel, is_started: false })
+        let cells = UVec2::splat((settings.trample / TRODDEN_CELL).ceil() as u32);
+        let trodden = (settings.trample > 0.0)
+            .then(|| Prints::new(gpu, "grass.trodden", cells, |_| settings.height))
+            .transpose()?;
+        let (bounds, mut kept, focus) = (ground.bounds(), SolidSet::default(), position.xz());
+        solids
+            .iter()
+            .filter(|_| settings.follow)
+            .for_each(|own| _ = kept.insert(Solid { is_thin: false, ..own.clone() }));
+        let (fuel, is_started, moved, surveyed) = (None, false, IVec2::ZERO, IVec2::ZERO);
+        Ok(Self {
+            settings,
+            ground,
+            bounds,
+            heights,
+            sway,
+            scorch,
+            fuel,
+            kernel,
+            is_started,
+            trodden,
+            solids: kept,
+            moved,
+            surveyed,
+            focus,
+        })
     }
 
     /// Its settings.
@@ -58,11 +97,11 @@ impl Grass {
         &self.settings
     }
 
-    /// Changes its settings, but for its [`area`](GrassSettings::area): other ground takes new grass.
+    /// Changes its settings, but for its [`area`](GrassSettings::area), `follow` and `trample`: other ground takes new grass.
     pub fn set_settings(&mut self, settings: GrassSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["grass"]))?;
-        let GrassSettings { position, size, cell, .. } = self.settings;
-        self.settings = GrassSettings { position, size, cell, ..settings };
+        let GrassSettings { position, size, cell, follow, trample, .. } = self.settings;
+        self.settings = GrassSettings { position, size, cell, follow, trample, ..settings };
         Ok(())
     }
 
@@ -82,9 +121,43 @@ impl Grass {
         self.fuel.is_some()
     }
 
-    fn grid(&self) -> (Vec2, Vec2) {
+    /// The least corner of its maps, and the size of a cell.
+    pub fn grid(&self) -> (Vec2, Vec2) {
         let (position, size, cells) = self.settings.area();
-        (position.xz() - size / 2.0, size / cells.as_vec2())
+        (position.xz() - size / 2.0 + self.moved.as_vec2() * size / cells.as_vec2(), size / cells.as_vec2())
+    }
+
+    /// The middle and the size of the rectangle that it thins out toward the edge of. Unlike its maps, that moves smoothly.
+    pub fn outline(&self) -> [Vec2; 2] {
+        let GrassSettings { position, size, follow, .. } = self.settings;
+        if follow {
+            [self.focus, (size - self.grid().1 * STRIDE as f32).max(size / 2.0)]
+        } else {
+            [position.xz(), size]
+        }
+    }
+
+    /// A square of cells that each have the height that bodies have left it and its full one; and the x and z of its middle.
+    pub fn trodden(&self) -> Option<(Grid, Vec2)> {
+        self.trodden.as_ref().map(|own| (own.state(), own.middle(Vec2::splat(self.settings.trample))))
+    }
+
+    /// Returns the cells that it has moved by.
+    fn follow(&mut self, gpu: &mut Gpu, focus: Vec3, fire: Option<&Fire>) -> Result<IVec2, Error> {
+        let (earlier, cells) = (self.moved, self.settings.cell_counts().as_ivec2());
+        if self.settings.follow {
+            let strides = (focus - self.settings.position).xz() / (self.grid().1 * STRIDE as f32);
+            (self.moved, self.focus) = (strides.round().as_ivec2().saturating_mul(IVec2::splat(STRIDE)), focus.xz());
+        }
+        let surveyed = std::mem::replace(&mut self.surveyed, self.moved);
+        if surveyed != self.moved {
+            self.ground.shift(&self.solids, self.moved.saturating_sub(surveyed), self.grid().0);
+            self.bounds = self.ground.bounds();
+            let texels: diptych_assets::Scratch<_> = self.ground.texels().collect();
+            gpu.write_texture(self.heights.into(), 0, bytemuck::cast_slice(&texels))?;
+            fire.filter(|_| self.is_fuel()).into_iter().try_for_each(|own| self.feed(gpu, own))?;
+        }
+        Ok(self.moved.saturating_sub(earlier).clamp(-cells, cells))
     }
 
     /// Makes each cell burn with the nearest of a fire's points that reaches it.
@@ -116,21 +189,47 @@ impl Grass {
     }
 
     /// Makes it ready without taking a step: fresh grass leans as the wind would leave it.
-    pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
-        if self.is_started { Ok(()) } else { self.step(gpu, around, None) }
+    pub fn start(
+        &mut self,
+        gpu: &mut Gpu,
+        around: Option<Surroundings>,
+        fire: Option<&Fire>,
+        situation: &Situation,
+    ) -> Result<(), Error> {
+        self.follow(gpu, situation.focus, fire)?;
+        if self.is_started { Ok(()) } else { self.step(gpu, around, None, situation) }
     }
 
     /// Takes one step, after that of the fire that it was fed to.
-    pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, fire: Option<&Fire>) -> Result<(), Error> {
+    pub fn step(
+        &mut self,
+        gpu: &mut Gpu,
+        around: Option<Surroundings>,
+        fire: Option<&Fire>,
+        situation: &Situation,
+    ) -> Result<(), Error> {
         self.kernel.require(gpu, around)?;
+        let shift = self.follow(gpu, situation.focus, fire)?;
         let ((corner, cell_size), GrassSettings { height, stiffness, .. }) = (self.grid(), self.settings);
         let settles = f32::from(!std::mem::replace(&mut self.is_started, true));
-        let params = Params { corner, cell_size, height: height.max(FELT_AT), stiffness, seconds: STEP, settles };
+        let params =
+            Params { corner, cell_size, height: height.max(FELT_AT), stiffness, seconds: STEP, settles, shift };
         let ([current, next], mut frame) = (self.sway.turn(), gpu.frame());
         self.kernel.begin(&mut frame, "grass.sway", around).read(self.heights).read(current).write(next).run(&params);
         if let Some(((fuel, kernel), [states, places])) = self.fuel.zip(fire.map(Fire::point_grids)) {
             frame.kernel("grass.char", &kernel).read(states).read(places).read(fuel).write(self.scorch).run(&());
         }
+        let soft = Softness {
+            size: Vec2::splat(self.settings.trample),
+            middle: situation.focus.xz(),
+            follows: true,
+            ground: &|place| self.ground.under(place),
+            ceiling: height,
+            packed: 0.0,
+            recovery: height * STEP / self.settings.recovery,
+            margin: PUSHED,
+        };
+        self.trodden.iter_mut().for_each(|own| own.step(&mut frame, "grass.trodden", &soft, situation.bodies));
         Ok(frame.submit()?)
     }
 
@@ -141,6 +240,7 @@ impl Grass {
             gpu.destroy_texture(grid);
             gpu.destroy_pipeline(kernel);
         }
+        self.trodden.into_iter().for_each(|own| own.destroy(gpu));
         self.sway.destroy(gpu);
         self.kernel.destroy(gpu);
     }
@@ -152,14 +252,30 @@ impl Simulation for Grass {
     }
 
     fn grids(&self) -> Vec<(&'static str, Grid)> {
-        vec![("sway", self.sway.current()), ("scorch", self.scorch)]
+        [("sway", self.sway.current()), ("scorch", self.scorch)]
+            .into_iter()
+            .chain(self.trodden().map(|own| ("trodden", own.0)))
+            .collect()
+    }
+
+    fn counters(&self) -> Vec<u32> {
+        self.moved.as_uvec2().to_array().into_iter().chain(self.trodden.iter().flat_map(Prints::counters)).collect()
+    }
+
+    fn set_counters(&mut self, counters: &[u32]) {
+        let Some((&moved, rest)) = counters.split_first_chunk() else { return };
+        self.moved = if self.settings.follow { UVec2::from(moved).as_ivec2() } else { IVec2::ZERO };
+        self.trodden.iter_mut().for_each(|own| own.set_counters(rest));
     }
 
     fn fields(&self) -> &'static [&'static str] {
-        Self::FIELDS
+        self.settings.fields()
     }
 
     fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
+        if let Some(own) = self.trodden.as_ref().filter(|_| index > 1) {
+            return own.states.channel(gpu, 0);
+        }
         let (grid, channels) = [(self.sway.current(), 2), (self.scorch, 1)][index.min(1)];
         let values = gpu.read_grid(grid)?.chunks(4).flat_map(|own| &own[..channels]).copied().collect();
         Ok(Field { shape: vec![grid.size().y as usize, grid.size().x as usize, channels], values })

@@ -14,6 +14,8 @@ pub struct GrassSettings {
     /// Its length along x and z. It thins out at the edge.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
+    /// Whether that rectangle moves with the focus, so that it covers any amount of country.
+    pub follow: bool,
     /// The side of the cells in which it follows the ground, sways and burns.
     pub cell: f32,
     /// The mean height of a blade.
@@ -24,6 +26,10 @@ pub struct GrassSettings {
     pub detail: f32,
     /// How far it resists the wind: the speed that bends it half way, in metres a second.
     pub stiffness: f32,
+    /// The side of the window around the focus in which bodies flatten it; at 0, none do.
+    pub trample: f32,
+    /// The seconds in which it stands up again.
+    pub recovery: f32,
     /// Its colour near the ground.
     pub color: Color,
     /// Its colour at the tips.
@@ -35,11 +41,14 @@ impl Default for GrassSettings {
         Self {
             position: Vec3::ZERO,
             size: Vec2::splat(60.0),
+            follow: false,
             cell: 0.5,
             height: 0.6,
             density: 250.0,
             detail: 12.0,
             stiffness: 7.0,
+            trample: 32.0,
+            recovery: 4.0,
             color: Color::linear(0.09, 0.14, 0.025),
             tip_color: Color::linear(0.34, 0.38, 0.09),
         }
@@ -57,6 +66,11 @@ impl GrassSettings {
         (self.position, self.size, self.cell_counts())
     }
 
+    /// Those of [`Grass::FIELDS`](super::Grass::FIELDS) that it has.
+    pub fn fields(&self) -> &'static [&'static str] {
+        &super::Grass::FIELDS[..2 + usize::from(self.trample > 0.0)]
+    }
+
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
@@ -69,6 +83,8 @@ impl GrassSettings {
             return Err(SettingError::new("density", "times the square of `detail` is over a million: lower either"));
         }
         setting::within("stiffness", self.stiffness, 0.1..=1000.0)?;
+        setting::each_within("trample", Some(self.trample).filter(|&own| own != 0.0), 1.0..=256.0)?;
+        setting::within("recovery", self.recovery, 0.01..=1e5)?;
         self.color.validate("color")?;
         self.tip_color.validate("tip_color")
     }

@@ -11,6 +11,8 @@ struct Params {
     seconds: f32,
     // 1 to start at rest in the wind.
     settles: f32,
+    // The cells by which it has moved.
+    shift: vec2i,
 }
 
 // The square of its natural frequency in radians a second, and its damping.
@@ -26,7 +28,7 @@ fn cell(at: vec2i) -> vec4f {
     // Drag grows with the square of the speed, until the blade lies flat.
     let speed = length(blowing);
     let rest = blowing * speed / (speed * speed + params.stiffness * params.stiffness);
-    let own = sway_load(at);
+    let own = sway_load(at + params.shift);
     let velocity = own.zw + (SPRING * (rest - own.xy) - DAMPING * own.zw) * params.seconds;
     return mix(vec4f(own.xy + velocity * params.seconds, velocity), vec4f(rest, 0.0, 0.0), params.settles);
 }

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use diptych_assets::Light;
+use diptych_assets::{Bounds, Light};
 use diptych_renderer::{Bake, Level, Mobility, Scenery};
+use glam::Affine3A;
 
 use super::lights_at;
 use crate::{ActorId, LoadedScene, Result};
+
+/// A terrain blocks and bounces light within so many metres of the models, with at most so many points a side.
+const LAND_MARGIN: f32 = 20.0;
+const MOST_LAND_POINTS: u32 = 1025;
 
 impl LoadedScene {
     /// All its lights at frame 0, but for the sun.
@@ -17,7 +22,10 @@ impl LoadedScene {
     /// What can break does not stay put.
     fn scenery(&self) -> impl Iterator<Item = (ActorId, Scenery)> {
         let stays = |&(id, own): &(ActorId, &crate::Actor)| {
-            self.actors.stays(id) && !own.is_hidden && self.objects.iter().all(|own| own.actor != id)
+            self.actors.stays(id)
+                && !own.is_hidden
+                && own.cutting.is_none()
+                && self.objects.iter().all(|own| own.actor != id)
         };
         self.actors.iter().filter(stays).map(|(id, own)| {
             let (name, model, nodes) = (own.name.clone(), own.model().clone(), own.nodes.clone());
@@ -28,7 +36,12 @@ impl LoadedScene {
                     model,
                     nodes,
                     copies: own.copies().collect(),
-                    density: own.lighting().light_map,
+                    // A plant takes probes, so that all of its levels are lit alike.
+                    density: if own.model().materials.iter().any(|own| own.growth.is_some()) {
+                        0.0
+                    } else {
+                        own.lighting().light_map
+                    },
                     casts_shadow: own.casts_shadow,
                 },
             )
@@ -46,7 +59,25 @@ impl LoadedScene {
         sky.sun.iter_mut().for_each(|own| own.projection = function.and_then(|own| self.slides.projection(own, 0.0)));
         let mut lights = self.lights_at_start()?;
         lights.retain(|own| own.mobility != Mobility::Dynamic);
-        let (settings, scenery) = (self.bake_settings.clone(), self.scenery().map(|own| own.1).collect());
+        let (settings, mut scenery) = (self.bake_settings.clone(), Vec::from_iter(self.scenery().map(|own| own.1)));
+        if !self.actors.terrains.is_empty() {
+            let boxes = scenery.iter().flat_map(|own| {
+                let whole = own.model.rough_bounds(&own.nodes);
+                own.copies.iter().map(move |copy| whole.transformed(copy))
+            });
+            let around = boxes.collect::<Bounds>().grown(LAND_MARGIN);
+            scenery.extend(self.actors.terrains.iter().filter_map(|(name, own)| {
+                let (model, once) = (own.part(around, MOST_LAND_POINTS)?.into(), vec![Affine3A::IDENTITY]);
+                Some(Scenery {
+                    name: format!("terrains.{name}"),
+                    model,
+                    nodes: once.clone(),
+                    copies: once,
+                    density: 0.0,
+                    casts_shadow: own.casts_shadow,
+                })
+            }));
+        }
         Ok(Level { settings, scenery, lights, sky })
     }
 

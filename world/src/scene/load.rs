@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use diptych_assets::generate::Shape;
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{
     Bake, BakeSettings, Baked, Camera, Culling, Detail, Environment, LightingSettings, MAX_LIGHTS, Method, Post,
@@ -15,6 +15,7 @@ use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::{ConformSettings, ModelSettings, Rigged, SceneSettings, Viewpoint};
+use crate::carving::{Doorway, doorways};
 use crate::destruction::{Object, objects_of};
 use crate::lighting::{lights_at, require_slides};
 use crate::media::Media;
@@ -42,6 +43,7 @@ pub struct LoadedScene {
     pub mount: Option<Mount>,
     /// Whether keys or shots take the place of those two.
     pub is_directed: bool,
+    pub focus: Option<ActorId>,
     pub environment: Environment,
     pub sun: Option<Sun>,
     pub sky: Option<Skyscape>,
@@ -66,6 +68,7 @@ pub struct LoadedScene {
     pub warnings: Vec<String>,
     pub(crate) script: Script,
     pub(crate) media: Media,
+    pub(crate) doorways: Vec<Doorway>,
     pub(crate) objects: Vec<Object>,
     pub(crate) hits: Vec<Hit>,
 }
@@ -110,6 +113,9 @@ impl SceneSettings {
 
         let mut points = Vec::new();
         subjects.into_iter().try_for_each(|id| actors.get(id).map(|actor| add_points(actor, &mut points)))?;
+        if points.is_empty() {
+            points.extend(actors.terrains.values().flat_map(|own| own.land().bounds.corners()));
+        }
         let subject = Bounds::around(points.iter().copied());
         let farthest = points.iter().fold(0.0, |most, point| point.abs().max_element().max(most));
         if farthest > FITTED_REACH && (self.floor.is_some() || self.camera.position.is_none()) {
@@ -151,7 +157,16 @@ impl SceneSettings {
             (false, true) => Some("a material has puddles, but they mirror nothing without a `[puddles]` table".into()),
             _ => None,
         });
+        let doorways = doorways(&self.portals, self.size, &mut actors, &read)?;
+        let focus = self
+            .focus
+            .as_ref()
+            .map(|own| actors.find(own).map_err(|error| SettingError::new("focus", error.problem)))
+            .transpose()?;
         actors.place();
+        warnings.extend(
+            self.snow.as_ref().map(|own| crate::landscape::check_snow(own, &actors)).transpose()?.into_iter().flatten(),
+        );
         let (media, objects) =
             (Media::load(&effects, &actors, &read)?, objects_of(&self.destruction, &mut actors, &effects, &read)?);
         warnings.extend(effects.check_outdoors(&actors)?);
@@ -201,6 +216,8 @@ impl SceneSettings {
             viewpoints,
             warnings,
             media,
+            doorways,
+            focus,
             objects,
             hits: self.hits.values().copied().collect(),
             script: Script::new(stage.into(), timeline, 0.0, cues)?,
@@ -215,9 +232,11 @@ impl SceneSettings {
         let paths = self.models.values().flat_map(|model| model.file.iter().chain(&model.clips_from));
         let paths: BTreeSet<_> = paths.map(|path| path.as_path()).collect();
         let files: Files = paths.into_par_iter().map(|path| (path, read(path))).collect();
-        let made: Vec<_> = self.models.par_iter().map(|(name, model)| make(name, model, &files)).collect();
+        let terrains = crate::landscape::terrains(&self.terrains)?;
+        let made: Vec<_> = self.models.par_iter().map(|(name, model)| make(name, model, &files, &terrains)).collect();
 
         let (mut cast, mut attachments) = (Cast::default(), Vec::new());
+        cast.actors.terrains = terrains;
         for ((name, model), actors) in self.models.iter().zip(made) {
             let mut actors = actors.map_err(|error| error.under(&["models", name]))?;
             actors.iter_mut().for_each(|actor| {
@@ -227,9 +246,7 @@ impl SceneSettings {
                 )
             });
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
-            cast.subjects.extend(ids.iter().filter(|_| {
-                !model.is_ground() && !matches!(model.shape, Some(Shape::Set { .. } | Shape::City { .. }))
-            }));
+            cast.subjects.extend(ids.iter().filter(|_| model.is_subject()));
             let file = model.file.as_deref().filter(|_| model.has_pattern()).and_then(|path| files[path].clone().ok());
             cast.unpainted.extend(file.map(|file| (name.clone(), file)));
             attachments.extend(model.attach.as_ref().map(|attach| (name, ids, attach)));
@@ -258,7 +275,12 @@ struct Cast {
     warnings: Vec<String>,
 }
 
-fn make(name: &str, settings: &ModelSettings, files: &Files) -> Result<Vec<Actor>> {
+fn make(
+    name: &str,
+    settings: &ModelSettings,
+    files: &Files,
+    terrains: &BTreeMap<String, Terrain>,
+) -> Result<Vec<Actor>> {
     let read = |key: &str, path: &Path| {
         files[path].clone().map_err(|cause| SettingError::new(key, format_args!("cannot be read: {cause}")))
     };
@@ -266,7 +288,7 @@ fn make(name: &str, settings: &ModelSettings, files: &Files) -> Result<Vec<Actor
         Some(shape) => shape.build()?.into(),
         None => read("file", settings.file.as_deref().expect("a valid model has a file or a shape"))?,
     };
-    Ok(settings.actors(name, Actor::new(settings.customised(model)?)?, read)?)
+    Ok(settings.actors(name, Actor::new(settings.customised(model)?)?, terrains, read)?)
 }
 
 fn add_points(actor: &Actor, points: &mut Vec<Vec3>) {

@@ -19,6 +19,7 @@ pub use camera::{CameraSettings, Viewpoint};
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
 pub use copies::Copies;
 use diptych_assets::setting::{self, SettingError, at_most};
+use diptych_assets::terrain::TerrainSettings;
 use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{
     BakeSettings, Culling, Detail, EnvironmentSettings, LightingSettings, MAX_LIGHTS, Post, Quality, RENDER_SCALES,
@@ -40,9 +41,11 @@ use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
 
 use crate::script::{Key, Shot};
-use crate::{Breakage, CapsuleShadows, DestructionSettings, EffectSettings, Lamp};
+use crate::{Breakage, CapsuleShadows, DestructionSettings, EffectSettings, Lamp, PortalSettings};
 
 const MAX_WATERS: usize = 16;
+const MAX_TERRAINS: usize = 64;
+const MAX_PORTALS: usize = 16;
 const MAX_SHOWERS: usize = 64;
 const MAX_ACTORS: u64 = 100_000;
 
@@ -75,6 +78,10 @@ pub struct SceneSettings {
     pub post: Post,
     pub floor: Option<Floor>,
     pub models: BTreeMap<String, ModelSettings>,
+    /// The model that simulations which follow are kept around; absent, what the camera looks at.
+    pub focus: Option<String>,
+    pub terrains: BTreeMap<String, TerrainSettings>,
+    pub portals: BTreeMap<String, PortalSettings>,
     pub lights: BTreeMap<String, Lamp>,
     pub lighting: LightingSettings,
     pub capsule_shadows: Option<CapsuleShadows>,
@@ -148,6 +155,9 @@ impl Default for SceneSettings {
             post,
             floor,
             models,
+            focus: None,
+            terrains: BTreeMap::new(),
+            portals: BTreeMap::new(),
             lights,
             lighting: LightingSettings::default(),
             capsule_shadows: None,
@@ -219,7 +229,7 @@ impl SceneSettings {
         under(&["culling"], self.culling.validate())?;
         under(&["detail"], self.detail.validate())?;
         under(&["streaming"], self.streaming.as_ref().map_or(Ok(()), Streaming::validate))?;
-        for name in self.models.iter().filter(|own| own.1.is_static).map(|own| own.0) {
+        for name in self.models.iter().filter(|own| own.1.is_static()).map(|own| own.0) {
             let is_broken = self.destruction.iter().any(|(key, own)| own.model.as_ref().unwrap_or(key) == name);
             if is_broken || self.ocean.iter().any(|own| own.floats.contains(name)) {
                 return under(
@@ -236,6 +246,16 @@ impl SceneSettings {
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
+        at_most("terrains", self.terrains.len() as u64, MAX_TERRAINS as u64)?;
+        self.terrains.iter().try_for_each(|(name, own)| under(&["terrains", name], own.validate()))?;
+        at_most("portals", self.portals.len() as u64, MAX_PORTALS as u64)?;
+        self.portals.iter().try_for_each(|(name, own)| under(&["portals", name], own.validate()))?;
+        if let Some((name, _)) = self.models.iter().find(|own| own.1.grounded && self.terrains.is_empty()) {
+            return under(
+                &["models", name],
+                Err(SettingError::new("grounded", "needs a terrain, and the scene has none")),
+            );
+        }
         under(&["lighting"], self.lighting.validate())?;
         under(&["capsule_shadows"], self.capsule_shadows.as_ref().map_or(Ok(()), CapsuleShadows::validate))?;
         under(&["bake"], self.bake.as_ref().map_or(Ok(()), BakeSettings::validate))?;
@@ -254,7 +274,7 @@ impl SceneSettings {
         at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
         at_most(
             "models",
-            self.models.values().map(|own| if own.is_static { 1 } else { u64::from(own.copies.count) }).sum(),
+            self.models.values().map(|own| if own.is_static() { 1 } else { u64::from(own.copies.count) }).sum(),
             MAX_ACTORS,
         )?;
         at_most("lights", self.lights.values().map(|own| u64::from(own.copies.count)).sum(), MAX_LIGHTS as u64)?;

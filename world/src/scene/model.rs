@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Garment, GarmentKind, MaterialSettings, Model, Node, Selection, Transform, choice};
+use diptych_assets::terrain::{Scatter, Terrain};
+use diptych_assets::{Garment, GarmentKind, MaterialSettings, Model, Node, Plant, Selection, Transform, choice};
 use diptych_renderer::Role;
 use diptych_sims::Attach;
 use diptych_sims::cloth::{Attire, Body, Part};
@@ -13,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Copies;
-use crate::{Actor, Fill, ModelLighting, Playback};
+use crate::{Actor, CarveKind, Cutting, Fill, ModelLighting, Playback};
 
 /// Past this many degrees, or degrees a second, an angle is a mistake.
 pub(super) const MAX_ANGLE: f32 = 36_000.0;
@@ -99,6 +100,16 @@ pub struct ModelSettings {
     pub is_static: bool,
     /// Whether meshes that have no levels of detail are given some; absent, if it is static.
     pub levels: Option<bool>,
+    /// Whether the y of its `position` is counted from the terrain under it, wherever it goes.
+    pub grounded: bool,
+    /// Strews it over a terrain, and makes it static. Its `position` is then an offset.
+    pub scatter: Option<Scatter>,
+    /// Makes a plant of it.
+    pub plant: Option<Plant>,
+    /// Makes it a subtractive mesh, which must be closed.
+    pub carve: Option<CarveKind>,
+    /// Whether those and portals cut it; absent, if it is scenery.
+    pub carved: Option<bool>,
 }
 
 /// A number, or one for each axis.
@@ -126,20 +137,36 @@ choice! {
 }
 
 impl ModelSettings {
+    pub(crate) fn is_static(&self) -> bool {
+        self.is_static || self.scatter.is_some()
+    }
+
     pub(super) fn validate(&self) -> Result<(), SettingError> {
         let clashes = [
             (self.file.is_none() && self.shape.is_none(), "file", "is missing: a model needs a `file` or a `shape`"),
             (self.file.is_some() && self.shape.is_some(), "shape", "cannot be given with `file`"),
             (self.scale.is_some() && self.height.is_some(), "height", "cannot be given with `scale`"),
-            (self.is_static && self.fill.is_some(), "fill", "cannot be given to what is static"),
+            (self.is_static() && self.fill.is_some(), "fill", "cannot be given to what is static"),
+            (self.scatter.is_some() && self.copies != Copies::default(), "copies", "cannot be given with `scatter`"),
+            (
+                self.scatter.is_some() && self.is_moving(),
+                "scatter",
+                "cannot be given to what has clips, cloth, a velocity, a turn or a holder",
+            ),
+            (
+                self.grounded && self.is_static() && self.copies != Copies::default(),
+                "grounded",
+                "cannot be given to static copies: use `scatter`",
+            ),
+            (self.carve.is_some() && self.is_static(), "carve", "cannot be given to what is static"),
             (self.root_bone.is_some() && !self.root_motion, "root_bone", "needs `root_motion = true`"),
             (
-                self.is_static && self.is_moving(),
+                self.is_static() && self.is_moving(),
                 "static",
                 "cannot be given to what has clips, cloth, a velocity, a turn or a holder",
             ),
             (
-                self.is_static && self.role.is_some_and(|own| own != Role::Scenery),
+                self.is_static() && self.role.is_some_and(|own| own != Role::Scenery),
                 "role",
                 "must be `scenery` for what is static",
             ),
@@ -151,6 +178,8 @@ impl ModelSettings {
             .iter()
             .try_for_each(|(name, own)| own.validate(name).map_err(|error| error.under(&["garments", name])))?;
         self.attire().validate()?;
+        self.scatter.iter().try_for_each(Scatter::validate).map_err(|error| error.under(&["scatter"]))?;
+        self.plant.iter().try_for_each(Plant::validate).map_err(|error| error.under(&["plant"]))?;
         self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
         setting::point("position", self.position)?;
         setting::point("velocity", self.velocity)?;
@@ -161,7 +190,7 @@ impl ModelSettings {
         if let Some(LightScale::Times(scale)) = self.light_scale {
             setting::within("light_scale", scale, 0.0..=1e9)?;
         }
-        self.copies.validate(self.is_static).map_err(|error| error.under(&["copies"]))
+        self.copies.validate(self.is_static()).map_err(|error| error.under(&["copies"]))
     }
 
     pub(crate) fn attire(&self) -> Attire {
@@ -187,6 +216,12 @@ impl ModelSettings {
     /// Whether it is ground, which neither casts a shadow nor counts as the subject of a picture.
     pub(super) fn is_ground(&self) -> bool {
         matches!(self.shape, Some(Shape::Plane { .. }))
+    }
+
+    /// Whether a camera, a floor or water is fitted to it.
+    pub(super) fn is_subject(&self) -> bool {
+        let is_setting = matches!(self.shape, Some(Shape::Set { .. } | Shape::City { .. }));
+        !self.is_ground() && !is_setting && self.scatter.is_none() && self.carve.is_none()
     }
 
     /// The model with the scene, variant, materials and nodes chosen. It is copied only if it is shared and changes.
@@ -222,7 +257,7 @@ impl ModelSettings {
             let nodes = Arc::make_mut(&mut model).nodes.iter_mut().zip(picked);
             nodes.filter(|&(_, picked)| picked == marked).for_each(|(node, _)| mark(node));
         }
-        Ok(model)
+        self.plant.map_or(Ok(model.clone()), |own| model.planted(&own).map(Arc::new))
     }
 
     /// Sets up an actor of its model, and returns it with its copies. `read` gives the files that it names.
@@ -230,6 +265,7 @@ impl ModelSettings {
         &self,
         name: &str,
         mut actor: Actor,
+        terrains: &BTreeMap<String, Terrain>,
         read: impl Fn(&str, &Path) -> Result<Arc<Model>, SettingError>,
     ) -> Result<Vec<Actor>, SettingError> {
         for path in &self.clips_from {
@@ -252,9 +288,20 @@ impl ModelSettings {
         actor.set_lighting(self.lighting.clone())?;
         actor.attire = self.attire();
         let scale = self.scale_for(actor.model())?;
-        actor.has_levels = self.levels.unwrap_or(self.is_static);
-        if self.is_static {
+        actor.has_levels = self.levels.unwrap_or(self.is_static());
+        (actor.is_grounded, actor.is_carved) = (self.grounded && self.scatter.is_none(), self.carved);
+        actor.cutting = self
+            .carve
+            .map(|own| crate::carving::check_carver(actor.model(), "carve").map(|()| Cutting::Plain(own)))
+            .transpose()?;
+        if self.is_static() {
             actor.name = name.into();
+            actor.places = self
+                .scatter
+                .as_ref()
+                .map(|own| crate::landscape::strew(own, terrains))
+                .transpose()
+                .map_err(|error| error.under(&["scatter"]))?;
             self.lay_out(&mut actor, scale);
             return Ok(vec![actor]);
         }
@@ -277,7 +324,7 @@ impl ModelSettings {
         let is_animated =
             self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty() || !self.cloth.is_empty();
         let moves = is_keyed || is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0;
-        self.role.unwrap_or(if moves && !self.is_static { Role::Fighter } else { Role::Scenery })
+        self.role.unwrap_or(if moves && !self.is_static() { Role::Fighter } else { Role::Scenery })
     }
 
     pub(crate) fn first_playback(&self) -> Playback {
@@ -313,6 +360,9 @@ impl ModelSettings {
         let back = own.matrix().inverse();
         let place = |index| if is_single { Affine3A::IDENTITY } else { self.start_of(index, scale).0.matrix() * back };
         actor.transform = own;
+        if self.scatter.is_some() {
+            return;
+        }
         match actor.places.as_mut().filter(|own| own.iter().count() == self.copies.count as usize) {
             Some(_) if is_single => {}
             Some(places) => places.update_all(|index, own| *own = place(index as u32)),
@@ -320,9 +370,9 @@ impl ModelSettings {
         }
     }
 
-    /// Whether it paints generated maps or frays edges, which cannot be undone.
+    /// Whether it paints generated maps, frays edges or makes a plant, which cannot be undone.
     pub(crate) fn has_pattern(&self) -> bool {
-        self.material.iter().chain(self.materials.values()).any(MaterialSettings::is_lasting)
+        self.plant.is_some() || self.material.iter().chain(self.materials.values()).any(MaterialSettings::is_lasting)
     }
 
     fn scale(&self) -> Vec3 {

@@ -8,7 +8,18 @@ use diptych_assets::generate::Shape;
 use super::SceneSettings;
 
 /// Their keys, for a scene's text. [`SceneSettings::visit_paths`] has the same.
-pub const PATHS: [&[&str]; 15] = [
+pub const PATHS: [&[&str]; 26] = [
+    &["terrains", "*", "map"],
+    &["terrains", "*", "holes"],
+    &["terrains", "*", "layers", "*", "texture"],
+    &["terrains", "*", "layers", "*", "normal_map"],
+    &["terrains", "*", "layers", "*", "height_map"],
+    &["terrains", "*", "layers", "*", "roughness_map"],
+    &["terrains", "*", "layers", "*", "rule", "map"],
+    &["models", "*", "scatter", "rule", "map"],
+    &["portals", "*", "file"],
+    &["portals", "*", "map"],
+    &["portals", "*", "scene"],
     &["bake", "file"],
     &["lights", "*", "function", "pictures"],
     &["sun", "function", "pictures"],
@@ -62,6 +73,25 @@ impl SceneSettings {
         let pictures = self.sun.iter_mut().flat_map(|own| &mut own.function).flat_map(|own| &mut own.pictures);
         pictures.for_each(|path| visit(&["sun", "function", "pictures"], path));
         let mut visit = |key: &[&str], own: &mut Option<PathBuf>| own.iter_mut().for_each(|path| visit(key, path));
+        for (name, own) in &mut self.terrains {
+            visit(&["terrains", name, "map"], &mut own.map);
+            visit(&["terrains", name, "holes"], &mut own.holes);
+            for (layer, own) in &mut own.layers {
+                visit(&["terrains", name, "layers", layer, "texture"], &mut own.texture);
+                visit(&["terrains", name, "layers", layer, "normal_map"], &mut own.normal_map);
+                visit(&["terrains", name, "layers", layer, "height_map"], &mut own.height_map);
+                visit(&["terrains", name, "layers", layer, "roughness_map"], &mut own.roughness_map);
+                visit(&["terrains", name, "layers", layer, "rule", "map"], &mut own.rule.map);
+            }
+        }
+        for (name, own) in self.models.iter_mut().filter_map(|(name, own)| Some((name, own.scatter.as_mut()?))) {
+            visit(&["models", name, "scatter", "rule", "map"], &mut own.rule.map);
+        }
+        for (name, own) in &mut self.portals {
+            visit(&["portals", name, "file"], &mut own.file);
+            visit(&["portals", name, "map"], &mut own.map);
+            visit(&["portals", name, "scene"], &mut own.scene);
+        }
         self.bake.iter_mut().for_each(|own| visit(&["bake", "file"], &mut own.file));
         visit(&["environment", "map"], &mut self.environment.map);
         for (name, own) in &mut self.particles {

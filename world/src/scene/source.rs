@@ -59,6 +59,9 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "cloak", text: include_str!("../../scenes/cloak.toml") },
     BuiltIn { name: "city", text: include_str!("../../scenes/city.toml") },
     BuiltIn { name: "atrium", text: include_str!("../../scenes/atrium.toml") },
+    BuiltIn { name: "valley", text: include_str!("../../scenes/valley.toml") },
+    BuiltIn { name: "trail", text: include_str!("../../scenes/trail.toml") },
+    BuiltIn { name: "portal", text: include_str!("../../scenes/portal.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
 

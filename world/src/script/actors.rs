@@ -24,14 +24,14 @@ pub fn retune(
     let is_varied = old.copies.vary > 0.0 || new.copies.vary > 0.0;
     let scale = if is_resized || is_varied { new.scale_for(&model)? } else { actors.get(first)?.transform.scale };
     let (known, count) = (family.len(), new.copies.count as usize);
-    if old.copies.count != new.copies.count && !new.is_static {
+    if old.copies.count != new.copies.count && !new.is_static() {
         family.drain(count.min(known)..).try_for_each(|id| actors.remove(id).map(drop))?;
         family.extend((known..count).map(|_| actors.duplicate(first)));
     }
     for (index, id) in (0..).zip(family) {
         let (actor, is_fresh) = (actors.get_mut(id)?, index as usize >= known);
         let [(then, old_velocity), (now, velocity)] = [old, new].map(|own| own.start_of(index, scale));
-        if new.is_static {
+        if new.is_static() {
             if is_resized || (old.position, old.rotation, old.copies) != (new.position, new.rotation, new.copies) {
                 new.lay_out(actor, scale);
             }
@@ -51,7 +51,7 @@ pub fn retune(
                 *rotation = (*rotation * then.rotation.inverse() * now.rotation).normalize();
             }
         }
-        if !new.is_static && (is_resized || then.scale != now.scale) {
+        if !new.is_static() && (is_resized || then.scale != now.scale) {
             actor.transform.scale = now.scale;
         }
         if (old.turn, old.light_scale) != (new.turn, new.light_scale) {

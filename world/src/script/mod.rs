@@ -63,6 +63,20 @@ impl Script {
                 retuned.map_err(|error| error.under(&["models", name]))?;
             }
         }
+        for (name, own) in &new.terrains {
+            if let Some((earlier, terrain)) =
+                old.terrains.get(name).filter(|&earlier| earlier != own).zip(actors.terrains.get_mut(name))
+            {
+                crate::landscape::retune(terrain, [earlier, own]).map_err(|error| error.under(&["terrains", name]))?;
+            }
+        }
+        for (name, own) in new.portals.iter().filter(|&(name, own)| old.portals.get(name) != Some(own)) {
+            own.validate().map_err(|error| error.under(&["portals", name]))?;
+            actors
+                .iter_mut()
+                .filter(|(_, room)| room.cutting.is_some() && room.family.is_empty() && room.name == *name)
+                .for_each(|(_, room)| own.apply(room));
+        }
         if let Some(floor) = new.floor.as_ref().filter(|_| old.floor != new.floor) {
             let model =
                 Arc::new(floor.build(self.stage.subject, self.stage.reach).map_err(|error| error.under(&["floor"]))?);

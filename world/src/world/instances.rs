@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Dials, Model, Scratch};
-use diptych_renderer::{Camera, Carrier, Instance, Role};
+use diptych_renderer::{Camera, Carrier, Carving, Instance, Role};
 use diptych_sims::Simulation;
 use glam::Affine3A;
 
@@ -45,6 +46,20 @@ impl Effects {
     }
 }
 
+impl Actors {
+    pub(super) fn lands(&self) -> impl Iterator<Item = Extra<'_>> {
+        self.terrains.iter().map(|(name, own)| Extra {
+            name,
+            model: Terrain::model(),
+            nodes: Scratch::from_iter([Affine3A::IDENTITY]),
+            dials: &NO_DIALS,
+            casts_shadow: own.casts_shadow,
+            role: Role::Scenery,
+            carrier: Some(Carrier::Terrain(own)),
+        })
+    }
+}
+
 pub(super) fn instances<'a>(
     actors: &'a Actors,
     extras: &'a [Extra],
@@ -78,6 +93,11 @@ pub(super) fn instances<'a>(
             fill: chain().find_map(fill),
             wetness: wardrobe.get(id),
             carrier: None,
+            carving: match &actor.cutting {
+                Some(own) => Carving::Cuts(own.carve()),
+                None if actor.is_carved.unwrap_or(actors.role(id) == Role::Scenery) => Carving::Cut,
+                None => Carving::Whole,
+            },
             places: actor.places.as_ref(),
         }
     };
@@ -97,6 +117,7 @@ pub(super) fn instances<'a>(
             fill: None,
             wetness: None,
             carrier,
+            carving: if matches!(carrier, Some(Carrier::Terrain(_))) { Carving::Cut } else { Carving::Whole },
             places: None,
         }
     };

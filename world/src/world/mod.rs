@@ -16,7 +16,7 @@ use diptych_renderer::{
     Quality, Renderer, Scene, Skyscape, Slides, Streaming, Sun,
 };
 use diptych_sims::cloth::ClothState;
-use diptych_sims::{Body, STEP, STEPS_PER_SECOND};
+use diptych_sims::{Body, STEP, STEPS_PER_SECOND, Snow};
 use glam::{UVec2, Vec3};
 use instances::instances;
 pub(crate) use instances::{Extra, Extras, NO_DIALS};
@@ -44,6 +44,8 @@ pub struct World {
     pub mount: Option<Mount>,
     /// While this is set, `camera` follows the scene's keys and shots.
     pub is_directed: bool,
+    /// What simulations that follow are kept around, such as the player; absent, what the camera looks at.
+    pub focus: Option<ActorId>,
     /// The size of its pictures.
     pub size: UVec2,
     /// Multiplies the size at which they are drawn.
@@ -107,6 +109,7 @@ impl World {
             camera: scene.camera,
             mount: scene.mount,
             is_directed: scene.is_directed,
+            focus: scene.focus,
             size: scene.size,
             render_scale: scene.render_scale,
             quality: scene.quality,
@@ -140,8 +143,11 @@ impl World {
             warned: BTreeSet::new(),
         };
         world.actors.place();
-        let filled = world
-            .set_ocean_reflection(gpu, scene.media.coast.reflection.as_ref())
+        let filled = scene
+            .doorways
+            .iter()
+            .try_for_each(|own| own.open(gpu, scene.size, &mut world.actors))
+            .and_then(|()| world.set_ocean_reflection(gpu, scene.media.coast.reflection.as_ref()))
             .and_then(|()| world.upload(gpu))
             .and_then(|()| world.with_moment(|own, now| own.fill(gpu, &scene.effects, &scene.media, now)));
         match filled
@@ -201,9 +207,11 @@ impl World {
         self.effects.step_cloth(&mut self.actors)?;
         self.upload(gpu)?;
         self.step_destruction()?;
+        let is_cut = self.is_directed && self.script.cues.cuts_within(self.time(0.0), self.time(-1.0));
+        self.effects.snow.iter_mut().filter(|own| is_cut && own.settings().clear_at_cuts).for_each(Snow::clear);
         self.with_moment(|effects, now| effects.step(gpu, now))?;
         self.wardrobe.step(gpu, &self.actors, &self.effects)?;
-        self.follow_probes(self.is_directed && self.script.cues.cuts_within(self.time(0.0), self.time(-1.0)));
+        self.follow_probes(is_cut);
         self.actors.settle();
         (self.frame, self.is_sought) = (self.frame + 1, false);
         self.remainder = None;
@@ -319,7 +327,12 @@ impl World {
         let texture_size = self.texture_size.unwrap_or(u32::MAX).min(self.quality.longest_side());
         let style = Style { texture_size, shading: self.shading(gpu), streams: self.streaming.is_some() };
         self.destruction.equip(gpu, &self.actors, &mut self.effects)?;
-        let others = self.effects.swarms(false).map(|own| (own.name, own.model)).chain(self.destruction.models());
+        let others = self
+            .effects
+            .swarms(false)
+            .chain(self.actors.lands())
+            .map(|own| (own.name, own.model))
+            .chain(self.destruction.models());
         self.uploads.update(gpu, &mut self.renderer, &self.actors, others, style)?;
         self.wardrobe.update(gpu, &self.actors, &self.uploads, &self.effects)
     }
@@ -331,7 +344,12 @@ impl World {
         let subject = Some(self.script.stage.subject).filter(|own| !own.is_empty());
         let reach = FOCUS_AHEAD + subject.map_or(0.0, |own| own.distance(camera.position));
         let ahead = camera.position + (camera.look_at - camera.position).clamp_length_max(reach.max(FOCUS_AHEAD));
-        let focus = ahead.clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE));
+        let followed =
+            self.focus.and_then(|own| self.actors.get(own).ok()).map(|own| Vec3::from(own.origin.translation));
+        let focus = followed
+            .filter(|own| own.is_finite())
+            .unwrap_or(ahead)
+            .clamp(Vec3::splat(-MAX_DISTANCE), Vec3::splat(MAX_DISTANCE));
         let [bodies, props] = [false, true].map(|is_prop| self.bodies(|id| self.destruction.is_prop(id) == is_prop));
         let (eye, colliders) = (camera.position, &self.destruction.colliders());
         act(&mut self.effects, &Moment { actors: &self.actors, focus, eye, bodies: &bodies, props: &props, colliders })
@@ -378,6 +396,7 @@ impl World {
         if back > 0.0 {
             self.actors.go_back(back as f32);
         }
+        self.actors.place_portals(|own| self.uploads.bounds(own));
         self.camera = self.camera_at(back)?;
         self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
         require_slides(&mut self.slides, &self.lights, self.sun.as_ref(), &self.lighting)?;
@@ -390,6 +409,7 @@ impl World {
         self.destruction.pose(back as f32 * STEP);
         let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
         extras.extend(self.effects.swarms(self.sun.as_ref().is_some_and(|own| own.stage.is_some())));
+        extras.extend(self.actors.lands());
         let instances = instances(
             &self.actors,
             &extras,

@@ -111,7 +111,10 @@ impl Counter {
     fn passes(&mut self, gpu: &mut Gpu, replay: &Replay, queries_count: bool) -> Result<Vec<Pass>> {
         let first = replay.pass.attachments().next().expect("a render pass has an attachment");
         let size = gpu.texture(first.texture)?.level_size(first.level).truncate();
-        let twin = |(real, load)| Ok((self.attachment(gpu, Role::Depth(real), Format::Depth32f, size)?, load));
+        let twin = |(real, load): (Attachment, _)| {
+            let format = gpu.texture(real.texture)?.format;
+            Ok((self.attachment(gpu, Role::Depth(real), format, size)?, load))
+        };
         let depth = replay.pass.depth.map(twin).transpose()?;
         let Some(pipeline) = replay.pipeline else { return Ok(vec![replay.drawn(None, Vec::new(), depth)]) };
         let (ghost, is_followed) = self.ghost(gpu, pipeline, queries_count)?;
@@ -141,8 +144,17 @@ impl Counter {
         let is_late = has_effects || tests_depth_late(program, writes_depth);
         let depth =
             desc.depth.map(|own| if is_late { DepthState { compare: Compare::Always, write: false } } else { own });
-        let desc =
-            PipelineDesc { colors: vec![COUNTS], blend: Blend::Add, write_mask: [!queries_count; 4], depth, ..desc };
+        let stencil = desc
+            .stencil
+            .map(|own| if is_late { crate::Stencil { compare: own.compare, ..crate::Stencil::IGNORED } } else { own });
+        let desc = PipelineDesc {
+            colors: vec![COUNTS],
+            blend: Blend::Add,
+            write_mask: [!queries_count; 4],
+            depth,
+            stencil,
+            ..desc
+        };
         let ghost = gpu.add_pipeline(ghost(program)?, Some(&desc))?;
         Ok(*self.ghosts.entry(pipeline).or_insert((ghost, is_late && writes_depth && !has_effects)))
     }

@@ -45,6 +45,7 @@ struct Levels {
     errors: array<vec4f, 2>,
     first_indices: array<u32, 8>,
     index_counts: array<u32, 8>,
+    farthest: f32,
 }
 
 struct Arguments {
@@ -107,11 +108,12 @@ fn is_hidden(viewer: u32, middle: vec3f, reach: vec3f) -> bool {
 // Which of its job's draws an instance goes in.
 fn draw_of(job: Job, rows: mat3x4f) -> u32 {
     let own = &levels[job.group];
-    let apart = max(distance(vec4f((*own).center, 1.0) * rows, params.gauge.eye) - (*own).radius * job.scale, 0.0);
+    let away = distance(vec4f((*own).center, 1.0) * rows, params.gauge.eye);
+    let apart = max(away - (*own).radius * job.scale, 0.0);
     let pixel = (params.gauge.at_eye + params.gauge.for_each_metre * apart) / job.scale;
     let error = vec4f(pixel * params.gauge.error);
     let draw = dot(vec4u((*own).errors[0] <= error) + vec4u((*own).errors[1] <= error), vec4u(1u)) - job.first_rank;
-    if draw >= job.ranks || pixel * params.gauge.smallest > 2.0 * (*own).radius {
+    if draw >= job.ranks || pixel * params.gauge.smallest > 2.0 * (*own).radius || away > (*own).farthest {
         return HIDDEN;
     }
     let middle = vec4f((*own).middle, 1.0) * rows;

@@ -35,6 +35,7 @@ pub struct Group {
     pub variant: Variant,
     pub material: Material,
     pub casts_shadow: bool,
+    pub is_seen: bool,
     /// The scene's instance that shows it, if one does.
     pub instance: Option<usize>,
     /// Where it shows in one copy of the model: a node, and one of that's places. A member is one of these in one copy.

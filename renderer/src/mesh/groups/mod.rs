@@ -151,11 +151,12 @@ impl Groups {
         let (mut found, mut memberships) =
             (BTreeMap::<_, (usize, Vec<_>)>::new(), vec![Vec::new(); instance.nodes.len()]);
         let mut vacancies = (0..).filter(|&own| self.all.get(own).is_none_or(Option::is_none));
-        for &Showing { part, node, casts_shadow, .. } in
+        for &Showing { part, node, casts_shadow, is_seen, .. } in
             model.showings.iter().filter(|own| model.is_grouped(own.part, instance.dials))
         {
-            let (id, locals) =
-                found.entry((part, casts_shadow)).or_insert_with(|| (vacancies.next().unwrap_or_default(), Vec::new()));
+            let (id, locals) = found
+                .entry((part, casts_shadow, is_seen))
+                .or_insert_with(|| (vacancies.next().unwrap_or_default(), Vec::new()));
             memberships[node].push([*id, locals.len()]);
             locals.extend((0..model.places(node).len() as u32).map(|own| [node as u32, own]));
         }
@@ -164,7 +165,7 @@ impl Groups {
 
         let (id, dials, casts, source) =
             (instance.model, instance.dials, instance.casts_shadow, Source { model, nodes: instance.nodes, places });
-        let make = |((index, casts_shadow), (at, locals)): ((usize, bool), (usize, _))| {
+        let make = |((index, casts_shadow, is_seen), (at, locals)): ((usize, bool, bool), (usize, _))| {
             let (patches, seats, waiting, changes, snug_surface) = Default::default();
             let ((variant, material), casts_shadow) = (model.dialled(index, dials), casts_shadow && casts);
             let mut group = Group {
@@ -173,6 +174,7 @@ impl Groups {
                 variant,
                 material,
                 casts_shadow,
+                is_seen,
                 instance: None,
                 locals,
                 patches,

@@ -8,7 +8,9 @@ use super::indirect::Viewer;
 use super::occluders::Outlook;
 use super::select::{Query, Selection};
 use super::{Groups, MATERIAL_STRIDE, PAGE};
+use crate::carve::Cuts;
 use crate::culling::{Sieve, Wall};
+use crate::landscape::{self, Landscape};
 use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::Gauge;
 use crate::mesh::object::Object;
@@ -51,6 +53,8 @@ pub(in crate::mesh) struct Setting<'a> {
     /// Of the instances, while the device is being surveyed.
     pub names: &'a [String],
     pub is_indirect: bool,
+    pub landscape: &'a Landscape,
+    pub cuts: &'a Cuts,
 }
 
 impl Groups {
@@ -121,7 +125,11 @@ impl Groups {
         if let Some(viewer) = viewer.filter(|_| setting.is_indirect) {
             return self.record(pass, drawing, setting, &self.indirect.selections[viewer as usize], true);
         }
-        let is_picky = purpose == Purpose::Edges || drawing.filter.is_some() || !setting.names.is_empty();
+        let is_picky = purpose == Purpose::Edges
+            || drawing.filter.is_some()
+            || !setting.names.is_empty()
+            || !setting.cuts.is_empty()
+            || setting.landscape.has_several();
         let mut selection = std::mem::take(&mut self.selection);
         let query = Query {
             sieve,
@@ -148,7 +156,7 @@ impl Groups {
         pass.vertices(1, if listed { self.indirect.stream.slice() } else { self.transforms.slice() });
         let (mut pipeline, mut maps, mut pages, mut lamps) = (None, None, [None; 2], None::<Option<Object>>);
         // Indirect draws that wait for those after them, to make one command.
-        let mut pending: Option<Range<u32>> = None;
+        let (mut pending, mut ground) = (None::<Range<u32>>, None);
         let flush = |pass: &mut PassRecorder, pending: &mut Option<Range<u32>>| {
             pending.take().into_iter().for_each(|own| _ = pass.multi_draw_indirect(self.indirect.arguments(own)));
         };
@@ -158,7 +166,10 @@ impl Groups {
             let entry = &self.roster.entries[*entry as usize];
             let (run, group) = (&self.roster.runs[entry.run as usize], self.group(entry.group));
             let (part, instance) = (&models[group.model].parts[group.part], group.instance.unwrap_or_default());
-            if draws.is_empty() || drawing.filter.is_some_and(|own| !own(instance)) {
+            if draws.is_empty()
+                || drawing.filter.is_some_and(|own| !own(instance))
+                || !setting.cuts.admit(instance, &entry.bounds)
+            {
                 continue;
             }
             if let Some(name) = setting.names.get(instance) {
@@ -172,7 +183,7 @@ impl Groups {
                 flush(pass, &mut pending);
                 pass.pipeline(run.pipelines[purpose as usize][usize::from(listed)]);
             }
-            let reads_material = purpose != Purpose::Shadow || run.variant.masked;
+            let reads_material = purpose != Purpose::Shadow || run.variant.casts_by_material();
             if reads_material && changed(&mut maps, (run.maps, run.variant.paged)) {
                 if run.variant.paged {
                     pass.vertices(2, self.page_indices.slice());
@@ -213,8 +224,10 @@ impl Groups {
                 .lighting
                 .filter(|own| purpose.is_lit() && own.regime.is_baked && run.variant.under(own).is_probed());
             let probing = probed.and_then(|own| own.probing(None, &entry.bounds));
-            let mut resources = [Resource::None; 9];
-            if !lamps.is_some_and(is_bound) || probing.is_some() {
+            let mut resources = [Resource::None; landscape::FIRST_BINDING + landscape::RESOURCES];
+            let under = run.variant.is_grounded().then(|| setting.landscape.under(&entry.bounds)).flatten();
+            if changed(&mut ground, under) || !lamps.is_some_and(is_bound) || probing.is_some() {
+                resources[landscape::FIRST_BINDING..].copy_from_slice(&setting.landscape.resources(under));
                 let block = object.map(|own| pass.uniforms(&own));
                 resources[8] = probing.map(|own| pass.uniforms(&own)).into();
                 (resources[3], resources[6], resources[7]) =

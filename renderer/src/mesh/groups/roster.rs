@@ -33,6 +33,7 @@ pub struct Entry {
     /// In metres, about the side of its largest wall.
     pub breadth: f32,
     pub casts_shadow: bool,
+    pub is_seen: bool,
     pub is_restless: bool,
 }
 
@@ -158,7 +159,7 @@ impl Roster {
                 four.finest_until
                     .iter_mut()
                     .zip(part.levels.finest_until(scale))
-                    .for_each(|(all, own)| all[lane] = own);
+                    .for_each(|(all, own)| all[lane] = if group.is_seen { own } else { -1.0 });
                 self.whole.push(listed(&part.levels, 1, block_offset, patch.slots.start, patch.rows.len() as u32));
                 self.entries.push(Entry {
                     bounds: patch.bounds,
@@ -169,8 +170,9 @@ impl Roster {
                     first: patch.slots.start,
                     count: patch.rows.len() as u32,
                     scale,
-                    breadth: largest.sqrt() * scale,
+                    breadth: if group.is_seen { largest.sqrt() * scale } else { 0.0 },
                     casts_shadow: group.casts_shadow,
+                    is_seen: group.is_seen,
                     is_restless: patch.is_restless,
                 });
                 self.runs.extend((run == self.runs.len()).then(|| Run {

@@ -96,7 +96,8 @@ impl Groups {
             }
             for (lane, entry) in entries[4 * at..].iter().take(4).enumerate() {
                 let is_seen = sees >> lane & 1 == 1 && (visible >> lane & 1 == 1 || entry.is_restless);
-                if !is_seen || entry.count == 0 || query.only_casters && !entry.casts_shadow {
+                if !is_seen || entry.count == 0 || !if query.only_casters { entry.casts_shadow } else { entry.is_seen }
+                {
                     continue;
                 }
                 let levels = &self.levels[entry.group as usize];

@@ -1,25 +1,30 @@
-//! A sheet of snow that bodies press their shape into.
+//! Snow that bodies press their shape into: a sheet, or a window over open country.
 
 use diptych_assets::generate::fractal;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Capsule, Color, Field};
-use diptych_hal::{
-    Compare, Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Load, Pipeline, PipelineDesc, Shader, block,
-    shader_file,
-};
-use glam::{UVec2, Vec2, Vec3};
+use diptych_assets::{Color, Field};
+use diptych_hal::{Frame, Gpu, Grid, GridKind};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::stamp::{self, Area, Stamp};
-use crate::state::Twins;
-use crate::{Body, Error, STEP, Simulation};
+use crate::prints::{self, Prints, Softness};
+use crate::{Body, Error, STEP, Simulation, Underfoot};
 
-/// The most times that a body is pressed again along its way in one step.
-const MOST_COPIES: f32 = 5.0;
+/// The window in which snow over open country takes prints, and the `[snow.open]` table of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OpenSnow {
+    /// Its side. Prints fade toward its edge, and are forgotten beyond.
+    pub window: f32,
+    /// The cells along that, from 8 to 2048.
+    pub cells: u32,
+}
 
-block! {
-    struct Params { ceiling: f32, packed: f32, fallen: f32, _padding: f32 }
+impl Default for OpenSnow {
+    fn default() -> Self {
+        Self { window: 50.0, cells: 768 }
+    }
 }
 
 /// Snow, and the `[snow]` table of a scene.
@@ -50,6 +55,10 @@ pub struct SnowSettings {
     pub translucency: f32,
     /// Scales the glints of fresh snow.
     pub sparkle: f32,
+    /// Has it lie on the scene's terrains, in place of `position`, `size`, `cells` and `grid`.
+    pub open: Option<OpenSnow>,
+    /// Whether its prints are gone after each cut.
+    pub clear_at_cuts: bool,
 }
 
 impl Default for SnowSettings {
@@ -66,6 +75,8 @@ impl Default for SnowSettings {
             slush_color: Color::linear(0.5, 0.56, 0.63),
             translucency: 0.55,
             sparkle: 1.0,
+            open: None,
+            clear_at_cuts: false,
         }
     }
 }
@@ -73,7 +84,8 @@ impl Default for SnowSettings {
 impl SnowSettings {
     /// The number of cells along x and z.
     pub fn cell_counts(&self) -> UVec2 {
-        (self.size / self.size.max_element() * self.cells as f32).round().as_uvec2().max(UVec2::splat(2))
+        let sheet = (self.size / self.size.max_element() * self.cells as f32).round().as_uvec2().max(UVec2::splat(2));
+        self.open.map_or(sheet, |own| UVec2::splat(own.cells))
     }
 
     /// No drift is higher.
@@ -83,6 +95,11 @@ impl SnowSettings {
 
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
+        if let Some(OpenSnow { window, cells }) = self.open {
+            let checked =
+                setting::within("window", window, 1.0..=1000.0).and(setting::within("cells", cells, 8..=2048));
+            checked.map_err(|error| error.under(&["open"]))?;
+        }
         setting::point("position", self.position)?;
         setting::each_within("size", self.size.to_array(), 0.01..=MAX_DISTANCE)?;
         setting::within("depth", self.depth, 1e-4..=1e3)?;
@@ -112,15 +129,13 @@ impl SnowSettings {
 /// Snow on a device.
 pub struct Snow {
     settings: SnowSettings,
-    kernel: Kernel,
-    press: Pipeline,
-    states: Twins,
-    touching: Vec<Stamp>,
+    prints: Prints,
+    is_cleared: bool,
 }
 
 impl Snow {
     /// The kind of grid that [`state`](Self::state) is.
-    pub const STATE: GridKind = GridKind::D2(Format::Rg32f);
+    pub const STATE: GridKind = prints::STATE;
     /// Its channels: metres above the ground, now and before anything pressed it.
     pub const FIELDS: &[&str] = &["height", "fresh"];
     /// The share of its fresh height that packed snow keeps.
@@ -129,17 +144,9 @@ impl Snow {
     /// Fresh snow. Its passes are named `snow.*`.
     pub fn new(gpu: &mut Gpu, settings: SnowSettings) -> Result<Self, Error> {
         settings.validate()?;
-        let cells = settings.cell_counts();
-        let states = Twins::new(gpu, "snow", GridDesc::d2(Self::STATE.format(), cells), "cells")?;
-        let across = |at: u32| (UVec2::new(at % cells.x, at / cells.x).as_vec2() + 0.5) / cells.as_vec2();
-        let fresh: Vec<_> =
-            (0..cells.element_product()).flat_map(|at| [settings.fresh_height(across(at)); 2]).collect();
-        gpu.write_grid(states.current(), &fresh)?;
-        let shader = Shader::new(shader_file!("pack.wgsl")).grid("snow", Self::STATE).block::<Params>();
-        let kernel = gpu.create_kernel(&shader.grid("pressed", GridKind::D2(Format::Depth32f)), Self::STATE)?;
-        let desc = stamp::of_bodies(PipelineDesc::new(&[]).depth(Compare::Less, true));
-        let press = gpu.create_pipeline(&stamp::shader(shader_file!("press.wesl")), &desc)?;
-        Ok(Self { settings, kernel, press, states, touching: Vec::new() })
+        // Open snow's drifts are added where it is drawn, since most of them lie outside the window.
+        let fresh = |across| if settings.open.is_some() { settings.ceiling() } else { settings.fresh_height(across) };
+        Ok(Self { settings, prints: Prints::new(gpu, "snow", settings.cell_counts(), fresh)?, is_cleared: false })
     }
 
     /// Its settings.
@@ -150,7 +157,7 @@ impl Snow {
     /// Changes its settings. Prints stay, unless its shape changes.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: SnowSettings) -> Result<(), Error> {
         settings.validate()?;
-        let shape = |own: &SnowSettings| (own.size, own.cells, own.depth, own.drifts);
+        let shape = |own: &SnowSettings| (own.size, own.cells, own.depth, own.drifts, own.open);
         if shape(&settings) != shape(&self.settings) {
             std::mem::replace(self, Self::new(gpu, settings)?).destroy(gpu);
         }
@@ -160,39 +167,38 @@ impl Snow {
 
     /// Its cells after the last step, with x along +x and y along +z.
     pub fn state(&self) -> Grid {
-        self.states.current()
+        self.prints.state()
     }
 
-    /// Records one step. Bodies press whether they move or not.
+    /// The x and z of their middle, and their extent.
+    pub fn area(&self) -> [Vec2; 2] {
+        let window = self.settings.open.map(|own| Vec2::splat(own.window));
+        window.map_or([self.settings.position.xz(), self.settings.size], |own| [self.prints.middle(own), own])
+    }
+
+    /// Has the next step start from fresh snow.
+    pub fn clear(&mut self) {
+        self.is_cleared = true;
+    }
+
+    /// Records one step on level ground. Bodies press whether they move or not.
     pub fn step(&mut self, frame: &mut Frame, bodies: &[Body]) {
-        let (settings, ceiling) = (&self.settings, self.settings.ceiling());
-        let mut area = Area::new(settings.position, settings.size, settings.cell_counts());
-        area.tuning[0] = ceiling.recip();
-        self.touching.clear();
-        for body in bodies.iter().filter(|body| body.capsule.radius > 0.0) {
-            let Capsule { ends, radius } = body.capsule;
-            // The way that it has come is pressed too, so that a fast one leaves a furrow and not a row of dents.
-            let earlier = |share: f32| [0, 1].map(|end| ends[end] - body.velocities[end] * STEP * share);
-            let copies = (4.0 * body.speed() * STEP / radius).min(MOST_COPIES) as u32 + 1;
-            let ways = [0, 1].map(|end| [earlier(1.0)[end], ends[end]]).into_iter().filter(|_| copies > 1);
-            let reach = 1.15 * (radius + 0.5 * ceiling);
-            let stamp = |ends| area.stamp(&Body { capsule: Capsule { ends, radius }, ..*body }, reach, ceiling);
-            self.touching
-                .extend((0..copies).map(|copy| earlier(copy as f32 / copies as f32)).chain(ways).filter_map(stamp));
-        }
-        let pressed = frame.transient(Format::Depth32f, settings.cell_counts());
-        let mut pass = frame.pass("snow.press").depth(pressed, Load::Clear([1.0; 4]));
-        stamp::draw(&mut pass, self.press, &area, &self.touching);
-        let [current, next] = self.states.turn();
-        let params = Params { ceiling, packed: Self::PACKED, fallen: settings.refill * STEP, _padding: 0.0 };
-        frame.kernel("snow.step", &self.kernel).read(current).read(pressed).write(next).run(&params);
+        let position = self.settings.position;
+        self.step_over(frame, bodies, position, &|_| Some((position.y, Vec3::Y)));
+    }
+
+    /// The same on any ground. The window of open snow is first moved to `focus`.
+    pub fn step_over(&mut self, frame: &mut Frame, bodies: &[Body], focus: Vec3, ground: Underfoot) {
+        let ([middle, size], follows, ceiling) = (self.area(), self.settings.open.is_some(), self.settings.ceiling());
+        let recovery = if std::mem::take(&mut self.is_cleared) { ceiling } else { self.settings.refill * STEP };
+        let middle = if follows { focus.xz() } else { middle };
+        let soft = Softness { size, middle, follows, ground, ceiling, packed: Self::PACKED, recovery, margin: 0.0 };
+        self.prints.step(frame, "snow", &soft, bodies);
     }
 
     /// Frees what it holds on the device.
     pub fn destroy(self, gpu: &mut Gpu) {
-        gpu.destroy_pipeline(self.kernel);
-        gpu.destroy_pipeline(self.press);
-        self.states.destroy(gpu);
+        self.prints.destroy(gpu);
     }
 }
 
@@ -205,11 +211,19 @@ impl Simulation for Snow {
         vec![("sheet", self.state())]
     }
 
+    fn counters(&self) -> Vec<u32> {
+        self.settings.open.iter().flat_map(|_| self.prints.counters()).collect()
+    }
+
+    fn set_counters(&mut self, counters: &[u32]) {
+        self.prints.set_counters(counters);
+    }
+
     fn fields(&self) -> &'static [&'static str] {
         Self::FIELDS
     }
 
     fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error> {
-        self.states.channel(gpu, index)
+        self.prints.states.channel(gpu, index)
     }
 }

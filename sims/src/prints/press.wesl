@@ -11,7 +11,7 @@ fn place(stamp: Stamp, @builtin(vertex_index) corner: u32) -> Stamped {
     return covering(stamp, corner);
 }
 
-// The area's tuning holds 1 over the height of a depth of 1.
+// The area's tuning holds 1 over the height of a depth of 1. A body's ends are given above the ground, and its first velocity is that ground's slope.
 @fragment
 fn press(body: Stamped) -> @builtin(frag_depth) f32 {
     let offset = place_of(body.pixel) - body.start.xz;
@@ -25,5 +25,5 @@ fn press(body: Stamped) -> @builtin(frag_depth) f32 {
     let inner = min(away, ROUND * radius);
     let underside = body.start.y + body.axis.y * along - sqrt(radius * radius - inner * inner) + (away - inner) * WALL_SLOPE;
     // It leaves its rectangle above any snow.
-    return saturate(max(underside * area.tuning.x, 8.0 * away * body.axis.w - 7.0));
+    return saturate(max((underside - dot(body.start_velocity.xz, offset - body.axis.xz * along)) * area.tuning.x, 8.0 * away * body.axis.w - 7.0));
 }

@@ -1,0 +1,160 @@
+//! Another world, seen through an opening.
+
+use std::sync::{Arc, Weak};
+
+use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Bounds, Field, HdrImage, choice};
+use diptych_hal::{Gpu, Texture, TextureDesc, TextureKind, block};
+use glam::{Affine3A, Mat3, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
+
+use crate::environment::{FACES, cube, panorama};
+use crate::view::View;
+use crate::{Camera, Environment, Result, hdr};
+
+choice! {
+    /// The outline of a portal's opening.
+    #[derive(Default)]
+    #[allow(missing_docs)]
+    pub enum Opening {
+        #[default]
+        Rectangle = "rectangle",
+        Ellipse = "ellipse",
+        Arch = "arch",
+    }
+}
+
+/// The other world: a cube map.
+#[derive(Debug)]
+pub struct Beyond {
+    /// Its faces, one below the other, and what multiplies them.
+    faces: HdrImage,
+    scale: f32,
+}
+
+impl Beyond {
+    fn new(mut faces: HdrImage) -> Self {
+        let scale = panorama::scale(&faces);
+        faces.pixels.iter_mut().for_each(|own| *own /= scale);
+        Self { faces, scale }
+    }
+
+    /// What an environment shows as its background, on faces with this side.
+    pub fn of_environment(environment: &Environment, side: u32) -> Result<Self, SettingError> {
+        setting::within("resolution", side, 16..=4096)?;
+        let (map, scale, turn) = environment.background();
+        Ok(Self { faces: cube::from_panorama(map, side, turn), scale })
+    }
+
+    /// From the light, as `[side, side, 4]`, that `draw` gives for each of six cameras at a place.
+    pub fn of_views<E: From<SettingError>>(
+        position: Vec3,
+        side: u32,
+        mut draw: impl FnMut(Camera) -> Result<Field, E>,
+    ) -> Result<Self, E> {
+        setting::within("resolution", side, 16..=4096)?;
+        let mut pixels = Vec::new();
+        for [out, _, down] in FACES {
+            let light =
+                draw(Camera { position, look_at: position + 16.0 * out, up: -down, fov: 90.0, ..Camera::default() })?;
+            if light.shape != [side as usize, side as usize, 4] || !light.is_whole() {
+                return Err(
+                    SettingError::new("resolution", "is not the size of the views, or they are not finite").into()
+                );
+            }
+            // A cube's faces are seen from outside.
+            pixels.extend(
+                light.values.chunks(4 * side as usize).flat_map(|row| row.chunks(4).rev().map(Vec3::from_slice)),
+            );
+        }
+        Ok(Self::new(HdrImage { size: UVec2::new(side, 6 * side), pixels }))
+    }
+}
+
+/// An opening with a room behind it, whose walls show another world.
+#[derive(Clone, Debug)]
+pub struct Portal {
+    /// That world.
+    pub beyond: Arc<Beyond>,
+    /// From the opening's middle to the world. It faces +z.
+    pub placement: Affine3A,
+    /// The opening's width and height.
+    pub size: Vec2,
+    /// Its outline.
+    pub opening: Opening,
+    /// In the same space, the box in which the eye is through.
+    pub room: Bounds,
+    /// And the point from which the other world looks as it was made.
+    pub middle: Vec3,
+    /// Turns the other world.
+    pub tilt: Quat,
+    /// From 0, where that world is infinitely far, to 1, where it is painted on the room's walls.
+    pub perspective: f32,
+    /// Multiplies its light.
+    pub intensity: f32,
+}
+
+impl Portal {
+    /// Whether a point is through its opening, and in its room.
+    pub fn holds(&self, point: Vec3) -> bool {
+        let own = self.placement.inverse().transform_point3(point);
+        own.z <= 0.0 && self.room.distance(own) == 0.0
+    }
+}
+
+block! {
+    pub struct Doorway { rows: [Vec4; 3], turn: [Vec4; 3], middle: Vec3, perspective: f32, half: Vec2, round: Vec2, scale: f32, is_through: f32, _padding: Vec2 }
+}
+
+#[derive(Default)]
+pub struct Cubes(Vec<(Weak<Beyond>, Texture)>);
+
+impl Cubes {
+    fn find(&self, portal: &Portal) -> Option<Texture> {
+        self.0.iter().find(|own| own.0.as_ptr() == Arc::as_ptr(&portal.beyond)).map(|own| own.1)
+    }
+
+    pub fn require(&mut self, gpu: &mut Gpu, portal: &Portal) -> Result<()> {
+        setting::each_within("size", portal.size.to_array(), 1e-3..=setting::MAX_DISTANCE)?;
+        setting::within("perspective", portal.perspective, 0.0..=1.0)?;
+        setting::within("intensity", portal.intensity, 0.0..=1e9)?;
+        if self.find(portal).is_none() {
+            let (faces, format) = (&portal.beyond.faces, hdr::format(gpu.capabilities()));
+            let cube =
+                gpu.create_texture("portal", TextureDesc::new(format, [faces.size.x; 2]).layered(TextureKind::Cube, 6));
+            let cube = cube.map_err(|error| error.cured_by("lower the portal's `resolution`"))?;
+            self.0.push((Arc::downgrade(&portal.beyond), cube));
+            gpu.write_texture(cube, 0, &hdr::texels(&faces.pixels, format))?;
+        }
+        Ok(())
+    }
+
+    pub fn forget_unused(&mut self, gpu: &mut Gpu) {
+        self.0.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
+    }
+
+    pub fn seen_from(&self, portal: &Portal, view: &View) -> (Option<Texture>, Doorway) {
+        let (inward, rows) = (portal.placement.inverse(), |own: Mat4| [0, 1, 2].map(|row| own.row(row)));
+        // How much of its upper half is round, and of its lower one.
+        let round = match portal.opening {
+            Opening::Rectangle => Vec2::ZERO,
+            Opening::Arch => Vec2::new((portal.size.x / portal.size.y).min(1.0), 0.0),
+            Opening::Ellipse => Vec2::ONE,
+        };
+        let doorway = Doorway {
+            rows: rows(inward.into()),
+            turn: rows(Mat4::from_mat3(Mat3::from_quat(portal.tilt.inverse()))),
+            middle: portal.middle,
+            perspective: portal.perspective,
+            half: portal.size / 2.0,
+            round,
+            _padding: Vec2::ZERO,
+            scale: portal.beyond.scale * portal.intensity,
+            is_through: portal.holds(view.eye).into(),
+        };
+        (self.find(portal), doorway)
+    }
+
+    pub fn destroy(self, gpu: &mut Gpu) {
+        self.0.into_iter().for_each(|own| gpu.destroy_texture(own.1));
+    }
+}
