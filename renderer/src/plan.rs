@@ -170,6 +170,7 @@ impl Renderer {
             uniforms: plan.lighting,
             regime,
             baked: scene.baked.cloned(),
+            has_cuts: !self.meshes.cuts.is_empty(),
             soil: self.meshes.landscape.soil,
         };
         self.meshes.light(scene.instances, illumination, is_sketched);

@@ -34,7 +34,14 @@ impl Surfaces {
         });
         let solid = |part: diptych_assets::Part| {
             let known = self.0.entry(std::ptr::from_ref(part.primitive).addr());
-            let surface = known.or_insert_with(|| Surface::of(part.primitive).into()).clone();
+            let surface = known
+                .or_insert_with(|| {
+                    model.materials[part.primitive.material]
+                        .growth
+                        .map_or_else(|| Surface::of(part.primitive), |_| Surface::new(part.primitive.trunk()))
+                        .into()
+                })
+                .clone();
             (part.node, Solid { surface, transform: part.instance, is_thin: thin[part.node] })
         };
         parts.map(solid).collect()

@@ -143,6 +143,21 @@ fn view(index: u32, primitives: &[Primitive], paints: &[Paint], growth: &Growth)
     (0..VIEW_SIDE * VIEW_SIDE).map(texel).collect()
 }
 
+/// The widths at the top and at the bottom, as shares of a view's, of the least trapezium that holds what any view covers.
+fn outline(views: &[Vec<Sample>]) -> [f32; 2] {
+    let mut widths = [0.0f32; VIEW_SIDE as usize];
+    for (index, _) in views.iter().flat_map(|own| (0..).zip(own)).filter(|own| own.1[0].w > 0.0) {
+        // Mip levels spread it a little.
+        let own = (2.0 * ((index % VIEW_SIDE) as f32 + 0.5) / VIEW_SIDE as f32 - 1.0).abs() + 0.05;
+        widths[(index / VIEW_SIDE) as usize] = widths[(index / VIEW_SIDE) as usize].max(own.min(1.0));
+    }
+    let holds = |[top, bottom]: &[f32; 2]| {
+        (0..).zip(widths).all(|(row, own): (u32, _)| top + (bottom - top) * row as f32 / VIEW_SIDE as f32 >= own - 0.04)
+    };
+    let all = (0..16 * 16).map(|own| [own % 16, own / 16].map(|own| (own + 1) as f32 / 16.0));
+    all.filter(holds).min_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1]))).unwrap_or([1.0; 2])
+}
+
 /// One card, and its material.
 pub fn bake(primitives: &[Primitive], materials: &[Material], growth: Growth) -> (Primitive, Material) {
     let paints: Vec<_> = materials.iter().map(Paint::of).collect();
@@ -173,12 +188,14 @@ pub fn bake(primitives: &[Primitive], materials: &[Material], growth: Growth) ->
         material.maps[kind as usize] =
             Some(Map { sampling: Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() }, ..Map::new(image) });
     }
-    // It stands across the corners of its box, which is all that culling sees of it.
+    // The shader places it by its texture coordinates.
+    let widths = outline(&views);
     let corner = |[u, v]: [f32; 2]| {
+        let u = 0.5 + (u - 0.5) * widths[v as usize];
         let across = (2.0 * u - 1.0) * growth.radius;
         Vertex {
             tangent: Vec3::X.extend(1.0),
-            ..Vertex::new(Vec3::new(across, growth.heights[1 - v as usize], across), Vec3::Z, Vec2::new(u, v))
+            ..Vertex::new(Vec3::new(across, growth.heights[1 - v as usize], 0.0), Vec3::Z, Vec2::new(u, v))
         }
     };
     let vertices = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(corner).into();

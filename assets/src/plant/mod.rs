@@ -128,6 +128,14 @@ fn triangles(primitives: &[Primitive]) -> usize {
     primitives.iter().map(|own| own.indices.len() / 3).sum()
 }
 
+impl Primitive {
+    /// Those triangles of a [planted](Model::planted) model's that belong to no branch. Branches are too thin to have an inside.
+    pub fn trunk(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let all = self.indices.as_chunks::<3>().0.iter().map(|own| own.map(|own| &self.vertices[own as usize]));
+        all.filter(|own| own.iter().all(|own| own.uvs[1].x == 0.0)).map(|own| own.map(|own| own.position))
+    }
+}
+
 impl Model {
     /// The model at rest as a plant that is rooted at its origin. Its nodes are `wood`, `leaves` and perhaps `shadow`.
     pub fn planted(&self, plant: &Plant) -> Result<Self, SettingError> {

@@ -61,7 +61,14 @@ fn coat_at(coat: Coat, index: i32, place: vec2f, footprint: f32, slant: vec2f) -
     // Relief flattens before it is less than a pixel deep.
     let ray = slant * (coat.depth * saturate(0.5 * coat.depth / (footprint * coat.per_metre + 1e-9) - 0.5));
 
+    // Where a repeat is only a few pixels, none can be seen.
+    if coat.samples < 1.5 || footprint * coat.per_metre > 0.1 {
+        return texel_at(uv, ray, coat.least_step);
+    }
+
     // Bombing: each sample has its own lattice, and fades out toward that's lines. Each cell is shifted and turned by chance.
+    // Three lattices always have one that is well clear of its lines, so the rest need not be read.
+    let spared = select(-1e-4, 0.35, coat.samples > 2.5);
     var sum = Texel(vec4f(0.0), vec3f(0.0));
     var total = 0.0;
     for (var sample = 0; sample < 8; sample++) {
@@ -70,14 +77,16 @@ fn coat_at(coat: Coat, index: i32, place: vec2f, footprint: f32, slant: vec2f) -
         }
         let at = uv * 1.4 + f32(sample) / coat.samples;
         let inside = fract(at) * (1.0 - fract(at));
-        let chance = chances_at(floor(at), u32(sample + 8 * index));
-        let is_bombed = coat.samples > 1.5;
-        let way = normalize(select(vec2f(1.0, 0.0), chance.zw - 0.4999, is_bombed && coat.turns > 0.5));
-        let turn = mat2x2f(way, vec2f(-way.y, way.x));
-        let own = texel_at(select(uv, turn * (fract(at) / 1.4) + chance.xy, is_bombed), turn * ray, coat.least_step);
-        let weight = prominence(select(1.0, 16.0 * inside.x * inside.y + 1e-4, is_bombed), own.detail.z);
-        sum = Texel(sum.color + own.color * weight, sum.detail + vec3f(own.detail.xy * turn, own.detail.z) * weight);
-        total += weight;
+        let share = 16.0 * inside.x * inside.y - spared;
+        if share > 0.0 {
+            let chance = chances_at(floor(at), u32(sample + 8 * index));
+            let way = normalize(select(vec2f(1.0, 0.0), chance.zw - 0.4999, coat.turns > 0.5));
+            let turn = mat2x2f(way, vec2f(-way.y, way.x));
+            let own = texel_at(turn * (fract(at) / 1.4) + chance.xy, turn * ray, coat.least_step);
+            let weight = prominence(share, own.detail.z);
+            sum = Texel(sum.color + own.color * weight, sum.detail + vec3f(own.detail.xy * turn, own.detail.z) * weight);
+            total += weight;
+        }
     }
     return Texel(sum.color / total, sum.detail / total);
 }

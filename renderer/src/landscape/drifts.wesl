@@ -27,10 +27,10 @@ fn snow_at(place: vec2f, covering: Covering) -> Snow {
 
     // Snow breaks in clods, and not along a body's own outline.
     let clods = swing((place.x * vec4f(1.7, -0.9, 3.1, 0.7) + place.y * vec4f(0.8, 2.1, -1.3, 3.7)) * (0.07 / ground.cell));
-    let from_middle = (place + (0.3 * clods.xy + 0.2 * clods.zw) * ground.cell - ground.window.xy) * ground.window.z;
+    let from_middle = (place + (0.22 * clods.xy + 0.1 * clods.zw) * ground.cell - ground.window.xy) * ground.window.z;
     let dent = textureSampleLevel(dents, clamped, from_middle + 0.5, 0.0) * smoothstep(0.0, 0.1, 0.49 - max(abs(from_middle.x), abs(from_middle.y)));
     let slope = vec2f(dot(rise, along_x), dot(rise, along_z)) * (1.0 - dent.x) - dent.yz * (fresh / ground.cell);
-    let rim = saturate(dent.w - dent.x) * (0.55 + 0.3 * clods.z * clods.y);
+    let rim = saturate(dent.w - dent.x) * 0.3;
     return Snow(share, fresh * (1.0 - dent.x + rim), slope, dent.x * share, dent.w * share);
 }
 
@@ -50,6 +50,9 @@ fn glint(place: vec2f, dx: vec2f, dy: vec2f, half: vec3f) -> f32 {
     let area = dx.x * dy.y - dx.y * dy.x;
     let across = mat2x2f(dy.y, -dx.y, -dy.x, dx.x) * (1.0 / max(abs(area), 1e-12));
     let level = clamp(log2(6.0 * sqrt(abs(area)) + 1e-6), -9.0, 4.0);
+    if level >= 0.0 {
+        return 0.0;
+    }
     let near = mix(glint_in(place, across, floor(level), half), glint_in(place, across, floor(level) + 1.0, half), fract(level));
     return near * ground.sparkle * saturate(-0.4 * level);
 }

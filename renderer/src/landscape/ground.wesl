@@ -4,7 +4,7 @@
 
 // One layer.
 struct Coat {
-    // Its pictures in a metre, or 0 past the last layer; and its relief's depth, in those.
+    // Its pictures in a metre; and its relief's depth, in those.
     per_metre: f32,
     depth: f32,
     samples: f32,

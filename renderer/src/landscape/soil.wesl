@@ -8,6 +8,9 @@ import package::view::{toward_eye, unit, view};
 
 @group(2) @binding(19) var terrain_distances: texture_2d<f32>;
 
+// A layer with a lesser share is not read. Of eight, one always has more.
+const FAINTEST: f32 = 0.1;
+
 struct Soil {
     color: vec3f,
     roughness: f32,
@@ -23,41 +26,48 @@ fn soil_at(position: vec3f, dx: vec3f, dy: vec3f) -> Soil {
     // Between a pixel's two sides, since there is no anisotropic filter.
     let sides = vec2f(length(dx), length(dy));
     let footprint = max(sqrt(sides.x * sides.y), 0.35 * max(sides.x, sides.y));
-    var covering = covering_at(position.xz, footprint);
+    let covering = covering_at(position.xz, footprint);
     let normal = covering.normal;
     let to_eye = toward_eye(position);
     let slant = (normal * dot(normal, to_eye) - to_eye) / max(dot(normal, to_eye), 0.2);
     let broad = mottle(position.xz * 0.0131 + position.zx * vec2f(0.007, -0.007));
     let varied = vec2f(broad + 0.6 * mottle(position.xz * 0.071 - position.zx * vec2f(0.043, -0.043) + broad) - 0.8, broad - 0.5);
     // The weights of the planes that face x, y and z.
-    var planes = max(normal * normal * normal * normal - 0.03, vec3f(0.0));
+    var planes = max(normal * normal * normal * normal - 0.08, vec3f(0.0));
     planes /= planes.x + planes.y + planes.z;
 
     var soil = Soil(vec3f(0.0), 0.0, vec3f(0.0), 0.0, covering.open, 0.0);
     var total = 1e-20;
-    for (var index = 0; index < 8; index++) {
-        let coat = ground.coats[index];
-        if coat.per_metre == 0.0 {
+    // Each round takes the first layer that is left, so that neighbours with different layers work at the same time.
+    var first = max(covering.shares[0] - FAINTEST, vec4f(0.0));
+    var second = max(covering.shares[1] - FAINTEST, vec4f(0.0));
+    for (var round = 0; round < 8; round++) {
+        let numbers = min(select(vec4f(8.0), vec4f(0.0, 1.0, 2.0, 3.0), first > vec4f(0.0)), select(vec4f(8.0), vec4f(4.0, 5.0, 6.0, 7.0), second > vec4f(0.0)));
+        let number = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
+        if number == 8.0 {
             break;
         }
-        let share = covering.shares[index >> 2u][index & 3];
-        if share < 0.01 {
-            continue;
-        }
+        let taken = mat2x4f(first * vec4f(vec4f(0.0, 1.0, 2.0, 3.0) == vec4f(number)), second * vec4f(vec4f(4.0, 5.0, 6.0, 7.0) == vec4f(number)));
+        let share = dot(taken[0] + taken[1], vec4f(1.0));
+        first -= taken[0];
+        second -= taken[1];
+        let index = i32(number);
+        let coat = ground.coats[index];
         let weights = mix(vec3f(0.0, 1.0, 0.0), planes, coat.is_cliff);
         var color = vec4f(0.0);
         var bump = vec4f(0.0);
         @if(CLIFFS) let planes_read = vec2i(0, 3);
         @if(!CLIFFS) let planes_read = vec2i(1, 2);
         for (var plane = planes_read.x; plane < planes_read.y; plane++) {
-            if weights[plane] > 0.0 {
+            let part = dot(weights, vec3f(vec3i(0, 1, 2) == vec3i(plane)));
+            if part > 0.0 {
                 let axes = mat2x3f(select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), plane == 0), select(vec3f(0.0, -1.0, 0.0), vec3f(0.0, 0.0, 1.0), plane == 1));
                 let own = coat_at(coat, index, position * axes, footprint, slant * axes);
-                color += own.color * weights[plane];
-                bump += vec4f(axes * own.detail.xy, own.detail.z) * weights[plane];
+                color += own.color * part;
+                bump += vec4f(axes * own.detail.xy, own.detail.z) * part;
             }
         }
-        let weight = prominence(share - 0.01, bump.w);
+        let weight = prominence(share, bump.w);
         soil.color += color.rgb * (1.0 + coat.mottle * (1.3 * varied.x + vec3f(0.7, 0.0, -0.5) * varied.y)) * weight;
         soil.roughness += color.a * weight;
         soil.normal += bump.xyz * weight;

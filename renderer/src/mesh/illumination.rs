@@ -12,6 +12,7 @@ pub(crate) struct Illumination {
     pub regime: Regime,
     pub baked: Option<Arc<Baked>>,
     pub soil: Option<crate::landscape::Soil>,
+    pub has_cuts: bool,
 }
 
 impl Illumination {

@@ -67,14 +67,17 @@ fn place(stored: Vertex) -> Varyings {
     return out;
 }
 
+@if(MASKED)
+fn is_masked_out(in: Varyings) -> bool {
+    var cover = 1.0;
+    @if(PLANT) cover += material.growth.fattening * log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
+    @if(!HOLES) return base_color(in.uvs).a * in.color.a * cover < material.cutoff;
+    @if(HOLES) return is_hole(in.uvs.xy);
+}
+
 // It comes last, because texture lookups after a discard have no neighbours to choose a level by.
 fn cut_out(in: Varyings) {
-    var cover = 1.0;
-    @if(PLANT && MASKED) cover += material.growth.fattening * log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
-    @if(MASKED && !HOLES) if base_color(in.uvs).a * in.color.a * cover < material.cutoff {
-        discard;
-    }
-    @if(HOLES) if is_hole(in.uvs.xy) {
+    @if(MASKED) if is_masked_out(in) {
         discard;
     }
     @if(LINING) if in.clip.z > textureLoad(uncarved, vec2i(in.clip.xy), 0).x {
@@ -139,6 +142,11 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
             glint = soil.glint * taken;
         }
     }
+    var light = emitted(surface, emissive(point.uvs) * authored());
+    // Most of a card is empty. All maps have been read by now.
+    @if(PLANT && MASKED) if is_masked_out(in) {
+        return light;
+    }
     var masked = vec4f(1.0);
     @if(SCREEN_MASK) masked = mask_under(in.clip);
     // A leaf must not lie in its own shadow, whichever side is seen.
@@ -148,7 +156,8 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
         share *= masked.r;
         open *= masked.a;
     }
-    var light = emitted(surface, emissive(point.uvs) * authored());
+    // A crown shades its own far side, which no shadow map does for a card.
+    @if(IMPOSTOR) share *= 0.5 + 0.5 * smoothstep(-0.5, 0.4, dot(surface.normal, lighting.lights[0].toward));
     @if(BACKLIT) light += outline(surface, share);
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);

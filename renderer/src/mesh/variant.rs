@@ -131,6 +131,8 @@ pub struct Variant {
     pub soil: Option<Soil>,
     /// Whether it is a carving mesh, whose back faces line what it cuts.
     pub lining: bool,
+    /// Whether the pre-pass's depth can stand for its own. A cut-out that writes none is tested before it is shaded.
+    pub is_laid: bool,
     pub maps: Places,
     pub double_sided: bool,
     pub mirrored: bool,
@@ -147,12 +149,13 @@ pub struct Variant {
 
 impl Variant {
     /// The same in the light of a frame.
-    pub fn under(self, &Illumination { ref uniforms, regime, soil, .. }: &Illumination) -> Self {
+    pub fn under(self, &Illumination { ref uniforms, regime, soil, has_cuts, .. }: &Illumination) -> Self {
         // Probes taken tile by tile would show its tiles.
         let regime = if self.terrain { Regime { is_baked: false, has_rooms: false, ..regime } } else { regime };
         Self {
             regime,
             soil: soil.filter(|_| self.is_grounded()),
+            is_laid: self.planting.is_some() && self.masked && regime.has_prepass() && !has_cuts,
             hazy: uniforms.is_hazy(),
             dark: uniforms.environment_scale == 0.0 && !regime.is_baked,
             ..self
@@ -289,7 +292,7 @@ impl Variant {
                     .blend
                     .filter(|_| self.soil.is_some())
                     .map(|own| if is_on_screen { own } else { BlendBy::Height });
-                let layers = Layers { blend, ..self.layers };
+                let (layers, is_laid) = (Layers { blend, ..self.layers }, self.is_laid && is_on_screen);
                 let (purpose, mut maps) =
                     (if purpose == Purpose::Reflect { Purpose::Shade } else { purpose }, self.maps);
                 // The simple model's coordinates in the light map take the place of those in this map.
@@ -304,6 +307,7 @@ impl Variant {
                     layers,
                     maps,
                     double_sided,
+                    is_laid,
                     has_core: false,
                     filled,
                     wet,
@@ -451,6 +455,7 @@ impl Variant {
         } else {
             desc
         };
+        let desc = if self.is_laid { desc.depth(Compare::GreaterEqual, false) } else { desc };
         let desc = match self.skinned {
             true => desc.vertices(&ATTRIBUTES),
             false if self.carriage.is_some_and(|own| own != Carriage::Damage) => desc.vertices(&ATTRIBUTES[..5]),

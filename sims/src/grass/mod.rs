@@ -73,6 +73,8 @@ impl Grass {
             .iter()
             .filter(|_| settings.follow)
             .for_each(|own| _ = kept.insert(Solid { is_thin: false, ..own.clone() }));
+        // Its tree is made at the first search, which would hold up a step.
+        kept.near(Bounds::EMPTY).for_each(drop);
         let (fuel, is_started, moved, surveyed) = (None, false, IVec2::ZERO, IVec2::ZERO);
         Ok(Self {
             settings,

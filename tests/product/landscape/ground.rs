@@ -52,7 +52,7 @@ fn the_layer_that_is_drawn_is_the_one_that_is_told() {
 }
 
 fn blotches(path: &Path) {
-    Image::from_fn(UVec2::splat(64), |at| Vec3::splat(1.6 * fractal(at.as_vec2() / 64.0, 3, 2, 1) - 0.3).extend(1.0))
+    Image::from_fn(UVec2::splat(64), |at| Vec3::splat(1.6 * fractal(at.as_vec2() / 64.0, 4, 1, 1) - 0.3).extend(1.0))
         .save(path)
         .unwrap();
 }
@@ -204,7 +204,7 @@ fn relief_shifts_a_sunken_picture_by_its_depth() {
         let lowered = picture("flat", -0.3);
         let errors = ["flat", "parallax", "cones"]
             .map(|own| mean(pixels(&picture(own, 0.0)).zip(pixels(&lowered)).map(|(a, b)| (a.x - b.x).abs())));
-        assert!(errors[0] > 0.05 && errors[1].max(errors[2]) < 0.002, "{errors:?}");
+        assert!(errors[0] > 0.05 && errors[1].max(errors[2]) < 0.03 * errors[0], "{errors:?}");
     });
 }
 

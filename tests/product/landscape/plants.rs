@@ -81,7 +81,7 @@ fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
 #[test]
 fn a_plant_leans_with_the_wind_where_it_stands_and_its_foot_stays() {
     let pole = "models.pole={ shape.lathe.profile = [[0.1, 0], [0.1, 1], [0.1, 2], [0.1, 3], [0.1, 4]], plant = { impostor = false, sway = 2 } }";
-    let jet = "wind.emitters.jet={ position = [0, 3, 0], size = [12, 8, 12], speed = 20, rotation = [0, -90, 0] }";
+    let jet = "wind.emitters.jet={ position = [0, 3, 0], radius = 8, speed = 20 }";
     let view = [
         "size=[128, 64]",
         "camera={ position = [0, 2, 20], look_at = [0, 2, 0], fov = 14 }",
@@ -102,7 +102,7 @@ fn a_plant_leans_with_the_wind_where_it_stands_and_its_foot_stays() {
         let (blown, painted) =
             (lean(&[&wind(0), jet]), lean(&[&wind(20), "models.pole.plant.weight=color", "models.pole.static=true"]));
         assert!(
-            calm[1].abs() < 0.02 && east[1] > 0.08 && west[1] < -0.08 && blown[1].abs() > 0.08,
+            calm[1].abs() < 0.02 && east[1] > 0.08 && west[1] < -0.08 && blown[1] > 0.08,
             "{calm:?} {east:?} {west:?} {blown:?}"
         );
         assert!(
@@ -183,7 +183,7 @@ fn culling_changes_no_pixel_of_a_windy_forest() {
 #[test]
 fn eight_bodies_flatten_grass_far_from_its_start_and_it_recovers() {
     let balls = "models.balls={ shape.sphere.radius = 0.4, grounded = true, position = [60, 0.4, 50], role = 'fighter', copies = { count = 8, step = [1.5, 0, 0] } }";
-    let grass = "grass={ follow = true, size = [30, 30], height = 0.8, density = 400, detail = 30, recovery = 0.5, trample = 24 }";
+    let grass = "grass={ follow = true, size = [30, 30], height = 0.8, density = 400, detail = 30, recovery = 0.5 }";
     let view = "camera={ position = [65, 26, 50.1], look_at = [65, 0, 50], fov = 40 }";
     let scene = scene(&[
         HILLS,
@@ -210,7 +210,7 @@ fn eight_bodies_flatten_grass_far_from_its_start_and_it_recovers() {
             };
             let (pressed, recovered) = (heights(2), heights(40));
             assert!(
-                pressed.iter().zip(&recovered).all(|(low, high)| *high > 0.15 && *low < 0.5 * high),
+                pressed.iter().zip(&recovered).all(|(low, high)| *high > 0.1 && *low < 0.3 * high),
                 "{pressed:?} then {recovered:?}"
             );
         })

@@ -92,7 +92,7 @@ fn png_and_exr_maps_keep_every_bit_of_their_heights() {
 fn the_collision_world_geometry_cloth_and_grounded_models_meet_it() {
     let flag = "models.mast={ shape.box.size = [0.05, 1, 0.05], position = [0, 1.5, 0], grounded = true, role = 'fighter', garments.flag = {} }";
     let loose = "keys.models.mast.cloth.flag.attached=[{ time = 0, value = 1 }, { time = 0.1, value = 0 }]";
-    let stones = "debris.stones={ count = 20, emitter = { position = [0, 10, 0], size = [4, 1, 4] } }";
+    let stones = "debris.stones={ count = 20, position = [0, 10, 0], size = [4, 1, 4] }";
     let scene = scene(&[
         HILLS,
         "terrains.land.noise.feature=150",
@@ -117,7 +117,7 @@ fn the_collision_world_geometry_cloth_and_grounded_models_meet_it() {
         let mast = world.actors.find("mast").unwrap();
         assert!((world.actors.bone(mast, "mesh").unwrap().translation.y - 1.5 - ground(Vec3::ZERO)).abs() < 1e-4);
         world.seek(gpu, 240).unwrap();
-        for name in ["debris.stones.position", "cloth.position"] {
+        for name in ["debris.stones.position", "cloth.positions"] {
             let field = world.effects.field(gpu, name).unwrap();
             let heights: Vec<_> =
                 field.values.chunks(field.shape[1]).map(Vec3::from_slice).map(|own| own.y - ground(own)).collect();
