@@ -54,9 +54,9 @@ impl Error {
         self.kind
     }
 
-    /// If this is about a limit, adds what would cure it.
+    /// If this is about a limit, adds what would cure it, unless that has been said.
     pub fn cured_by(self, cure: impl Display) -> Self {
-        let is_limit = self.kind == ErrorKind::OverLimit;
+        let is_limit = self.kind == ErrorKind::OverLimit && !self.message.contains("To cure it");
         if is_limit { Self { message: format!("{}. To cure it, {cure}", self.message), ..self } } else { self }
     }
 

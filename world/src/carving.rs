@@ -22,9 +22,9 @@ const MARGIN: f32 = 0.005;
 choice! {
     /// What shows where a model has carved.
     pub enum CarveKind {
-        /// Its own back faces, as in a niche or a crater.
+        /// Its own back faces, as in a niche, a crater or a cutaway.
         Lined = "lined",
-        /// What lies behind, as through a window or in a cutaway.
+        /// What lies behind, as through a window.
         Open = "open",
     }
 }
@@ -172,7 +172,7 @@ impl PortalSettings {
         // A path that names no file may name a built-in scene.
         let name = path
             .file_name()
-            .filter(|_| !path.exists() && path.extension().is_none())
+            .filter(|_| !path.exists() && path.extension().is_none() && path.with_file_name(".").is_dir())
             .map_or(path.as_path(), AsRef::as_ref);
         let loaded = SceneSource::find(name).and_then(|source| {
             match source.parse()?.portals.values().any(|own| own.scene.is_some()) {
@@ -213,6 +213,19 @@ pub(crate) fn doorways(
         .iter()
         .map(|(name, own)| doorway(name, own).map_err(|error: Error| error.under(&["portals", name])))
         .collect()
+}
+
+/// A warning for each portal that opens into the box of another, whose world would show once the eye is through.
+pub(crate) fn shared_rooms(portals: &BTreeMap<String, PortalSettings>) -> impl Iterator<Item = String> {
+    let pairs = portals.iter().flat_map(|own| portals.iter().map(move |other| (own, other)));
+    let opens_into = |own: &PortalSettings, other: &PortalSettings| {
+        let past = own.transform().matrix().transform_point3(Vec3::new(0.0, own.size.y / 2.0, -0.1));
+        let room = Bounds::centered(other.room * Vec3::new(0.0, 0.5, -0.5), other.room);
+        other.file.is_none() && room.distance(other.transform().matrix().inverse().transform_point3(past)) == 0.0
+    };
+    pairs.filter(move |(own, other)| own.0 != other.0 && opens_into(own.1, other.1)).map(|((own, _), (other, _))| {
+        format!("portal `{own}` opens into the room of `{other}`, whose world may show inside it: make `portals.{other}.room` smaller")
+    })
 }
 
 /// Refuses a model that has no inside to count.

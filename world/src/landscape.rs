@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use diptych_assets::generate::Pattern;
 use diptych_assets::terrain::{Scatter, Terrain, TerrainSettings};
 use diptych_assets::{Bounds, SettingError};
 use diptych_renderer::Places;
@@ -22,7 +23,11 @@ pub(crate) fn terrains(all: &BTreeMap<String, TerrainSettings>) -> Result<BTreeM
         .collect()
 }
 
-pub(crate) fn strew(scatter: &Scatter, terrains: &BTreeMap<String, Terrain>) -> Result<Places, SettingError> {
+pub(crate) fn strew(
+    name: &str,
+    scatter: &Scatter,
+    terrains: &BTreeMap<String, Terrain>,
+) -> Result<Places, SettingError> {
     let index = match &scatter.terrain {
         Some(name) => find("terrain", "terrain", name, terrains.keys().map(String::as_str))?,
         None if terrains.len() == 1 => 0,
@@ -33,7 +38,17 @@ pub(crate) fn strew(scatter: &Scatter, terrains: &BTreeMap<String, Terrain>) -> 
             ));
         }
     };
+    let own = name.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+    let scatter = Scatter { seed: scatter.seed.or(Some(own)), ..scatter.clone() };
     Ok(scatter.places(terrains.values().nth(index).expect("it was found among them"))?.into_iter().collect())
+}
+
+/// A warning for each layer that nothing gives a look.
+pub(crate) fn blank_layers(all: &BTreeMap<String, TerrainSettings>) -> impl Iterator<Item = String> {
+    let layers = all.iter().flat_map(|(terrain, own)| own.layers.iter().map(move |(name, own)| (terrain, name, own)));
+    layers
+        .filter(|(_, name, own)| own.texture.is_none() && own.pattern.is_none() && own.color.is_none() && name.parse::<Pattern>().is_err())
+        .map(|(terrain, name, _)| format!("`terrains.{terrain}.layers.{name}` is plain grey: give it a `texture`, a `color` or a `pattern` such as \"turf\""))
 }
 
 /// Carries over what needs no new heights or layers.
@@ -67,13 +82,21 @@ pub(crate) fn check_snow(snow: &SnowSettings, actors: &Actors) -> Result<Vec<Str
             at.x, at.z
         )
     };
+    let is_overhead = |at: &Vec3| actors.ground(at.xz()).is_some_and(|own| OVERHANG.contains(&(at.y - own.0)));
     let mut warnings = Vec::new();
     for (_, actor) in scenery(actors).filter(|own| own.1.model().materials.iter().all(|own| own.growth.is_none())) {
         let (mut area, mut place) = (0.0, Vec3::ZERO);
         for solid in Surfaces::default().of_actor(actor, false) {
-            let own = solid.triangles().map(|[a, b, c]| (-(b - a).cross(c - a).y / 2.0, (a + b + c) / 3.0));
-            let own = own.filter(|&(area, at)| {
-                area > 0.0 && actors.ground(at.xz()).is_some_and(|own| OVERHANG.contains(&(at.y - own.0)))
+            // A roof may be one sheet that faces up.
+            let is_sheet = solid.triangles().all(|[a, b, c]| (b - a).cross(c - a).y >= 0.0)
+                && solid
+                    .triangles()
+                    .flatten()
+                    .all(|own| actors.ground(own.xz()).is_none_or(|ground| own.y - ground.0 > OVERHANG.start));
+            let own = solid.triangles().filter_map(|[a, b, c]| {
+                let area = (b - a).cross(c - a).y / if is_sheet { 2.0 } else { -2.0 };
+                let mut tried = [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a)].into_iter();
+                Some(area).filter(|&own| own > 0.0).zip(tried.find(is_overhead))
             });
             let found = own.fold((0.0, place), |all, own| (all.0 + own.0, own.1));
             (area, place) = if found.0 > area { found } else { (area, place) };

@@ -177,7 +177,7 @@ pub fn bake(primitives: &[Primitive], materials: &[Material], growth: Growth) ->
         double_sided: true,
         translucency: 1.0,
         specular: most.map_or(1.0, |own| materials[own.material].specular),
-        growth: Some(Growth { is_impostor: true, is_rounded: true, ..growth }),
+        growth: Some(Growth { is_impostor: true, is_leaf: true, is_rounded: true, ..growth }),
         ..Material::default()
     };
     let kinds =

@@ -9,6 +9,7 @@ mod thin;
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 pub use impostor::IMPOSTOR_SIDE;
+use islands::{islands, welded};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,9 @@ use crate::{AlphaMode, Bounds, Level, Material, Mesh, Model, Node, Primitive, To
 
 /// A plant with more triangles gets a thinner level before its impostor.
 const MANY_TRIANGLES: usize = 4000;
+/// A piece of foliage with more vertices is no card, and fewer cards are no crown.
+const LARGEST_CARD: usize = 48;
+const FEWEST_CARDS: usize = 24;
 
 choice! {
     /// What says how far each vertex sways.
@@ -46,7 +50,7 @@ choice! {
     }
 }
 
-/// The `plant` table of a scene's model. Its leaves are the materials that are cut out, blended or two-sided.
+/// The `plant` table of a scene's model. Its leaves are the materials that are cut out, blended or translucent, or two-sided on many small cards.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Plant {
@@ -76,7 +80,7 @@ impl Default for Plant {
 }
 
 /// What a plant's vertices need of the whole, in its own units. Their second texture coordinates hold their pivots and weights.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
     /// Of the upright cylinder about its origin that it fills.
@@ -89,6 +93,8 @@ pub struct Growth {
     pub sway: f32,
     /// In metres.
     pub distance: f32,
+    /// Whether the surface is foliage, and not wood.
+    pub is_leaf: bool,
     /// Whether both sides of the surface share one normal.
     pub is_rounded: bool,
     /// Whether the surface is one card, whose maps hold 8×8 views: colour and cover; a normal in the model's space; and, as its
@@ -120,8 +126,33 @@ impl Plant {
     }
 }
 
+/// Once [`mark_leaves`] has been over it.
 fn is_leaf(material: &Material) -> bool {
-    material.double_sided || material.alpha != AlphaMode::Opaque
+    material.growth.is_some_and(|own| own.is_leaf)
+}
+
+/// Exporters make bark two-sided too, so that alone counts only for what is mostly small cards.
+fn mark_leaves(materials: &mut [Material], primitives: &[Primitive], growth: Growth) {
+    for (index, material) in materials.iter_mut().enumerate() {
+        let is_of_cards = || {
+            let (mut cards, mut on_cards, mut all) = (0, 0, 0);
+            for primitive in primitives.iter().filter(|own| own.material == index) {
+                all += primitive.vertices.len();
+                for piece in islands(primitive, &welded(primitive), |_| true) {
+                    // A twig's normals cancel out.
+                    let facing: Vec3 = piece.iter().map(|&own| primitive.vertices[own].normal).sum();
+                    if piece.len() <= LARGEST_CARD && 2.0 * facing.length() > piece.len() as f32 {
+                        (cards, on_cards) = (cards + 1, on_cards + piece.len());
+                    }
+                }
+            }
+            cards >= FEWEST_CARDS && 2 * on_cards > all
+        };
+        let is_leaf = material.alpha != AlphaMode::Opaque
+            || material.translucency > 0.0
+            || material.double_sided && is_of_cards();
+        material.growth = Some(Growth { is_leaf, ..growth });
+    }
 }
 
 fn triangles(primitives: &[Primitive]) -> usize {
@@ -158,16 +189,16 @@ impl Model {
                 "keeps its pivots in the second texture coordinates, but a map of this model uses those",
             ));
         }
+        let (heights, distance) = ([bounds.min.y, bounds.max.y], plant.distance.unwrap_or(f32::MAX));
+        let mut growth = Growth { radius, heights, sway: plant.sway, distance, ..Growth::default() };
         let mut materials = self.materials.clone();
+        mark_leaves(&mut materials, &levels[0].1, growth);
         for material in materials.iter_mut().filter(|own| is_leaf(own)) {
             material.translucency =
                 if material.translucency > 0.0 { material.translucency } else { plant.translucency };
             material.alpha = if material.alpha == AlphaMode::Blend { AlphaMode::Mask(0.5) } else { material.alpha };
             material.double_sided = true;
         }
-        let (heights, distance) = ([bounds.min.y, bounds.max.y], plant.distance.unwrap_or(f32::MAX));
-        let mut growth =
-            Growth { radius, heights, leaf: 0.0, sway: plant.sway, distance, is_rounded: false, is_impostor: false };
         let found = levels.iter().enumerate().map(|(index, own)| {
             let given = self.node_pivots().filter(|_| index == 0);
             if plant.pivots { given.unwrap_or_else(|| pivots::derived(&own.1, &materials)) } else { Vec::new() }
@@ -179,7 +210,8 @@ impl Model {
             round(primitives, &materials, plant.rounded);
         }
         for material in &mut materials {
-            material.growth = Some(Growth { is_rounded: plant.rounded > 0.0 && is_leaf(material), ..growth });
+            let is_leaf = is_leaf(material);
+            material.growth = Some(Growth { is_leaf, is_rounded: plant.rounded > 0.0 && is_leaf, ..growth });
         }
 
         let card = (plant.impostor || plant.shadow == PlantShadow::Card).then(|| {

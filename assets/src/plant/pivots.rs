@@ -59,13 +59,27 @@ fn trunk_of(wood: &[Vec3], bounds: &Bounds) -> (Vec<Vec2>, f32) {
     ((0..SLICES).scan(if foot.is_empty() { Vec2::ZERO } else { foot.center().xz() }, follow).collect(), radius)
 }
 
+/// For each vertex, whether it may be of the trunk: it is wood that is joined to the foot or, if that ends low, any wood.
+fn rooted(primitives: &[Primitive], materials: &[Material], bounds: &Bounds) -> Vec<bool> {
+    let (mut wood, mut joined, mut reach) = (Vec::new(), Vec::new(), 0.0f32);
+    for primitive in primitives {
+        let (first, is_wood) = (wood.len(), !is_leaf(&materials[primitive.material]));
+        wood.resize(first + primitive.vertices.len(), is_wood);
+        joined.resize(wood.len(), false);
+        let height = |own: usize| (primitive.vertices[own].position.y - bounds.min.y) / bounds.size().y;
+        let pieces = islands(primitive, &welded(primitive), |_| is_wood);
+        for &own in pieces.iter().filter(|own| own.iter().any(|&own| height(own) < 0.05)).flatten() {
+            (joined[first + own], reach) = (true, reach.max(height(own)));
+        }
+    }
+    if reach > 0.3 { joined } else { wood }
+}
+
 /// From the shape alone. Wood that is left once the trunk is taken out falls into branches; a leaf hangs from the nearest wood.
 pub fn derived(primitives: &[Primitive], materials: &[Material]) -> Vec<Pivots> {
-    let of_wood = || primitives.iter().filter(|own| !is_leaf(&materials[own.material]));
-    let (wood, bounds): (Vec<_>, Bounds) = (
-        of_wood().flat_map(|own| &own.vertices).map(|own| own.position).collect(),
-        primitives.iter().map(Primitive::bounds).collect(),
-    );
+    let bounds: Bounds = primitives.iter().map(Primitive::bounds).collect();
+    let (rooted, vertices) = (rooted(primitives, materials, &bounds), primitives.iter().flat_map(|own| &own.vertices));
+    let wood: Vec<_> = vertices.zip(&rooted).filter(|own| *own.1).map(|own| own.0.position).collect();
     let (middles, radius) = trunk_of(&wood, &bounds);
     let axis = |own: Vec3| {
         middles[(((own.y - bounds.min.y) / bounds.size().y * SLICES as f32) as usize).min(SLICES - 1)]
@@ -84,7 +98,7 @@ pub fn derived(primitives: &[Primitive], materials: &[Material]) -> Vec<Pivots> 
         let (position, is_leaf) =
             (|own: usize| primitive.vertices[own].position, is_leaf(&materials[primitive.material]));
         let found = islands(primitive, &if is_leaf { Vec::new() } else { welded(primitive) }, |own| {
-            is_leaf || off_axis(position(own)) > radius
+            !rooted[first + own] || off_axis(position(own)) > radius
         });
         let found =
             found.into_iter().map(|own| own.into_iter().map(|own| (first + own, position(own))).collect::<Vec<_>>());
@@ -99,7 +113,8 @@ pub fn derived(primitives: &[Primitive], materials: &[Material]) -> Vec<Pivots> 
     // The larger a limb, the sooner it is settled; a twig joins whichever of those is nearer than the trunk.
     let span = |own: &Vec<(usize, Vec3)>| Bounds::around(own.iter().map(|own| own.1)).size().length();
     limbs.sort_by_cached_key(|own| std::cmp::Reverse(span(own).to_bits()));
-    let (stride, mut settled) = (wood.len().div_ceil(MOST_SOUGHT).max(1), Vec::<(Vec3, Vec3)>::new());
+    let (stride, mut settled) =
+        (limbs.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_SOUGHT).max(1), Vec::<(Vec3, Vec3)>::new());
     let holder = |settled: &[(Vec3, Vec3)], own: Vec3| {
         let nearest = settled.iter().min_by(|a, b| a.0.distance_squared(own).total_cmp(&b.0.distance_squared(own)));
         nearest.filter(|near| near.0.distance(own) < off_axis(own)).map_or((axis(own), axis(own)), |&near| near)

@@ -8,7 +8,9 @@ use crate::generate::{Shape, Species};
 fn derived_pivots_lie_on_the_trunk_and_at_the_stalks() {
     let tree = Shape::Tree { species: Species::Beech, seed: 0 }.build().unwrap();
     let primitives = &tree.meshes[0].primitives;
-    let found = pivots::derived(primitives, &tree.materials);
+    let mut materials = tree.materials.clone();
+    mark_leaves(&mut materials, primitives, Growth::default());
+    let found = pivots::derived(primitives, &materials);
     let (wood, leaves) = found.split_at(primitives[0].vertices.len());
     let each = || primitives[0].vertices.iter().map(|own| own.position).zip(wood);
     assert!(each().all(|(at, own)| own.from_leaf == Vec3::ZERO
@@ -55,4 +57,15 @@ fn weights_follow_colour_or_texture_coordinates() {
         let found = Vec2::new(weights(SwayWeight::Color)[index], weights(SwayWeight::Uv)[index]);
         assert!(found.abs_diff_eq(Vec2::new(given.color.x, 1.0 - given.uvs[0].y), 0.003));
     }
+}
+
+#[test]
+fn two_sided_bark_is_wood_and_opaque_two_sided_cards_are_leaves() {
+    let mut tree = Shape::Tree { species: Species::Beech, seed: 0 }.build().unwrap();
+    for own in &mut tree.materials {
+        (own.double_sided, own.alpha, own.translucency) = (true, AlphaMode::Opaque, 0.0);
+    }
+    mark_leaves(&mut tree.materials, &tree.meshes[0].primitives, Growth::default());
+    let found: Vec<_> = tree.meshes[0].primitives.iter().map(|own| is_leaf(&tree.materials[own.material])).collect();
+    assert_eq!(found, [false, true]);
 }

@@ -3,13 +3,10 @@
 use glam::{IVec2, Vec3};
 use optimesh::simplifier::{self, SimplifyTarget, VertexData};
 
-use super::is_leaf;
 use super::islands::{islands, welded};
+use super::{FEWEST_CARDS, LARGEST_CARD, is_leaf};
 use crate::generate::hash;
 use crate::{AlphaMode, Material, Primitive};
-
-/// A piece of foliage with more vertices is no card.
-const LARGEST_CARD: usize = 48;
 
 /// About a share of the triangles. For a shadow, the seams of what is not cut out are ignored.
 pub fn thinned(primitives: &[Primitive], materials: &[Material], share: f32, is_shadow: bool) -> Vec<Primitive> {
@@ -18,7 +15,10 @@ pub fn thinned(primitives: &[Primitive], materials: &[Material], share: f32, is_
         let mut cards = if is_leaf(material) { islands(source, &[], |_| true) } else { Vec::new() };
         cards.retain(|own| own.len() <= LARGEST_CARD);
         cards.sort_by_key(|own| hash(IVec2::splat(own[0] as i32), 5).to_bits());
-        let (mut kept, count) = (vec![None; own.vertices.len()], ((cards.len() as f32 * share) as usize).max(1));
+        let (mut kept, count) = (
+            vec![None; own.vertices.len()],
+            if cards.len() < FEWEST_CARDS { cards.len() } else { (cards.len() as f32 * share) as usize },
+        );
         // Overlap hides part of a crown, so the cards need not make up all of the area.
         let growth = (cards.len() as f32 / count as f32).powf(0.36);
         for (rank, card) in cards.iter().enumerate() {

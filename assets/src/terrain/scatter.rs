@@ -36,14 +36,14 @@ pub struct Scatter {
     pub vary: f32,
     /// From 0, upright, to 1, square to the ground.
     pub align: f32,
-    /// Picks other places.
-    pub seed: u32,
+    /// Picks other places. Absent, a scene takes one from the model's name, so that two do not share their places.
+    pub seed: Option<u32>,
 }
 
 impl Default for Scatter {
     fn default() -> Self {
         let (terrain, count, density, rule, layer, within, outside) = Default::default();
-        Self { terrain, count, density, rule, layer, within, outside, vary: 0.25, align: 0.0, seed: 0 }
+        Self { terrain, count, density, rule, layer, within, outside, vary: 0.25, align: 0.0, seed: None }
     }
 }
 
@@ -90,10 +90,10 @@ impl Scatter {
         };
         let turn = Vec2::from_angle(-area.turn.to_radians());
         let place = |index: u32| {
-            let chance = |which| hash(IVec2::new(index as i32, which), self.seed);
+            let chance = |which| hash(IVec2::new(index as i32, which), self.seed.unwrap_or(0));
             // Steps of the plastic number's powers fall into no clumps; a nudge hides their pattern.
             let even = UVec2::new(0xc13f_a9a9, 0x91e1_0da5)
-                .wrapping_mul(UVec2::splat(index.wrapping_add(self.seed.wrapping_mul(7_919_371))));
+                .wrapping_mul(UVec2::splat(index.wrapping_add(self.seed.unwrap_or(0).wrapping_mul(7_919_371))));
             let across = (even.as_vec2() / u32::MAX as f32
                 + Vec2::new(chance(0), chance(1)) * 0.7 / (index as f32 + 1.0).sqrt())
             .fract();

@@ -28,7 +28,7 @@ fn a_scatter_keeps_to_its_rules_and_its_seed() {
     }
     assert!(
         places == scatter.places(&terrain).unwrap()
-            && places != Scatter { seed: 1, ..scatter }.places(&terrain).unwrap()
+            && places != Scatter { seed: Some(1), ..scatter }.places(&terrain).unwrap()
     );
 }
 

@@ -1,10 +1,21 @@
 use diptych_assets::Bounds;
-
-use glam::{Affine3A, Vec3};
+use diptych_assets::terrain::Terrain;
+use glam::Affine3A;
 
 use super::{Carve, Carving};
-use crate::Instance;
+use crate::landscape::open_snow;
 use crate::view::Sight;
+use crate::{Carrier, Instance, Scene};
+
+/// What only touches a carving mesh, such as the floor under a door, is not cut.
+const TOUCHING: f32 = 1e-3;
+/// A box over more of a terrain's triangles is taken to reach them.
+const MOST_TRIANGLES: usize = 2048;
+
+fn dips_into(bounds: &Bounds, terrain: &Terrain) -> bool {
+    let mut near = terrain.triangles_near(*bounds).enumerate();
+    near.any(|(index, own)| index == MOST_TRIANGLES || own.iter().any(|own| own.y > bounds.min.y + TOUCHING))
+}
 
 /// Which meshes are being drawn.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -30,7 +41,8 @@ pub(crate) struct Cuts {
 }
 
 impl Cuts {
-    pub fn gather(&mut self, instances: &[Instance], eye: Vec3, carvers: impl Iterator<Item = (usize, Bounds)>) {
+    pub fn gather(&mut self, scene: &Scene, carvers: impl Iterator<Item = (usize, Bounds)>) {
+        let (instances, eye, is_bare) = (scene.instances, scene.camera.position, open_snow(scene).is_none());
         self.carvers.clear();
         self.carvers.extend(carvers);
         self.may_be_cut.clear();
@@ -39,7 +51,12 @@ impl Cuts {
             _ => None,
         });
         if !self.is_empty() {
-            self.may_be_cut.extend(instances.iter().map(|own| matches!(own.carving, Carving::Cut)));
+            // A tile's box holds much air.
+            let is_reached = |own: &Instance| match own.carrier {
+                Some(Carrier::Terrain(terrain)) if is_bare => self.carvers.iter().any(|own| dips_into(&own.1, terrain)),
+                _ => true,
+            };
+            self.may_be_cut.extend(instances.iter().map(|own| matches!(own.carving, Carving::Cut) && is_reached(own)));
         }
     }
 
@@ -57,7 +74,9 @@ impl Cuts {
     #[inline]
     pub fn admit(&self, instance: usize, bounds: &Bounds) -> bool {
         let carves = || self.carvers.iter().any(|own| own.0 == instance);
-        let is_cut = || self.may_be_cut[instance] && self.carvers.iter().any(|own| own.1.overlap(bounds).is_some());
+        let is_cut = || {
+            self.may_be_cut[instance] && self.carvers.iter().any(|own| own.1.grown(-TOUCHING).overlap(bounds).is_some())
+        };
         // The wall around the opening would hide the ground outside, and take that with it when it is cut.
         let is_passed = || self.passed.is_some_and(|(inward, reach)| bounds.transformed(&inward).max.z <= reach);
         match self.turn {

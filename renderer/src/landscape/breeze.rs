@@ -27,6 +27,8 @@ pub struct Breeze {
     kernel: Variants<(), Kernel>,
     /// The heights that it is felt at, and the corner that those were found for.
     heights: Option<(Texture, Option<Vec2>)>,
+    /// Stands in for the map.
+    pub calm: Option<Texture>,
     pub sent: Option<(BufferSlice, Option<Texture>)>,
 }
 
@@ -48,10 +50,13 @@ impl Breeze {
             vanishing: pixel_per_metre * scene.detail.smallest,
             _padding: Vec2::ZERO,
         };
+        if self.calm.is_none() {
+            self.calm = Some(gpu.create_texture("calm", TextureDesc::new(Format::Rgba32f, [1, 1]))?);
+        }
         let Some(around) = windy(scene) else { return Ok(()) };
         let shader =
             || around.sampled_by(Shader::new(shader_file!("breeze.wesl"))).grid("heights", GridKind::D2(Format::R32f));
-        self.kernel.require((), || gpu.create_kernel(&shader(), GridKind::D2(Format::Rgba16f)))?;
+        self.kernel.require((), || gpu.create_kernel(&shader(), GridKind::D2(Format::Rgba32f)))?;
         let (texture, found) = match &mut self.heights {
             Some(known) => known,
             room => room.insert((gpu.create_texture("breeze", TextureDesc::new(Format::R32f, [CELLS; 2]))?, None)),
@@ -78,7 +83,7 @@ impl Breeze {
 
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene) {
         let Some((around, (heights, _))) = windy(scene).zip(self.heights) else { return };
-        let map = frame.transient(Format::Rgba16f, [CELLS; 2]);
+        let map = frame.transient(Format::Rgba32f, [CELLS; 2]);
         around
             .kernel(frame, "plants.wind", self.kernel.get(&()))
             .read(heights)
@@ -89,6 +94,6 @@ impl Breeze {
 
     pub fn destroy(self, gpu: &mut Gpu) {
         self.kernel.destroy(gpu);
-        self.heights.into_iter().for_each(|own| gpu.destroy_texture(own.0));
+        self.heights.map(|own| own.0).into_iter().chain(self.calm).for_each(|own| gpu.destroy_texture(own));
     }
 }

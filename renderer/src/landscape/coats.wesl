@@ -61,9 +61,9 @@ fn coat_at(coat: Coat, index: i32, place: vec2f, footprint: f32, slant: vec2f) -
     // Relief flattens before it is less than a pixel deep.
     let ray = slant * (coat.depth * saturate(0.5 * coat.depth / (footprint * coat.per_metre + 1e-9) - 0.5));
 
-    // Where a repeat is only a few pixels, none can be seen.
+    // Where a repeat is only a few pixels, no seam can be seen, and one sample will do.
     if coat.samples < 1.5 || footprint * coat.per_metre > 0.1 {
-        return texel_at(uv, ray, coat.least_step);
+        return texel_at(uv + chances_at(floor(uv * 1.4), u32(8 * index)).xy * step(1.5, coat.samples), ray, coat.least_step);
     }
 
     // Bombing: each sample has its own lattice, and fades out toward that's lines. Each cell is shifted and turned by chance.
@@ -83,7 +83,8 @@ fn coat_at(coat: Coat, index: i32, place: vec2f, footprint: f32, slant: vec2f) -
             let way = normalize(select(vec2f(1.0, 0.0), chance.zw - 0.4999, coat.turns > 0.5));
             let turn = mat2x2f(way, vec2f(-way.y, way.x));
             let own = texel_at(turn * (fract(at) / 1.4) + chance.xy, turn * ray, coat.least_step);
-            let weight = prominence(share, own.detail.z);
+            // Heights count for less here, or a picture that is bright where it is high would come out brighter.
+            let weight = prominence(share, 1.0 + own.detail.z);
             sum = Texel(sum.color + own.color * weight, sum.detail + vec3f(own.detail.xy * turn, own.detail.z) * weight);
             total += weight;
         }

@@ -97,7 +97,7 @@ impl Landscape {
             self.shown.push(Shown { land, bounds: terrain.land().bounds, uniforms, sent: None });
             self.soil = Some(self.soil.unwrap_or_default().with(terrain.land(), open_snow(scene).is_some()));
         }
-        if self.blank.is_none() && (has_plants || self.soil.is_some()) {
+        if self.blank.is_none() && self.soil.is_some() {
             self.blank = Some(gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);
         }
         if self.soil.is_some_and(|own| own.snow) {
@@ -141,7 +141,7 @@ impl Landscape {
     pub fn resources(&self, terrain: Option<usize>) -> [Resource; RESOURCES] {
         let mut all = [Resource::None; RESOURCES];
         let (outdoors, map) = self.breeze.sent.filter(|_| self.has_plants).unzip();
-        all[..3].copy_from_slice(&[outdoors.into(), map.flatten().or(self.blank).into(), Sampler::LINEAR.into()]);
+        all[..3].copy_from_slice(&[outdoors.into(), map.flatten().or(self.breeze.calm).into(), Sampler::LINEAR.into()]);
         if let Some(own) = terrain.and_then(|own| self.shown.get(own)) {
             all[3] = own.sent.into();
             all[4..9].copy_from_slice(&self.lands[own.land].textures());

@@ -1,7 +1,6 @@
 // Sways a plant's vertices in its own space, and sinks it with distance. See `pivots.rs`.
 
 import package::factors::Growth;
-import package::ground::clamped;
 import package::view::unit;
 import package::waves::swing;
 
@@ -37,7 +36,7 @@ fn push_on(rows: mat3x4f, growth: Growth) -> vec3f {
     let origin = origin_of(rows);
     let uv = (origin.xz - outdoors.corner) * outdoors.per_metre;
     let inside = saturate(8.0 * (0.48 - max(abs(uv.x - 0.5), abs(uv.y - 0.5))));
-    let wind = mix(outdoors.wind, textureSampleLevel(breeze, clamped, uv, 0.0).xy, inside);
+    let wind = mix(outdoors.wind, textureLoad(breeze, vec2i(clamp(uv, vec2f(0.0), vec2f(0.999)) * vec2f(textureDimensions(breeze))), 0).xy, inside);
     let own = dot(origin.xz, vec2f(0.37, 0.61));
     let waves = swing(outdoors.turns * vec4f(7.0, 19.0, 23.0, 0.0) + vec4f(-0.012 * dot(origin.xz, unit(vec3f(outdoors.wind, 0.0)).xy), own, 1.7 * own, 0.0));
     let bent = wind * (length(wind) / (dot(wind, wind) + STIFFNESS * STIFFNESS));

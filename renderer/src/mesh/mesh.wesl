@@ -70,7 +70,11 @@ fn place(stored: Vertex) -> Varyings {
 @if(MASKED)
 fn is_masked_out(in: Varyings) -> bool {
     var cover = 1.0;
-    @if(PLANT) cover += material.growth.fattening * log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
+    @if(PLANT) {
+        // Leaves would thin with each mip level, and most once a texel holds several.
+        let level = log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
+        cover += material.growth.fattening * (level + 3.0 * max(level - 5.0, 0.0));
+    }
     @if(!HOLES) return base_color(in.uvs).a * in.color.a * cover < material.cutoff;
     @if(HOLES) return is_hole(in.uvs.xy);
 }

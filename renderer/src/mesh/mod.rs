@@ -103,8 +103,7 @@ impl Meshes {
         self.landscape.update(gpu, scene, self.draws.gauge.for_each_metre, has_plants)?;
         self.draws.ground(&self.landscape);
         self.cuts.gather(
-            instances,
-            scene.camera.position,
+            scene,
             self.draws.list.iter().filter(|own| own.variant.lining).map(|own| (own.instance, own.bounds)),
         );
         Ok(())

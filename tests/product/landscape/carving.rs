@@ -98,6 +98,29 @@ fn shading_is_carved_alike_with_and_without_a_pre_pass() {
     });
 }
 
+#[test]
+fn the_ground_shows_through_an_opening_that_does_not_cut_it() {
+    let floor = "models.floor={ shape.plane.size = [90, 90], position = [0, -1, 0] }";
+    let hill = "terrains.land={ size = [90, 0, 90], points = 46, position = [0, -1, 0] }";
+    let door = "models.door={ shape.box.size = [2, 2, 3], carve = 'open' }";
+    on_each_device(|gpu| {
+        for ground in [floor, hill] {
+            let scene =
+                scene(&[WALL, door, ground, "camera={ position = [0, 0.5, 3], look_at = [0, -1, -6], fov = 5 }"]);
+            let found = with_world(gpu, &scene, seen);
+            assert!(found.iter().all(|own| own.1.is_some_and(|own| (own.y + 1.0).abs() < 0.01)), "{ground}");
+        }
+    });
+}
+
+#[test]
+fn shared_rooms_and_blank_layers_are_warned_of() {
+    let warnings = |more: &str| scene(&["portals.a.resolution=16", more]).warnings.join("\n");
+    assert!(warnings("portals.b={ resolution = 16, position = [3, 0, 0] }").contains("`b` opens into the room of `a`"));
+    assert_eq!(warnings("portals.b={ resolution = 16, position = [6, 0, 0] }"), "");
+    assert!(warnings("terrains.t={ points = 2, layers.dirt = {} }").contains("layers.dirt` is plain grey"));
+}
+
 /// It shows each direction as a colour.
 fn compass() -> Arc<Beyond> {
     let direction = |at: diptych::glam::UVec2| {

@@ -89,8 +89,9 @@ fn bombing_and_wang_tiles_break_the_repeat_and_keep_contrast_with_no_seam() {
             });
         assert!(plain.z > 0.95, "{plain}");
         for own in rest {
+            println!("mean, contrast, repeat and seam: {own} against {plain}");
             assert!(
-                (own.x / plain.x - 1.0).abs() < 0.35 && own.y > 0.7 * plain.y && own.z < 0.6 && own.w < 1.5 * plain.w,
+                (own.x / plain.x - 1.0).abs() < 0.3 && own.y > 0.7 * plain.y && own.z < 0.6 && own.w < 1.5 * plain.w,
                 "{own} against {plain}"
             );
         }

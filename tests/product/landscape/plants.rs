@@ -53,9 +53,19 @@ fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
         let tree = format!(
             "models.tree={{ shape.tree.species = '{species}', static = true, rotation = [0, 37, 0], plant = {{}} }}"
         );
-        let scene =
-            scene(&[&DAY[..], &[&tree, "camera={ position = [0, 7, 110], look_at = [0, 7, 0], fov = 10 }"]].concat());
+        let scene = scene(
+            &[
+                &DAY[..],
+                &[&tree, "size=[160, 160]", "camera={ position = [0, 7, 110], look_at = [0, 7, 0], fov = 10 }"],
+            ]
+            .concat(),
+        );
+        let materials = &scene.actors.get(scene.actors.find("tree").unwrap()).unwrap().model().materials;
+        let growth = materials[0].growth.unwrap();
+        let span = (2.0 * growth.radius).max(growth.heights[1] - growth.heights[0]) / 0.94;
         with_world(gpu, &scene, |gpu, world| {
+            // Where they switch: a texel spans a pixel.
+            world.camera.fov = 2.0 * (span / 2.0 * 160.0 / 128.0 / 110.0).atan().to_degrees();
             for degrees in [0.0f32, 60.0, 150.0, 240.0] {
                 world.camera.position =
                     Vec3::new(110.0 * degrees.to_radians().sin(), 9.0, 110.0 * degrees.to_radians().cos());
@@ -76,6 +86,17 @@ fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
             }
         });
     }
+}
+
+#[test]
+fn a_plant_sways_within_the_arcade_s_limits() {
+    let gpu = &mut open_under(DEVICES[0], "arcade");
+    let view = "camera={ position = [0, 7, 30], look_at = [0, 7, 0] }";
+    let [calm, windy] = [0, 20].map(|speed| {
+        let wind = format!("wind={{ velocity = [{speed}, 0, 0], simulate = false }}");
+        light_of(gpu, &scene(&[&DAY[..], &[TREE, view, &wind, "geometry.bricks=[8, 8, 8]"]].concat()))
+    });
+    assert!(cover(&calm).0 > 500.0 && calm != windy);
 }
 
 #[test]

@@ -104,5 +104,7 @@ fn overhangs_are_warned_of() {
             .join("\n")
     };
     assert!(warnings(3.0).contains("`bridge` overhangs") && warnings(0.1).is_empty());
+    let roof = "models.roof={ shape.plane.size = [900, 900], position = [0, 3, 0] }";
+    assert!(scene(&[PLAIN, SNOW, roof]).warnings.join("\n").contains("`roof` overhangs"));
     assert!(source(&[SNOW]).load().map(drop).unwrap_err().to_string().contains("terrains"));
 }

@@ -158,6 +158,8 @@ impl SceneSettings {
             _ => None,
         });
         let doorways = doorways(&self.portals, self.size, &mut actors, &read)?;
+        warnings
+            .extend(crate::landscape::blank_layers(&self.terrains).chain(crate::carving::shared_rooms(&self.portals)));
         let focus = self
             .focus
             .as_ref()

@@ -158,6 +158,7 @@ impl ModelSettings {
                 "grounded",
                 "cannot be given to static copies: use `scatter`",
             ),
+            (self.plant.is_some() && self.clip.is_some(), "clip", "cannot be given to a plant, which is taken at rest"),
             (self.carve.is_some() && self.is_static(), "carve", "cannot be given to what is static"),
             (self.root_bone.is_some() && !self.root_motion, "root_bone", "needs `root_motion = true`"),
             (
@@ -299,7 +300,7 @@ impl ModelSettings {
             actor.places = self
                 .scatter
                 .as_ref()
-                .map(|own| crate::landscape::strew(own, terrains))
+                .map(|own| crate::landscape::strew(name, own, terrains))
                 .transpose()
                 .map_err(|error| error.under(&["scatter"]))?;
             self.lay_out(&mut actor, scale);
