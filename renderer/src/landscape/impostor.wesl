@@ -30,10 +30,13 @@ fn card_corner(corner: vec2f, rows: mat3x4f, growth: Growth) -> Card {
     let level = normalize_or(toward * vec3f(1.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0));
     let right = vec3f(level.z, 0.0, -level.x);
     let extent = vec2f(growth.radius, length(vec2f(half * length(toward.xz), growth.radius * toward.y))) / FILLED;
-    var below = extent.y;
-    // A shadow starts at the foot, unless the light is right above.
-    @if(SHADOW) below = mix(half * length(toward.xz) / FILLED, below, smoothstep(0.9, 1.0, abs(toward.y)));
-    let position = middle + right * (extent.x * (2.0 * corner.x - 1.0)) + cross(toward, right) * mix(extent.y, -below, corner.y);
+    var rise = cross(toward, right) * (extent.y * (1.0 - 2.0 * corner.y));
+    @if(SHADOW) {
+        // Unless the light is right above, it stands on the foot, so that it shades the ground from there and only the far half of the crown.
+        let upright = mix(extent.y / max(length(toward.xz), 0.4), -half / FILLED, corner.y);
+        rise = mix(vec3f(0.0, upright, 0.0), rise, smoothstep(0.9, 1.0, abs(toward.y)));
+    }
+    let position = middle + right * (extent.x * (2.0 * corner.x - 1.0)) + rise;
 
     let index = floor(fract(atan2(level.x, level.z + 1e-9) / 6.2831853 + 0.5 / (VIEWS * VIEWS)) * (VIEWS * VIEWS));
     let cell = vec2f(index - VIEWS * floor(index / VIEWS), floor(index / VIEWS));

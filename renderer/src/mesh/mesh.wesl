@@ -73,7 +73,7 @@ fn is_masked_out(in: Varyings) -> bool {
     @if(PLANT) {
         // Leaves would thin with each mip level, and most once a texel holds several.
         let level = log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
-        cover += material.growth.fattening * (level + 3.0 * max(level - 5.0, 0.0));
+        cover += material.growth.fattening * (level + 3.0 * max(level - 4.5, 0.0));
     }
     @if(!HOLES) return base_color(in.uvs).a * in.color.a * cover < material.cutoff;
     @if(HOLES) return is_hole(in.uvs.xy);

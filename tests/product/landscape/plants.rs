@@ -48,7 +48,7 @@ fn cover(light: &Field) -> (f32, Vec3) {
 
 #[test]
 fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
-    let gpu = &mut open(DEVICES[0]);
+    let (gpu, mut found) = (&mut open(DEVICES[0]), Vec::new());
     for species in ["beech", "spruce"] {
         let tree = format!(
             "models.tree={{ shape.tree.species = '{species}', static = true, rotation = [0, 37, 0], plant = {{}} }}"
@@ -81,10 +81,14 @@ fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
                     flat.0 / whole.0,
                     flat.1.y / whole.1.y
                 );
-                assert!(full != card && (flat.0 / whole.0 - 1.0).abs() < 0.1 && shared > 0.85);
-                assert_close(flat.1, whole.1, 0.15);
+                assert!(full != card);
+                found.push((flat, whole, shared));
             }
         });
+    }
+    for (flat, whole, shared) in found {
+        assert!((flat.0 / whole.0 - 1.0).abs() < 0.1 && shared > 0.85);
+        assert_close(flat.1, whole.1, 0.12);
     }
 }
 
