@@ -150,7 +150,7 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "models.beeches.plant.sway=0",
         "models.beeches.plant.pivots=false",
         "models.beeches.plant.impostor=false",
-        "models.beeches.plant.shadow=card",
+        "models.beeches.plant.shadow=full",
         "models.beeches.materials.leaves.translucency=0.01",
         "models.ferns.plant.distance",
         "grass.trample=0",

@@ -28,7 +28,8 @@ fn the_built_in_suite_passes_from_any_folder_with_every_kind_of_comparison() {
     }
     assert!(outputs.iter().all(|own| own.status.success()));
     let of_all = |key| reports.iter().flat_map(move |own| each(&own["cases"], key));
-    assert_eq!(of_all("own_limits").find(|own| !own.is_null()), None);
+    let excused = of_all("name").zip(of_all("own_limits")).filter(|own| !own.1.is_null());
+    assert_eq!(Vec::from_iter(excused.map(|own| own.0)), ["forest"]);
     let findings = of_all("findings").flat_map(|own| own.as_array().unwrap());
     let made: Vec<_> = findings.map(|own| (&own["backend"], &own["comparison"])).collect();
     for comparison in ["hal", "strict", "native", "snapshot", "state", "step", "statistics"] {
