@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::{Bounds, Model, Transform, choice};
+use diptych_assets::{Bounds, Field, Model, Transform, choice};
 use diptych_hal::Gpu;
-use diptych_renderer::{Beyond, Carve, Environment, EnvironmentSettings, Exposure, Opening, Portal, Role, Sky};
+use diptych_renderer::{Beyond, Carve, Environment, EnvironmentSettings, Exposure, Opening, Output, Portal, Role, Sky};
 use glam::{EulerRot, Quat, UVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -281,7 +281,13 @@ fn capture(gpu: &mut Gpu, scene: &LoadedScene, side: u32) -> Result<Beyond> {
     (world.mount, world.is_directed) = (None, false);
     let beyond = Beyond::of_views(world.camera.position, side, |camera| {
         world.camera = camera;
-        world.seek(gpu, 0).and_then(|()| world.light(gpu))
+        world.seek(gpu, 0)?;
+        if gpu.is_dry() {
+            world.draw(gpu, Output::Linear)?;
+            let side = side as usize;
+            return Ok(Field { shape: vec![side, side, 4], values: vec![0.0; side * side * 4] });
+        }
+        world.light(gpu)
     });
     world.destroy(gpu);
     beyond
