@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diptych_assets::terrain::{Footing, Terrain};
+use diptych_assets::terrain::Terrain;
 use diptych_assets::{Dials, Model, Pose, Scratch, SettingError, Transform};
 use diptych_renderer::{Ambient, Places, Role};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
-use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 use rayon::prelude::*;
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -263,16 +263,6 @@ impl Actors {
         let named = || self.iter().filter(|(_, actor)| !actor.name.is_empty());
         let index = find("model", "model", name, named().map(|(_, actor)| actor.name.as_str()))?;
         Ok(named().nth(index).expect("it was found among them").0)
-    }
-
-    /// The height and the normal of the highest terrain at a place.
-    pub fn ground(&self, place: Vec2) -> Option<(f32, Vec3)> {
-        self.terrains.values().filter_map(|own| own.ground(place)).max_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
-    /// The same with its layer and its surface.
-    pub fn footing(&self, place: Vec2) -> Option<Footing<'_>> {
-        self.terrains.values().filter_map(|own| own.footing(place)).max_by(|a, b| a.position.y.total_cmp(&b.position.y))
     }
 
     /// Every actor.

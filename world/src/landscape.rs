@@ -1,13 +1,13 @@
-//! Loads a scene's terrains, strews models over them, and finds what open snow cannot handle.
+//! Loads a scene's terrains, answers for them, strews models over them, and finds what open snow cannot handle.
 
 use std::collections::BTreeMap;
 
 use diptych_assets::generate::Pattern;
-use diptych_assets::terrain::{Scatter, Terrain, TerrainSettings};
+use diptych_assets::terrain::{Footing, Scatter, Terrain, TerrainSettings};
 use diptych_assets::{Bounds, SettingError};
 use diptych_renderer::Places;
 use diptych_sims::SnowSettings;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::scenery::{Surfaces, scenery};
 use crate::{Actors, find};
@@ -16,6 +16,18 @@ use crate::{Actors, find};
 const OVERHANG: std::ops::Range<f32> = 0.8..30.0;
 /// The square metres of underside that make an overhang.
 const LEAST_OVERHANG: f32 = 2.0;
+
+impl Actors {
+    /// The height and the normal of the highest terrain at a place.
+    pub fn ground(&self, place: Vec2) -> Option<(f32, Vec3)> {
+        self.terrains.values().filter_map(|own| own.ground(place)).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The same with its layer and its surface.
+    pub fn footing(&self, place: Vec2) -> Option<Footing<'_>> {
+        self.terrains.values().filter_map(|own| own.footing(place)).max_by(|a, b| a.position.y.total_cmp(&b.position.y))
+    }
+}
 
 pub(crate) fn terrains(all: &BTreeMap<String, TerrainSettings>) -> Result<BTreeMap<String, Terrain>, SettingError> {
     all.iter()
