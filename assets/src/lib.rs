@@ -18,6 +18,7 @@ mod lens;
 mod levels;
 mod light;
 pub mod limits;
+mod lut;
 mod material;
 mod mesh;
 mod model;
@@ -28,6 +29,7 @@ mod remesh;
 mod scratch;
 pub mod setting;
 mod space;
+mod table;
 pub mod terrain;
 
 pub use basis::{Basis, Blocks};
@@ -40,6 +42,7 @@ pub use heights::HeightField;
 pub use lens::Lens;
 pub use levels::{Coarser, Level, MAX_LEVELS, coarser};
 pub use light::{Light, LightKind, Mobility, Projection};
+pub use lut::Lut;
 pub use material::{
     AlphaMode, BlendBy, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
 };
@@ -51,5 +54,6 @@ pub use remesh::sketch;
 pub use scratch::Scratch;
 pub use setting::SettingError;
 pub use space::{Bounds, Capsule, Hull, Transform};
+pub use table::{Checked, Ranged};
 
 pub use crate::image::{Field, HdrImage, Image};

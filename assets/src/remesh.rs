@@ -20,7 +20,7 @@ impl Model {
     /// split, since their vertices are lit. `scale` is the metres in one of its units. `None` if nothing would change.
     pub fn shaded(&self, default: Shading, scale: f32) -> Option<Self> {
         let is_simple =
-            |own: &crate::Material| own.shading.unwrap_or(default) != Shading::Physical && !own.is_of_landscape();
+            |own: &crate::Material| own.shading.unwrap_or(default) != Shading::Physical && !own.outgrows_simple();
         self.materials.iter().any(is_simple).then_some(())?;
         let (mut model, mut placed, mut scales) = (self.clone(), Vec::new(), vec![0.0f32; self.meshes.len()]);
         for material in &mut model.materials {

@@ -75,6 +75,19 @@ pub fn find_name<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &
     sole_similar.ok_or_else(|| format!("names no {what}: `{wanted}`. {}", advise(wanted, &names)))
 }
 
+/// The same, or else the shortest name that has `wanted` as one of its words, as `mixamorig:Head` has `head`.
+pub fn find_word<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Result<usize, String> {
+    let names: Scratch<_, &str> = names.into_iter().collect();
+    let has = |name: &str| name.split(|own: char| !own.is_alphanumeric()).any(|own| own.eq_ignore_ascii_case(wanted));
+    let holders = || (0..names.len()).filter(|&own| has(names[own]));
+    let shortest = holders().min_by_key(|&own| names[own].len());
+    let sole = shortest.filter(|&best| holders().filter(|&own| names[own].len() == names[best].len()).count() == 1);
+    match sole {
+        Some(found) if !names.contains(&wanted) => Ok(found),
+        _ => find_name(what, wanted, names.iter().copied()),
+    }
+}
+
 /// Sentences that suggest the name closest to a wrong one, and list them all.
 pub fn advise(wrong: &str, names: &[&str]) -> String {
     const MOST_LISTED: usize = 60;
@@ -124,6 +137,8 @@ macro_rules! choice {
             }
         }
 
+        impl $crate::Checked for $name {}
+
         impl ::std::str::FromStr for $name {
             type Err = String;
 
@@ -171,6 +186,12 @@ mod tests {
         assert_eq!(find_name("clip", "RUN", ["run", "RUN"]), Ok(1));
         assert!(find_name("clip", "Run", ["run", "RUN"]).is_err());
         assert!(find_name("clip", "Wlak", ["Run", "Walk"]).unwrap_err().contains("Did you mean `Walk`?"));
+    }
+
+    #[test]
+    fn a_word_finds_the_shortest_name_that_has_it_unless_two_tie() {
+        assert_eq!(find_word("bone", "head", ["rig:Head_end", "rig:Head", "forehead"]), Ok(1));
+        assert!(find_word("bone", "hand", ["hand.L", "hand.R"]).is_err());
     }
 
     #[test]

@@ -57,6 +57,7 @@ pub(crate) fn play(maker: &Maker, gpu: &mut Gpu, frames: &[u32], way: Way) -> Re
                 _ => subject.advance(gpu, frame - run.shots.last().map_or(0, |last| last.frame))?,
             }
             let saved = matches!(way, Way::Saving).then(|| subject.save(gpu)).transpose()?;
+            saved.iter().for_each(|_| subject.forget_pictures());
             let picture = picture(subject, gpu)?;
             run.passes = gpu.last_frame().passes.iter().map(|pass| pass.name.clone()).collect();
             let flaw = non_finite(subject, gpu)?

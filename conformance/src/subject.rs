@@ -61,6 +61,9 @@ pub trait Subject {
         Ok(self.grids().into_iter().zip(saved).try_for_each(|((_, grid), values)| gpu.write_grid(grid, values))?)
     }
 
+    /// Has its next picture take nothing from earlier ones, which its twin cannot after a `restore`.
+    fn forget_pictures(&mut self) {}
+
     /// Why its pictures prove nothing, however well they agree.
     fn flaw(&self) -> Option<String> {
         None
@@ -100,6 +103,10 @@ impl Subject for World {
 
     fn restore(&mut self, gpu: &mut Gpu, saved: &dyn Any) -> Result {
         self.restore(gpu, saved.downcast_ref::<SavedState>().ok_or_else(unlike)?)
+    }
+
+    fn forget_pictures(&mut self) {
+        self.forget_pictures();
     }
 
     fn flaw(&self) -> Option<String> {

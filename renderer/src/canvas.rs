@@ -4,9 +4,12 @@ use std::fmt::Display;
 
 use diptych_hal::{BufferSlice, Compare, Format, Frame, Load, PassRecorder, Resource, Sampler, Texture, Wrap};
 use glam::{UVec2, Vec2};
+use smallvec::SmallVec;
 
 use crate::environment::Horizon;
 use crate::light::LampMaps;
+use crate::mist::MistMaps;
+use crate::prepass::Surfaces;
 use crate::shadow::ShadowMaps;
 use crate::view::View;
 
@@ -26,6 +29,9 @@ pub(crate) struct Lights {
     pub nothing: Texture,
     /// The texel that holds the automatic exposure, if anything cancels that.
     pub exposure: Option<Texture>,
+    /// The last picture's view, if motion is wanted.
+    pub last_view: Option<BufferSlice>,
+    pub mist: MistMaps,
 }
 
 /// An FP16 picture with depth, and the view that it shows.
@@ -36,7 +42,10 @@ pub(crate) struct Canvas {
     pub size: UVec2,
     pub view: View,
     pub lights: Lights,
-    group: [Resource; 25],
+    /// What the pre-pass has left, and what opaque surfaces have beside their light.
+    pub surfaces: Option<Surfaces>,
+    pub ledger: Option<[Texture; 3]>,
+    group: [Resource; 31],
 }
 
 impl Canvas {
@@ -44,7 +53,7 @@ impl Canvas {
         let (color, depth) = (frame.transient(Format::Rgba16f, size), frame.transient(Format::Depth32f, size));
         let mut group = [Resource::None; _];
         group[0] = frame.uniforms(&view).into();
-        Self { color, depth, size, view, lights, group }.under(lights)
+        Self { color, depth, size, view, lights, surfaces: None, ledger: None, group }.under(lights)
     }
 
     /// The same in other light, with nothing yet for its own pixels.
@@ -75,8 +84,48 @@ impl Canvas {
             Resource::None,
             lights.baked.map(|own| own.0).into(),
             lights.baked.map(|own| own.1).into(),
+            lights.last_view.into(),
+            lights.mist.map(|own| own.0).into(),
+            lights.mist.and_then(|own| own.1).into(),
+            Resource::None,
+            Resource::None,
+            Resource::None,
         ];
         Self { lights, group, ..self }
+    }
+
+    /// The same in fog, with nothing yet for its own pixels.
+    pub fn with_mist(self, mist: MistMaps) -> Self {
+        self.under(Lights { mist, ..self.lights })
+    }
+
+    /// The same with what decals have painted.
+    pub fn with_decals(mut self, painted: Option<[Texture; 3]>) -> Self {
+        painted.into_iter().for_each(|own| self.group[28..].copy_from_slice(&own.map(Into::into)));
+        self
+    }
+
+    /// The same with a ledger for opaque surfaces to write, if one is wanted.
+    pub fn with_ledger(mut self, frame: &mut Frame, is_wanted: bool) -> Self {
+        self.ledger =
+            is_wanted.then(|| [1, 2, 3].map(|own| frame.transient(crate::afterlight::TARGETS[own], self.size)));
+        self
+    }
+
+    /// Those of a pass that shades opaque surfaces.
+    pub fn opaque_targets(&self) -> SmallVec<[Texture; 4]> {
+        [self.color].into_iter().chain(self.ledger.into_iter().flatten()).collect()
+    }
+
+    /// Binds all that it has so far in groups 1 and 2, for a pass that covers it, with that pass's own uniforms.
+    pub fn bind_records(&self, pass: &mut PassRecorder, params: BufferSlice) {
+        let [facets, distances, params] =
+            self.surfaces.map_or([Resource::None, Resource::None, params.into()], |own| own.with(params));
+        let [motion, marks] =
+            [Surfaces::motion, Surfaces::marks].map(|part| self.surfaces.as_ref().and_then(part).into());
+        let [indirect, mirrored, base] = [0, 1, 2].map(|index| self.ledger.map(|own| own[index]).into());
+        pass.bind(1, &[facets, distances, params, self.depth.into()]);
+        pass.bind(2, &[motion, marks, indirect, mirrored, base, self.color.into()]);
     }
 
     /// The same with the screen's mask.

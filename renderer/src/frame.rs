@@ -7,33 +7,34 @@ use diptych_sims::Simulation;
 use crate::canvas::{Canvas, Lights};
 use crate::carve::Opaque;
 use crate::mesh::{Meshes, Purpose};
+use crate::mist::Mister;
 use crate::particles::puff_sets;
 use crate::plan::Plan;
+use crate::post::lens;
 use crate::prepass::Surfaces;
-use crate::{Background, Renderer, Scene, ocean};
+use crate::screen::subsurface;
+use crate::{Background, Point, Renderer, Scene, ocean};
 
 impl Renderer {
-    /// Returns the frame's light.
-    pub(crate) fn shade(
-        &mut self,
-        frame: &mut Frame,
-        scene: &Scene,
-        plan: &Plan,
-        exposure: Option<Texture>,
-    ) -> Texture {
-        let (mut canvas, surfaces) = self.lay_depths(frame, scene, plan, exposure);
-        if let Some(surfaces) = surfaces {
-            let occlusion = self.occlusion.draw(frame, scene.capsules, surfaces, &canvas);
-            canvas = canvas.with_mask(plan.mask.map(|own| self.mask.draw(frame, &own, surfaces, occlusion, &canvas)));
-            if plan.lamps.regime.has_volumes() {
-                canvas = canvas.with_lamplight(self.lamps.volumes.draw(frame, &plan.lamps, surfaces, &canvas));
-            }
-        }
+    /// Returns the canvas with all the frame's light.
+    pub(crate) fn shade(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, exposure: Option<Texture>) -> Canvas {
+        let canvas = self.lay_depths(frame, scene, plan, exposure);
+        let canvas = canvas.with_mist(self.mister.fill(frame, &self.covers, scene.treatment, scene.time, &canvas));
+        let canvas = canvas.surfaces.map_or(canvas, |own| self.before_light(frame, scene, plan, own, canvas));
         let canvas = self.draw_surfaces(frame, scene, plan, canvas);
+        Mister::lay(frame, &self.covers, plan.lamps.regime.fogs, &canvas);
         self.draw_translucent(frame, scene, plan, &canvas);
         self.sprites.draw(frame, scene, &canvas);
         self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
-        canvas.color
+        self.passes.run(frame, scene, Point::BeforePost, canvas)
+    }
+
+    /// Anti-aliasing over time, depth of field and motion blur.
+    pub(crate) fn photograph(&self, frame: &mut Frame, scene: &Scene, plan: &Plan, canvas: Canvas) -> Canvas {
+        let (covers, Plan { post, recall, .. }) = (&self.covers, plan);
+        let (canvas, flow) = lens::accumulate(frame, covers, post, recall, canvas);
+        let canvas = post.depth_of_field.map_or(canvas, |own| own.draw(frame, covers, scene.camera, canvas));
+        post.motion_blur.zip(flow).map_or(canvas, |(own, flow)| own.draw(frame, covers, recall, flow, canvas))
     }
 
     /// Culling, the depth pre-pass, and the depths of shadows. The plan has culled their casters already.
@@ -43,8 +44,9 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         exposure: Option<Texture>,
-    ) -> (Canvas, Option<Surfaces>) {
+    ) -> Canvas {
         let Self { ref surroundings, reflectance_table, grain, nothing, ref mut meshes, .. } = *self;
+        let has_marks = plan.lamps.regime.has_marks;
         meshes.upload(frame);
         meshes.dispatch(frame);
         meshes.landscape.draw(frame, scene);
@@ -58,16 +60,57 @@ impl Renderer {
             grain,
             nothing,
             exposure,
+            last_view: has_marks.then(|| frame.uniforms(&plan.recall.world_to_clip)),
+            mist: None,
         };
-        let canvas = Canvas::new(frame, plan.size, plan.view, lights);
-        meshes.landscape.distances = meshes.blends_by_depth().then(|| Surfaces::of_terrains(frame, meshes, &canvas));
-        let surfaces =
-            plan.lamps.regime.has_prepass().then(|| Surfaces::draw(frame, scene, meshes, &self.carver, &canvas));
+        let mut canvas = Canvas::new(frame, plan.size, plan.view, lights);
+        meshes.landscape.distances =
+            meshes.blends_by_depth().then(|| Surfaces::of_terrains(frame, meshes, &canvas, has_marks));
+        canvas.surfaces = plan
+            .lamps
+            .regime
+            .has_prepass()
+            .then(|| Surfaces::draw(frame, scene, meshes, &self.carver, &canvas, has_marks));
         let shadows = self.shadower.draw(frame, meshes, plan);
-        (canvas.under(Lights { shadows, ..lights }), surfaces)
+        canvas.under(Lights { shadows, ..lights })
     }
 
-    /// Mirror images, then all that is opaque, then water.
+    /// What opaque surfaces read from the screen: decals, the mask, and the light pre-pass.
+    fn before_light(
+        &self,
+        frame: &mut Frame,
+        scene: &Scene,
+        plan: &Plan,
+        surfaces: Surfaces,
+        canvas: Canvas,
+    ) -> Canvas {
+        let canvas = canvas.with_decals(self.decals.draw(frame, scene.decals, &canvas));
+        let capsules = self.occlusion.draw(frame, scene.capsules, surfaces, &canvas);
+        let mask = plan.mask.map(|own| self.mask.draw(frame, &own, surfaces, capsules, &canvas));
+        if let Some(mask) = mask {
+            plan.post.occlusion.iter().for_each(|own| own.draw(frame, &self.covers, mask, &canvas));
+            self.passes.run(frame, scene, Point::BeforeLight, canvas.with_color(mask));
+        }
+        let canvas = canvas.with_mask(mask);
+        match plan.lamps.regime.has_volumes() {
+            true => canvas.with_lamplight(self.lamps.volumes.draw(frame, &plan.lamps, surfaces, &canvas)),
+            false => canvas,
+        }
+    }
+
+    /// What reads the ledger.
+    fn after_light(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, mut canvas: Canvas) -> Canvas {
+        if plan.scatters {
+            canvas = subsurface::draw(frame, &self.covers, canvas);
+        }
+        canvas = plan.post.reflections.map_or(canvas, |own| own.draw(frame, &self.covers, canvas));
+        if let Some(stage) = &scene.treatment.after_light {
+            canvas = stage.draw(frame, &self.covers, &mut self.meshes, plan.lighting.pre_exposure, canvas);
+        }
+        self.passes.run(frame, scene, Point::AfterLight, canvas)
+    }
+
+    /// Mirror images, then all that is opaque and the stage after its light, then water.
     fn draw_surfaces(&mut self, frame: &mut Frame, scene: &Scene, plan: &Plan, mut canvas: Canvas) -> Canvas {
         let (meshes, sight) = (&mut self.meshes, plan.sights[0]);
         let mirrors = scene.waters.iter().zip(plan.water_mirrors.iter());
@@ -82,13 +125,21 @@ impl Renderer {
         let snow = scene.snow_sheet().map(|snow| self.snow.light(frame, snow, plan.toward_sun, &canvas));
 
         let depth = if plan.lamps.regime.has_prepass() { Load::Keep } else { Load::ZERO };
-        let opaque = Opaque { name: "scene.opaque", purpose: Purpose::Shade, colors: &[canvas.color], depth };
+        canvas = canvas.with_ledger(frame, plan.lamps.regime.has_ledger);
+        let colors = &canvas.opaque_targets();
+        let opaque = Opaque { name: "scene.opaque", purpose: Purpose::Shade, colors, depth };
         let mut pass = self.carver.draw(frame, (scene, &canvas), meshes, opaque, Meshes::shade_opaque);
+        if canvas.ledger.is_some() || meshes.defers_foliage() {
+            meshes.shade_foliage(frame, &canvas, colors);
+            pass = canvas.pass(frame, "scene.rest", Load::Keep);
+        }
         snow.iter().for_each(|lit| self.snow.draw(&mut pass, lit, Purpose::Shade));
         if self.surroundings.ambience.background == Background::Map {
             canvas.lights.horizon.draw_background(&mut pass);
         }
         scene.grass.iter().for_each(|grass| self.grass.draw(frame, grass, scene.time, &canvas));
+        canvas = self.after_light(frame, scene, plan, canvas);
+        let meshes = &mut self.meshes;
         if let Some(ocean) = scene.ocean {
             self.ocean.wet(frame, ocean, scene.lag, &canvas);
             let (level, eye) = (ocean.settings().level, plan.view.eye.y);

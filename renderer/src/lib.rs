@@ -3,12 +3,18 @@
 //!
 //! Light is multiplied by an estimate of the exposure before it is stored, so that daylight in lux fits FP16.
 
+mod afterlight;
 mod baked;
 mod camera;
 mod canvas;
 mod carve;
+mod character;
 mod clouds;
+mod cover;
 mod culling;
+mod custom;
+mod decals;
+mod depot;
 mod diagnostic;
 mod environment;
 mod fog;
@@ -20,8 +26,10 @@ pub mod hdr;
 mod landscape;
 mod lattice;
 mod light;
+mod memory;
 mod mesh;
 mod mirror;
+mod mist;
 mod ocean;
 mod particles;
 mod places;
@@ -32,22 +40,29 @@ mod puddles;
 mod quality;
 mod renderer;
 mod scene;
+mod screen;
 mod shaders;
 mod shadow;
 mod sky;
 mod snow;
+mod supplies;
 mod transmission;
+mod treatment;
 mod view;
 mod water;
 
+pub use afterlight::{AfterLight, CheapLight, MAX_CHEAP_LIGHTS, Outline, Subjects, Visibility};
 pub use baked::{
     Ambient, Bake, BakeSettings, Baked, Harmonics, Layout, Level, Probe, ProbeGrid, ProbeVolume, Reflection,
     ReflectionBox, Scenery, Skylight,
 };
 pub use camera::Camera;
 pub use carve::{Beyond, Carve, Carving, Opening, Portal};
+pub use character::{Character, CharacterLight, CharacterRig, LocalLight, Onset, OwnProbe, Rim, SkinFit, SkinSettings};
 pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
 pub use culling::Culling;
+pub use custom::{MAX_PARAMS, MAX_PASSES, Param, Point, UserMaterial, UserPass};
+pub use decals::{Decal, DecalMode, MAX_DECALS, Stamp};
 pub use diagnostic::Diagnostic;
 pub use diptych_assets::{Light, LightKind, Mobility};
 pub use environment::{Background, Environment, EnvironmentSettings, Sky};
@@ -55,18 +70,22 @@ pub use light::{
     Crowding, FEW_LIGHTS, FunctionKind, LightChanges, LightFunction, LightingSettings, MAX_LIGHTS, Method, Rig, Slides,
     Sun,
 };
-pub use mesh::{Carrier, Detail, MAX_LAMPS, MAX_STATIC, ModelId, Preparation, Streaming};
+pub use mesh::{Carrier, Detail, MAX_DEFERRED, MAX_ID, MAX_LAMPS, MAX_STATIC, ModelId, Preparation, Streaming};
+pub use mist::{HeightFog, VolumetricFog};
 pub use particles::MAX_SORTED;
 pub use places::{Places, Revision};
-pub use post::{Adaptation, Bloom, Exposure, Post, ToneMap};
+pub use post::{Adaptation, Antialias, Bloom, DepthOfField, Exposure, Grade, MAX_GRADES, MotionBlur, Post, ToneMap};
 pub use quality::Quality;
 pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
+pub use screen::{AmbientOcclusion, Reflections};
 pub use shadow::{
     CapsuleBody, CapsuleLook, Cascades, Closeup, MAX_CAPSULES, MAX_OBJECT_MAPS, MAX_SHADOWED, Role, ShadowFilter,
     StageShadows,
 };
 pub use sky::{CloudLayer, Drift, SkySettings, SkyStyle, Skyscape};
+pub use supplies::Supplies;
+pub use treatment::Treatment;
 
 /// Why something could not be loaded or drawn.
 #[derive(Debug, thiserror::Error)]

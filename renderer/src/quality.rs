@@ -5,9 +5,9 @@ choice! {
     /// Ceilings on what costs most. Each lowers a scene's own setting, and raises none.
     #[derive(Default)]
     pub enum Quality {
-        /// Shadow maps and textures of 512, no mirror images in water, and no anti-aliasing.
+        /// Shadow maps and textures of 512, no mirror images in water, no anti-aliasing or blurs, and no light that is found on the screen.
         Low = "low",
-        /// Shadow maps and textures of 1024, and water's mirror images at a third of the picture's size.
+        /// Shadow maps and textures of 1024, water's mirror images at a third of the picture's size, and no reflections on the screen.
         Medium = "medium",
         /// All as the scene says.
         #[default]
@@ -22,7 +22,20 @@ impl Quality {
     }
 
     pub(crate) fn post(self, post: &crate::Post) -> crate::Post {
-        crate::Post { antialias: post.antialias && self != Self::Low, ..*post }
+        let crate::Post { exposure, compensation, adaptation, tonemap, bloom, .. } = *post;
+        match self {
+            Self::Low => crate::Post {
+                exposure,
+                compensation,
+                adaptation,
+                tonemap,
+                bloom,
+                antialias: crate::Antialias::None,
+                ..Default::default()
+            },
+            Self::Medium => crate::Post { reflections: None, ..*post },
+            Self::High => *post,
+        }
     }
 
     /// The largest mirror image, as a share of the picture's size.

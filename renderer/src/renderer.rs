@@ -6,30 +6,33 @@ use crate::baked::BakeAtlas;
 use crate::canvas::{Canvas, Lights};
 use crate::carve::{Carver, Opaque};
 use crate::clouds::Clouds;
+use crate::cover::Covers;
 use crate::culling::Sieve;
+use crate::custom::UserPasses;
+use crate::decals::Decals;
+use crate::depot::Depot;
 use crate::diagnostic::Diagnostics;
 use crate::environment::Surroundings;
 use crate::fog::FogPainter;
 use crate::grass::GrassPainter;
 use crate::light::{LampPlan, Lamps, Lighting, brdf};
+use crate::memory::Memory;
 use crate::mesh::{Drawing, Meshes, Purpose};
 use crate::mirror::Mirrors;
+use crate::mist::Mister;
 use crate::ocean::OceanPainter;
 use crate::particles::{Puffs, Sprites};
-use crate::post::{Finisher, Metered};
+use crate::plan::{METERING_HEIGHT, Occasion};
+use crate::post::{Finisher, Metered, lens};
 use crate::shadow::{Occlusion, ScreenMask, Shadower, Shadows};
 use crate::sky::{self, SkyPainter};
 use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Post, Preparation,
-    Result, Scene, grain,
+    Adaptation, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Point, Post,
+    Preparation, Result, Scene, grain,
 };
-
-/// The height of the picture and the side of the shadow maps when only the exposure is wanted.
-const METERING_HEIGHT: u32 = 48;
-const METERING_SHADOW_SIZE: u32 = 256;
 
 /// The cure for the breach of a limit.
 const SMALLER_FRAME: &str = "lower `render_scale`, `sun.shadow_size` or `texture_size`";
@@ -39,7 +42,7 @@ const SMALLER_FRAME: &str = "lower `render_scale`, `sun.shadow_size` or `texture
 pub enum Output {
     /// Tone-mapped sRGB in `Rgba8`. Colour is not multiplied by alpha.
     Display,
-    /// Exposed linear light in `Rgba32f`, with no tone map or anti-aliasing. Colour is multiplied by alpha.
+    /// Exposed linear light in `Rgba32f`, with no tone map, grade or FXAA. Colour is multiplied by alpha.
     Linear,
 }
 
@@ -76,6 +79,12 @@ pub struct Renderer {
     pub(crate) backdrops: Backdrops,
     diagnostics: Diagnostics,
     pub(crate) finisher: Finisher,
+    pub(crate) covers: Covers,
+    pub(crate) decals: Decals,
+    pub(crate) mister: Mister,
+    pub(crate) passes: UserPasses,
+    pub(crate) depot: Depot,
+    pub(crate) memory: Memory,
 }
 
 impl Renderer {
@@ -87,6 +96,7 @@ impl Renderer {
         let (meshes, shadower, mirrors, waters, snow, fog, sprites, backdrops, diagnostics, finisher) =
             Default::default();
         let (grass, puffs, ocean, sky, clouds, occlusion, mask, lamps, bakes, carver) = Default::default();
+        let (covers, decals, mister, passes, depot, memory) = Default::default();
         Ok(Self {
             surroundings,
             reflectance_table,
@@ -112,6 +122,12 @@ impl Renderer {
             backdrops,
             diagnostics,
             finisher,
+            covers,
+            decals,
+            mister,
+            passes,
+            depot,
+            memory,
         })
     }
 
@@ -148,7 +164,7 @@ impl Renderer {
     /// Compiles the shaders and bakes the shadows that a scene needs, so that drawing it does not have to.
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         self.meshes.rehearse(true);
-        let plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, Output::Display);
+        let plan = self.plan(gpu, scene, scaled(scene, size), Occasion::Aside, Output::Display);
         self.meshes.rehearse(false);
         plan.map(drop)
     }
@@ -162,29 +178,44 @@ impl Renderer {
             ..*scene.post
         };
         let scene = &Scene { post: &post, ..*scene };
-        let mut plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
+        let mut plan = self.plan(gpu, scene, scaled(scene, size), Occasion::Picture, output)?;
         // What cancels the exposure must know it before it is drawn, so the picture takes the last one's, or else a tiny one's.
         let cancels = self.meshes.cancels_exposure() || scene.ocean.is_some_and(|own| self.ocean.cancels_exposure(own));
         let mut held = self.finisher.metered(scene).filter(|_| cancels);
         if let Some((_, false)) = held {
             held = self.glance(gpu, scene, size)?.map(|(texel, _)| (texel, false));
-            plan = self.plan(gpu, scene, scaled(scene, size), u32::MAX, output)?;
+            plan = self.plan(gpu, scene, scaled(scene, size), Occasion::Picture, output)?;
         }
         let (mut frame, pre_exposure) = (gpu.frame(), plan.lighting.pre_exposure);
-        let light = self.shade(&mut frame, scene, &plan, held.map(|own| own.0));
+        let canvas = self.shade(&mut frame, scene, &plan, held.map(|own| own.0));
+        let light = self.photograph(&mut frame, scene, &plan, canvas).color;
         let fresh = held.is_none_or(|own| own.1).then(|| self.finisher.expose(&mut frame, scene, light, pre_exposure));
         let exposure = held.map(|own| (own.0, pre_exposure)).or(fresh.flatten());
-        let picture = self.finisher.finish(
-            &mut frame,
-            &scene.quality.post(scene.post),
-            light,
-            exposure,
-            self.surroundings.ambience.background,
-            output,
-        );
+        let development = plan.development(scene, self.surroundings.ambience.background, output);
+        let mut picture = self.finisher.finish(&mut frame, development, light, exposure);
+        if output == Output::Display {
+            picture = self.passes.run(&mut frame, scene, Point::Display, canvas.with_color(picture)).color;
+        }
         let picture = self.finisher.resize(&mut frame, picture, size, output);
         self.submit(frame)?;
+        self.memory.keep(&plan.recall);
         Ok(picture)
+    }
+
+    /// Takes in a moment that is not shown, so that anti-aliasing and motion blur go on from it. See [`Post::run_up`].
+    pub fn remember(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
+        if self.memory.holds(scene, scaled(scene, size)) {
+            return Ok(());
+        }
+        let plan = self.plan(gpu, scene, scaled(scene, size), Occasion::Picture, Output::Display)?;
+        if plan.recall.histories.is_some() {
+            let mut frame = gpu.frame();
+            let canvas = self.shade(&mut frame, scene, &plan, self.finisher.metered(scene).map(|own| own.0));
+            lens::accumulate(&mut frame, &self.covers, &plan.post, &plan.recall, canvas);
+            self.submit(frame)?;
+            self.memory.keep(&plan.recall);
+        }
+        Ok(())
     }
 
     /// Submits a frame that shows how the scene is built, and not its light. As [`Output::Linear`] it holds the
@@ -212,7 +243,7 @@ impl Renderer {
             scene.snow_sheet().iter().try_for_each(|snow| self.snow.prepare(gpu, snow, purpose, Shadows::NONE))?;
         }
         self.diagnostics.prepare(gpu, diagnostic, output, scene.surroundings)?;
-        self.carver.prepare(gpu, scene, Purpose::Normals)?;
+        self.carver.prepare(gpu, scene, Purpose::Normals, false)?;
         if diagnostic == Diagnostic::Tiles {
             let ambience = &self.surroundings.ambience;
             let pre_exposure = Lighting::new(scene, ambience, ambience.sun(scene.sun), None, &[]).pre_exposure;
@@ -247,6 +278,8 @@ impl Renderer {
             grain,
             nothing,
             exposure: None,
+            last_view: None,
+            mist: None,
         };
         let (canvas, sight) = (Canvas::new(&mut frame, size, view, lights), view.sight());
         let lit_snow = scene.snow_sheet().map(|own| snow.light(&mut frame, own, glam::Vec3::Y, &canvas));
@@ -280,14 +313,14 @@ impl Renderer {
     }
 
     fn count_fetches(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, output: Output) -> Result<Texture> {
-        let plan = self.plan(gpu, scene, size, u32::MAX, output)?;
+        let plan = self.plan(gpu, scene, size, Occasion::Aside, output)?;
         let lacks = || SettingError::new("sun.cascades", "is missing, but the view `fetches` shows what it takes");
         let mask = plan.mask.filter(|own| own.sun.is_some()).ok_or_else(lacks)?;
         self.mask.prepare(gpu, &mask, true)?;
         self.diagnostics.prepare(gpu, Diagnostic::Fetches, output, None)?;
         let mut frame = gpu.frame();
-        let (canvas, surfaces) = self.lay_depths(&mut frame, scene, &plan, None);
-        surfaces.into_iter().for_each(|own| self.mask.count(&mut frame, &mask, own, &canvas));
+        let canvas = self.lay_depths(&mut frame, scene, &plan, None);
+        canvas.surfaces.into_iter().for_each(|own| self.mask.count(&mut frame, &mask, own, &canvas));
         let picture = self.diagnostics.show(&mut frame, &canvas, [0.0, 1.0], (Diagnostic::Fetches, output), None);
         self.submit(frame).map(|()| picture)
     }
@@ -309,9 +342,9 @@ impl Renderer {
             },
             ..*scene
         };
-        let plan = self.plan(gpu, scene, small, METERING_SHADOW_SIZE, Output::Display)?;
+        let plan = self.plan(gpu, scene, small, Occasion::Glance, Output::Display)?;
         let mut frame = gpu.frame();
-        let light = self.shade(&mut frame, scene, &plan, self.finisher.metered(scene).map(|own| own.0));
+        let light = self.shade(&mut frame, scene, &plan, self.finisher.metered(scene).map(|own| own.0)).color;
         let metered = self.finisher.expose(&mut frame, scene, light, plan.lighting.pre_exposure);
         self.submit(frame).map(|()| metered)
     }
@@ -360,6 +393,12 @@ impl Renderer {
         self.backdrops.destroy(gpu);
         self.diagnostics.destroy(gpu);
         self.finisher.destroy(gpu);
+        self.covers.destroy(gpu);
+        self.decals.destroy(gpu);
+        self.mister.destroy(gpu);
+        self.passes.destroy(gpu);
+        self.depot.destroy(gpu);
+        self.memory.destroy(gpu);
     }
 }
 

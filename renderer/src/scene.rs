@@ -1,12 +1,14 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diptych_assets::{Dials, Mobility, SettingError, Shading, setting};
+use diptych_assets::{Checked, Dials, Mobility, SettingError, Shading, setting};
 use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
 use crate::{
-    Ambient, Baked, Camera, CapsuleBody, Carrier, Carving, Closeup, Culling, Detail, Light, LightingSettings,
-    MAX_LIGHTS, ModelId, Places, Post, Quality, Role, Skyscape, Slides, Streaming, Sun,
+    Ambient, Baked, Camera, CapsuleBody, Carrier, Carving, Character, Closeup, Culling, Decal, Detail,
+    EnvironmentSettings, Light, LightingSettings, MAX_DECALS, MAX_LIGHTS, ModelId, Places, Post, Quality, Role,
+    Skyscape, Slides, Streaming, Sun, Supplies, Treatment, UserMaterial,
 };
 
 /// What [`Scene::render_scale`] can be.
@@ -17,6 +19,14 @@ pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
 pub struct Instance<'a> {
     /// What a profile calls it.
     pub name: &'a str,
+    /// Tells it from all others, and stays the same from picture to picture until it jumps. With 0 it has no motion of its own.
+    pub identity: u64,
+    /// What the after-light stage knows it by, from 1 to [`MAX_ID`](crate::MAX_ID). Several can share one.
+    pub id: u16,
+    /// Whether that stage and decals take it for a character.
+    pub is_character: bool,
+    /// Its own light and its skin. What is static has neither.
+    pub character: Option<&'a Character<'a>>,
     /// From [`Renderer::add_model`](crate::Renderer::add_model).
     pub model: ModelId,
     /// Where each of its nodes lies in the world, as [`Model::place_nodes`](diptych_assets::Model::place_nodes) gives.
@@ -48,7 +58,7 @@ pub struct Instance<'a> {
     pub places: Option<&'a Places>,
 }
 
-/// Everything to draw at one moment. Of all this, the renderer remembers only what is static.
+/// Everything to draw at one moment. Of all this, the renderer remembers only what is static and, for blurs, where things were.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     /// Where it is seen from.
@@ -91,6 +101,18 @@ pub struct Scene<'a> {
     pub shading: Shading,
     /// How light becomes a picture.
     pub post: &'a Post,
+    /// Its fog, its after-light stage, its grades and users' passes.
+    pub treatment: &'a Treatment,
+    /// At most [`MAX_DECALS`], painted in the order of their names.
+    pub decals: &'a BTreeMap<String, Decal>,
+    /// The shaders that materials name.
+    pub shaders: &'a BTreeMap<String, UserMaterial>,
+    /// The cube maps that they name.
+    pub cubes: &'a BTreeMap<String, EnvironmentSettings>,
+    /// The files that those four and skins name.
+    pub supplies: &'a Supplies,
+    /// Changes at each cut. Anti-aliasing and motion blur then take nothing from earlier pictures.
+    pub take: u32,
     /// Multiplies the size at which it is drawn. The picture is then resized.
     pub render_scale: f32,
     /// Lowers the other settings.
@@ -132,6 +154,9 @@ impl<'a> Scene<'a> {
         setting::within("render_scale", self.render_scale, RENDER_SCALES)?;
         self.camera.validate().map_err(|error| error.under(&["camera"]))?;
         self.post.validate().map_err(|error| error.under(&["post"]))?;
+        self.treatment.validate()?;
+        setting::at_most("decals", self.decals.len() as u64, MAX_DECALS as u64)?;
+        self.decals.check("decals").and(self.shaders.check("shaders"))?;
         self.culling.validate().map_err(|error| error.under(&["culling"]))?;
         self.detail.validate().map_err(|error| error.under(&["detail"]))?;
         self.streaming.iter().try_for_each(Streaming::validate).map_err(|error| error.under(&["streaming"]))?;
@@ -141,6 +166,7 @@ impl<'a> Scene<'a> {
         fills.try_for_each(Light::validate).map_err(|error| error.under(&["fill"]))?;
         self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
         for own in self.instances {
+            own.character.and_then(|own| own.skin).iter().try_for_each(|own| own.0.check("skin"))?;
             setting::each_within("shadow_size", own.shadow_size, 16..=8192)?;
             own.closeup.iter().try_for_each(|own| own.0.validate()).map_err(|error| error.under(&["closeup"]))?;
         }

@@ -6,11 +6,24 @@ use std::hash::Hash;
 use diptych_hal::{Capabilities, Gpu, HdrStorage, Pipeline, Result, Shader, ShaderFile, shader_file};
 
 use crate::baked::{Bakery, Room};
+use crate::character::Persona;
+use crate::custom::Given;
 use crate::light::{Lighting, PackedLight, Projector};
+use crate::mist::Mist;
 use crate::shadow::{SunMap, SunMaps};
 use crate::view::View;
 
-const LIBRARY: [ShaderFile; 15] = [
+const LIBRARY: [ShaderFile; 25] = [
+    shader_file!("canvas.wesl"),
+    shader_file!("afterlight/entries.wesl"),
+    shader_file!("afterlight/ledger.wesl"),
+    shader_file!("character/persona.wesl"),
+    shader_file!("custom/given.wesl"),
+    shader_file!("decals/painted.wesl"),
+    shader_file!("light/indirect.wesl"),
+    shader_file!("mist/mist.wesl"),
+    shader_file!("prepass/marks.wesl"),
+    shader_file!("prepass/motion.wesl"),
     shader_file!("waves.wesl"),
     shader_file!("view.wesl"),
     shader_file!("hdr.wesl"),
@@ -31,7 +44,14 @@ const LIBRARY: [ShaderFile; 15] = [
 pub(crate) fn shader(root: ShaderFile, capabilities: &Capabilities) -> Shader {
     let shader = Shader::new(root).imports(LIBRARY).flag("HDR_ALPHA", capabilities.hdr_storage == HdrStorage::HdrAlpha);
     let shader = shader.block::<View>().block::<Lighting>().block::<PackedLight>().block::<Projector>();
-    shader.block::<SunMap>().block::<SunMaps>().block::<Bakery>().block::<Room>()
+    shader
+        .block::<SunMap>()
+        .block::<SunMaps>()
+        .block::<Bakery>()
+        .block::<Room>()
+        .block::<Persona>()
+        .block::<Given>()
+        .block::<Mist>()
 }
 
 /// Pipelines or kernels, compiled when a scene first needs them.
@@ -54,6 +74,10 @@ impl<K: Eq + Hash, T: Copy + Into<Pipeline>> Variants<K, T> {
     /// A variant that was required before the frame began.
     pub fn get(&self, key: &K) -> &T {
         &self.0[key]
+    }
+
+    pub fn forget(&mut self, gpu: &mut Gpu, is_stale: impl Fn(&K) -> bool) {
+        self.0.extract_if(|key, _| is_stale(key)).for_each(|(_, own)| gpu.destroy_pipeline(own));
     }
 
     pub fn destroy(self, gpu: &mut Gpu) {

@@ -6,6 +6,8 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::Camera;
 
+const CORNER: Vec2 = Vec2::new(-1.0, 1.0);
+
 block! {
     pub(crate) struct View {
         pub world_to_clip: Mat4,
@@ -21,7 +23,7 @@ block! {
         pub size: Vec2,
         pub gaze: Vec4,
         pixel: Vec2,
-        _padding: Vec2,
+        corner: Vec2,
     }
 }
 
@@ -73,14 +75,21 @@ impl View {
             size: size.as_vec2(),
             gaze: if camera.height.is_none() { camera.position } else { view.row(2).truncate() }.extend(perspective),
             pixel: size.as_vec2().recip(),
-            _padding: Vec2::ZERO,
+            corner: CORNER,
         }
+    }
+
+    /// Moves the picture by so much in clip space, and returns the matrix that does so.
+    pub fn jitter(&mut self, by: Vec2) -> Mat4 {
+        let shift = Mat4::from_translation(by.extend(0.0));
+        (self.world_to_clip, self.corner) = (shift * self.world_to_clip, self.corner - by);
+        shift
     }
 
     /// A view for the rays through a face of a cube alone, from its outward, rightward and downward axes.
     pub fn of_face([forward, right, down]: [Vec3; 3], side: u32) -> Self {
         let pixel = Vec2::splat(1.0 / side as f32);
-        Self { forward, right, up: -down, perspective: 1.0, pixel, ..bytemuck::Zeroable::zeroed() }
+        Self { forward, right, up: -down, perspective: 1.0, pixel, corner: CORNER, ..bytemuck::Zeroable::zeroed() }
     }
 
     /// A view for depth alone.
@@ -106,6 +115,7 @@ impl View {
             size: size.as_vec2(),
             gaze: mirror * self.gaze,
             pixel: size.as_vec2().recip(),
+            corner: self.corner.with_x(-2.0 - self.corner.x),
             ..*self
         }
     }

@@ -19,13 +19,16 @@ struct View {
     gaze: vec4f,
     // A pixel's size, as a share of the picture's.
     pixel: vec2f,
+    // Where the top left of the picture lies in clip space, but for the jitter of temporal anti-aliasing.
+    corner: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 
 // The point that shows at `uv`, so far along `forward`.
 fn point_at(uv: vec2f, distance: f32) -> vec3f {
-    let across = view.right * (2.0 * uv.x - 1.0) + view.up * (1.0 - 2.0 * uv.y);
+    let clip = uv * vec2f(2.0, -2.0) + view.corner;
+    let across = view.right * clip.x + view.up * clip.y;
     return view.eye + view.forward * distance + across * mix(1.0, distance, view.perspective);
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use diptych_hal::{Gpu, ShaderFile, Texture};
 use diptych_profile::{FrameProfile, Profiler};
 use diptych_renderer::{Camera, Diagnostic, Output};
-use diptych_world::{LoadedScene, SavedState, SceneSettings, World};
+use diptych_world::{Checkpoints, LoadedScene, SavedState, SceneSettings, World};
 use glam::UVec2;
 
 use crate::document::{Document, Edit};
@@ -42,13 +42,13 @@ impl Loaded {
         })
     }
 
-    /// With its state at frame 0. It is drawn once, so that whatever is wrong with it shows now.
-    fn world(&self, gpu: &mut Gpu) -> Result<(World, SavedState)> {
+    /// With a checkpoint at frame 0. It is drawn once, so that whatever is wrong with it shows now.
+    fn world(&self, gpu: &mut Gpu) -> Result<(World, Checkpoints)> {
         gpu.replace_shaders(self.shaders.clone());
         let mut world = World::new(gpu, &self.scene)?;
         let start = world.retune(gpu, &self.settings).and_then(|()| world.save(gpu)).and_then(|start| {
             world.draw(gpu, Output::Display).and_then(|_| world.restore(gpu, &start))?;
-            Ok(gpu.finish().map(|()| start)?)
+            Checkpoints::new(&world, gpu)
         });
         match start {
             Ok(start) => Ok((world, start)),
@@ -68,8 +68,8 @@ pub fn shader_files(folder: Option<&Path>) -> impl Iterator<Item = PathBuf> {
 pub struct Session {
     pub loaded: Loaded,
     pub world: World,
-    /// Absent once an edit has made it out of date.
-    start: Option<SavedState>,
+    /// Absent once an edit has made them out of date.
+    pub checkpoints: Option<Checkpoints>,
     /// The frame that it is on its way to.
     pub goal: Option<u32>,
     pub is_paused: bool,
@@ -85,7 +85,7 @@ impl Session {
     pub fn new(gpu: &mut Gpu, loaded: Loaded) -> Result<Self> {
         let (world, start) = loaded.world(gpu)?;
         let (goal, is_paused, camera, view, profiler, profiled, cost) = Default::default();
-        Ok(Self { loaded, world, start: Some(start), goal, is_paused, camera, view, profiler, profiled, cost })
+        Ok(Self { loaded, world, checkpoints: Some(start), goal, is_paused, camera, view, profiler, profiled, cost })
     }
 
     /// The same on another device, from a saved state or else by running again.
@@ -108,7 +108,7 @@ impl Session {
     /// If this fails, what was there runs on.
     pub fn replace(&mut self, gpu: &mut Gpu, loaded: Loaded) -> Result {
         let (world, start) = loaded.world(gpu).inspect_err(|_| gpu.replace_shaders(self.loaded.shaders.clone()))?;
-        (self.goal, self.loaded, self.start) = (self.goal.or(self.catch_up()), loaded, Some(start));
+        (self.goal, self.loaded, self.checkpoints) = (self.goal.or(self.catch_up()), loaded, Some(start));
         std::mem::replace(&mut self.world, world).destroy(gpu);
         Ok(())
     }
@@ -127,7 +127,7 @@ impl Session {
         let source = changed.edited()?;
         let settings = source.parse()?;
         if is_numeric && self.world.retune(gpu, &settings).is_ok() {
-            (self.loaded.settings, self.start) = (settings, None);
+            (self.loaded.settings, self.checkpoints) = (settings, None);
         } else {
             let loaded = source.load().map(|scene| Loaded { scene, settings, shaders: self.loaded.shaders.clone() });
             loaded.and_then(|loaded| self.replace(gpu, loaded))?;
@@ -143,6 +143,7 @@ impl Session {
 
     /// Lets time pass, and draws.
     pub fn draw(&mut self, gpu: &mut Gpu, seconds: f64, size: UVec2) -> Result<Texture> {
+        self.world.is_directed = self.camera.is_none();
         self.seek(gpu)?;
         let (world, scene) = (&mut self.world, &self.loaded.scene);
         (world.camera, world.mount, world.is_directed) =
@@ -172,17 +173,19 @@ impl Session {
     }
 
     fn seek(&mut self, gpu: &mut Gpu) -> Result {
-        let (Some(goal), begun) = (self.goal, Instant::now()) else { return Ok(()) };
-        if goal < self.world.frame() {
-            match &self.start {
-                Some(start) => self.world.restore(gpu, start)?,
-                None => self.replace(gpu, self.loaded.clone())?,
-            }
+        let Some(goal) = self.goal else { return Ok(()) };
+        if self.checkpoints.is_none() && goal == self.world.frame() + 1 {
+            self.goal = None;
+            return self.world.seek(gpu, goal);
         }
-        while self.goal.is_some() && begun.elapsed() < SEEK_SLICE {
-            self.world.seek(gpu, goal.min(self.world.frame() + 6)).inspect_err(|_| self.goal = None)?;
-            self.goal.take_if(|_| self.world.frame() == goal);
+        if self.checkpoints.is_none() {
+            self.replace(gpu, self.loaded.clone())?;
         }
-        Ok(())
+        let mut begun = None;
+        let goes_on = || begun.get_or_insert_with(Instant::now).elapsed() < SEEK_SLICE;
+        let arrived =
+            self.checkpoints.as_mut().map_or(Ok(true), |own| own.seek_while(&mut self.world, gpu, goal, goes_on));
+        self.goal.take_if(|_| !matches!(arrived, Ok(false)));
+        arrived.map(drop)
     }
 }

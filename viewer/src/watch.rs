@@ -11,6 +11,8 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 const QUIET: Duration = Duration::from_millis(120);
 /// What a `.gltf` keeps beside it.
 const PARTS: [&str; 6] = ["bin", "png", "jpg", "jpeg", "webp", "ktx2"];
+/// A shader may import any of these beside it.
+const SHADERS: [&str; 2] = ["wgsl", "wesl"];
 pub const SCREENSHOT_PREFIX: &str = "diptych-";
 
 pub struct Watch {
@@ -47,8 +49,11 @@ impl Watch {
         let is_part = |path: &Path| {
             let is_screenshot =
                 path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SCREENSHOT_PREFIX));
-            let is_beside = |own: &PathBuf| has_extension(own, &["gltf"]) && own.parent() == path.parent();
-            has_extension(path, &PARTS) && !is_screenshot && self.files.iter().any(is_beside)
+            let is_beside = |words: &[&str]| {
+                self.files.iter().any(|own| has_extension(own, words) && own.parent() == path.parent())
+            };
+            has_extension(path, &PARTS) && !is_screenshot && is_beside(&["gltf"])
+                || has_extension(path, &SHADERS) && is_beside(&SHADERS)
         };
         let paths =
             self.events.try_iter().flatten().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);

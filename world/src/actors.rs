@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Dials, Model, Pose, Scratch, SettingError, Transform};
-use diptych_renderer::{Ambient, Places, Role};
+use diptych_renderer::{Ambient, Places, Role, SkinFit, SkinSettings};
 use diptych_sims::STEP;
 use diptych_sims::cloth::Attire;
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles};
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::animation::Stamp;
+use crate::characters::head_among;
 use crate::state::SavedActor;
 use crate::{Animator, Cutting, Error, Fill, ModelLighting, Result, find, find_bone};
 
@@ -53,6 +54,14 @@ pub struct Actor {
     pub cutting: Option<Cutting>,
     /// Whether those cut it; absent, if it is scenery.
     pub is_carved: Option<bool>,
+    /// What the after-light stage knows it by, from 1 to 32767; absent, a number of its own.
+    pub id: Option<u16>,
+    /// Whether rigs light it, and decals and that stage take it for a character; absent, if it has bones or skin, or hangs from one.
+    pub is_character: Option<bool>,
+    pub(crate) skin: Option<Box<(SkinSettings, SkinFit)>>,
+    pub(crate) head: Option<usize>,
+    /// Counts its teleports.
+    pub(crate) jumps: u16,
     /// Its own light, and the node that that follows.
     pub(crate) fill: Option<(Fill, usize)>,
     /// What it asks of the light, and the node of its close-up.
@@ -107,6 +116,11 @@ impl Actor {
             is_grounded: false,
             cutting: None,
             is_carved: None,
+            id: None,
+            is_character: None,
+            skin: None,
+            head: head_among(&model, model.skins.iter().flat_map(|own| &own.joints).copied()),
+            jumps: 0,
             fill: None,
             lighting: Default::default(),
             ambient: None,
@@ -153,9 +167,9 @@ impl Actor {
         Ok(())
     }
 
-    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave, jerks no cloth and brings no light along.
+    /// Makes the next step take it to have been wherever it is put, so that a jump raises no wave, jerks no cloth, leaves no streak and brings no light along.
     pub fn teleport(&mut self) {
-        self.ambient = None;
+        (self.ambient, self.jumps) = (None, self.jumps.wrapping_add(1));
         self.stepped.nodes.clear();
         self.earlier.nodes.clear();
     }

@@ -55,21 +55,16 @@ fn pose(actor: &Actor) -> Pose<'_> {
     Pose { origin: actor.origin, nodes: &actor.nodes, dials: &actor.pose.dials }
 }
 
-/// What an aim knows an actor by.
-fn name(actor: &Actor) -> &str {
-    if actor.family.is_empty() { &actor.name } else { &actor.family }
-}
-
 /// Refuses what names no bone, model or part. The actors must be placed.
 pub(crate) fn check(settings: &ClothSettings, actors: &Actors) -> Result<()> {
     let (mut names, mut parts): (Vec<&str>, Vec<_>) = (Vec::new(), Preset::ALL.iter().map(|own| own.word()).collect());
     for (_, actor) in actors.iter().filter(|(_, own)| own.attire != Attire::default()) {
-        if !names.contains(&name(actor)) {
+        if !names.contains(&actor.table_name()) {
             actor
                 .attire
                 .check(actor.model(), actor.transform.scale)
-                .map_err(|error| error.under(&["models", name(actor)]))?;
-            names.push(name(actor));
+                .map_err(|error| error.under(&["models", actor.table_name()]))?;
+            names.push(actor.table_name());
             parts.extend(actor.attire.parts.keys().map(String::as_str));
         }
     }
@@ -119,8 +114,8 @@ impl Drapery {
             if let Entry::Vacant(own) = self.worn.entry(id) {
                 let (model, scale) = (actor.model().clone(), actor.transform.scale);
                 let wearer = cloth
-                    .add(name(actor), &model, scale, actor.attire.clone())
-                    .map_err(|error| error.under(&["models", name(actor)]))?;
+                    .add(actor.table_name(), &model, scale, actor.attire.clone())
+                    .map_err(|error| error.under(&["models", actor.table_name()]))?;
                 let ground = HeightField::under(Bounds::EMPTY, UVec2::splat(GROUND_POINTS), []);
                 own.insert(Worn { wearer, model, scale, reach: None, ground });
             }
@@ -176,6 +171,7 @@ impl Effects {
 
     fn move_cloth(&mut self, actors: &Actors, states: Option<&[(ActorId, &ClothState)]>) -> Result<()> {
         let Self { cloth, drapery, wind, waters, ocean, .. } = self;
+        let blends = cloth.settings().blend_at.iter().any(|own| (own / STEP).round() as u32 == cloth.steps() + 1);
         for (&id, own) in &mut drapery.worn {
             own.reach = cloth.reach(own.wearer, &pose(actors.get(id)?));
         }
@@ -194,7 +190,7 @@ impl Effects {
             let (actor, middle) = (actors.get(id)?, reach.map_or(Vec3::ZERO, |own| own.center()));
             let pond = waters.iter().map(|own| own.settings()).find(|own| own.covers(middle));
             let mut own = Wearing::new(*wearer, pose(actor));
-            own.is_cut = actor.stepped.nodes.is_empty();
+            own.is_cut = blends || actor.stepped.nodes.is_empty();
             own.ground = Some(ground).filter(|_| cloth.settings().ground && reach.is_some());
             own.water = pond.map(|own| own.position().y).or(ocean.as_ref().map(|own| own.settings().level));
             own.breeze = breezes.and_then(|own| Some(own.values.get(index)?.velocity)).or(prevailing);
@@ -220,7 +216,7 @@ impl Effects {
             self.cloth.settings().states.iter().filter(|(_, own)| own.apply.iter().any(|&time| self.is_now(time)))
         {
             let is_named = |actor: &Actor| {
-                own.models.as_ref().is_none_or(|all| all.iter().any(|own| own.eq_ignore_ascii_case(name(actor))))
+                own.models.as_ref().is_none_or(|all| all.iter().any(|own| own.eq_ignore_ascii_case(actor.table_name())))
             };
             let kept =
                 actors.iter().zip(self.drapery.kept.get(table).into_iter().flatten()).filter(|own| is_named(own.0.1));

@@ -5,18 +5,46 @@ use std::sync::{Arc, Weak};
 
 use diptych_assets::{Model, SettingError};
 use diptych_hal::Gpu;
-use diptych_sims::{Debris, Shower, Sites, Situation, Source, SourceSettings};
+use diptych_renderer::SkinSettings;
+use diptych_sims::{Debris, Effect, ParticleSettings, Shower, Sites, Situation, Source, SourceSettings};
+use glam::Vec3;
 
 use crate::media::Media;
 use crate::outdoors::around;
 use crate::{Actor, Actors, EffectSettings, Effects, Result};
 
-/// By the names of the models that emitters cover, with the model that each was found on.
+/// By the names of the models that emitters cover, with the model that each was found on: all over, then on their skin.
 #[derive(Default)]
-pub(crate) struct Coverings(BTreeMap<String, (Weak<Model>, Option<Sites>)>);
+pub(crate) struct Coverings([BTreeMap<String, Found>; 2]);
+
+type Found = (Weak<Model>, Option<Sites>);
 
 /// What an emitter covers: nothing while its model is gone.
-struct Cover<'a>(Option<(&'a Sites, &'a Actor)>);
+struct Cover<'a>(Option<(&'a Sites, &'a Actor, bool)>);
+
+/// The drops of a model that has no effect of its own for them.
+pub(crate) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings {
+    let (velocity, spread, outward) = (Some(Vec3::ZERO), Some(0.03), Some(0.12));
+    let emitter = SourceSettings {
+        model: Some(model.into()),
+        sweat: true,
+        rate: Some(skin.drops),
+        velocity,
+        spread,
+        outward,
+        ..SourceSettings::default()
+    };
+    ParticleSettings {
+        emitter,
+        life: Some(0.6),
+        wind: Some(Vec3::ZERO),
+        gravity: Some(Vec3::NEG_Y * 9.81),
+        drag: Some(0.3),
+        radius: Some(skin.bead_size),
+        stretch: Some(0.008),
+        ..Effect::Rain.into()
+    }
+}
 
 impl Coverings {
     /// `None` if it names no model.
@@ -25,17 +53,23 @@ impl Coverings {
         let Some(actor) = actors.find(name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
             return Some(Cover(None));
         };
-        if self.0.get(name).is_none_or(|own| own.0.as_ptr() != Arc::as_ptr(actor.model())) {
-            self.0.insert(name.clone(), (Arc::downgrade(actor.model()), Sites::on(actor.model())));
+        let known = &mut self.0[usize::from(emitter.sweat)];
+        if known.get(name).is_none_or(|own| own.0.as_ptr() != Arc::as_ptr(actor.model())) {
+            let is_covered = |material| !emitter.sweat || actor.skin.as_ref().is_none_or(|own| own.1.has(material));
+            known.insert(name.clone(), (Arc::downgrade(actor.model()), Sites::on_materials(actor.model(), is_covered)));
         }
-        Some(Cover(self.0[name].1.as_ref().map(|sites| (sites, actor))))
+        Some(Cover(known[name].1.as_ref().map(|sites| (sites, actor, emitter.sweat))))
     }
 }
 
 impl Cover<'_> {
     fn give_to(self, gpu: &mut Gpu, source: &mut Source) -> Result<()> {
         match self.0 {
-            Some((sites, actor)) => source.place_surface(gpu, sites, &actor.nodes)?,
+            Some((sites, actor, is_sweat)) => {
+                source.throttle =
+                    if is_sweat { 1.0 - actor.skin().map_or(0.0, |own| own.sweat) } else { source.throttle };
+                source.place_surface(gpu, sites, &actor.nodes)?;
+            }
             None => source.lift_surface(),
         }
         Ok(())
@@ -61,7 +95,11 @@ impl EffectSettings {
                 .try_for_each(|own| actors.holder(own).map(drop))
                 .map_err(|error| error.under(&["attach"]).under(&tables))?;
             if let Some(name) = &own.model {
-                let sites = Sites::on(actors.get(actors.find(name).map_err(|error| error.under(&tables))?)?.model());
+                let actor = actors.get(actors.find(name).map_err(|error| error.under(&tables))?)?;
+                if own.sweat && actor.skin().is_none() {
+                    return Err(SettingError::new("sweat", "needs a model that has a `skin`").under(&tables).into());
+                }
+                let sites = Sites::on(actor.model());
                 sites.ok_or_else(|| SettingError::new("model", "shows no triangle").under(&tables))?;
             }
             let unfelt = [

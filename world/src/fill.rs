@@ -44,9 +44,7 @@ impl Fill {
     pub(crate) fn node(&self, model: &Model) -> Result<usize, SettingError> {
         let is_bone =
             |index: &usize| model.skins.is_empty() || model.skins.iter().any(|skin| skin.joints.contains(index));
-        let head = (0..model.nodes.len())
-            .filter(is_bone)
-            .find(|&index| model.nodes[index].name.to_lowercase().contains("head"));
+        let head = crate::characters::head_among(model, (0..model.nodes.len()).filter(is_bone));
         match (&self.bone, head) {
             (Some(bone), _) => find_bone(model, "bone", bone),
             (None, head) => head

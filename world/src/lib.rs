@@ -7,6 +7,8 @@ mod actors;
 mod animation;
 mod bones;
 mod carving;
+mod characters;
+mod checkpoints;
 mod coast;
 mod destruction;
 mod drapery;
@@ -17,8 +19,10 @@ mod floats;
 mod landscape;
 mod lighting;
 mod media;
+mod mood;
 mod mount;
 mod outdoors;
+mod presets;
 mod scene;
 mod scenery;
 mod script;
@@ -30,17 +34,21 @@ mod world;
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
 pub use carving::{CarveKind, Cutting, PortalSettings};
+pub use characters::{CharacterLighting, RigPush};
+pub use checkpoints::Checkpoints;
 pub use destruction::{Breakage, Destruction, DestructionSettings};
 use diptych_assets::SettingError;
 pub use effects::{EffectSettings, Effects};
 pub use fill::Fill;
 pub use lighting::{CapsuleShadows, CapsuleVolume, Lamp, LightUnit, ModelLighting, Variation};
+pub use mood::{LevelVolume, Overrides};
 pub use mount::Mount;
+pub use presets::Presets;
 pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,
     LoadedScene, ModelSettings, PictureAllowance, Scale, SceneSettings, SceneSource, Viewpoint,
 };
-pub use script::{Ease, Key, KeyValue, Shot};
+pub use script::{Ease, Event, Fired, Key, KeyValue, Shot, Track};
 pub use state::SavedState;
 pub use world::World;
 
@@ -97,5 +105,6 @@ fn find<'a>(key: &str, what: &str, wanted: &str, names: impl Iterator<Item = &'a
 }
 
 fn find_bone(model: &diptych_assets::Model, key: &str, wanted: &str) -> Result<usize, SettingError> {
-    find(key, "bone", wanted, model.nodes.iter().map(|node| node.name.as_str()))
+    let found = diptych_assets::setting::find_word("bone", wanted, model.nodes.iter().map(|node| node.name.as_str()));
+    found.map_err(|problem| SettingError::new(key, problem))
 }

@@ -53,6 +53,16 @@ impl SavedState {
         self.frame
     }
 
+    /// Roughly the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let numbers = self
+            .grids
+            .values()
+            .map(|own| own.values.len())
+            .chain(self.actors.iter().map(|own| own.wetness.len() + 256));
+        (1 << 18) + 4 * numbers.sum::<usize>()
+    }
+
     /// Writes a file: one line that gives the version, then CBOR.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {

@@ -108,7 +108,7 @@ pub enum Shape {
     Glider {},
     /// A clothed, skinned person 1.75 m tall who faces +z, with the clips `idle`, `wade`, `wave` and `run`.
     Figure {},
-    /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`, or `dance`.
+    /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`, or `dance` and `idle`.
     Fighter {
         /// Which.
         #[serde(default)]

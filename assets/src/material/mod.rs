@@ -54,6 +54,12 @@ macro_rules! material {
             pub blend_by: BlendBy,
             /// What [`Model::planted`](crate::Model::planted) has left for the vertices to move by.
             pub growth: Option<crate::Growth>,
+            /// The name of the scene's shader that changes it.
+            pub shader: Option<String>,
+            /// The name of the scene's cube map that it mirrors, in place of its surroundings.
+            pub cube: Option<String>,
+            /// Whether it is simple foliage, which is drawn once and shaded on the screen.
+            pub deferred: bool,
             /// Indexed by [`MapKind`].
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
@@ -62,7 +68,7 @@ macro_rules! material {
         impl Default for Material {
             fn default() -> Self {
                 let (name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps) = Default::default();
-                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps, $($field: $default),+ }
+                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps, shader: None, cube: None, deferred: false, $($field: $default),+ }
             }
         }
 
@@ -166,6 +172,10 @@ material! {
     Translucency, translucency: f32 = 0.0;
     /// Within so many metres of a terrain, it takes on that ground's look.
     GroundBlend, ground_blend: f32 = 0.0;
+    /// The metres that light travels under its surface, as in wax or jade.
+    Subsurface, subsurface: f32 = 0.0;
+    /// From 0 to 1, for the after-light stage to read.
+    Value, value: f32 = 0.0;
     /// The seconds in which soaked cloth dries.
     Drying, drying: f32 = 15.0;
 }

@@ -20,6 +20,8 @@ pub struct MaterialSettings {
     pub roughness: Option<f32>,
     /// Below 1, what is behind shows through.
     pub opacity: Option<f32>,
+    /// Makes it a cut-out, which is absent where its alpha is below this.
+    pub cutoff: Option<f32>,
     /// How brightly it glows, in nits: in its emissive colour if it has one, else in its base colour.
     pub glow: Option<f32>,
     /// Whether back faces are drawn.
@@ -76,6 +78,16 @@ pub struct MaterialSettings {
     pub ground_blend: Option<f32>,
     /// How it finds its gap to that terrain.
     pub blend_by: Option<BlendBy>,
+    /// The metres that light travels under its surface, as in wax or jade.
+    pub subsurface: Option<f32>,
+    /// From 0 to 1, for the after-light stage to read.
+    pub value: Option<f32>,
+    /// The one of the scene's `shaders` that changes it.
+    pub shader: Option<String>,
+    /// The one of the scene's `cubes` that it mirrors, in place of its surroundings.
+    pub cube: Option<String>,
+    /// Whether it is simple foliage, which is drawn once and shaded on the screen.
+    pub deferred: Option<bool>,
     /// The seconds in which soaked cloth dries.
     pub drying: Option<f32>,
     /// The length of loose threads at its open edges, in the mesh's own units.
@@ -91,6 +103,9 @@ impl MaterialSettings {
         self.set_colors(material)?;
         material.double_sided = self.double_sided.unwrap_or(material.double_sided);
         material.blend_by = self.blend_by.unwrap_or(material.blend_by);
+        material.shader = self.shader.clone().or(material.shader.take());
+        material.cube = self.cube.clone().or(material.cube.take());
+        material.deferred = self.deferred.unwrap_or(material.deferred);
         material.unlit = self.unlit.unwrap_or(material.unlit);
         material.cancel_exposure = self.cancel_exposure.unwrap_or(material.cancel_exposure);
         material.shading = self.shading.or(self.puddles.map(|_| Shading::Puddle)).or(material.shading);
@@ -101,6 +116,8 @@ impl MaterialSettings {
                 own => own,
             };
         }
+        setting::each_within("cutoff", self.cutoff, 0.0..=1.0)?;
+        material.alpha = self.cutoff.map_or(material.alpha, AlphaMode::Mask);
         if self.glow.is_some() && material.emissive.max_element() <= 0.0 {
             material.emissive = material.base_color.truncate();
         }
@@ -144,6 +161,8 @@ impl MaterialSettings {
             ("backlight", self.backlight, 0.0..=100.0, &mut material.backlight),
             ("translucency", self.translucency, 0.0..=1.0, &mut material.translucency),
             ("ground_blend", self.ground_blend, 0.0..=100.0, &mut material.ground_blend),
+            ("subsurface", self.subsurface, 0.0..=0.1, &mut material.subsurface),
+            ("value", self.value, 0.0..=1.0, &mut material.value),
             ("drying", self.drying, 0.1..=1e6, &mut material.drying),
         ];
         for (key, given, range, own) in numbers {

@@ -49,7 +49,7 @@ impl Material {
         ];
         let suited = suited.into_iter().find(|&(suits, _)| suits).map_or(Shading::Plain, |(_, shading)| shading);
         let settled = self.shading.map(|own| if own == Shading::Simple { suited } else { own });
-        settled.map(|own| if self.is_of_landscape() { Shading::Physical } else { own })
+        settled.map(|own| if self.outgrows_simple() { Shading::Physical } else { own })
     }
 
     /// Puts a share of the base map under water, the darkest of each hollow first.
@@ -76,11 +76,12 @@ impl Material {
 
     /// Whether it is lit by the simple model.
     pub fn is_simple(&self) -> bool {
-        self.shading.is_some_and(|own| own != Shading::Physical) && !self.is_of_landscape()
+        self.shading.is_some_and(|own| own != Shading::Physical) && !self.outgrows_simple()
     }
 
     /// Whether it has what the simple model has no room for.
-    pub(crate) fn is_of_landscape(&self) -> bool {
-        self.growth.is_some() || self.translucency > 0.0 || self.ground_blend > 0.0
+    pub(crate) fn outgrows_simple(&self) -> bool {
+        let is_own = self.shader.is_some() || self.cube.is_some() || self.deferred;
+        self.growth.is_some() || self.translucency > 0.0 || self.ground_blend > 0.0 || is_own
     }
 }

@@ -158,6 +158,24 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
     "tracks" without ["models.ball.wake=false", "snow.sparkle=0", "snow.drifts=0"];
     "sand" without ["models.ball.wake=false", "terrains.beach.layers.sand.soft"];
     "carving" without ["models.niche", "models.window", "portals.door.tilt", "portals.door.perspective=0", "portals.door.opening"];
+    "corners" without ["post.occlusion", "post.reflections", "models.wax.material.subsurface", "models.jade.material.subsurface"];
+    "lens" without ["shots.pan.set", "post.depth_of_field", "post.motion_blur", "grades"];
+    "decals" without [
+        "decals.seal.characters", "decals.hole.parallax", "decals.hole.normal_scale=0", "decals.poster.mode", "decals.spill.fade=0",
+    ];
+    "shafts" without [
+        "volumetric_fog.sun=0", "volumetric_fog.patchiness", "lights.beam.shadow=false", "height_fog.vertical_density", "height_fog.start",
+        "height_fog.gamma", "height_fog.band", "height_fog.direction", "volumes",
+    ];
+    "retouch" without [
+        "after_light.outline", "after_light.visibility.sun=0", "after_light.visibility.hidden", "after_light.lights", "shaders.bands.displacement",
+        "models.wall.material.value", "passes.dapple", "passes.hatch", "passes.distance", "passes.vignette",
+    ];
+    "face" without [
+        "rigs.day.sun_color", "rigs.day.rim", "rigs.day.probe", "rigs.day.fill", "characters.pushes", "models.hero.materials",
+        "models.hero.skin.subsurface=0", "models.hero.skin.blush=0", "models.hero.skin.sweat=0",
+    ];
+    "hedge" without ["models.near.materials", "models.far.materials"];
     "toon" without ["sky.style", "sky.low.cover=0"];
     "cumulus" without [
         "sky.clouds.near",

@@ -47,7 +47,8 @@ fn root_module() -> ModulePath {
 
 impl Shader {
     fn text_at(&self, path: &str) -> Option<Cow<'static, str>> {
-        let held = std::iter::once(&self.root).chain(&self.imports).find(|file| file.path == path).cloned();
+        let mut all = std::iter::once(&self.root).chain(&self.imports).chain(self.aliases.iter().map(|own| &own.1));
+        let held = all.find(|file| file.path == path).cloned();
         held.or_else(|| ShaderFile::read(Path::new(path)).ok()).map(|file| file.text)
     }
 
@@ -57,7 +58,7 @@ impl Shader {
         }
         let name = module.components.join("/");
         let held = self.imports.iter().find(|file| Path::new(&*file.path).file_stem() == Some(name.as_ref()));
-        held.cloned().or_else(|| {
+        self.aliases.iter().find(|own| own.0 == name).map(|own| &own.1).or(held).cloned().or_else(|| {
             let stem = self.folder.as_ref()?.join(&name);
             ["wesl", "wgsl"].iter().find_map(|extension| ShaderFile::read(&stem.with_extension(extension)).ok())
         })

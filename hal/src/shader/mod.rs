@@ -51,6 +51,7 @@ macro_rules! shader_file {
 pub struct Shader {
     root: ShaderFile,
     imports: Vec<ShaderFile>,
+    aliases: Vec<(&'static str, ShaderFile)>,
     folder: Option<PathBuf>,
     flags: Vec<String>,
     grids: Vec<(String, GridKind)>,
@@ -62,7 +63,7 @@ impl Shader {
     /// A shader whose entry points are in `root`.
     pub fn new(root: ShaderFile) -> Self {
         let (imports, folder, flags, grids, blocks) = Default::default();
-        Self { root, imports, folder, flags, grids, blocks, outputs: 1 }
+        Self { root, imports, aliases: Vec::new(), folder, flags, grids, blocks, outputs: 1 }
     }
 
     /// Reads the root from disk. `import package::name` then also finds `name.wesl` or `name.wgsl` beside it.
@@ -76,6 +77,17 @@ impl Shader {
     pub fn imports(mut self, files: impl IntoIterator<Item = ShaderFile>) -> Self {
         self.imports.extend(files);
         self
+    }
+
+    /// Makes a file available as `package::<name>`, whatever it is called.
+    pub fn import_as(mut self, name: &'static str, file: ShaderFile) -> Self {
+        self.aliases.push((name, file));
+        self
+    }
+
+    /// Has `import package::name` also find `name.wesl` or `name.wgsl` in a folder.
+    pub fn searching(self, folder: Option<&Path>) -> Self {
+        Self { folder: folder.map(Path::to_path_buf), ..self }
     }
 
     /// Sets a condition for `@if(NAME)`. One never set is false.

@@ -30,6 +30,9 @@ struct Varyings {
 struct Out {
     @location(0) color: vec4f,
     @if(PREPASS) @location(1) distance: vec4f,
+    @if(WIDE && !PREPASS) @location(1) second: vec4f,
+    @if(WIDE) @location(2) third: vec4f,
+    @if(WIDE) @location(3) fourth: vec4f,
     @if(COPIES || CLEARS) @builtin(frag_depth) depth: f32,
 }
 

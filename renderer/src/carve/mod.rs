@@ -56,14 +56,17 @@ enum Step {
     CopyOut,
 }
 
-/// A step, the purpose of its pass, and whether the mesh is mirrored.
-type Key = (Step, Purpose, bool);
+/// A step, the purpose of its pass, whether that has all four targets, and whether the mesh is mirrored.
+type Key = (Step, Purpose, bool, bool);
 
-fn compile(gpu: &mut Gpu, (step, purpose, clockwise): Key) -> diptych_hal::Result<Pipeline> {
+fn compile(gpu: &mut Gpu, (step, purpose, is_wide, clockwise): Key) -> diptych_hal::Result<Pipeline> {
     let [vertices, instances] = Meshes::OUTLINE;
-    let covering = PipelineDesc { write_mask: [false; 4], ..purpose.pipeline() };
-    let backs =
-        PipelineDesc { cull: Cull::Front, clockwise, ..purpose.pipeline().vertices(vertices).instances(instances) };
+    let covering = PipelineDesc { write_mask: [false; 4], ..purpose.widened(is_wide) };
+    let backs = PipelineDesc {
+        cull: Cull::Front,
+        clockwise,
+        ..purpose.widened(is_wide).vertices(vertices).instances(instances)
+    };
     let unseen = PipelineDesc { write_mask: [false; 4], ..backs.clone() };
     let changing = |front, back| Stencil { front, back, ..Stencil::IGNORED };
     let desc = match step {
@@ -83,6 +86,7 @@ fn compile(gpu: &mut Gpu, (step, purpose, clockwise): Key) -> diptych_hal::Resul
         ("CLEARS", matches!(step, Step::Clear | Step::ClearDoorway)),
         ("DOORWAY", matches!(step, Step::ClearDoorway | Step::ShowBeyond)),
         ("BEYOND", step == Step::ShowBeyond),
+        ("WIDE", is_wide),
         (purpose.flag(), true),
     ];
     let root = shader(shader_file!("carve.wesl"), gpu.capabilities()).block::<Doorway>();
@@ -111,15 +115,16 @@ pub(crate) struct Carver {
 }
 
 impl Carver {
-    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, purpose: Purpose) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, purpose: Purpose, is_wide: bool) -> Result<()> {
         self.cubes.forget_unused(gpu);
         for instance in scene.instances {
             let Carving::Cuts(carve) = instance.carving else { continue };
             if let Carve::Portal(portal) = carve {
                 self.cubes.require(gpu, portal)?;
             }
-            let of_mesh = steps(carve).iter().flat_map(|&step| [false, true].map(|mirrored| (step, purpose, mirrored)));
-            for key in of_mesh.chain([Step::CopyIn, Step::CopyOut].map(|step| (step, purpose, false))) {
+            let of_mesh =
+                steps(carve).iter().flat_map(|&step| [false, true].map(|mirrored| (step, purpose, is_wide, mirrored)));
+            for key in of_mesh.chain([Step::CopyIn, Step::CopyOut].map(|step| (step, purpose, is_wide, false))) {
                 self.pipelines.require(key, || compile(gpu, key))?;
             }
         }
@@ -144,7 +149,7 @@ impl Carver {
         ) -> PassRecorder<'f, 'g> {
             canvas.enter(colors.iter().fold(pass, |pass, &own| pass.color(own, load)).depth(depth.0, depth.1))
         }
-        let mut loads = [Load::ZERO, depth];
+        let (mut loads, is_wide) = ([Load::ZERO, depth], colors.len() == 4);
         if let Some((window, _)) =
             meshes.cuts.seen_by(&canvas.view.sight()).and_then(|own| canvas.view.window_on(&own, canvas.size))
         {
@@ -155,7 +160,7 @@ impl Carver {
             );
 
             let (marked, copy) = (frame.transient(Format::DepthStencil, canvas.size), |step| {
-                *self.pipelines.get(&(step, purpose, false))
+                *self.pipelines.get(&(step, purpose, is_wide, false))
             });
             let label = |model: &str| Label { model: model.into(), material: "carving".into() };
             let mut pass =
@@ -179,7 +184,7 @@ impl Carver {
                         meshes.draw(&mut pass, purpose, |_| true);
                     }
                     meshes.outline(pass.label(|| label(instance.name)), index, |mirrored| {
-                        *self.pipelines.get(&(step, purpose, mirrored))
+                        *self.pipelines.get(&(step, purpose, is_wide, mirrored))
                     });
                 }
             }

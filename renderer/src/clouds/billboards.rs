@@ -12,7 +12,7 @@ use super::marched::{EROSION, SOLID};
 use super::shape::Recipe;
 use super::voxels::Voxels;
 use crate::canvas::Canvas;
-use crate::particles::upload_multiplied;
+use crate::depot::{self, Encoding};
 use crate::shaders::{Variants, shader};
 
 /// The cells of a shape that a picture is baked from, across it and into it.
@@ -96,7 +96,7 @@ impl Billboards {
                 let desc = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
                 gpu.create_pipeline(&root.flag("BAKED", is_baked), &desc)
             })?;
-            self.faces.push((face.clone(), upload_multiplied(gpu, "cloud billboards", &image)?));
+            self.faces.push((face.clone(), depot::upload(gpu, "cloud billboards", &image, Encoding::Color)?));
         }
         self.faces.sort_unstable_by_key(|own| faces.iter().position(|face| *face == own.0));
         Ok(())

@@ -191,6 +191,11 @@ impl Environment {
         (&self.panorama, self.ambience.scale, Mat3::from_rotation_y(self.ambience.turn * std::f32::consts::TAU))
     }
 
+    /// What brings the mean of that cube's texels to 1.
+    pub(crate) fn gain_to_unit_mean(&self) -> f32 {
+        self.unit.scale / luminance(self.unit.harmonics.0[0]).max(1e-20)
+    }
+
     /// Its cube for reflections, and what multiplies that.
     pub(crate) fn upload_reflections(&self, gpu: &mut Gpu) -> diptych_hal::Result<(Texture, f32)> {
         let format = hdr::format(gpu.capabilities());

@@ -76,7 +76,7 @@ impl Lamps {
         if self.bulbs.is_none() && scene.lights.iter().any(has_bulb) {
             self.bulbs = Some(Bulbs::compile(gpu)?);
         }
-        if plan.regime.has_volumes() { self.volumes.prepare(gpu, plan.regime) } else { Ok(()) }
+        if plan.regime.has_volumes() { self.volumes.prepare(gpu, plan.regime.for_light()) } else { Ok(()) }
     }
 
     pub fn send(&self, frame: &mut Frame, scene: &Scene, plan: &LampPlan) -> LampMaps {

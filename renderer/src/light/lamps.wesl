@@ -7,7 +7,9 @@ import package::pcf::{in_atlas, lamp_texel_size};
 
 @group(0) @binding(15) var lamp_table: texture_2d<f32>;
 
-@if(TILES) const MOST_LAMPS: i32 = 4;
+@if(TILES && !RIGGED) const MOST_LAMPS: i32 = 4;
+// The other two slots are for a character's own lights.
+@if(TILES && RIGGED) const MOST_LAMPS: i32 = 2;
 @if(!TILES) const MOST_LAMPS: i32 = 4096;
 
 // What one light brings to a point that faces it.

@@ -105,7 +105,9 @@ fn arriving(light: PackedLight, position: vec3f) -> vec4f {
     let squared = max(dot(offset, offset), 1e-12);
     let toward = offset * inverseSqrt(squared);
     let reach = squared * light.inverse_range * light.inverse_range;
-    var share = saturate(1.0 - reach * reach) / squared;
+    @if(!LIGHTS_FOG) var share = saturate(1.0 - reach * reach) / squared;
+    // A cell of fog would flash as its middle passed by a light.
+    @if(LIGHTS_FOG) var share = saturate(1.0 - reach * reach) / (squared + 0.1);
     if light.cone_scale > 0.0 {
         let cone = saturate(dot(toward, light.toward) * light.cone_scale + light.cone_offset);
         share *= cone * cone;

@@ -2,6 +2,8 @@
 
 use diptych_hal::Shader;
 
+use crate::mist::Fogs;
+
 /// Where a pixel finds its point and spot lights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Source {
@@ -26,6 +28,11 @@ pub(crate) struct Regime {
     pub has_mask: bool,
     pub is_baked: bool,
     pub has_rooms: bool,
+    /// Whether the pre-pass writes motion and marks, whether opaque surfaces write the ledger, and whether they read decals.
+    pub has_marks: bool,
+    pub has_ledger: bool,
+    pub has_decals: bool,
+    pub fogs: Fogs,
 }
 
 impl Regime {
@@ -34,7 +41,7 @@ impl Regime {
     }
 
     pub fn has_prepass(self) -> bool {
-        self.has_mask || self.has_volumes()
+        self.has_mask || self.has_marks || self.has_volumes()
     }
 
     /// A frame's regime for one surface, which may be among those of the depth pre-pass.
@@ -47,7 +54,13 @@ impl Regime {
         };
         let loops = source != Source::Buffers;
         let (has_shadows, has_functions) = (self.has_shadows && loops, self.has_functions && loops);
-        Self { source, has_shadows, has_functions, has_mask: self.has_mask && is_on_screen, ..self }
+        let (has_mask, has_decals) = (self.has_mask && is_on_screen, self.has_decals && is_on_screen);
+        Self { source, has_shadows, has_functions, has_mask, has_decals, ..self.for_light() }
+    }
+
+    /// Less all that only the meshes themselves heed.
+    pub fn for_light(self) -> Self {
+        Self { has_marks: false, has_ledger: false, has_decals: false, fogs: Fogs::default(), ..self }
     }
 
     pub fn flag(self, shader: Shader) -> Shader {
@@ -61,7 +74,10 @@ impl Regime {
             ("SCREEN_MASK", self.has_mask),
             ("BAKED", self.is_baked),
             ("ROOMS", self.has_rooms),
+            ("MARKS", self.has_marks),
+            ("LEDGER", self.has_ledger),
+            ("DECALS", self.has_decals),
         ];
-        flags.into_iter().fold(shader, |shader, (flag, on)| shader.flag(flag, on))
+        flags.into_iter().fold(self.fogs.flag(shader), |shader, (flag, on)| shader.flag(flag, on))
     }
 }

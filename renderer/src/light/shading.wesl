@@ -1,9 +1,12 @@
 // The light that leaves a surface toward the eye, through whichever of glTF's layers it has.
 
 import package::brdf::{MIN_ROUGHNESS, PI, fibre_lobe, grazing, lobe, stretched_lobe};
-@if(BAKED) import package::baked::{ambient_light, environment_light};
-@if(!BAKED) import package::lighting::{ambient_light, environment_light};
-import package::lighting::{PackedLight, arriving, is_past_list, lighting, reflectance};
+import package::entries::{noted_indirect, noted_mirrored};
+import package::hdr::luminance;
+import package::indirect::{ambient_light, environment_light};
+@if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
+import package::lighting::{PackedLight, arriving, grazed, is_past_list, lighting, reflectance};
+import package::persona::persona;
 import package::view::{normalize_or, unit};
 
 const COAT_F0: f32 = 0.04;
@@ -69,8 +72,8 @@ fn off_coat(surface: Surface) -> f32 {
     return surface.coat * mix(COAT_F0, 1.0, grazing(facing_of(surface.coat_normal, surface.to_eye)));
 }
 
-// For each lux from one direction.
-fn reflected(surface: Surface, toward: vec3f) -> vec3f {
+// What it sends to the eye of so many lux from one direction.
+fn reflected(surface: Surface, toward: vec3f, lux: vec3f) -> vec3f {
     let lit = saturate(dot(surface.normal, toward));
     let half = unit(toward + surface.to_eye);
     let rise = grazing(dot(half, toward));
@@ -81,7 +84,9 @@ fn reflected(surface: Surface, toward: vec3f) -> vec3f {
         fresnel = mix(fresnel, surface.film.rgb, surface.film.a);
         lost = mix(lost, strongest(surface.film.rgb), surface.film.a);
     }
-    var light = lit * (surface.diffuse * (1.0 / PI - lost * (1.0 / PI)) + fresnel * base_lobe(surface, toward, half, lit));
+    let highlight = fresnel * base_lobe(surface, toward, half, lit);
+    @if(SCATTERS) noted_mirrored += vec4f(lux * highlight * lit, 0.0);
+    var light = lit * (surface.diffuse * (1.0 / PI - lost * (1.0 / PI)) + highlight);
     @if(LEAF) light += surface.passed * (saturate(-dot(surface.normal, toward)) * (1.0 / PI));
     @if(TRANSMISSION) {
         // A light behind a thin wall shows as its mirror image would before it.
@@ -99,14 +104,19 @@ fn reflected(surface: Surface, toward: vec3f) -> vec3f {
         let spread = lobe(surface.coat_roughness, surface.coat_normal, half, facing_of(surface.coat_normal, surface.to_eye), on_coat);
         light = mix(light, vec3f(on_coat * spread), off_coat(surface));
     }
-    return light;
+    return light * lux;
+}
+
+fn sun_color() -> vec3f {
+    @if(RIGGED) return persona.sun;
+    @if(!RIGGED) return lighting.lights[0].color;
 }
 
 // `sunlit` is the share of the sun that reaches the surface.
 fn direct_light(surface: Surface, sunlit: f32) -> vec3f {
     var sum = vec3f(0.0);
     if sunlit > 0.0 {
-        sum = lighting.lights[0].color * sunlit * reflected(surface, lighting.lights[0].toward);
+        sum = reflected(surface, lighting.lights[0].toward, sun_color() * sunlit);
     }
     for (var index = 1u; index < 35u; index++) {
         if is_past_list(lighting.lights[index].inverse_range) {
@@ -120,9 +130,30 @@ fn direct_light(surface: Surface, sunlit: f32) -> vec3f {
 fn from_light(surface: Surface, light: PackedLight) -> vec3f {
     let share = arriving(light, surface.position);
     if share.w > 0.0 {
-        return light.color * share.w * reflected(surface, share.xyz);
+        return reflected(surface, share.xyz, light.color * share.w);
     }
     return vec3f(0.0);
+}
+
+// That of the table's lights. `normal` is the triangle's, and `masked` the screen's mask.
+@if(LAMP_LOOP)
+fn lamplight(surface: Surface, normal: vec3f, masked: vec4f, backlight: f32) -> vec3f {
+    let near = lamps_near(surface.position);
+    var sum = vec3f(0.0);
+    var widened = surface;
+    for (var nth = 0; nth < MOST_LAMPS; nth++) {
+        let own = nth_arrival(nth, near, surface.position, normal, masked);
+        if own.min_roughness < 0.0 {
+            break;
+        }
+        if any(own.light > vec3f(0.0)) {
+            widened.roughness = max(surface.roughness, own.min_roughness);
+            @if(CLEARCOAT) widened.coat_roughness = max(surface.coat_roughness, own.min_roughness);
+            sum += reflected(widened, own.toward, own.light);
+            @if(BACKLIT) sum += own.light * (grazed(surface.normal, surface.to_eye, own.toward) * backlight);
+        }
+    }
+    return sum;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
@@ -155,18 +186,25 @@ fn indirect_light(surface: Surface, open: f32) -> vec3f {
         specular = mix(specular, film, surface.film.a);
         lost = mix(lost, strongest(film), surface.film.a);
     }
-    var light = open * (specular * base_mirrored(surface) + (surface.diffuse - lost * surface.diffuse) * ambient_light(surface.normal));
+    let mirror = specular * base_mirrored(surface);
+    var light = open * (mirror + (surface.diffuse - lost * surface.diffuse) * ambient_light(surface.normal));
+    @if(LEDGER) var reflection = vec4f(mirror * open, luminance(specular));
     @if(LEAF) light += open * surface.passed * ambient_light(-surface.normal);
     @if(TRANSMISSION) light += (1.0 - lost) * surface.tint * surface.behind;
     @if(SHEEN) {
         let gathered = environment_light(reflect(-surface.to_eye, surface.normal), 0.5 + 0.5 * surface.sheen_roughness);
+        @if(LEDGER) reflection *= under_sheen(surface);
         light = light * under_sheen(surface) + surface.sheen * gathered * (open * reflectance(facing, surface.sheen_roughness).z);
     }
     @if(CLEARCOAT) {
         let coat_table = reflectance(facing_of(surface.coat_normal, surface.to_eye), surface.coat_roughness);
         let share = surface.coat * (COAT_F0 * coat_table.x + coat_table.y);
+        @if(LEDGER) reflection *= 1.0 - share;
         light = mix(light, open * mirrored(surface.coat_normal, surface.to_eye, surface.coat_roughness), share);
     }
+    @if(LEDGER) noted_indirect = vec4f(light, noted_indirect.a);
+    @if(LEDGER && !SCATTERS) noted_mirrored = reflection;
+    @if(SCATTERS) noted_mirrored += vec4f(reflection.rgb, 0.0);
     return light;
 }
 

@@ -51,7 +51,9 @@ impl Volumes {
         let mut pass = canvas.enter(pass.depth(canvas.depth, Load::Keep));
         if !volumes.is_empty() {
             let stream = pass.elements(&volumes);
-            pass.pipeline(*self.0.get(&plan.regime)).bind(1, &surfaces.with(None::<Texture>)).vertices(0, stream);
+            pass.pipeline(*self.0.get(&plan.regime.for_light()))
+                .bind(1, &surfaces.with(None::<Texture>))
+                .vertices(0, stream);
             pass.draw(0..6, 0..volumes.len() as u32);
         }
         [diffuse, specular]

@@ -36,6 +36,9 @@ pub struct Draw {
     pub(super) instance: usize,
     pub(super) model: ModelId,
     pub(super) part: usize,
+    pub(super) node: usize,
+    pub(super) skin: Option<usize>,
+    is_character: bool,
     /// Among the part's levels, and the scale that that goes by.
     pub(super) rank: u32,
     pub(super) scale: f32,
@@ -75,6 +78,10 @@ impl Draw {
 
     pub(super) fn serves(&self, purpose: Purpose) -> bool {
         self.variant.serves(purpose) && (self.is_seen || matches!(purpose, Purpose::Shadow | Purpose::Silhouette))
+    }
+
+    pub fn shows_when_hidden(&self) -> bool {
+        self.is_character && !self.is_carried()
     }
 
     pub fn is_terrain(&self) -> bool {
@@ -217,7 +224,8 @@ impl Draws {
         self.add(model, showing, instance, None, None);
         for draw in &mut self.list[first..] {
             (draw.bounds, draw.core, draw.ground) = (tile.bounds, tile.bounds, ground);
-            draw.variant = Variant { terrain: true, masked: tile.has_holes, white: true, ..draw.variant };
+            draw.variant =
+                Variant { terrain: true, masked: tile.has_holes, white: true, traced: false, ..draw.variant };
             self.rows[draw.rows.start][0] = tile.instance;
         }
     }
@@ -325,7 +333,24 @@ impl Draws {
             let wetness = instance.wetness.filter(|_| part.variant.shading == Shading::Cloth).map(|own| own.map().0);
             let (filled, wet) = (instance.fill.is_some(), wetness.is_some());
             let lining = matches!(instance.carving, Carving::Cuts(_));
-            let shading = if lining { Shading::Physical } else { part.variant.shading };
+            let (rigged, traced) = (instance.character.is_some_and(|own| own.light.is_some()), cargo.is_none());
+            let shading = if lining || rigged { Shading::Physical } else { part.variant.shading };
+            let foliage = part.variant.foliage.filter(|_| material.is_none() && instance.character.is_none());
+            let variant = Variant {
+                mirrored,
+                uneven,
+                layers,
+                filled,
+                wet,
+                carriage,
+                lining,
+                shading,
+                rigged,
+                traced,
+                foliage,
+                ..part.variant
+            };
+            let skin = instance.character.and_then(|own| own.skin).filter(|own| own.1.has(part.material));
             self.list.push(Draw {
                 role: if showing.is_prop { instance.role.max(Role::Prop) } else { instance.role },
                 owner: instance.holder.unwrap_or(index),
@@ -343,7 +368,10 @@ impl Draws {
                 part: showing.part,
                 rank,
                 scale,
-                variant: Variant { mirrored, uneven, layers, filled, wet, carriage, lining, shading, ..part.variant },
+                variant: skin.map_or(variant, |own| variant.as_skin(own.0)),
+                node: showing.node,
+                skin: showing.skin,
+                is_character: instance.is_character,
                 rows: first..self.rows.len(),
                 pipelines: Default::default(),
                 bones: None,

@@ -54,6 +54,8 @@ struct Material {
     rim_gloss: f32,
     translucency: f32,
     ground_blend: f32,
+    // See `marks.wesl`.
+    marks: u32,
     // And the rows that take both sets of texture coordinates to those of most maps, and of the occlusion map.
     shared_offsets: vec4f,
     shared_rows: array<vec4f, 2>,

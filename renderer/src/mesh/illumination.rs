@@ -13,6 +13,9 @@ pub(crate) struct Illumination {
     pub baked: Option<Arc<Baked>>,
     pub soil: Option<crate::landscape::Soil>,
     pub has_cuts: bool,
+    /// The live one.
+    pub sun: Option<crate::Light>,
+    pub time: f64,
 }
 
 impl Illumination {

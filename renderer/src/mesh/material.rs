@@ -49,7 +49,7 @@ block! {
         rim_gloss: f32,
         translucency: f32,
         ground_blend: f32,
-        _before_offsets: f32,
+        marks: u32,
         shared_offsets: Vec4,
         shared_rows: [Vec4; 2],
         occlusion_rows: [Vec4; 2],
@@ -161,7 +161,22 @@ impl Materials {
     }
 }
 
+/// The greatest ID of an object. Terrains, debris and particles have it.
+pub const MAX_ID: u16 = 0x7fff;
+
+/// As `marks.wesl` reads them.
+pub fn marks(id: u16, is_character: bool, value: f32, subsurface: f32) -> u32 {
+    const DEEPEST: f32 = 0.1;
+    let [value, subsurface] = [value, (subsurface / DEEPEST).sqrt()].map(|own| u32::from((own * 255.0).round() as u8));
+    u32::from(id.clamp(1, MAX_ID)) | u32::from(is_character) << 15 | value << 16 | subsurface << 24
+}
+
 impl Material {
+    /// The same on one instance, for a group, whose draws carry no marks of their own.
+    pub fn marked(self, instance: &crate::Instance) -> Self {
+        Self { marks: self.marks & !0xffff | marks(instance.id, instance.is_character, 0.0, 0.0), ..self }
+    }
+
     /// Files and splines can leave any number out of range, so those that could give NaN are clamped.
     pub fn of(material: &assets::Material) -> Self {
         let placement = |map: &Option<Map>| {
@@ -221,7 +236,7 @@ impl Material {
             rim_gloss: (1.0 - roughness).powi(2).max(f0.y),
             translucency: material.translucency.clamp(0.0, 1.0),
             ground_blend: material.ground_blend.clamp(1e-6, 1e6),
-            _before_offsets: 0.0,
+            marks: marks(MAX_ID, false, material.value, material.subsurface),
             growth: growth.unwrap_or_default(),
             shared_offsets: Vec4::new(shared_offset.x, shared_offset.y, occlusion_offset.x, occlusion_offset.y),
             shared_rows,

@@ -1,19 +1,31 @@
 @if(BAKED) import package::baked::take_bake;
-import package::factors::material;
+import package::entries::{Shaded, noted_base, noted_indirect, noted_mirrored, shaded};
+import package::factors::{material, placed};
 @if(INDEXED) import package::factors::take_material;
+import package::given::given;
 @if(HOLES) import package::ground::is_hole;
 import package::hdr::storable;
-@if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
 import package::lighting::{arriving, authored, clarity, grazed, is_past_list, lighting};
+import package::look::{Corner, Look};
 @if(PREPASS || IMPOSTOR) import package::maps;
 import package::mark::{lifted, mark};
+import package::marks::{pack_marks, unpack_marks};
+import package::mist::fogged;
+import package::motion::{last_world_to_clip, motion_since, pack_leaf, pack_motion};
 import package::object::object;
+import package::painted::{painted_color, painted_finish, painted_normal};
+import package::persona::{persona, rim_light};
 @if(SCREEN_MASK || BUFFERS) import package::screen::{diffuse_under, mask_under, specular_under};
-import package::shading::{Surface, direct_light, emitted, from_light, indirect_light, reflected};
+import package::shading::{Surface, direct_light, emitted, from_light, indirect_light, sun_color};
+@if(LAMP_LOOP) import package::shading::lamplight;
 import package::shadow::{in_silhouettes, outside_silhouettes, sunlit, unmasked};
+@if(SKIN) import package::skin::as_skin;
 @if(GROUNDED) import package::soil::{nearness_to_ground, soil_at};
-import package::surface::{Point, base_color, emissive, geometric_normal, occlusion, shading_normal, surface_at};
+import package::surface::{Point, base_color, geometric_normal, look_at, shading_normal, surface_at};
 @if(PREPASS) import package::surfaces::{CHARACTER, Facet, STANDARD, pack_facet};
+@if(CUSTOM) import package::user::paint;
+@if(DISPLACED) import package::user::displace;
+@if(TRACED) import package::vertex::last_rows_of;
 import package::vertex::{Vertex, before_eye, cofactors_of, light_uv, morphed, rows_of, sideways};
 @if(INDEXED) import package::vertex::material_of;
 import package::view::{normalize_or, toward_eye, unit, view};
@@ -22,17 +34,24 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @if(!SHADOW || MASKED) @location(0) uvs: vec4f,
     @if(!SHADOW || MASKED) @location(1) color: vec4f,
-    @if(!SHADOW) @location(2) position: vec3f,
-    @if(!SHADOW) @location(3) normal: vec3f,
+    @if(!SHADOW || CUSTOM) @location(2) position: vec3f,
+    @if(!SHADOW || CUSTOM) @location(3) normal: vec3f,
     @if(TANGENTS) @location(4) tangent: vec4f,
     @if(TRANSMISSION) @location(5) scale: f32,
     @if(LIGHT_MAP) @location(5) light_uv: vec2f,
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
     @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
+    // Where it was in the last picture's clip space, and see `Trace`.
+    @if(TRACED) @location(5) last_clip: vec4f,
+    @if(TRACED) @location(6) @interpolate(flat, either) trace: vec2u,
+    @if(SKIN) @location(8) unposed: vec3f,
 }
 
 // The depth of what has been carved away.
 @if(LINING) @group(3) @binding(0) var uncarved: texture_2d<f32>;
+// The marks of what is in front, and the colour that shows through it.
+@if(HIDDEN) @group(3) @binding(0) var in_front: texture_2d<f32>;
+@if(HIDDEN) @group(3) @binding(1) var<uniform> hidden_color: vec4f;
 
 @vertex
 fn place(stored: Vertex) -> Varyings {
@@ -42,6 +61,15 @@ fn place(stored: Vertex) -> Varyings {
     @if(RIBBON) let along = vec4f(in.tangent.xyz, 0.0) * rows;
     @if(RIBBON) position = before_eye(position, along);
     var out: Varyings;
+    @if(!SHADOW || CUSTOM) let cofactors = cofactors_of(rows);
+    @if(!SHADOW || CUSTOM) let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
+    @if(!SHADOW || CUSTOM) out.normal = normalize_or(in.normal.xyz * cofactors * handedness, vec3f(0.0));
+    @if(TRACED) let travel = vec4f(in.position, 1.0) * last_rows_of(in) - position;
+    @if(DISPLACED) position = displace(Corner(position, out.normal, in.uvs.xy, given.time));
+    @if(!SHADOW || CUSTOM) out.position = position;
+    @if(TRACED) out.last_clip = last_world_to_clip * vec4f(position + travel, 1.0);
+    @if(TRACED) out.trace = stored.trace;
+    @if(SKIN) out.unposed = stored.position;
     @if(INDEXED && (!SHADOW || MASKED)) out.material = material_of(in);
     out.clip = view.world_to_clip * vec4f(lifted(position), 1.0);
     // A decal must win against what it lies on, and a blended surface against its own core.
@@ -55,16 +83,37 @@ fn place(stored: Vertex) -> Varyings {
         out.color = in.color;
     }
     @if(!SHADOW) {
-        let cofactors = cofactors_of(rows);
-        let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
-        out.position = position;
-        out.normal = normalize_or(in.normal.xyz * cofactors * handedness, vec3f(0.0));
         @if(TANGENTS) out.tangent = vec4f(normalize_or(vec4f(in.tangent.xyz, 0.0) * rows, vec3f(0.0)), in.tangent.w * handedness);
         @if(TANGENTS && RIBBON) out.tangent.w = handedness;
         @if(SILHOUETTES) out.silhouettes = in_silhouettes(position);
         @if(TRANSMISSION) out.scale = length(vec4f(normalize_or(in.normal.xyz, vec3f(0.0)), 0.0) * rows);
     }
     return out;
+}
+
+// A look as a user's material leaves it.
+fn restyled(plain: Look) -> Look {
+    var look = plain;
+    @if(CUSTOM) {
+        look.time = given.time;
+        look.value = unpack_marks(pack_marks(material.marks)).value;
+        let own = paint(look);
+        look.color = saturate(own.color);
+        look.alpha = saturate(own.alpha);
+        look.normal = normalize_or(own.normal, look.normal);
+        look.roughness = saturate(own.roughness);
+        look.metallic = saturate(own.metallic);
+        look.glow = max(own.glow, vec3f(0.0));
+        look.occlusion = saturate(own.occlusion);
+        look.value = saturate(own.value);
+    }
+    return look;
+}
+
+@if(!SHADOW || MASKED)
+fn alpha_of(in: Varyings) -> f32 {
+    @if(!CUSTOM) return base_color(in.uvs).a * in.color.a;
+    @if(CUSTOM) return restyled(look_at(Point(in.position, in.uvs, mat3x3f(vec3f(0.0), vec3f(0.0), in.normal), 1.0), base_color(in.uvs) * in.color)).alpha;
 }
 
 @if(MASKED)
@@ -75,7 +124,7 @@ fn is_masked_out(in: Varyings) -> bool {
         let level = log2(max(length(fwidth(in.uvs.xy)) * 0.7 * material.growth.texels, 1.0));
         cover += material.growth.fattening * (level + 3.0 * max(level - 4.5, 0.0));
     }
-    @if(!HOLES) return base_color(in.uvs).a * in.color.a * cover < material.cutoff;
+    @if(!HOLES) return alpha_of(in) * cover < material.cutoff;
     @if(HOLES) return is_hole(in.uvs.xy);
 }
 
@@ -87,7 +136,7 @@ fn cut_out(in: Varyings) {
     @if(LINING) if in.clip.z > textureLoad(uncarved, vec2i(in.clip.xy), 0).x {
         discard;
     }
-    @if(CORE) if base_color(in.uvs).a * in.color.a < 0.99 {
+    @if(CORE) if alpha_of(in) < 0.99 {
         discard;
     }
     @if(BLENDED || TRANSMISSION || CORE) if in.position.y < view.heights.x || in.position.y > view.heights.y {
@@ -121,12 +170,26 @@ fn point_of(in: Varyings, is_front: bool) -> Point {
     return point;
 }
 
-fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
-    let point = point_of(in, is_front);
+@if(SHADE)
+fn look_of(in: Varyings, point: Point) -> Look {
+    @if(WHITE) var look = restyled(look_at(point, saturate(base_color(in.uvs))));
+    @if(!WHITE) var look = restyled(look_at(point, saturate(base_color(in.uvs) * in.color)));
+    @if(SKIN) look = as_skin(look, in.unposed, geometric_normal(point));
+    @if(DECALS && !GROUNDED) {
+        let finish = painted_finish(in.clip, vec2f(look.roughness, look.metallic));
+        look.color = painted_color(in.clip, look.color);
+        look.normal = unit(painted_normal(in.clip, look.normal, geometric_normal(point)));
+        look.roughness = finish.x;
+        look.metallic = finish.y;
+    }
+    return look;
+}
+
+fn lit(in: Varyings, point: Point, is_front: bool, look: Look) -> vec3f {
     @if(LIGHT_MAP) take_bake(point.position, geometric_normal(point), in.light_uv, is_front);
     @if(BAKED && !LIGHT_MAP) take_bake(point.position, vec3f(0.0), vec2f(0.0), false);
-    var surface = surface_at(point, color);
-    var open = occlusion(point.uvs);
+    var surface = surface_at(point, look);
+    var open = look.occlusion;
     var glint = 0.0;
     @if(GROUNDED) {
         let steps = mat2x3f(dpdx(in.position), dpdy(in.position));
@@ -146,7 +209,14 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
             glint = soil.glint * taken;
         }
     }
-    var light = emitted(surface, emissive(point.uvs) * authored());
+    // Decals lie over the ground's own look.
+    @if(DECALS && GROUNDED) {
+        surface.diffuse = painted_color(in.clip, surface.diffuse);
+        surface.normal = unit(painted_normal(in.clip, surface.normal, geometric_normal(point)));
+        surface.roughness = painted_finish(in.clip, vec2f(surface.roughness, 0.0)).x;
+    }
+    @if(LEDGER && GROUNDED) noted_base = vec4f(surface.diffuse, 0.0);
+    var light = emitted(surface, look.glow * authored());
     // Most of a card is empty. All maps have been read by now.
     @if(PLANT && MASKED) if is_masked_out(in) {
         return light;
@@ -165,37 +235,23 @@ fn lit(in: Varyings, is_front: bool, color: vec3f) -> vec3f {
     @if(BACKLIT) light += outline(surface, share);
     @if(SILHOUETTES) share *= outside_silhouettes(in.silhouettes);
     @if(MASK) share *= unmasked(in.clip);
+    @if(LEDGER) noted_indirect.a = share;
+    @if(RIGGED) {
+        let rim = rim_light(surface.normal, surface.to_eye, look.color);
+        @if(SCATTERS) noted_mirrored += vec4f(rim, 0.0);
+        light += rim + from_light(surface, persona.lamps[0]) + from_light(surface, persona.lamps[1]);
+    }
     @if(SNOW) light += lighting.sun_on_white * (glint * share);
     @if(FILLED) light += from_light(surface, object.lamps[0]);
     @if(!DARK || TRANSMISSION) light += indirect_light(surface, open);
     @if(BUFFERS) light += surface.diffuse * (1.0 - surface.gloss.x) * diffuse_under(in.clip) + surface.f0 * specular_under(in.clip);
-    @if(LAMP_LOOP) light += lamplight(surface, geometric_normal(point), masked);
+    @if(LAMP_LOOP) light += lamplight(surface, geometric_normal(point), masked, material.backlight);
     return light + direct_light(surface, share);
-}
-
-@if(LAMP_LOOP)
-fn lamplight(surface: Surface, normal: vec3f, masked: vec4f) -> vec3f {
-    let near = lamps_near(surface.position);
-    var sum = vec3f(0.0);
-    var widened = surface;
-    for (var nth = 0; nth < MOST_LAMPS; nth++) {
-        let own = nth_arrival(nth, near, surface.position, normal, masked);
-        if own.min_roughness < 0.0 {
-            break;
-        }
-        if any(own.light > vec3f(0.0)) {
-            widened.roughness = max(surface.roughness, own.min_roughness);
-            @if(CLEARCOAT) widened.coat_roughness = max(surface.coat_roughness, own.min_roughness);
-            sum += own.light * reflected(widened, own.toward);
-            @if(BACKLIT) sum += own.light * (grazed(surface.normal, surface.to_eye, own.toward) * material.backlight);
-        }
-    }
-    return sum;
 }
 
 @if(BACKLIT)
 fn outline(surface: Surface, sunlit: f32) -> vec3f {
-    var sum = lighting.lights[0].color * (sunlit * grazed(surface.normal, surface.to_eye, lighting.lights[0].toward));
+    var sum = sun_color() * (sunlit * grazed(surface.normal, surface.to_eye, lighting.lights[0].toward));
     for (var index = 1u; index < 35u; index++) {
         if is_past_list(lighting.lights[index].inverse_range) {
             break;
@@ -208,18 +264,33 @@ fn outline(surface: Surface, sunlit: f32) -> vec3f {
 
 @if(SHADE)
 @fragment
-fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> Shaded {
     @if(INDEXED) take_material(in.material);
-    @if(WHITE) let color = saturate(base_color(in.uvs));
-    @if(!WHITE) let color = saturate(base_color(in.uvs) * in.color);
-    @if(UNLIT) let light = color.rgb * authored();
-    @if(BARE) let light = (color.rgb + emissive(in.uvs)) * authored();
-    @if(!UNLIT && !BARE) let light = lit(in, is_front, color.rgb);
+    let point = point_of(in, is_front);
+    let look = look_of(in, point);
+    @if(LEDGER) noted_base = vec4f(look.color, look.metallic);
+    @if(UNLIT) let light = look.color * authored();
+    @if(BARE) let light = (look.color + look.glow) * authored();
+    @if(!UNLIT && !BARE) let light = lit(in, point, is_front, look);
     cut_out(in);
     var out = vec4f(storable(light), 1.0);
-    @if(HAZE) out = mix(vec4f(lighting.haze.rgb, 1.0), out, clarity(distance(in.position, view.eye)));
-    @if(BLENDED) out *= color.a;
-    return out;
+    var clear = 1.0;
+    @if(HAZE) clear = clarity(distance(in.position, view.eye));
+    @if(HAZE) out = mix(vec4f(lighting.haze.rgb, 1.0), out, clear);
+    @if(MISTY) out = vec4f(fogged(out.rgb, in.position), 1.0);
+    @if(BLENDED) out *= look.alpha;
+    return shaded(out, clear);
+}
+
+// Brightest at its outline, so that its form shows.
+@if(HIDDEN)
+@fragment
+fn show_through(in: Varyings) -> @location(0) vec4f {
+    cut_out(in);
+    if unpack_marks(textureLoad(in_front, vec2i(in.clip.xy), 0)).is_character {
+        discard;
+    }
+    return hidden_color * (1.0 - 0.7 * abs(dot(unit(in.normal), toward_eye(in.position))));
 }
 
 @if(CORE)
@@ -233,6 +304,8 @@ fn hide(in: Varyings) -> @location(0) vec4f {
 struct Laid {
     @location(0) facet: vec4f,
     @location(1) distance: vec4f,
+    @if(MARKS) @location(2) motion: vec4f,
+    @if(MARKS) @location(3) marks: vec4f,
 }
 
 @if(PREPASS)
@@ -240,14 +313,31 @@ struct Laid {
 fn lay(in: Varyings, @builtin(front_facing) is_front: bool) -> Laid {
     @if(INDEXED) take_material(in.material);
     let point = point_of(in, is_front);
-    var facet = Facet(shading_normal(point), saturate(material.roughness * maps::metallic_roughness(in.uvs).x), 0u);
+    @if(!CUSTOM) var facet = Facet(shading_normal(point), saturate(material.roughness * maps::metallic_roughness(in.uvs).x), 0u);
+    @if(CUSTOM) let look = restyled(look_at(point, saturate(base_color(in.uvs) * in.color)));
+    @if(CUSTOM) var facet = Facet(look.normal, look.roughness, 0u);
+    var out: Laid;
+    @if(MARKS) out.marks = pack_marks(material.marks);
+    @if(TRACED) {
+        let own = pack_marks(in.trace.x);
+        out.marks = vec4f(own.xy, out.marks.z, max(own.w, out.marks.w));
+        out.motion = pack_motion(motion_since(in.last_clip, in.clip.xy)) * f32(in.trace.y);
+    }
+    @if(MARKS && CUSTOM) out.marks.z = floor(look.value * 255.0 + 0.5) / 255.0;
+    @if(DEFERRED) {
+        // Its material has one roughness, so that byte is free to hold its material and the brightness of its vertices.
+        facet.roughness = (64.0 * maps::FOLIAGE + floor(63.0 * sqrt(saturate(in.color.g)) + 0.5)) / 255.0;
+        out.motion = pack_leaf(placed(in.uvs, material.placements[0]));
+    }
     @if(IS_STANDARD) facet.id |= STANDARD;
     @if(SKINNED) facet.id |= CHARACTER;
     cut_out(in);
-    return Laid(pack_facet(facet), vec4f(max(dot(point.position - view.eye, view.forward), 1e-12)));
+    out.facet = pack_facet(facet);
+    out.distance = vec4f(max(dot(point.position - view.eye, view.forward), 1e-12));
+    return out;
 }
 
-@if(!SHADE && !SHADOW && !CORE && !PREPASS)
+@if(!SHADE && !SHADOW && !CORE && !PREPASS && !HIDDEN)
 @fragment
 fn diagnose(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     @if(INDEXED) take_material(in.material);

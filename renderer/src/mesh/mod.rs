@@ -3,6 +3,7 @@
 mod carried;
 mod culler;
 mod draws;
+mod foliage;
 mod geometry;
 mod groups;
 mod illumination;
@@ -13,9 +14,13 @@ mod morph;
 mod object;
 mod packing;
 mod palette;
+mod personas;
 mod pictures;
 mod purpose;
+mod record;
 mod ribbon;
+mod styles;
+mod traces;
 mod variant;
 
 use std::collections::BTreeSet;
@@ -24,9 +29,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub use carried::Carrier;
 pub(crate) use culler::Casting;
 use diptych_assets::{Bounds, Model};
-use diptych_hal::{Attribute, Frame, Gpu, IndexFormat, Label, PassRecorder, Resource, Topology};
+use diptych_hal::{Attribute, Frame, Gpu, IndexFormat, PassRecorder, Topology};
 pub(crate) use draws::Draw;
 use draws::{Draws, Rows};
+pub use foliage::MAX_DEFERRED;
 pub(crate) use geometry::edges;
 use geometry::{Geometry, Reader, Span};
 use glam::UVec2;
@@ -35,6 +41,7 @@ pub(crate) use groups::{Drawing, Viewer};
 pub(crate) use illumination::Illumination;
 pub use levels::Detail;
 use levels::Gauge;
+pub use material::MAX_ID;
 use model::GpuModel;
 pub use model::Preparation;
 pub use object::MAX_LAMPS;
@@ -46,7 +53,9 @@ pub(crate) use variant::Stage;
 use variant::Variant;
 
 use crate::carve::Cuts;
-use crate::landscape::{self, Landscape};
+use crate::depot::Depot;
+use crate::landscape::Landscape;
+use crate::memory::Picture;
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
 use crate::{Error, Instance, Result, Scene};
@@ -55,9 +64,6 @@ slotmap::new_key_type! {
     /// A model that a [`Renderer`](crate::Renderer) holds.
     pub struct ModelId;
 }
-
-/// Of more blended instances than this, all back faces are drawn at once, and then all front ones.
-const MOST_SORTED_BY_SIDE: usize = 64;
 
 type Models = SlotMap<ModelId, GpuModel>;
 
@@ -71,6 +77,10 @@ pub(crate) struct Meshes {
     culler: culler::Culler,
     pub landscape: Landscape,
     pub cuts: Cuts,
+    styles: styles::Styles,
+    personas: personas::Personas,
+    traces: traces::Traces,
+    foliage: foliage::Foliage,
     /// The frame's, once it is lit.
     lighting: Option<Illumination>,
     /// Of the instances, while the device is being surveyed.
@@ -85,6 +95,7 @@ impl Meshes {
         model.validate().map_err(Error::Model)?;
         let id = self.models.insert(GpuModel::default());
         self.models[id].upload(gpu, &mut self.geometry, model, preparation).inspect_err(|_| self.remove(gpu, id))?;
+        self.defer_foliage(id);
         Ok(id)
     }
 
@@ -93,12 +104,15 @@ impl Meshes {
     }
 
     /// Lists the draws of a frame.
-    pub fn gather(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
+    pub fn gather(&mut self, gpu: &mut Gpu, depot: &mut Depot, scene: &Scene, size: UVec2) -> Result<()> {
         let (instances, keeps_names) = (scene.instances, gpu.is_surveying());
         self.groups.update(gpu, &self.models, instances)?;
         self.names.clear();
         self.names.extend(instances.iter().filter(|_| keeps_names).map(|instance| instance.name.into()));
         self.draws.gather(&self.models, scene, Gauge::new(scene.camera, size, scene.detail))?;
+        self.traces.clear();
+        self.personas.gather(gpu, depot, scene)?;
+        self.follow_styles(gpu, depot, scene)?;
         let has_plants = self.has(|own| own.planting.is_some());
         self.landscape.update(gpu, scene, self.draws.gauge.for_each_metre, has_plants)?;
         self.draws.ground(&self.landscape);
@@ -107,6 +121,28 @@ impl Meshes {
             self.draws.list.iter().filter(|own| own.variant.lining).map(|own| (own.instance, own.bounds)),
         );
         Ok(())
+    }
+
+    fn follow_styles(&mut self, gpu: &mut Gpu, depot: &mut Depot, scene: &Scene) -> Result<()> {
+        if self.styles.update(gpu, depot, scene)? {
+            self.pipelines.forget(gpu, |own| own.custom.is_some());
+        }
+        for draw in self.draws.list.iter_mut().filter(|own| own.variant.is_styled()) {
+            let model = &self.models[draw.model];
+            self.styles.check(model.materials.get(model.parts[draw.part].material))?;
+            draw.bounds = draw.bounds.grown(self.styles.displacement(&draw.variant));
+        }
+        let mut runs = self.groups.roster.runs.iter().filter(|own| own.variant.is_styled());
+        runs.try_for_each(|own| self.styles.check(self.models[own.material.0].materials.get(own.material.1)))
+    }
+
+    /// Finds how each draw has moved since a picture.
+    pub fn trace(&mut self, instances: &[Instance], earlier: Option<&Picture>) {
+        self.traces.gather(&self.models, &self.draws, instances, earlier);
+    }
+
+    pub fn scatters(&self) -> bool {
+        self.has(Variant::scatters)
     }
 
     fn has(&self, is: impl Fn(&Variant) -> bool) -> bool {
@@ -191,8 +227,7 @@ impl Meshes {
                 Some((key, pipeline)) if key == (draw.variant, shadows) => pipeline,
                 _ => {
                     let own = draw.variant.serving(purpose, shadows);
-                    self.pipelines
-                        .require(own, || gpu.create_pipeline(&own.shader(gpu.capabilities()), &own.pipeline()))?
+                    self.pipelines.require(own, || own.compile(gpu, &self.styles))?
                 }
             };
             (draw.pipelines[purpose as usize], last) = (pipeline, Some(((draw.variant, shadows), pipeline)));
@@ -212,7 +247,12 @@ impl Meshes {
     /// The same for the groups. `is_culled` is whether they are drawn for a [`Viewer`].
     pub fn prepare_groups(&mut self, gpu: &mut Gpu, purpose: Purpose, shadows: Shadows, is_culled: bool) -> Result<()> {
         let listed = is_culled && self.culls_on_device(gpu);
-        self.groups.prepare(gpu, &mut self.pipelines, (purpose, shadows, self.lighting.as_ref()), listed)?;
+        self.groups.prepare(
+            gpu,
+            (&mut self.pipelines, &self.styles),
+            (purpose, shadows, self.lighting.as_ref()),
+            listed,
+        )?;
         if purpose != Purpose::Edges || gpu.is_dry() {
             return Ok(());
         }
@@ -249,6 +289,7 @@ impl Meshes {
     /// See [`Draws::light`].
     pub fn light(&mut self, instances: &[Instance], lighting: Illumination, is_sketched: bool) {
         self.draws.light(instances, &lighting, is_sketched);
+        self.personas.light(instances, &lighting);
         self.lighting = Some(lighting);
     }
 
@@ -267,6 +308,8 @@ impl Meshes {
     /// Sends the gathered draws' uniforms.
     pub fn upload(&mut self, frame: &mut Frame) {
         self.draws.send(frame);
+        self.personas.send(frame);
+        self.traces.send(frame);
         self.landscape.send(frame);
     }
 
@@ -276,164 +319,28 @@ impl Meshes {
     }
 
     pub fn draw_groups(&mut self, pass: &mut PassRecorder, drawing: &Drawing) {
-        let Self { models, names, lighting, landscape, cuts, .. } = self;
+        let Self { models, names, lighting, landscape, cuts, styles, .. } = self;
         let (gauge, is_indirect) = (self.draws.gauge, self.culler.is_indirect);
         self.groups.draw(
             pass,
             drawing,
-            &groups::Setting { models, gauge, lighting: lighting.as_ref(), names, is_indirect, landscape, cuts },
+            &groups::Setting {
+                models,
+                gauge,
+                lighting: lighting.as_ref(),
+                names,
+                is_indirect,
+                landscape,
+                cuts,
+                styles,
+            },
         );
-    }
-
-    /// Shades the draws of a stage whose boxes are wanted.
-    pub fn shade(&mut self, pass: &mut PassRecorder, stage: Stage, wanted: impl Fn(&Bounds) -> bool) {
-        for purpose in [Purpose::Core, Purpose::Shade] {
-            self.draw(pass, purpose, |draw| draw.variant.stage() == stage && wanted(&draw.bounds));
-        }
-    }
-
-    /// The same for a mirror image, which may show sketches.
-    pub fn mirror(&mut self, pass: &mut PassRecorder, stage: Stage, is_sketch: bool, wanted: impl Fn(&Draw) -> bool) {
-        let purposes: &[_] = match stage {
-            _ if is_sketch => &[Purpose::Sketch],
-            Stage::Opaque => &[Purpose::Reflect],
-            _ => &[Purpose::Core, Purpose::Shade],
-        };
-        for &purpose in purposes {
-            self.draw(pass, purpose, |draw| draw.variant.stage() == stage && wanted(draw));
-        }
-    }
-
-    /// Records the draws that are wanted. Group 0 is the caller's to bind.
-    pub fn draw(&mut self, pass: &mut PassRecorder, purpose: Purpose, wanted: impl Fn(&Draw) -> bool) {
-        let Self {
-            models,
-            draws: Draws { list, rows, morphs, materials, objects, probings, cargoes, carried, .. },
-            names,
-            chosen,
-            chosen_rows,
-            landscape,
-            cuts,
-            ..
-        } = self;
-        chosen.clear();
-        let has_triangles = |draw: &Draw| {
-            !purpose.is_sketchy()
-                || draw.variant.is_shaped_by_shader()
-                || matches!(models[draw.model].parts[draw.part].sketch, Some(Some(_)))
-        };
-        chosen.extend((0..list.len()).filter(|&index| {
-            let draw = &list[index];
-            wanted(draw) && draw.serves(purpose) && has_triangles(draw) && cuts.admit(draw.instance, &draw.bounds)
-        }));
-        if chosen.is_empty() {
-            return;
-        }
-        chosen_rows.clear();
-        chosen_rows.extend(chosen.iter().map(|&index| rows[list[index].rows.start]));
-        let transforms = pass.elements(chosen_rows);
-        pass.vertices(1, transforms);
-
-        let identity = |draw: &Draw| {
-            let object = purpose.is_lit().then_some((draw.object, draw.wetness, draw.probing));
-            (
-                draw.model,
-                (draw.part, draw.rank),
-                draw.pipelines[purpose as usize],
-                draw.bones,
-                draw.morph,
-                draw.material,
-                object,
-                (draw.cargo, draw.ground),
-            )
-        };
-        let (mut pipeline, mut material, mut vertex_page, mut index_page) = (None, None, None, None);
-        let (mut first, mut own) = (0, Some((None, None, None, (None, None), false)));
-        for group in chosen.chunk_by(|&a, &b| identity(&list[a]) == identity(&list[b])) {
-            let draw = &list[group[0]];
-            let model = &models[draw.model];
-            let part = &model.parts[draw.part];
-            let vertices = &part.geometry.vertices;
-            let level = Span { page: part.geometry.indices.page, elements: part.levels.indices(draw.rank) };
-            let indices = match (&part.edges, &part.sketch) {
-                (Some(edges), _) if purpose == Purpose::Edges => edges,
-                (_, Some(Some(sketch))) if purpose.is_sketchy() => sketch,
-                _ => &level,
-            };
-            pass.label(|| {
-                let names = BTreeSet::from_iter(group.iter().map(|&index| names[list[index].instance].as_str()));
-                Label {
-                    model: Vec::from_iter(names).join(", "),
-                    material: model.materials.get(part.material).source.name.clone(),
-                }
-            });
-            if changed(&mut pipeline, draw.pipelines[purpose as usize]) {
-                pass.pipeline(draw.pipelines[purpose as usize]);
-            }
-            let reads_material = !matches!(purpose, Purpose::Shadow | Purpose::Silhouette | Purpose::Receive)
-                || draw.variant.casts_by_material();
-            if reads_material && changed(&mut material, (draw.model, part.material, draw.material)) {
-                let mut resources = model.materials.get(part.material).resources;
-                resources[0] = draw.material.map_or(resources[0], |index| materials.sent[index].into());
-                pass.bind(1, &resources);
-            }
-            if changed(&mut vertex_page, vertices.page) {
-                pass.vertices(0, vertices.page);
-            }
-            if changed(&mut index_page, indices.page) {
-                pass.indices(indices.page, IndexFormat::U32);
-            }
-            if changed(
-                &mut own,
-                (
-                    draw.bones,
-                    draw.morph.map(|index| (index, draw.model, draw.part)),
-                    identity(draw).6,
-                    identity(draw).7,
-                    draw.variant.planting.is_some(),
-                ),
-            ) {
-                let (weights, shifts) = (draw.morph.map(|index| morphs.sent[index]), part.targets.as_ref());
-                let object = draw.object.map(|index| objects.sent[index]);
-                let mut all = [Resource::None; landscape::FIRST_BINDING + landscape::RESOURCES];
-                let (of_draw, of_landscape) = all.split_at_mut(landscape::FIRST_BINDING);
-                of_draw.copy_from_slice(&[
-                    draw.bones.into(),
-                    weights.into(),
-                    shifts.map(|targets| targets.texture).into(),
-                    object.into(),
-                    draw.wetness.into(),
-                    draw.cargo.map(|[_, own]| carried.sent[own]).into(),
-                    Resource::None,
-                    Resource::None,
-                    draw.probing.map(|own| probings.sent[own]).into(),
-                ]);
-                let is_outdoors = draw.ground.is_some() || draw.variant.planting.is_some();
-                of_landscape.copy_from_slice(&landscape.resources(draw.ground));
-                pass.bind(2, if is_outdoors { &all } else { &all[..landscape::FIRST_BINDING] });
-            }
-            let end = first + group.len() as u32;
-            let cargo = draw.cargo.map(|[own, _]| &cargoes[own]);
-            cargo.iter().for_each(|own| _ = pass.grids(draw.pipelines[purpose as usize], &own.grids));
-            let shown = cargo.and_then(|own| own.count).map_or(first..end, |count| 0..count);
-            if purpose == Purpose::Shade && draw.variant.serves(Purpose::ShadeBack) {
-                let together = if shown.len() > MOST_SORTED_BY_SIDE { shown.len() as u32 } else { 1 };
-                for (first, side) in
-                    shown.step_by(together as usize).flat_map(|own| [(own, Purpose::ShadeBack), (own, purpose)])
-                {
-                    pass.pipeline(draw.pipelines[side as usize]);
-                    pass.draw_indexed(indices.elements.clone(), vertices.elements.start, first..first + together);
-                }
-            } else {
-                pass.draw_indexed(indices.elements.clone(), vertices.elements.start, shown);
-            }
-            first = end;
-        }
     }
 
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.models.into_iter().for_each(|(_, model)| model.destroy(gpu, &mut self.geometry));
         self.groups.destroy(gpu);
+        self.foliage.destroy(gpu);
         self.landscape.destroy(gpu);
         self.pipelines.destroy(gpu);
     }

@@ -259,7 +259,15 @@ impl GpuModel {
         let bound = self.materials.get(material);
         let dialled = bound.dialled(material, dials);
         let own = dialled.as_ref().unwrap_or(&bound.source);
-        (Variant { layers: variant.layers.with(Layers::of(own)), white: is_white, ..variant }, Material::of(own))
+        (
+            Variant {
+                layers: variant.layers.with(Layers::of(own)),
+                white: is_white,
+                foliage: variant.foliage.filter(|_| dialled.is_none()),
+                ..variant
+            },
+            Material::of(own),
+        )
     }
 
     /// Whether a part is drawn in a group when it is static. A dial can turn it into glass.

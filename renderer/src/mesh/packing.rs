@@ -107,9 +107,10 @@ fn merge(group: &Group) -> Image {
 
 /// The module `maps`: for each kind, a function from both sets of texture coordinates to its channels. The simple
 /// model's vertices have placed those coordinates already.
-pub fn module(places: &Places, is_placed: bool, is_listed: bool) -> ShaderFile {
+pub fn module(places: &Places, is_placed: bool, is_listed: bool, foliage: Option<u8>) -> ShaderFile {
     let material = if is_listed { "alike" } else { "material" };
     let mut text = format!("import package::factors::{{{material}, placed}};\n");
+    _ = writeln!(text, "const FOLIAGE: f32 = {}.0;", foliage.unwrap_or(0));
     for slot in 0..MAX_SLOTS {
         _ = writeln!(text, "@group(1) @binding({}) var map_{slot}: texture_2d<f32>;", 1 + 2 * slot);
         _ = writeln!(text, "@group(1) @binding({}) var sampler_{slot}: sampler;", 2 + 2 * slot);

@@ -23,15 +23,17 @@ pub enum Purpose {
     Normals,
     Count,
     Edges,
+    /// A character, where something hides it.
+    Hidden,
 }
 
 impl Purpose {
-    pub const COUNT: usize = 12;
+    pub const COUNT: usize = 13;
 
     pub fn flag(self) -> &'static str {
         [
             "SHADE", "SHADE", "PREPASS", "SHADE", "CORE", "SHADE", "SHADOW", "SHADOW", "RECEIVE", "NORMALS", "COUNT",
-            "EDGES",
+            "EDGES", "HIDDEN",
         ][self as usize]
     }
 
@@ -45,6 +47,12 @@ impl Purpose {
         matches!(self, Self::Sketch | Self::Silhouette)
     }
 
+    /// The same with all four targets, if it is the pre-pass with marks or shading with the ledger.
+    pub fn widened(self, is_wide: bool) -> PipelineDesc {
+        let formats = if self == Self::Prepass { crate::prepass::TARGETS } else { crate::afterlight::TARGETS };
+        if is_wide { PipelineDesc { colors: formats.into(), ..self.pipeline() } } else { self.pipeline() }
+    }
+
     /// For opaque triangles, with no vertex streams yet.
     pub fn pipeline(self) -> PipelineDesc {
         let lit = PipelineDesc::new(&[Format::Rgba16f]);
@@ -52,12 +60,13 @@ impl Purpose {
             Self::Shade | Self::Reflect | Self::ShadeBack | Self::Sketch | Self::Normals => {
                 lit.depth(Compare::GreaterEqual, true)
             }
-            Self::Prepass => PipelineDesc::new(&crate::prepass::TARGETS).depth(Compare::GreaterEqual, true),
+            Self::Prepass => PipelineDesc::new(&crate::prepass::TARGETS[..2]).depth(Compare::GreaterEqual, true),
             Self::Core => PipelineDesc { write_mask: [false; 4], ..lit.depth(Compare::GreaterEqual, true) },
             Self::Shadow => PipelineDesc::new(&[]).depth(Compare::Less, true),
             Self::Silhouette => PipelineDesc { blend: Blend::Max, ..PipelineDesc::new(&[Format::Rg8]) },
             Self::Receive => PipelineDesc::new(&[Format::Rgba8]).depth(Compare::GreaterEqual, true),
             Self::Count => PipelineDesc { blend: Blend::Add, ..lit.depth(Compare::Always, false) },
+            Self::Hidden => PipelineDesc { blend: Blend::Max, ..lit.depth(Compare::Less, false) },
             Self::Edges => PipelineDesc { topology: Topology::Lines, ..lit.depth(Compare::GreaterEqual, false) },
         }
     }

@@ -2,6 +2,7 @@
 
 import package::factors::material;
 import package::film::film_reflectance;
+import package::look::Look;
 import package::maps;
 import package::refraction::seen_through;
 import package::shading::{Surface, facing_of, strongest};
@@ -64,16 +65,35 @@ fn grain(point: Point, normal: vec3f) -> vec4f {
     return vec4f(normalize_or(along - normal * dot(normal, along), any_way), saturate(material.anisotropy * mapped.z));
 }
 
-fn surface_at(point: Point, color: vec3f) -> Surface {
+// `color` has its alpha.
+fn look_at(point: Point, color: vec4f) -> Look {
+    let finish = saturate(vec2f(material.roughness, material.metallic) * maps::metallic_roughness(point.uvs));
+    var look: Look;
+    look.position = point.position;
+    look.to_eye = toward_eye(point.position);
+    look.uv = point.uvs.xy;
+    look.second_uv = point.uvs.zw;
+    look.color = color.rgb;
+    look.alpha = color.a;
+    look.normal = shading_normal(point);
+    look.roughness = finish.x;
+    look.metallic = finish.y;
+    look.glow = emissive(point.uvs);
+    look.occlusion = occlusion(point.uvs);
+    return look;
+}
+
+fn surface_at(point: Point, look: Look) -> Surface {
     let uvs = point.uvs;
-    let finish = saturate(vec2f(material.roughness, material.metallic) * maps::metallic_roughness(uvs));
+    let color = look.color;
+    let finish = vec2f(look.roughness, look.metallic);
     let specular = saturate(material.specular * maps::specular(uvs));
     let dielectric = saturate(material.f0 * maps::specular_color(uvs)) * specular;
 
     var surface: Surface;
     surface.position = point.position;
-    surface.normal = shading_normal(point);
-    surface.to_eye = toward_eye(point.position);
+    surface.normal = look.normal;
+    surface.to_eye = look.to_eye;
     surface.diffuse = color - color * finish.y;
     let reflects = mix(vec4f(dielectric, specular), vec4f(color, 1.0), finish.y);
     surface.f0 = reflects.rgb;

@@ -32,6 +32,29 @@ struct Vertex {
     @if(LISTED) @location(5) listing: vec2u,
     @if(PAGED) @location(8) material: u32,
     @if(SWARMED) @builtin(instance_index) slot: u32,
+    // See `Trace`.
+    @if(TRACED && !SKINNED) @location(8) last_x: vec4f,
+    @if(TRACED && !SKINNED) @location(9) last_y: vec4f,
+    @if(TRACED && !SKINNED) @location(10) last_z: vec4f,
+    @if(TRACED && !SKINNED) @location(11) trace: vec2u,
+    @if(TRACED && SKINNED) @location(13) trace: vec2u,
+}
+
+// Those of the last picture.
+@group(2) @binding(20) var<uniform> last_bones: array<vec4f, 384>;
+
+fn last_bone(joint: u32, weight: f32) -> mat3x4f {
+    return mat3x4f(last_bones[3u * joint], last_bones[3u * joint + 1u], last_bones[3u * joint + 2u]) * weight;
+}
+
+@if(TRACED)
+fn last_rows_of(in: Vertex) -> mat3x4f {
+    @if(!SKINNED) return mat3x4f(in.last_x, in.last_y, in.last_z);
+    @if(SKINNED && !LAST_BONES) return rows_of(in);
+    @if(SKINNED && LAST_BONES) {
+        let weights = in.weights / dot(in.weights, vec4f(1.0));
+        return last_bone(in.joints.x, weights.x) + last_bone(in.joints.y, weights.y) + last_bone(in.joints.z, weights.z) + last_bone(in.joints.w, weights.w);
+    }
 }
 
 fn bone(joint: u32, weight: f32) -> mat3x4f {

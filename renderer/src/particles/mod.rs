@@ -9,7 +9,7 @@ use diptych_hal::{
 };
 use diptych_sims::{Particles, Shower, Simulation, Sprite, WaterSettings};
 use glam::{Vec3, Vec4};
-pub(crate) use puffs::{Puffs, upload_multiplied};
+pub(crate) use puffs::Puffs;
 pub(crate) use sets::{Curves, sets as puff_sets};
 pub use sort::MAX_SORTED;
 

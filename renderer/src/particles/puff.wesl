@@ -3,6 +3,7 @@
 import package::brdf::PI;
 import package::curves::{Curves, curve_keys};
 import package::lighting::{arriving, clarity, lighting, mottle, repeating, rough_ambient};
+import package::mist::fog_to;
 import package::particle::chances;
 import package::quad::{ribbon_quad, sprite_quad};
 import package::shadow::roughly_sunlit;
@@ -185,7 +186,12 @@ struct Layer {
 
 @fragment
 fn shade(in: Varyings) -> Layer {
-    let own = layer_of(in);
+    var own = layer_of(in);
+    @if(MISTY) {
+        let fog = fog_to(in.position.xyz);
+        own = vec4f(own.rgb * (1.0 - fog.a), own.a);
+        @if(!GLOWS) own += vec4f(fog.rgb * own.a, 0.0);
+    }
     @if(GLOWS) return Layer(vec4f(own.rgb, 0.0));
     @if(SORTED) return Layer(own);
     // The near side of the effect counts 64 times as much as the far.

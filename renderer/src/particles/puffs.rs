@@ -6,15 +6,15 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use diptych_assets::Image;
-use diptych_hal::{
-    Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, Texture, TextureDesc, shader_file,
-};
+use diptych_hal::{Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, Texture, shader_file};
 use diptych_sims::{Particles, Simulation, Sprite, Style};
 
 use super::sets::{Curves, Kind, Order, Puff, Set, sets};
 use super::sort::{ORDER, Sorter};
 use crate::Scene;
 use crate::canvas::Canvas;
+use crate::depot::{self, Encoding};
+use crate::mist::Fogs;
 use crate::shaders::{Variants, shader};
 use crate::shadow::Shadows;
 
@@ -23,7 +23,7 @@ const SUMS: [Format; 2] = [Format::Rgba16f, Format::R16f];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Job {
-    Draw(Kind, Shadows),
+    Draw(Kind, (Shadows, Fogs)),
     Settle,
     Veil,
 }
@@ -34,13 +34,13 @@ pub(crate) struct Puffs {
     sorter: Option<Sorter>,
     textures: Vec<(Weak<Image>, Texture)>,
     /// What they take in the frame that was last prepared.
-    shadows: Shadows,
+    air: (Shadows, Fogs),
 }
 
 impl Job {
     fn compile(self, gpu: &mut Gpu) -> Result<Pipeline> {
         let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
-        let Self::Draw(kind @ Kind { sprite, style, order }, shadows) = self else {
+        let Self::Draw(kind @ Kind { sprite, style, order }, (shadows, fogs)) = self else {
             let root = if self == Self::Veil { shader_file!("veil.wesl") } else { shader_file!("weighed.wesl") };
             return gpu.create_pipeline(&shader(root, gpu.capabilities()), &over);
         };
@@ -53,8 +53,10 @@ impl Job {
             ("SORTED", order == Order::Sorted),
             ("WEIGHED", order == Order::Weighed),
         ];
-        let root =
-            shadows.flag(shader(shader_file!("puff.wesl"), gpu.capabilities())).block::<Puff>().block::<Curves>();
+        let root = fogs
+            .flag(shadows.flag(shader(shader_file!("puff.wesl"), gpu.capabilities())))
+            .block::<Puff>()
+            .block::<Curves>();
         let root = root.imports([Particles::SHADER, shader_file!("curves.wesl"), shader_file!("quad.wesl")]);
         let root =
             flags.into_iter().fold(root, |own, (flag, on)| own.flag(flag, on)).grid("particles", Particles::STATE);
@@ -70,11 +72,11 @@ impl Job {
 
 impl Puffs {
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, shadows: Shadows) -> Result<()> {
-        self.shadows = shadows;
+        self.air = (shadows, Fogs::of(scene.treatment));
         self.textures.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
         for &Set { kind, texture, .. } in sets(scene).iter() {
             let jobs = [
-                (Job::Draw(kind, shadows), true),
+                (Job::Draw(kind, self.air), true),
                 (Job::Veil, kind.is_veiled()),
                 (Job::Settle, kind.order == Order::Weighed),
             ];
@@ -85,7 +87,7 @@ impl Puffs {
                 self.sorter = Some(Sorter::new(gpu)?);
             }
             if let Some(image) = texture.filter(|own| kind.sprite == Sprite::Picture && self.texture(own).is_none()) {
-                self.textures.push((Arc::downgrade(image), upload_multiplied(gpu, "sprites", image)?));
+                self.textures.push((Arc::downgrade(image), depot::upload(gpu, "sprites", image, Encoding::Color)?));
             }
         }
         Ok(())
@@ -123,7 +125,7 @@ impl Puffs {
             .filter(|_| kind.order == Order::Sorted)
             .map(|own| own.sort(frame, particles, &canvas.view));
         let sums = (kind.order == Order::Weighed).then(|| SUMS.map(|format| frame.transient(format, size)));
-        let (pipeline, puff) = (*self.pipelines.get(&Job::Draw(kind, self.shadows)), frame.uniforms(&set.puff));
+        let (pipeline, puff) = (*self.pipelines.get(&Job::Draw(kind, self.air)), frame.uniforms(&set.puff));
         let name = format_args!("{}.draw", particles.path());
         let mut pass = match sums {
             Some([colors, thicknesses]) => canvas.apart(frame, name, colors, Load::ZERO).color(thicknesses, Load::ZERO),
@@ -145,20 +147,4 @@ impl Puffs {
         self.sorter.into_iter().for_each(|own| own.destroy(gpu));
         self.textures.into_iter().for_each(|own| gpu.destroy_texture(own.1));
     }
-}
-
-/// With its colour multiplied by alpha, so that filtering leaves no fringe.
-pub(crate) fn upload_multiplied(gpu: &mut Gpu, name: &str, image: &Image) -> Result<Texture> {
-    let multiplied = Image::from_fn(image.size, |at| {
-        let own = glam::Vec4::from(image.pixel(at.x, at.y).map(f32::from)) / 255.0;
-        own.truncate()
-            .map(|value| diptych_assets::linear_to_srgb(diptych_assets::srgb_to_linear(value) * own.w))
-            .extend(own.w)
-    });
-    let all = std::iter::successors(Some(multiplied), |own| (own.size.max_element() > 1).then(|| own.halved(true)));
-    let levels: Vec<_> = all.filter(|own| own.size.max_element() <= gpu.capabilities().texture_side).collect();
-    let texture =
-        gpu.create_texture(name, TextureDesc::new(Format::Rgba8Srgb, levels[0].size).with_levels(levels.len() as u32))?;
-    (0..).zip(&levels).try_for_each(|(index, own)| gpu.write_texture(texture, index, own.pixels.as_flattened()))?;
-    Ok(texture)
 }

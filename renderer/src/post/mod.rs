@@ -1,8 +1,12 @@
-//! From the scene's light to a picture: exposure, bloom, the tone map and anti-aliasing.
+//! From the scene's light to a picture: the lens, exposure, bloom, the tone map, grades and anti-aliasing.
 
 mod bloom;
 mod exposure;
+mod grade;
+pub(crate) mod lens;
 mod settings;
+
+use std::collections::BTreeMap;
 
 use diptych_hal::{
     Format, Frame, Gpu, GridKind, Kernel, Load, Pipeline, PipelineDesc, Result, Sampler, Shader, Texture, block,
@@ -10,13 +14,15 @@ use diptych_hal::{
 };
 pub use exposure::Adaptation;
 use glam::Vec4;
-pub use settings::{Bloom, Exposure, Post, ToneMap};
+pub use grade::{Grade, MAX_GRADES};
+pub use lens::{DepthOfField, MotionBlur};
+pub use settings::{Antialias, Bloom, Exposure, Post, ToneMap};
 
 use crate::shaders::{Variants, shader};
 use crate::{Background, Output, Scene};
 
 block! {
-    struct Finish { background: Vec4, stops: f32, bloom_strength: f32, _padding: [f32; 2] }
+    struct Finish { background: Vec4, stops: f32, bloom_strength: f32, _padding: [f32; 2], grades: Vec4 }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,20 +31,22 @@ struct Variant {
     auto_exposure: bool,
     bloom: bool,
     antialias: bool,
+    grades: usize,
     /// Whether the environment fills all that is not covered, so that alpha is 1.
     is_opaque: bool,
     output: Output,
 }
 
 impl Variant {
-    fn of(post: &Post, background: Background, output: Output) -> Self {
+    fn of(Development { post, background, output, smooths, grades }: &Development) -> Self {
         Self {
             tonemap: post.tonemap,
             auto_exposure: post.exposure == Exposure::Auto,
             bloom: post.bloom.is_some(),
-            antialias: post.antialias,
-            is_opaque: background == Background::Map,
-            output,
+            antialias: *smooths,
+            grades: grades.len(),
+            is_opaque: *background == Background::Map,
+            output: *output,
         }
     }
 
@@ -51,8 +59,20 @@ impl Variant {
             .flag("PREMULTIPLIED", self.antialias)
             .flag("OPAQUE", self.is_opaque)
             .flag("LINEAR", self.output == Output::Linear);
+        let shader = (0..self.grades).fold(shader, |shader, own| shader.flag(&format!("GRADE_{own}"), true));
         gpu.create_pipeline(&shader, &PipelineDesc::new(&[self.output.format()]))
     }
+}
+
+/// What one frame's light is to become.
+#[derive(Clone, Copy)]
+pub(crate) struct Development<'a> {
+    pub post: &'a Post,
+    pub grades: &'a BTreeMap<String, Grade>,
+    pub background: Background,
+    pub output: Output,
+    /// Whether FXAA runs. It does for a temporal picture that has no history yet, too.
+    pub smooths: bool,
 }
 
 /// The texel that holds an automatic exposure, and the pre-exposure that the light already has.
@@ -63,6 +83,7 @@ pub(crate) type Metered = Option<(Texture, f32)>;
 pub(crate) struct Finisher {
     meter: Option<exposure::Meter>,
     blur: Option<bloom::Blur>,
+    grader: grade::Grader,
     /// By whether the picture is opaque.
     antialiasers: Variants<bool>,
     tonemaps: Variants<Variant>,
@@ -70,28 +91,26 @@ pub(crate) struct Finisher {
 }
 
 impl Finisher {
-    pub fn prepare(
-        &mut self,
-        gpu: &mut Gpu,
-        post: &Post,
-        background: Background,
-        output: Output,
-        resizes: bool,
-    ) -> Result<()> {
-        if resizes {
+    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, development: Development) -> crate::Result<()> {
+        let Development { post, output, .. } = development;
+        self.grader.prepare(gpu, scene)?;
+        if scene.render_scale != 1.0 {
             let picture = GridKind::D2(output.format());
             let shader = Shader::new(shader_file!("resize.wgsl")).grid("source", picture);
             self.resizers.require(output, || gpu.create_kernel(&shader, picture))?;
         }
-        let variant = Variant::of(post, background, output);
-        self.tonemaps.require(variant, || variant.compile(gpu))?;
+        let variant = Variant::of(&development);
+        for antialias in [post.antialias != Antialias::None, post.antialias == Antialias::Fxaa] {
+            let variant = Variant { antialias, ..variant };
+            self.tonemaps.require(variant, || variant.compile(gpu))?;
+        }
         if variant.auto_exposure && self.meter.is_none() {
             self.meter = Some(exposure::Meter::new(gpu)?);
         }
         if variant.bloom && self.blur.is_none() {
             self.blur = Some(bloom::Blur::new(gpu)?);
         }
-        if post.antialias {
+        if post.antialias != Antialias::None {
             let compile = || {
                 let shader =
                     shader(shader_file!("antialias.wesl"), gpu.capabilities()).flag("OPAQUE", variant.is_opaque);
@@ -125,15 +144,11 @@ impl Finisher {
         Some((meter.adapt(frame, light, scene, pre_exposure), pre_exposure))
     }
 
-    pub fn finish(
-        &self,
-        frame: &mut Frame,
-        post: &Post,
-        light: Texture,
-        metered: Metered,
-        background: Background,
-        output: Output,
-    ) -> Texture {
+    pub fn finish(&self, frame: &mut Frame, development: Development, light: Texture, metered: Metered) -> Texture {
+        let Development { post, grades, background, output, smooths } = development;
+        let mut strengths = Vec4::ZERO;
+        strengths.as_mut().iter_mut().zip(grades.values()).for_each(|(room, own)| *room = own.strength);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|own| self.grader.table(own).into());
         let bloom = self.blur.as_ref().zip(post.bloom.as_ref()).map(|(blur, bloom)| blur.spread(frame, light, bloom));
         let size = frame.size_of(light);
         let picture = frame.transient(output.format(), size);
@@ -142,16 +157,17 @@ impl Finisher {
             stops: metered.map_or(0.0, |(_, pre_exposure)| post.compensation - pre_exposure.log2()),
             bloom_strength: post.bloom.map_or(0.0, |bloom| bloom.strength),
             _padding: [0.0; 2],
+            grades: strengths,
         });
         let metered = metered.map(|(texel, _)| texel);
         frame
             .pass("post.tonemap")
             .color(picture, Load::Keep)
-            .pipeline(*self.tonemaps.get(&Variant::of(post, background, output)))
-            .bind(0, &[finish.into(), light.into(), metered.into(), bloom.into(), Sampler::LINEAR.into()])
+            .pipeline(*self.tonemaps.get(&Variant::of(&development)))
+            .bind(0, &[finish.into(), light.into(), metered.into(), bloom.into(), Sampler::LINEAR.into(), a, b, c, d])
             .draw(0..3, 0..1);
 
-        if !post.antialias || output != Output::Display {
+        if !smooths || output != Output::Display {
             return picture;
         }
         let (smooth, texel) = (frame.transient_like(picture), size.as_vec2().recip());
@@ -174,6 +190,7 @@ impl Finisher {
     pub fn destroy(self, gpu: &mut Gpu) {
         self.meter.into_iter().for_each(|meter| meter.destroy(gpu));
         self.blur.into_iter().for_each(|blur| blur.destroy(gpu));
+        self.grader.destroy(gpu);
         self.antialiasers.destroy(gpu);
         self.tonemaps.destroy(gpu);
         self.resizers.destroy(gpu);

@@ -1,8 +1,10 @@
-use diptych_assets::choice;
 use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Checked, choice};
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize};
+
+use crate::{AmbientOcclusion, DepthOfField, MotionBlur, Reflections};
 
 /// What light is multiplied by before the tone map.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,6 +30,23 @@ choice! {
         /// Clamped.
         None = "none",
     }
+}
+
+/// How edges are smoothed. A scene file may also say `true` for FXAA and `false` for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Antialias {
+    /// They are not.
+    None,
+    /// By a blur along them after the tone map. It needs no other frame, so it suits play.
+    #[default]
+    Fxaa,
+    /// By blending jittered frames, which also calms highlights and thin things. It suits cutscenes.
+    Taa,
+}
+
+impl Antialias {
+    const WORDS: [&str; 3] = ["none", "fxaa", "taa"];
 }
 
 /// The glow around bright things, and the `[post.bloom]` table of a scene. It moves light and adds none.
@@ -61,14 +80,34 @@ pub struct Post {
     pub tonemap: ToneMap,
     /// Off if absent.
     pub bloom: Option<Bloom>,
-    /// Whether edges are smoothed.
-    pub antialias: bool,
+    /// How edges are smoothed.
+    pub antialias: Antialias,
+    /// Off if absent.
+    pub occlusion: Option<AmbientOcclusion>,
+    /// Off if absent.
+    pub reflections: Option<Reflections>,
+    /// Off if absent.
+    pub depth_of_field: Option<DepthOfField>,
+    /// Off if absent.
+    pub motion_blur: Option<MotionBlur>,
 }
 
 impl Default for Post {
     fn default() -> Self {
-        let (exposure, tonemap) = Default::default();
-        Self { exposure, compensation: 0.0, adaptation: 0.4, tonemap, bloom: None, antialias: true }
+        let (exposure, tonemap, bloom, antialias, occlusion, reflections, depth_of_field, motion_blur) =
+            Default::default();
+        Self {
+            exposure,
+            compensation: 0.0,
+            adaptation: 0.4,
+            tonemap,
+            bloom,
+            antialias,
+            occlusion,
+            reflections,
+            depth_of_field,
+            motion_blur,
+        }
     }
 }
 
@@ -80,10 +119,21 @@ impl Post {
         }
         setting::within("compensation", self.compensation, -10.0..=10.0)?;
         setting::within("adaptation", self.adaptation, 0.0..=60.0)?;
+        self.occlusion.check("occlusion").and(self.reflections.check("reflections"))?;
+        self.depth_of_field.check("depth_of_field").and(self.motion_blur.check("motion_blur"))?;
         let Some(bloom) = self.bloom else { return Ok(()) };
         let checked =
             setting::within("strength", bloom.strength, 0.0..=1.0).and(setting::within("size", bloom.size, 0.0..=1.0));
         checked.map_err(|error| error.under(&["bloom"]))
+    }
+
+    /// How many frames before a picture it needs, to look as it does in play.
+    pub fn run_up(&self) -> u32 {
+        if self.antialias == Antialias::Taa { 16 } else { self.motion_blur.is_some().into() }
+    }
+
+    pub(crate) fn follows_motion(&self) -> bool {
+        self.run_up() > 0
     }
 
     /// The seconds after which automatic exposure has forgotten what it saw, to a part in a thousand.
@@ -138,5 +188,32 @@ impl JsonSchema for Exposure {
 
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({ "anyOf": [setting::schema_of_words(&["auto"]), generator.subschema_for::<f32>()] })
+    }
+}
+
+impl<'de> Deserialize<'de> for Antialias {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected \"none\", \"fxaa\" or \"taa\"")]
+        enum Given {
+            Switch(bool),
+            Word(String),
+        }
+        let index = match Given::deserialize(from)? {
+            Given::Switch(own) => own.into(),
+            Given::Word(own) => setting::find_name("option", &own, Self::WORDS)
+                .map_err(|problem| de::Error::custom(format!("this {problem}")))?,
+        };
+        Ok([Self::None, Self::Fxaa, Self::Taa][index])
+    }
+}
+
+impl JsonSchema for Antialias {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Antialias".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [setting::schema_of_words(&Self::WORDS), generator.subschema_for::<bool>()] })
     }
 }

@@ -6,6 +6,8 @@ struct Finish {
     // Added to the metered exposure.
     stops: f32,
     bloom_strength: f32,
+    // The strength of each.
+    grades: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> finish: Finish;
@@ -13,6 +15,10 @@ struct Finish {
 @group(0) @binding(2) var metered: texture_2d<f32>;
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 @group(0) @binding(4) var bloom_sampler: sampler;
+@group(0) @binding(5) var grade_0: texture_3d<f32>;
+@group(0) @binding(6) var grade_1: texture_3d<f32>;
+@group(0) @binding(7) var grade_2: texture_3d<f32>;
+@group(0) @binding(8) var grade_3: texture_3d<f32>;
 
 struct Varyings {
     @builtin(position) pixel: vec4f,
@@ -74,6 +80,21 @@ fn to_srgb(color: vec3f) -> vec3f {
     return min(curve, color * (12.92 * 255.0) + 0.5);
 }
 
+fn looked_up(table: texture_3d<f32>, color: vec3f, strength: f32) -> vec3f {
+    let side = f32(textureDimensions(table).x);
+    return mix(color, saturate(textureSampleLevel(table, bloom_sampler, (color * (side - 1.0) + 0.5) / side, 0.0).rgb), strength);
+}
+
+// Of what `to_srgb` gives.
+fn graded(shown: vec3f) -> vec3f {
+    var color = (shown - 0.5) / 255.0;
+    @if(GRADE_0) color = looked_up(grade_0, color, finish.grades.x);
+    @if(GRADE_1) color = looked_up(grade_1, color, finish.grades.y);
+    @if(GRADE_2) color = looked_up(grade_2, color, finish.grades.z);
+    @if(GRADE_3) color = looked_up(grade_3, color, finish.grades.w);
+    return color * 255.0 + 0.5;
+}
+
 @fragment
 fn develop(in: Varyings) -> @location(0) vec4f {
     var scene = textureLoad(light, vec2i(in.pixel.xy), 0);
@@ -88,6 +109,7 @@ fn develop(in: Varyings) -> @location(0) vec4f {
         let alpha = scene.a + uncovered.a;
         let color = (covered + uncovered.rgb + glow * uncovered.a) / max(alpha, 1e-4);
         var shown = vec4f(to_srgb(saturate(color)), saturate(alpha) * 255.0 + 0.5);
+        @if(GRADE_0) shown = vec4f(graded(shown.rgb), shown.a);
         @if(PREMULTIPLIED && !OPAQUE) shown = vec4f(mix(vec3f(0.5), shown.rgb, saturate(alpha)), shown.a);
         // Rounded here, because drivers round differently.
         return floor(shown) / 255.0;

@@ -25,7 +25,7 @@ use lamp_atlas::LampAtlas;
 pub(crate) use lamp_atlas::LampShadows;
 pub use lamp_atlas::MAX_SHADOWED;
 use mask::Masker;
-pub(crate) use screen::{MaskPlan, ScreenMask};
+pub(crate) use screen::{MASK, MaskPlan, ScreenMask};
 pub use settings::{Cascades, Closeup, Role, ShadowFilter, StageShadows};
 use silhouette::{SilhouetteFit, Silhouetter};
 use sun_atlas::SunAtlas;
@@ -58,6 +58,11 @@ pub(crate) struct Shadows {
 
 impl Shadows {
     pub const NONE: Self = Self { maps: Maps::None, has_function: false };
+
+    /// What a point takes that is on no surface.
+    pub fn in_the_air(self) -> Self {
+        Self { maps: self.maps.min(Maps::One), ..self }
+    }
 
     pub fn flag(self, shader: Shader) -> Shader {
         shader

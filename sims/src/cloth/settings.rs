@@ -161,6 +161,8 @@ pub struct ClothSettings {
     pub hidden_step: f32,
     /// A change is sudden if a root moves so many metres further than it did in the step before, on a wearer of a person's height.
     pub sudden: f32,
+    /// The seconds at which every change of pose counts as sudden, such as those of cuts.
+    pub blend_at: Vec<f32>,
     /// How far layers keep apart, on the same.
     pub layer_gap: f32,
     /// Whether it meets the scenery under it.
@@ -193,6 +195,7 @@ impl Default for ClothSettings {
             hidden_steps: 24,
             hidden_step: STEP,
             sudden: 0.2,
+            blend_at: Vec::new(),
             layer_gap: 0.02,
             ground: true,
             colliders,
@@ -209,6 +212,7 @@ impl ClothSettings {
         setting::within("hidden_steps", self.hidden_steps, 0..=240)?;
         setting::within("hidden_step", self.hidden_step, 0.001..=0.1)?;
         setting::within("sudden", self.sudden, 0.01..=MAX_DISTANCE)?;
+        setting::each_within("blend_at", self.blend_at.iter().copied(), 0.0..=1e6)?;
         setting::within("layer_gap", self.layer_gap, 0.0..=1.0)?;
         let span = |start: f32, life: Option<f32>| {
             setting::within("start", start, 0.0..=1e6).and(setting::each_within("life", life, 0.0..=1e6))

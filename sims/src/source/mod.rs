@@ -20,6 +20,8 @@ const SPAWNED_SECONDS: f32 = 0.5;
 /// An emitter as it runs.
 #[derive(Default)]
 pub struct Source {
+    /// The share of its stream that is held back, from 0 to 1.
+    pub throttle: f32,
     steps: u32,
     /// What carries it, if that is there.
     holder: Option<Affine3A>,
@@ -118,7 +120,12 @@ impl Source {
             sudden > 0 || running.is_some_and(|age| age % (2 * at(life.unwrap_or(SPAWNED_SECONDS)) / 3).max(1) == 0)
         };
         self.spawn(settings, &burst, is_due);
-        Some(Burst { count: sudden.saturating_add(running.map_or(0, |age| due(rate, age))), ..burst })
+        // The golden ratio spreads what is let through evenly over the steps, with nothing to remember.
+        let passed = |age| {
+            let open = f64::from(1.0 - self.throttle.clamp(0.0, 1.0));
+            (f64::from(due(rate, age)) * open + (f64::from(age) * 0.618_033_988_75).fract()) as u32
+        };
+        Some(Burst { count: sudden.saturating_add(running.map_or(0, passed)), ..burst })
     }
 
     /// Readies the gust and the heat that go with a burst, where `is_due` says so of their lives.

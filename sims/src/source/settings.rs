@@ -28,6 +28,8 @@ pub struct SourceSettings {
     pub shape: Option<Volume>,
     /// The model on whose surface they start, as it moves.
     pub model: Option<String>,
+    /// Whether they start on that model's skin alone, and at its rate times how much it sweats.
+    pub sweat: bool,
     /// The bone that carries it, from which its position and its velocity then count.
     pub attach: Option<Attach>,
     /// How many start in a second.
@@ -57,6 +59,7 @@ impl SourceSettings {
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         let clashes = [
+            (self.model.is_none() && self.sweat, "sweat", "needs a `model`"),
             (self.model.is_some() && self.attach.is_some(), "attach", "cannot be given with `model`"),
             (self.model.is_none() && self.shape == Some(Volume::Surface), "shape", "needs a `model`"),
             (

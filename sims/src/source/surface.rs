@@ -23,6 +23,11 @@ pub struct Sites(Vec<Tie>);
 impl Sites {
     /// `None` if the model shows no triangle.
     pub fn on(model: &Model) -> Option<Self> {
+        Self::on_materials(model, |_| true)
+    }
+
+    /// The same on some of its materials alone, by their indices.
+    pub fn on_materials(model: &Model, is_wanted: impl Fn(usize) -> bool) -> Option<Self> {
         let mut rest = Vec::new();
         model.place_nodes(&model.rest_pose(), Affine3A::IDENTITY, &mut rest);
         let ties_of = |part: &Part, corner: u32| -> Vec<(usize, f32, Affine3A)> {
@@ -33,7 +38,10 @@ impl Sites {
             }
         };
         let (mut triangles, mut area) = (Vec::new(), 0.0);
-        for part in model.parts().filter(|part| part.primitive.topology == Topology::Triangles) {
+        for part in model
+            .parts()
+            .filter(|own| own.primitive.topology == Topology::Triangles && is_wanted(own.primitive.material))
+        {
             for &corners in part.primitive.indices.as_chunks::<3>().0 {
                 let Some(&(node, _, bind)) = ties_of(&part, corners[0]).first() else { continue };
                 let place =

@@ -2,6 +2,7 @@
 
 mod cost;
 mod settings;
+mod tracks;
 
 use diptych_hal::Gpu;
 use diptych_renderer::Diagnostic;
@@ -34,12 +35,16 @@ pub struct Hud {
     /// What was last done.
     pub news: String,
     scrub_end: u32,
+    hides_tracks: bool,
     settings: settings::Editor,
 }
 
 impl Hud {
     pub fn show(&mut self, ui: &mut Ui, gpu: &Gpu, session: &mut Session, edits: usize) -> Vec<Action> {
         let (context, mut actions) = (ui.ctx().clone(), Vec::new());
+        if let Some(last) = session.world.take_events().into_iter().rfind(|own| !own.is_skipped) {
+            self.news = format!("event `{}` {}", last.name, last.event.data);
+        }
         let backdrop = ui.interact(ui.max_rect(), ui.scope_id().with("backdrop"), Sense::DRAG);
         let has_keys = !context.egui_wants_keyboard_input();
         let steering = Steering::of(&backdrop, &context.input(Clone::clone), has_keys);
@@ -99,6 +104,7 @@ impl Hud {
         session.is_paused ^= pressed(Key::Space);
         self.is_hidden ^= pressed(Key::H);
         self.shows_lines ^= pressed(Key::L);
+        self.hides_tracks ^= pressed(Key::T);
         session.camera.take_if(|_| pressed(Key::C));
         if pressed(Key::V) {
             session.view = views(session).into_iter().skip_while(|&own| own != session.view).nth(1).flatten();
@@ -111,14 +117,23 @@ impl Hud {
     }
 
     fn transport(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
+        let all = session.loaded.settings.tracks();
+        self.scrub_end = self.scrub_end.max(tracks::last_frame(&all)).max(SHORTEST_SCRUB);
+        if !self.hides_tracks && !all.is_empty() {
+            let saved = Vec::from_iter(session.checkpoints.iter().flat_map(|own| own.frames()));
+            if let Some(frame) =
+                tracks::show(ui, &all, &saved, session.frame(), self.scrub_end).filter(|&own| own != session.frame())
+            {
+                (session.goal, session.is_paused) = (Some(frame), true);
+            }
+        }
         let button = |ui: &mut Ui, label: &str, key: &str| ui.button(label).on_hover_text(key).clicked();
         ui.horizontal(|ui| {
             step(session, -i32::from(button(ui, "back", "One frame: Left")));
             session.is_paused ^= button(ui, if session.is_paused { "play" } else { "pause" }, "Space");
             step(session, button(ui, "step", "One frame: Right").into());
             let mut frame = session.frame();
-            self.scrub_end =
-                self.scrub_end.max(frame).max(session.loaded.scene.last_scripted_frame()).max(SHORTEST_SCRUB);
+            self.scrub_end = self.scrub_end.max(frame).max(session.loaded.scene.last_scripted_frame());
             ui.spacing_mut().slider_width = 300.0;
             if ui.add(egui::Slider::new(&mut frame, 0..=self.scrub_end)).changed() {
                 (session.goal, session.is_paused) = (Some(frame), true);
@@ -132,6 +147,7 @@ impl Hud {
                 }
             });
             ui.checkbox(&mut self.shows_lines, "lines").on_hover_text("Axes, lights and water: L");
+            self.hides_tracks ^= button(ui, "tracks", "T");
             let hint = "C. Drag to orbit, right-drag to look, middle-drag to pan, scroll to zoom, WASDQE to fly";
             if button(ui, "scene's camera", hint) {
                 session.camera = None;

@@ -15,7 +15,7 @@ use glam::Vec4;
 pub use playback::Playback;
 use root::Root;
 
-use crate::{find, find_bone};
+use crate::find_bone;
 
 /// One [`Playback`] in progress.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -173,7 +173,9 @@ impl Animator {
         playback.validate()?;
         let Playback { speed, looping, start, delay, fade, layer, .. } = *playback;
         let names = || self.clips().map(|clip| clip.name.as_str());
-        let clip = playback.clip.as_ref().map(|name| find("clip", "clip", name, names())).transpose()?;
+        let clip =
+            playback.clip.as_ref().map(|name| diptych_assets::setting::find_word("clip", name, names())).transpose();
+        let clip = clip.map_err(|problem| SettingError::new("clip", problem))?;
         let duration = clip.map_or(0.0, |clip| self.clip(clip).duration());
         let time = start.unwrap_or(if speed < 0.0 { duration } else { 0.0 });
         let weights = self.weights(playback)?;

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::{Capsule, Scratch};
 use diptych_renderer::{CapsuleBody, CapsuleLook, MAX_CAPSULES};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,8 +65,7 @@ impl CapsuleVolume {
     }
 
     fn share_at(&self, point: Vec3) -> f32 {
-        let own = Quat::from_rotation_y(-self.turn.to_radians()) * (point - self.position);
-        (1.0 - (own.abs() - self.size / 2.0).max(Vec3::ZERO).length() / self.blend).max(0.0)
+        crate::mood::share_in_box(point - self.position, self.size, self.turn, self.blend)
     }
 }
 

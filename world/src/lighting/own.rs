@@ -21,6 +21,8 @@ pub struct ModelLighting {
     pub light_map: f32,
     /// At how many points it takes a bake's probes while it moves, from 1 to 4.
     pub probes: u32,
+    /// The rig at the bottom of its stack; absent, `characters.rig`.
+    pub rig: Option<String>,
     /// Changes to the lights of its file.
     pub lights: LightChanges,
 }
@@ -33,6 +35,7 @@ impl Default for ModelLighting {
             capsules: None,
             light_map: 1.0,
             probes: 2,
+            rig: None,
             lights: LightChanges::default(),
         }
     }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{
-    Bake, BakeSettings, Baked, Camera, Culling, Detail, Environment, LightingSettings, MAX_LIGHTS, Method, Post,
-    Quality, Role, Skyscape, Slides, Streaming, Sun,
+    Bake, BakeSettings, Baked, Camera, CharacterRig, Culling, Decal, Detail, Environment, EnvironmentSettings,
+    LightingSettings, MAX_LIGHTS, Method, Post, Quality, Role, Skyscape, Slides, Streaming, Sun, Supplies, Treatment,
+    UserMaterial,
 };
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
@@ -20,7 +21,10 @@ use crate::destruction::{Object, objects_of};
 use crate::lighting::{lights_at, require_slides};
 use crate::media::Media;
 use crate::script::{Cues, Script, Stage, Timeline};
-use crate::{Actor, ActorId, Actors, CapsuleShadows, EffectSettings, Error, Lamp, Mount, Result};
+use crate::{
+    Actor, ActorId, Actors, CapsuleShadows, CharacterLighting, EffectSettings, Error, Event, Lamp, LevelVolume, Mount,
+    Result,
+};
 
 /// Once this many vertices are gathered, the rest of each model is framed by the corners of its box.
 const MAX_FRAMED_POINTS: usize = 2_000_000;
@@ -48,6 +52,15 @@ pub struct LoadedScene {
     pub sun: Option<Sun>,
     pub sky: Option<Skyscape>,
     pub post: Post,
+    pub treatment: Treatment,
+    pub decals: BTreeMap<String, Decal>,
+    pub shaders: BTreeMap<String, UserMaterial>,
+    pub cubes: BTreeMap<String, EnvironmentSettings>,
+    pub supplies: Supplies,
+    pub rigs: BTreeMap<String, CharacterRig>,
+    pub characters: CharacterLighting,
+    pub volumes: BTreeMap<String, LevelVolume>,
+    pub events: BTreeMap<String, Event>,
     pub actors: Actors,
     pub lights: BTreeMap<String, Lamp>,
     pub lighting: LightingSettings,
@@ -74,10 +87,11 @@ pub struct LoadedScene {
 }
 
 impl LoadedScene {
-    /// The frame by which its last key and its last shot are reached.
+    /// The frame by which its last key, shot, event and change of rig are reached.
     pub fn last_scripted_frame(&self) -> u32 {
-        (self.script.timeline.end().max(self.script.cues.end()) * f64::from(diptych_sims::STEPS_PER_SECOND)).ceil()
-            as u32
+        let pushes = self.characters.pushes.values().map(|own| own.end().unwrap_or(own.time + own.fade));
+        let ends = pushes.chain(self.events.values().map(|own| own.time)).chain([self.script.timeline.end()]);
+        (ends.fold(self.script.cues.end(), f64::max) * f64::from(diptych_sims::STEPS_PER_SECOND)).ceil() as u32
     }
 }
 
@@ -142,10 +156,12 @@ impl SceneSettings {
         require_slides(&mut slides, &self.lights, sun.as_ref(), &self.lighting)?;
         let lights = lights_at(0.0, &self.lights, &actors, &self.lighting, &slides)?;
         diptych_assets::setting::at_most("lights", lights.len() as u64, MAX_LIGHTS as u64)?;
-        // Only the floor's opaque middle takes the light pre-pass and capsule shadows.
+        // Only the floor's opaque middle takes the light pre-pass, capsule shadows, decals and reflections.
         let lit = lights.iter().filter(|_| self.lighting.method_for(lights.len()) == Method::Prepass);
         let lit = lit.filter_map(|own| Some(Bounds::around([own.position]).grown(own.range?.min(50.0))));
         let shaded = self.capsule_shadows.iter().map(|own| subject.grown(own.look.reach));
+        let mirrored = self.post.reflections.map(|_| subject.grown(subject.size().y / 2.0));
+        let shaded = shaded.chain(mirrored).chain(self.decals.values().map(Decal::bounds));
         let reach = [subject, Bounds::around(shores.iter().copied())].into_iter().chain(lit).chain(shaded).collect();
         if let Some(floor) = &self.floor {
             let mut floor = Actor::new(floor.build(subject, reach).map_err(|error| error.under(&["floor"]))?)?;
@@ -203,6 +219,15 @@ impl SceneSettings {
             sun,
             sky: sky.map(Skyscape::new).transpose().map_err(|error| error.under(&["sky"]))?,
             post,
+            treatment: self.treatment(),
+            supplies: self.supplies(&actors)?,
+            decals: self.decals.clone(),
+            shaders: self.shaders.clone(),
+            cubes: self.cubes.clone(),
+            rigs: self.rigs.clone(),
+            characters: self.characters.clone(),
+            volumes: self.volumes.clone(),
+            events: self.events.clone(),
             actors,
             lights,
             lighting: self.lighting.clone(),

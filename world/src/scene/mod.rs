@@ -3,6 +3,7 @@
 mod camera;
 mod conform;
 mod copies;
+mod finish;
 mod floor;
 mod load;
 mod model;
@@ -22,8 +23,9 @@ use diptych_assets::setting::{self, SettingError, at_most};
 use diptych_assets::terrain::TerrainSettings;
 use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{
-    BakeSettings, Culling, Detail, EnvironmentSettings, LightingSettings, MAX_LIGHTS, Post, Quality, RENDER_SCALES,
-    SkySettings, Streaming, Sun,
+    AfterLight, BakeSettings, CharacterRig, Culling, Decal, Detail, EnvironmentSettings, Grade, HeightFog,
+    LightingSettings, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Streaming, Sun, UserMaterial, UserPass,
+    VolumetricFog,
 };
 pub use diptych_sims::Attach;
 use diptych_sims::cloth::ClothSettings;
@@ -41,7 +43,10 @@ use serde::{Deserialize, Serialize};
 pub use source::{BUILT_IN, BuiltIn, SceneSource};
 
 use crate::script::{Key, Shot};
-use crate::{Breakage, CapsuleShadows, DestructionSettings, EffectSettings, Lamp, PortalSettings};
+use crate::{
+    Breakage, CapsuleShadows, CharacterLighting, DestructionSettings, EffectSettings, Event, Lamp, LevelVolume,
+    PortalSettings,
+};
 
 const MAX_WATERS: usize = 16;
 const MAX_TERRAINS: usize = 64;
@@ -76,6 +81,19 @@ pub struct SceneSettings {
     pub sun: Option<Sun>,
     pub sky: Option<SkySettings>,
     pub post: Post,
+    pub height_fog: Option<HeightFog>,
+    pub volumetric_fog: Option<VolumetricFog>,
+    pub after_light: Option<AfterLight>,
+    pub grades: BTreeMap<String, Grade>,
+    pub passes: BTreeMap<String, UserPass>,
+    pub shaders: BTreeMap<String, UserMaterial>,
+    /// Cube maps for materials to mirror.
+    pub cubes: BTreeMap<String, EnvironmentSettings>,
+    pub decals: BTreeMap<String, Decal>,
+    pub rigs: BTreeMap<String, CharacterRig>,
+    pub characters: CharacterLighting,
+    pub volumes: BTreeMap<String, LevelVolume>,
+    pub events: BTreeMap<String, Event>,
     pub floor: Option<Floor>,
     pub models: BTreeMap<String, ModelSettings>,
     /// The model that simulations which follow are kept around; absent, what the camera looks at.
@@ -102,7 +120,7 @@ pub struct SceneSettings {
     pub fire: Option<FireSettings>,
     pub grass: Option<GrassSettings>,
     pub cloth: Option<ClothSettings>,
-    /// The values that numeric settings go through, by their dotted names.
+    /// The values that settings go through, by their dotted names.
     #[schemars(with = "Dotted<Vec<Key>>")]
     pub keys: BTreeMap<String, Vec<Key>>,
     /// The milliseconds that passes may take, by their names or the start of them.
@@ -137,7 +155,33 @@ impl Default for SceneSettings {
         let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
         let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
         let (geometry, wind, fire, grass, debris, destruction, hits, ocean, sky, cloth) = Default::default();
+        let (
+            height_fog,
+            volumetric_fog,
+            after_light,
+            grades,
+            passes,
+            shaders,
+            cubes,
+            decals,
+            rigs,
+            characters,
+            volumes,
+            events,
+        ) = Default::default();
         Self {
+            height_fog,
+            volumetric_fog,
+            after_light,
+            grades,
+            passes,
+            shaders,
+            cubes,
+            decals,
+            rigs,
+            characters,
+            volumes,
+            events,
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
             quality,
@@ -243,6 +287,7 @@ impl SceneSettings {
         under(&["sun"], self.sun.as_ref().map_or(Ok(()), Sun::validate))?;
         under(&["sky"], self.sky.as_ref().map_or(Ok(()), SkySettings::validate))?;
         under(&["post"], self.post.validate())?;
+        self.validate_finish()?;
         under(&["conform"], self.conform.validate())?;
         self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
         self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
@@ -286,6 +331,11 @@ impl SceneSettings {
         let waters = self.water.iter().map(|(name, own)| (name.clone(), own.fitted_to(subject))).collect();
         let mut particles: BTreeMap<_, _> =
             self.particles.iter().map(|(name, own)| (name.clone(), own.clone().named(name))).collect();
+        for (name, skin) in
+            self.models.iter().filter_map(|(name, own)| Some((name, own.skin.as_ref().filter(|own| own.drops > 0.0)?)))
+        {
+            particles.entry(format!("{name}_sweat")).or_insert_with(|| crate::emitters::sweat_drops(name, skin));
+        }
         let (mut debris, mut damaged) = (self.debris.clone(), Vec::new());
         for (name, own) in &self.destruction {
             if own.kind == Breakage::Debris && own.debris.is_none() {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::terrain::{Scatter, Terrain};
-use diptych_assets::{Garment, GarmentKind, MaterialSettings, Model, Node, Plant, Selection, Transform, choice};
-use diptych_renderer::Role;
+use diptych_assets::{
+    Checked, Garment, GarmentKind, MaterialSettings, Model, Node, Plant, Selection, Transform, choice,
+};
+use diptych_renderer::{MAX_ID, Role, SkinSettings};
 use diptych_sims::Attach;
 use diptych_sims::cloth::{Attire, Body, Part};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
@@ -83,6 +85,12 @@ pub struct ModelSettings {
     pub attach: Option<Attach>,
     /// What it is on a stage; absent, a fighter if it moves or has a skin, and else scenery.
     pub role: Option<Role>,
+    /// What the after-light stage knows it and its copies by, from 1 to 32767; absent, each has a number of its own.
+    pub id: Option<u16>,
+    /// Whether rigs light it, and decals and the after-light stage take it for a character; absent, if it has bones or `skin`, or hangs from one.
+    pub character: Option<bool>,
+    /// Makes some of its materials scatter light, blush and sweat.
+    pub skin: Option<SkinSettings>,
     /// A light for its face alone.
     pub fill: Option<Fill>,
     /// Its own shadow maps, its capsule shadows and its share of a bake.
@@ -147,6 +155,7 @@ impl ModelSettings {
             (self.file.is_some() && self.shape.is_some(), "shape", "cannot be given with `file`"),
             (self.scale.is_some() && self.height.is_some(), "height", "cannot be given with `scale`"),
             (self.is_static() && self.fill.is_some(), "fill", "cannot be given to what is static"),
+            (self.is_static() && self.skin.is_some(), "skin", "cannot be given to what is static"),
             (self.scatter.is_some() && self.copies != Copies::default(), "copies", "cannot be given with `scatter`"),
             (
                 self.scatter.is_some() && self.is_moving(),
@@ -182,6 +191,7 @@ impl ModelSettings {
         self.scatter.iter().try_for_each(Scatter::validate).map_err(|error| error.under(&["scatter"]))?;
         self.plant.iter().try_for_each(Plant::validate).map_err(|error| error.under(&["plant"]))?;
         self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
+        setting::each_within("id", self.id, 1..=MAX_ID).and(self.skin.check("skin"))?;
         setting::point("position", self.position)?;
         setting::point("velocity", self.velocity)?;
         setting::each_within("rotation", self.rotation.to_array(), -MAX_ANGLE..=MAX_ANGLE)?;
@@ -285,6 +295,8 @@ impl ModelSettings {
         for (name, &weight) in &self.morphs {
             actor.animator.set_morph(name, weight).map_err(|error| error.under(&["morphs"]))?;
         }
+        (actor.id, actor.is_character) = (self.id, self.character);
+        actor.set_skin(self.skin.clone())?;
         actor.set_fill(self.fill.clone())?;
         actor.set_lighting(self.lighting.clone())?;
         actor.attire = self.attire();

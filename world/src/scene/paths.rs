@@ -8,7 +8,17 @@ use diptych_assets::generate::Shape;
 use super::SceneSettings;
 
 /// Their keys, for a scene's text. [`SceneSettings::visit_paths`] has the same.
-pub const PATHS: [&[&str]; 26] = [
+pub const PATHS: [&[&str]; 36] = [
+    &["grades", "*", "file"],
+    &["passes", "*", "file"],
+    &["passes", "*", "texture"],
+    &["shaders", "*", "file"],
+    &["cubes", "*", "map"],
+    &["decals", "*", "texture"],
+    &["decals", "*", "normal_map"],
+    &["decals", "*", "height_map"],
+    &["models", "*", "skin", "blush_mask"],
+    &["models", "*", "skin", "sweat_mask"],
     &["terrains", "*", "map"],
     &["terrains", "*", "holes"],
     &["terrains", "*", "layers", "*", "texture"],
@@ -86,6 +96,22 @@ impl SceneSettings {
         }
         for (name, own) in self.models.iter_mut().filter_map(|(name, own)| Some((name, own.scatter.as_mut()?))) {
             visit(&["models", name, "scatter", "rule", "map"], &mut own.rule.map);
+        }
+        self.grades.iter_mut().for_each(|(name, own)| visit(&["grades", name, "file"], &mut own.file));
+        self.shaders.iter_mut().for_each(|(name, own)| visit(&["shaders", name, "file"], &mut own.file));
+        self.cubes.iter_mut().for_each(|(name, own)| visit(&["cubes", name, "map"], &mut own.map));
+        for (name, own) in &mut self.passes {
+            visit(&["passes", name, "file"], &mut own.file);
+            visit(&["passes", name, "texture"], &mut own.texture);
+        }
+        for (name, own) in &mut self.decals {
+            visit(&["decals", name, "texture"], &mut own.texture);
+            visit(&["decals", name, "normal_map"], &mut own.normal_map);
+            visit(&["decals", name, "height_map"], &mut own.height_map);
+        }
+        for (name, own) in self.models.iter_mut().filter_map(|(name, own)| Some((name, own.skin.as_mut()?))) {
+            visit(&["models", name, "skin", "blush_mask"], &mut own.blush_mask);
+            visit(&["models", name, "skin", "sweat_mask"], &mut own.sweat_mask);
         }
         for (name, own) in &mut self.portals {
             visit(&["portals", name, "file"], &mut own.file);

@@ -62,6 +62,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "valley", text: include_str!("../../scenes/valley.toml") },
     BuiltIn { name: "trail", text: include_str!("../../scenes/trail.toml") },
     BuiltIn { name: "portal", text: include_str!("../../scenes/portal.toml") },
+    BuiltIn { name: "closeup", text: include_str!("../../scenes/closeup.toml") },
     BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
 ];
 

@@ -63,6 +63,12 @@ pub fn retune(
         if old.lighting != new.lighting {
             actor.set_lighting(new.lighting.clone())?;
         }
+        if old.skin != new.skin {
+            actor.set_skin(new.skin.clone())?;
+        }
+        if old.id != new.id {
+            actor.id = new.id;
+        }
         if old.fill != new.fill {
             actor.set_fill(new.fill.clone())?;
         }

@@ -1,4 +1,4 @@
-//! Keys: the values that any numeric setting goes through. Settings are keyed as JSON, so no feature knows of them.
+//! Keys: the values that a setting goes through. Settings are keyed as JSON, so no feature knows of them.
 
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Color, choice};
@@ -9,9 +9,24 @@ use serde_json::Value;
 use crate::{CameraSettings, SceneSettings};
 
 /// Tables of named things, of which a frame looks only at those that are keyed.
-const COLLECTIONS: [&str; 4] = ["models", "lights", "water", "particles"];
+const COLLECTIONS: [&str; 5] = ["models", "lights", "water", "particles", "decals"];
 /// Tables in which a key may name what the scene does not.
-const OPEN: [&str; 2] = ["morphs", "materials"];
+const OPEN: [&str; 3] = ["morphs", "materials", "tags"];
+/// Tables whose words and switches can be keyed too, and their keys that name files and so cannot.
+const SWITCHED: [&str; 11] = [
+    "post",
+    "sun",
+    "lights",
+    "lighting",
+    "height_fog",
+    "volumetric_fog",
+    "after_light",
+    "passes",
+    "decals",
+    "rigs",
+    "characters",
+];
+const FILES: [&str; 5] = ["file", "texture", "normal_map", "height_map", "pictures"];
 const CAMERA: &str = "/camera/";
 
 choice! {
@@ -61,12 +76,15 @@ pub struct Key {
 
 /// What a setting can be keyed to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, a list of numbers or a colour")]
+#[serde(untagged, expecting = "expected a number, a list of numbers, a colour, a word, true or false")]
 #[allow(missing_docs)]
 pub enum KeyValue {
     Number(f64),
     Numbers(Vec<f64>),
     Color(Color),
+    /// These two hold until the next key.
+    Switch(bool),
+    Word(String),
 }
 
 impl KeyValue {
@@ -75,6 +93,7 @@ impl KeyValue {
             Self::Number(number) => (std::slice::from_ref(number), None),
             Self::Numbers(numbers) => (numbers, None),
             Self::Color(color) => (&[], Some(color.0.as_dvec3().to_array())),
+            Self::Switch(_) | Self::Word(_) => (&[], None),
         };
         plain.iter().copied().chain(color.into_iter().flatten())
     }
@@ -91,6 +110,12 @@ struct Track {
 }
 
 impl Track {
+    /// Its value at a time, if that is no number.
+    fn word(&self, time: f64) -> Option<&KeyValue> {
+        let own = &self.keys[self.keys.partition_point(|key| key.time <= time + 1e-9).saturating_sub(1)].value;
+        matches!(own, KeyValue::Switch(_) | KeyValue::Word(_)).then_some(own)
+    }
+
     fn numbers(&self, time: f64) -> impl Iterator<Item = Value> {
         let next = self.keys.partition_point(|key| key.time <= time + 1e-9);
         let (from, to) = (&self.keys[next.saturating_sub(1)], &self.keys[next.min(self.keys.len() - 1)]);
@@ -100,6 +125,9 @@ impl Track {
     }
 
     fn at(&self, time: f64) -> Value {
+        if let Some(word) = self.word(time) {
+            return serde_json::json!(word);
+        }
         let mut numbers = self.numbers(time);
         if let KeyValue::Number(_) = self.keys[0].value {
             numbers.next().unwrap_or_default()
@@ -135,15 +163,32 @@ impl Timeline {
             keys.sort_by(|a, b| a.time.total_cmp(&b.time));
             let mut track = Track { name, pointer: String::new(), keys, is_whole: false };
             let width = track.keys.first().ok_or_else(|| track.refusal("has no key"))?.value.numbers().count();
+            for key in &track.keys {
+                // A text that starts like a colour was meant for one.
+                if let KeyValue::Word(own) = &key.value
+                    && own.starts_with('#')
+                {
+                    own.parse::<Color>().map_err(|problem| track.refusal(format_args!("has a key where {problem}")))?;
+                }
+            }
             let is_sound = |key: &Key| key.value.numbers().count() == width && key.value.numbers().all(f64::is_finite);
             if !track.keys.iter().all(|key| is_sound(key) && (0.0..=1e6).contains(&key.time)) {
                 return Err(track.refusal("needs times from 0 to a million seconds, and finite values of one length"));
             }
             track.pointer = resolve(&mut whole, &track.name, "").map_err(|problem| track.refusal(problem))?;
             track.is_whole = takes_only_whole_numbers(&whole, &track);
-            *whole.pointer_mut(&track.pointer).expect("it was just resolved") = track.at(0.0);
-            SceneSettings::deserialize(&whole)
-                .map_err(|cause| track.refusal(format_args!("does not fit its setting: {cause}")))?;
+            let path = Vec::from_iter(track.pointer.split('/').skip(1));
+            if width == 0 && (!SWITCHED.contains(&path[0]) || path.iter().any(|own| FILES.contains(own))) {
+                return Err(track.refusal(format_args!(
+                    "takes numbers: words and switches are keyed only in {}, and never files",
+                    SWITCHED.join(", ")
+                )));
+            }
+            for time in track.keys.iter().map(|own| own.time).filter(|_| width == 0).chain([0.0]) {
+                *whole.pointer_mut(&track.pointer).expect("it was just resolved") = track.at(time);
+                SceneSettings::deserialize(&whole)
+                    .map_err(|cause| track.refusal(format_args!("does not fit its setting: {cause}")))?;
+            }
             tracks.push(track);
         }
         let mut keyed = whole.clone();
@@ -164,12 +209,16 @@ impl Timeline {
     pub fn moves_model(&self, name: &str) -> bool {
         let own =
             self.tracks.iter().filter_map(|track| track.pointer.strip_prefix(&format!("/models/{}/", escaped(name))));
-        own.into_iter().any(|key| !["material", "light_scale", "fill"].iter().any(|still| key.starts_with(still)))
+        own.into_iter()
+            .any(|key| !["material", "light_scale", "fill", "skin"].iter().any(|still| key.starts_with(still)))
     }
 
     /// Whether anything but `[camera]` differs between two times.
     pub fn changes_more_than_camera(&self, then: f64, now: f64) -> bool {
-        self.tracks.iter().any(|own| !own.pointer.starts_with(CAMERA) && own.numbers(then).ne(own.numbers(now)))
+        self.tracks.iter().any(|own| {
+            !own.pointer.starts_with(CAMERA)
+                && (own.numbers(then).ne(own.numbers(now)) || own.word(then) != own.word(now))
+        })
     }
 
     /// The camera at a time, if it is keyed. Nothing is allocated once `room` has been used.
@@ -195,14 +244,16 @@ impl Timeline {
         self.tracks.iter().flat_map(|track| &track.keys).fold(0.0, |end, key| key.time.max(end))
     }
 
-    /// For each track, its name and the times at which it is least and greatest.
+    /// For each track, its name and the times at which it is least and greatest, or has each word.
     pub fn extremes(&self) -> impl Iterator<Item = (&str, f64)> {
         self.tracks.iter().flat_map(|Track { name, keys, .. }| {
             let extreme = |sign: f64| {
                 let reach = |key: &&Key| key.value.numbers().fold(f64::MIN, |most, own| most.max(sign * own));
                 keys.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).map(|key| (name.as_str(), key.time))
             };
-            [1.0, -1.0].into_iter().filter_map(extreme)
+            let words =
+                keys.iter().filter(|key| key.value.numbers().next().is_none()).map(|key| (name.as_str(), key.time));
+            [1.0, -1.0].into_iter().filter_map(extreme).chain(words)
         })
     }
 
@@ -234,7 +285,7 @@ fn escaped(name: &str) -> String {
 /// The pointer to a dotted name within the table called `within`. A table on the way that is absent is made.
 fn resolve(value: &mut Value, dotted: &str, within: &str) -> Result<String, String> {
     let (word, is_open) = (dotted.split('.').next().unwrap_or_default(), value.is_null() || OPEN.contains(&within));
-    if ["conform", "budgets", "size", "destruction", "hits"].contains(&word) && within.is_empty()
+    if ["conform", "budgets", "size", "destruction", "hits", "events"].contains(&word) && within.is_empty()
         || ["delay", "start", "layer", "time"].contains(&dotted)
         || within == "garments"
     {

@@ -1,18 +1,22 @@
 //! What a scene file says should happen over time, and the carrying over of changed settings to a running world.
 
 mod actors;
+mod events;
 mod keys;
 mod shots;
+mod tracks;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diptych_assets::{Bounds, Model, SettingError};
+pub use events::{Event, Fired};
 use glam::Vec3;
 pub(crate) use keys::Timeline;
 pub use keys::{Ease, Key, KeyValue};
 pub(crate) use shots::Cues;
 pub use shots::Shot;
+pub use tracks::Track;
 
 use crate::{Actors, Error, Result, SceneSettings};
 

@@ -1,5 +1,6 @@
 //! Which camera is looked through, and when.
 
+use diptych_assets::Checked;
 use diptych_assets::setting::{self, SettingError};
 use diptych_renderer::{Camera, CapsuleLook};
 use glam::{FloatExt, UVec2, Vec3};
@@ -7,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Ease;
-use crate::{ActorId, Actors, CameraSettings, Result, SceneSettings, Viewpoint, find_bone};
+use crate::{ActorId, Actors, CameraSettings, Overrides, Result, SceneSettings, Viewpoint, find_bone};
 
 /// A camera that takes over at a time, and the `[shots.<name>]` table of a scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,12 +26,16 @@ pub struct Shot {
     pub bone: Option<String>,
     /// How all capsule shadows look while it lasts.
     pub capsule_shadows: Option<CapsuleLook>,
+    /// What else it changes while it lasts.
+    pub set: Overrides,
+    /// The rig of all characters while it lasts.
+    pub rig: Option<String>,
 }
 
 impl Shot {
     pub(crate) fn validate(&self) -> Result<(), SettingError> {
         setting::within("time", self.time, 0.0..=1e6)?;
-        setting::within("blend", self.blend, 0.0..=1e6)?;
+        setting::within("blend", self.blend, 0.0..=1e6).and(self.set.check("set"))?;
         self.capsule_shadows
             .iter()
             .try_for_each(CapsuleLook::validate)
@@ -110,21 +115,36 @@ impl Cues {
         self.0.iter().any(|cue| cue.shot.blend == 0.0 && cue.shot.time > from + 1e-9 && cue.shot.time <= to + 1e-9)
     }
 
-    /// What the shots make of a body's own look at a time.
-    pub fn capsule_look(&self, time: f64, own: CapsuleLook) -> CapsuleLook {
-        self.0.iter().map(|cue| &cue.shot).filter(|shot| shot.time <= time + 1e-9).fold(own, |look, shot| {
-            let share = if shot.blend > 0.0 { Ease::InOut.apply((time - shot.time) / shot.blend) } else { 1.0 };
-            look.mixed(&shot.capsule_shadows.unwrap_or(own), share as f32)
-        })
+    /// How many cuts there have been by a time.
+    pub fn take(&self, time: f64) -> u32 {
+        self.0.iter().filter(|cue| cue.shot.blend == 0.0 && cue.shot.time <= time + 1e-9).count() as u32
+    }
+
+    pub fn shots(&self) -> impl Iterator<Item = &Shot> {
+        self.0.iter().map(|cue| &cue.shot)
+    }
+
+    /// The last that has wholly taken over by a time, then those that are gliding in, each with how far it is.
+    fn playing(&self, time: f64) -> impl Iterator<Item = (&Cue, f32)> {
+        let begun = &self.0[..self.0.partition_point(|cue| cue.shot.time <= time + 1e-9).max(1)];
+        let settled = begun.iter().rposition(|cue| cue.shot.time + cue.shot.blend <= time + 1e-9).unwrap_or(0);
+        let gliding = begun[settled + 1..]
+            .iter()
+            .map(move |cue| (cue, Ease::InOut.apply((time - cue.shot.time) / cue.shot.blend) as f32));
+        [(&begun[settled], 1.0)].into_iter().chain(gliding)
+    }
+
+    /// The same as shots.
+    pub fn shots_at(&self, time: f64) -> impl Iterator<Item = (&Shot, f32)> {
+        self.playing(time).map(|(cue, share)| (&cue.shot, share))
     }
 
     /// At a time that lies a share of a step before the last update. The actors must be placed.
     pub fn camera(&self, time: f64, back: f32, actors: &Actors) -> Result<Camera> {
-        let begun = &self.0[..self.0.partition_point(|cue| cue.shot.time <= time + 1e-9).max(1)];
-        let settled = begun.iter().rposition(|cue| cue.shot.time + cue.shot.blend <= time + 1e-9).unwrap_or(0);
-        begun[settled + 1..].iter().try_fold(begun[settled].camera(back, actors)?, |from, cue| {
-            Ok(mix(from, cue.camera(back, actors)?, Ease::InOut.apply((time - cue.shot.time) / cue.shot.blend) as f32))
-        })
+        let glided = self.playing(time).try_fold(None, |from, (cue, share)| {
+            cue.camera(back, actors).map(|to| Some(from.map_or(to, |from| mix(from, to, share))))
+        });
+        glided.map(Option::unwrap_or_default)
     }
 }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Dials, Model, Scratch};
-use diptych_renderer::{Camera, Carrier, Carving, Instance, Role};
+use diptych_renderer::{Camera, Carrier, Carving, Character, Instance, MAX_ID, Role};
 use diptych_sims::Simulation;
 use glam::Affine3A;
+use slotmap::Key;
 
 use crate::uploads::Uploads;
 use crate::wet::Wardrobe;
@@ -61,7 +62,7 @@ impl Actors {
 }
 
 pub(super) fn instances<'a>(
-    actors: &'a Actors,
+    (actors, characters): (&'a Actors, &'a [(ActorId, Character<'a>)]),
     extras: &'a [Extra],
     is_replaced: impl Fn(ActorId) -> bool,
     uploads: &Uploads,
@@ -80,7 +81,11 @@ pub(super) fn instances<'a>(
                 .and_then(|(fill, node)| Some(fill.light(own.nodes.get(*node)?.translation.into(), camera)))
         };
         Instance {
-            name: if actor.family.is_empty() { &actor.name } else { &actor.family },
+            name: actor.table_name(),
+            identity: id.data().as_ffi() ^ u64::from(actor.jumps) << 48,
+            id: actor.id.unwrap_or(((id.data().as_ffi() as u32 - 1) % u32::from(MAX_ID - 1) + 1) as u16),
+            is_character: actors.character(id).is_some(),
+            character: characters.binary_search_by_key(&id, |own| own.0).ok().map(|index| &characters[index].1),
             model: uploads.id_of(actor),
             nodes: &actor.nodes,
             dials: &actor.pose.dials,
@@ -105,6 +110,10 @@ pub(super) fn instances<'a>(
         let Extra { name, ref nodes, dials, casts_shadow, role, carrier, .. } = *own;
         Instance {
             name,
+            identity: Arc::as_ptr(own.model).addr() as u64 ^ (name.as_ptr().addr() as u64).rotate_left(32),
+            id: MAX_ID,
+            is_character: false,
+            character: None,
             model: uploads.id(own.model),
             nodes,
             dials,

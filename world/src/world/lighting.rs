@@ -19,8 +19,9 @@ impl World {
         Ok(())
     }
 
-    /// Has all that moves take the light around it at once, as it does when a shot cuts.
+    /// Has all that moves take the light around it at once, and leaves no ghost of earlier pictures, as when a shot cuts.
     pub fn cut(&mut self) {
+        self.forget_pictures();
         self.actors.place();
         self.follow_probes(true);
     }

@@ -1,37 +1,39 @@
 //! A scene in motion.
 
+mod cutscene;
 mod instances;
 mod lighting;
+mod picture;
 mod retune;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use cutscene::RUN_UP;
 use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Scratch, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Bake, Baked, Camera, Culling, Detail, Diagnostic, Environment, EnvironmentSettings, LightingSettings, Output, Post,
-    Quality, Renderer, Scene, Skyscape, Slides, Streaming, Sun,
+    Bake, Baked, Camera, CharacterRig, Culling, Decal, Detail, Diagnostic, Environment, EnvironmentSettings,
+    LightingSettings, Output, Post, Quality, Renderer, Scene, Skyscape, Slides, Streaming, Sun, Supplies, Treatment,
+    UserMaterial,
 };
 use diptych_sims::cloth::ClothState;
-use diptych_sims::{Body, STEP, STEPS_PER_SECOND, Snow};
+use diptych_sims::{Body, STEPS_PER_SECOND, Snow};
 use glam::{UVec2, Vec3};
-use instances::instances;
 pub(crate) use instances::{Extra, Extras, NO_DIALS};
 
-use crate::lighting::{lights_at, require_slides};
+use crate::mood::Moods;
 use crate::outdoors::Moment;
 use crate::script::Script;
 use crate::uploads::{Style, Uploads};
 use crate::wet::Wardrobe;
-use crate::{ActorId, Actors, CapsuleShadows, Destruction, Effects, Error, Lamp, LoadedScene, Mount, Result};
-
-/// A seek meters the exposure on every frame that is a multiple of this.
-const METERING_INTERVAL: u32 = 6;
-/// A seek lets the device fall no further behind than this many steps.
-const STEPS_IN_FLIGHT: u32 = 64;
+use crate::{
+    ActorId, Actors, CapsuleShadows, CharacterLighting, Destruction, Effects, Event, Lamp, LevelVolume, LoadedScene,
+    Mount, Overrides, Result, RigPush,
+};
 
 /// The simulations' focus lies toward what the camera looks at, and at most this far into the models.
 const FOCUS_AHEAD: f32 = 30.0;
@@ -82,6 +84,24 @@ pub struct World {
     pub sky: Option<Skyscape>,
     /// How light becomes a picture.
     pub post: Post,
+    /// Its fog, its after-light stage, its grades and users' passes.
+    pub treatment: Treatment,
+    /// What is painted on its surfaces, by name.
+    pub decals: BTreeMap<String, Decal>,
+    /// The shaders that materials name.
+    pub shaders: BTreeMap<String, UserMaterial>,
+    /// The cube maps that they name.
+    pub cubes: BTreeMap<String, EnvironmentSettings>,
+    /// The files that those four and skins name. It reads what it lacks.
+    pub supplies: Supplies,
+    /// How characters can be lit, by name. With none, the world lights them.
+    pub rigs: BTreeMap<String, CharacterRig>,
+    /// Which of those they start with, and which the script pushes.
+    pub characters: CharacterLighting,
+    /// Where it looks otherwise.
+    pub volumes: BTreeMap<String, LevelVolume>,
+    /// What [`take_events`](Self::take_events) tells of.
+    pub events: BTreeMap<String, Event>,
     /// Its simulations.
     pub effects: Effects,
     /// What can break.
@@ -100,6 +120,16 @@ pub struct World {
     /// Whether a seek brought it to this frame.
     is_sought: bool,
     warned: BTreeSet<String>,
+    moods: Moods,
+    /// While shaders are compiled ahead, the overrides that stand in for those of the moment.
+    rehearsed: Option<Overrides>,
+    /// The rigs that a game has pushed.
+    pushed: Vec<RigPush>,
+    /// Counts the cuts that no shot has made.
+    cuts: u32,
+    /// The first frame whose events have not been taken, and those that seeks have gone past since.
+    announced: u32,
+    skipped: Range<u32>,
 }
 
 impl World {
@@ -129,6 +159,21 @@ impl World {
             sun: scene.sun.clone(),
             sky: scene.sky.clone(),
             post: scene.post,
+            treatment: scene.treatment.clone(),
+            decals: scene.decals.clone(),
+            shaders: scene.shaders.clone(),
+            cubes: scene.cubes.clone(),
+            supplies: scene.supplies.clone(),
+            rigs: scene.rigs.clone(),
+            characters: scene.characters.clone(),
+            volumes: scene.volumes.clone(),
+            events: scene.events.clone(),
+            moods: Moods::default(),
+            rehearsed: None,
+            pushed: Vec::new(),
+            cuts: 0,
+            announced: 0,
+            skipped: 0..0,
             shading: scene.shading,
             effects: Effects::default(),
             destruction: Destruction::of(scene.objects.clone(), scene.hits.clone()),
@@ -239,27 +284,6 @@ impl World {
         Ok(steps)
     }
 
-    /// Steps on to a frame without drawing. Automatic exposure adapts on the way, from tiny pictures, and
-    /// forgets what is drawn where a seek ends: a frame is the same whichever were sought before it.
-    pub fn seek(&mut self, gpu: &mut Gpu, frame: u32) -> Result<()> {
-        if frame < self.frame {
-            return Err(Error::Misuse(format!("frame {frame} has passed: the world is at frame {}", self.frame)));
-        }
-        while self.frame < frame {
-            let is_remembered = (frame - self.frame) as f32 * STEP <= self.post.memory();
-            if is_remembered && self.frame.is_multiple_of(METERING_INTERVAL) {
-                self.is_sought = false;
-                self.with_scene(gpu, Renderer::meter)?;
-            }
-            self.step(gpu)?;
-            if self.frame.is_multiple_of(STEPS_IN_FLIGHT) {
-                gpu.finish()?;
-            }
-        }
-        (self.is_sought, self.remainder) = (true, None);
-        Ok(())
-    }
-
     /// Draws the current frame. The texture is the caller's until the device's next frame begins. Unless a seek led here, it
     /// does not wait for mip levels.
     pub fn draw(&mut self, gpu: &mut Gpu, output: Output) -> Result<Texture> {
@@ -297,8 +321,16 @@ impl World {
         self.renderer.destroy(gpu);
     }
 
-    /// Compiles what is not yet broken too, so that breaking it holds up no frame.
+    /// Compiles what is not yet broken too, and what each volume and shot needs, so that none of it holds up a frame.
     fn rehearse(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let mut all = Vec::from_iter(self.overrides().cloned());
+        all.extend((!all.is_empty()).then(Overrides::default));
+        for own in all {
+            self.rehearsed = Some(own);
+            let outcome = self.with_scene(gpu, Renderer::prepare);
+            self.rehearsed = None;
+            outcome?;
+        }
         self.destruction.prepare(&self.actors, &self.effects);
         self.destruction.is_rehearsing = true;
         let outcome = self.with_scene(gpu, Renderer::prepare);
@@ -382,74 +414,5 @@ impl World {
 
     fn shading(&self, gpu: &Gpu) -> Shading {
         self.shading.unwrap_or(if gpu.target().simple_shading { Shading::Simple } else { Shading::Physical })
-    }
-
-    fn with_scene<T>(
-        &mut self,
-        gpu: &mut Gpu,
-        act: impl FnOnce(&mut Renderer, &mut Gpu, &Scene, UVec2) -> Result<T, diptych_renderer::Error>,
-    ) -> Result<T> {
-        self.upload(gpu)?;
-        self.filter_environment(gpu)?;
-        self.actors.place();
-        let back = self.remainder.filter(|_| self.frame > 0).map_or(0.0, |remainder| 1.0 - remainder);
-        if back > 0.0 {
-            self.actors.go_back(back as f32);
-        }
-        self.actors.place_portals(|own| self.uploads.bounds(own));
-        self.camera = self.camera_at(back)?;
-        self.lighting.validate().map_err(|error| error.under(&["lighting"]))?;
-        require_slides(&mut self.slides, &self.lights, self.sun.as_ref(), &self.lighting)?;
-        let lights = lights_at(self.time(back), &self.lights, &self.actors, &self.lighting, &self.slides)?;
-        let in_shot = |own| if self.is_directed { self.script.cues.capsule_look(self.time(back), own) } else { own };
-        let capsules = self
-            .capsule_shadows
-            .as_ref()
-            .map(|own| own.bodies(&self.actors, &self.uploads, self.camera.position, in_shot));
-        self.destruction.pose(back as f32 * STEP);
-        let mut extras = self.destruction.extras(&self.actors, &self.effects, back as f32 * STEP);
-        extras.extend(self.effects.swarms(self.sun.as_ref().is_some_and(|own| own.stage.is_some())));
-        extras.extend(self.actors.lands());
-        let instances = instances(
-            &self.actors,
-            &extras,
-            |id| self.destruction.stands_in_for(id),
-            &self.uploads,
-            &self.wardrobe,
-            &self.camera,
-            &mut self.indices,
-        );
-        let scene = Scene {
-            camera: &self.camera,
-            instances: &instances,
-            sun: self.sun.as_ref(),
-            sky: self.sky.as_ref(),
-            lights: &lights,
-            lighting: &self.lighting,
-            slides: &self.slides,
-            baked: self.baked.as_ref(),
-            capsules: capsules.as_ref().map_or(&[], |own| own),
-            waters: &self.effects.waters,
-            ocean: self.effects.ocean.as_ref(),
-            puddles: self.effects.puddles.as_ref(),
-            snow: self.effects.snow.as_ref(),
-            fog: self.effects.fog.as_ref(),
-            showers: &self.effects.showers,
-            surroundings: self.effects.surroundings(),
-            fire: self.effects.fire.as_ref(),
-            grass: self.effects.grass.as_ref(),
-            shading: self.shading(gpu),
-            post: &self.post,
-            render_scale: self.render_scale,
-            quality: self.quality,
-            culling: self.culling,
-            detail: self.detail,
-            streaming: self.streaming,
-            is_hurried: false,
-            lag: back as f32 * STEP,
-            time: self.time(back),
-            is_glance: self.is_sought,
-        };
-        Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
     }
 }

@@ -1,5 +1,7 @@
 //! Changes a world's numeric settings while it runs.
 
+use std::collections::BTreeMap;
+
 use diptych_assets::SettingError;
 use diptych_hal::Gpu;
 use diptych_renderer::{Environment, EnvironmentSettings, SkyStyle, Skyscape, Sun};
@@ -54,7 +56,13 @@ impl World {
             shading,
             post,
             lighting,
-            capsule_shadows
+            capsule_shadows,
+            shaders,
+            cubes,
+            rigs,
+            characters,
+            volumes,
+            events
         );
         let (then, now) = (old.rigged(), new.rigged());
         if then.sun != now.sun {
@@ -74,18 +82,12 @@ impl World {
         if old.camera != new.camera && !self.script.timeline.moves("camera") {
             self.camera = self.script.cues.first().camera;
         }
-        self.lights.retain(|name, _| new.lights.contains_key(name) || !old.lights.contains_key(name));
-        for (name, light) in &new.lights {
-            match old.lights.get(name) {
-                None => _ = self.lights.insert(name.clone(), light.clone()),
-                Some(earlier) => self
-                    .lights
-                    .get_mut(name)
-                    .filter(|_| earlier != light)
-                    .into_iter()
-                    .for_each(|own| own.clone_from(light)),
-            }
+        carry_named(&mut self.lights, &old.lights, &new.lights);
+        carry_named(&mut self.decals, &old.decals, &new.decals);
+        macro_rules! carry_treatment {
+            ($($field:ident),+) => { $(if old.$field != new.$field { self.treatment.$field.clone_from(&new.$field); })+ };
         }
+        carry_treatment!(height_fog, volumetric_fog, after_light, grades, passes);
         let subject = self.script.stage.subject;
         let [before, after] = [old, new].map(|own| own.effects(subject));
         self.effects.retune_outdoors(gpu, [&before, &after], &self.actors)?;
@@ -105,6 +107,23 @@ impl World {
             gpu,
             &Environment::new(&settings, sun.as_ref()).map_err(|error| error.under(&["environment"]))?,
         )
+    }
+}
+
+/// What a game has added or removed stays so.
+fn carry_named<T: Clone + PartialEq>(
+    own: &mut BTreeMap<String, T>,
+    old: &BTreeMap<String, T>,
+    new: &BTreeMap<String, T>,
+) {
+    own.retain(|name, _| new.contains_key(name) || !old.contains_key(name));
+    for (name, value) in new {
+        match old.get(name) {
+            None => _ = own.insert(name.clone(), value.clone()),
+            Some(earlier) => {
+                own.get_mut(name).filter(|_| earlier != value).into_iter().for_each(|own| own.clone_from(value))
+            }
+        }
     }
 }
 

@@ -68,7 +68,8 @@ impl World {
         self.renderer.set_adaptation(gpu, saved.adaptation)?;
         self.actors.replace_with(actors);
         (self.frame, self.camera, self.is_sought) = (saved.frame, saved.camera, true);
-        self.remainder = None;
+        (self.remainder, self.announced, self.skipped) = (None, saved.frame + u32::from(saved.frame > 0), 0..0);
+        self.forget_pictures();
         self.effects.set_counters(&saved.counters);
         self.effects.floats.clone_from(&saved.floats);
         self.effects.ocean.iter_mut().try_for_each(|own| own.start(gpu))?;

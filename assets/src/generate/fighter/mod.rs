@@ -26,7 +26,7 @@ choice! {
         Grappler = "grappler",
         /// Lithe, in embroidered satin. She kicks.
         Striker = "striker",
-        /// The striker, with the clip `dance` in place of her others.
+        /// The striker, with the clips `dance` and `idle` in place of her others.
         Dancer = "dancer",
     }
 }

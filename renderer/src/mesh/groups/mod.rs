@@ -48,6 +48,7 @@ struct Batch {
     copies: usize,
     nodes: Vec<Affine3A>,
     dials: Dials,
+    marks: (u16, bool),
     casts_shadow: bool,
     groups: Vec<usize>,
     /// For each node: the groups that it is in, and where its locals start in each.
@@ -125,12 +126,13 @@ impl Groups {
         &mut self,
         key: (usize, ModelId),
         model: &GpuModel,
-        Instance { dials, casts_shadow, .. }: &Instance,
+        instance @ Instance { dials, casts_shadow, .. }: &Instance,
     ) -> bool {
         let Some(batch) = self.batches.get_mut(&key).filter(|own| own.casts_shadow == *casts_shadow) else {
             return false;
         };
-        if batch.dials == **dials {
+        let marks = (instance.id, instance.is_character);
+        if batch.dials == **dials && batch.marks == marks {
             return true;
         }
         if (0..model.parts.len()).any(|own| model.is_grouped(own, dials) != model.is_grouped(own, &batch.dials)) {
@@ -139,11 +141,13 @@ impl Groups {
         for &id in &batch.groups {
             let Some(group) = &mut self.all[id] else { continue };
             let (variant, material) = model.dialled(group.part, dials);
+            let material = material.marked(instance);
             self.is_reshaped |= (variant, material.placements) != (group.variant, group.material.placements);
             self.fresh.extend((bytemuck::bytes_of(&material) != bytemuck::bytes_of(&group.material)).then_some(id));
             (group.variant, group.material) = (variant, material);
         }
         batch.dials.copy_from(dials);
+        batch.marks = marks;
         true
     }
 
@@ -189,6 +193,7 @@ impl Groups {
         let (mut made, mut groups) = (found.into_par_iter().map(make).collect::<Vec<_>>(), Vec::new());
         made.sort_unstable_by_key(|own| own.0);
         for (at, mut group) in made {
+            group.material = group.material.marked(instance);
             group.allocate(self.slots.get_or_insert_with(|| RangeAllocator::new(0..u32::MAX)));
             self.all.resize_with(self.all.len().max(at + 1), || None);
             self.levels.resize(self.all.len(), model.parts[group.part].levels);
@@ -204,6 +209,7 @@ impl Groups {
             copies: places.end(),
             nodes: instance.nodes.to_vec(),
             dials: dials.clone(),
+            marks: (instance.id, instance.is_character),
             casts_shadow: casts,
             groups,
             memberships,

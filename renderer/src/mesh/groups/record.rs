@@ -14,6 +14,7 @@ use crate::landscape::{self, Landscape};
 use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::Gauge;
 use crate::mesh::object::Object;
+use crate::mesh::styles::Styles;
 use crate::mesh::variant::Variant;
 use crate::mesh::{Illumination, Models, Purpose, changed};
 use crate::shaders::Variants;
@@ -55,6 +56,7 @@ pub(in crate::mesh) struct Setting<'a> {
     pub is_indirect: bool,
     pub landscape: &'a Landscape,
     pub cuts: &'a Cuts,
+    pub styles: &'a Styles,
 }
 
 impl Groups {
@@ -97,7 +99,7 @@ impl Groups {
     pub(in crate::mesh) fn prepare(
         &mut self,
         gpu: &mut Gpu,
-        pipelines: &mut Variants<Variant>,
+        (pipelines, styles): (&mut Variants<Variant>, &Styles),
         (purpose, shadows, lighting): (Purpose, Shadows, Option<&Illumination>),
         listed: bool,
     ) -> Result<()> {
@@ -107,9 +109,12 @@ impl Groups {
         for runs in self.roster.runs.chunk_by_mut(|a, b| a.variant == b.variant) {
             if is_wanted(&(runs[0].entries.start..runs[runs.len() - 1].entries.end)) {
                 let own = Variant { listed, ..runs[0].variant };
-                let own = lighting.map_or(own, |lighting| own.under(lighting)).serving(purpose, shadows);
-                let pipeline =
-                    pipelines.require(own, || gpu.create_pipeline(&own.shader(gpu.capabilities()), &own.pipeline()))?;
+                let own = lighting.map_or(own, |lighting| own.under(lighting));
+                if !own.serves(purpose) {
+                    continue;
+                }
+                let own = own.serving(purpose, shadows);
+                let pipeline = pipelines.require(own, || own.compile(gpu, styles))?;
                 runs.iter_mut().for_each(|own| own.pipelines[purpose as usize][usize::from(listed)] = pipeline);
             }
         }
@@ -166,7 +171,12 @@ impl Groups {
             let entry = &self.roster.entries[*entry as usize];
             let (run, group) = (&self.roster.runs[entry.run as usize], self.group(entry.group));
             let (part, instance) = (&models[group.model].parts[group.part], group.instance.unwrap_or_default());
+            let is_deferred = || {
+                run.variant.foliage.is_some()
+                    && setting.lighting.is_some_and(|own| !run.variant.under(own).serves(purpose))
+            };
             if draws.is_empty()
+                || is_deferred()
                 || drawing.filter.is_some_and(|own| !own(instance))
                 || !setting.cuts.admit(instance, &entry.bounds)
             {
@@ -184,7 +194,8 @@ impl Groups {
                 pass.pipeline(run.pipelines[purpose as usize][usize::from(listed)]);
             }
             let reads_material = purpose != Purpose::Shadow || run.variant.casts_by_material();
-            if reads_material && changed(&mut maps, (run.maps, run.variant.paged)) {
+            if reads_material && changed(&mut maps, (run.maps, run.variant.paged, run.variant.custom, run.variant.cube))
+            {
                 if run.variant.paged {
                     pass.vertices(2, self.page_indices.slice());
                 }
@@ -203,7 +214,7 @@ impl Groups {
                     )
                     .into();
                 flush(pass, &mut pending);
-                pass.bind(1, &resources);
+                setting.styles.bind(pass, &resources, &run.variant);
             }
             let edges = part.edges.as_ref().filter(|_| purpose == Purpose::Edges);
             if changed(&mut pages[0], run.pages[0]) {

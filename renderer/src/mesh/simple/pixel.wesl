@@ -2,6 +2,7 @@
 
 @if(BAKED) import package::baked::{ambient_light, environment_light, take_bake};
 import package::brdf::{PI, grazing};
+import package::entries::{noted_base, noted_indirect};
 import package::factors::material;
 import package::hdr::decode;
 @if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
@@ -9,6 +10,7 @@ import package::hdr::decode;
 import package::lighting::{authored, grazed, lighting, repeating, rough_ambient, smooth_sampler};
 import package::maps;
 import package::object::{object, wetness};
+import package::painted::{painted_color, painted_normal};
 import package::refraction::backdrop;
 @if(SCREEN_MASK || BUFFERS) import package::screen::{diffuse_under, mask_under};
 import package::shadow::{outside_silhouettes, softly_sunlit, unmasked};
@@ -141,7 +143,8 @@ fn lamplight(position: vec3f, normal: vec3f, masked: vec4f) -> mat2x3f {
 fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     let sun = lighting.lights[0];
     var normal = normal_of(in, is_front);
-    @if(MIRRORS) normal = unit(normal);
+    @if(DECALS) normal = painted_normal(in.clip, normal, in.normal.xyz);
+    @if(MIRRORS || DECALS) normal = unit(normal);
     var masked = vec4f(1.0);
     @if(SCREEN_MASK) masked = mask_under(in.clip);
     var open = softly_sunlit(in.shadow.xyz);
@@ -171,6 +174,9 @@ fn light_of(in: Varyings, texel: vec4f, is_front: bool) -> vec3f {
     @if(BAKED || TABLED) ambient += lamps;
     let diffuse = ambient + lighting.sun_on_white * lit;
     var color = texel.rgb;
+    @if(DECALS) color = painted_color(in.clip, color);
+    @if(LEDGER) noted_base = vec4f(color, 0.0);
+    @if(LEDGER) noted_indirect = vec4f(color * (ambient - lamps), sunlit);
     var gloss = gloss_of(in);
     @if(WET) {
         let mixed = mix(vec3f(1.0, gloss), vec3f(WET_DARKENING, WET_GLOSS), textureSampleLevel(wetness, smooth_sampler, riders(in).xyz, 0.0).x);

@@ -1,9 +1,11 @@
 // The simple model. All that varies slowly is lit here, at the vertices.
 
 import package::brdf::{PI, grazing};
+import package::entries::{Shaded, shaded};
 import package::factors::material;
 @if(INDEXED) import package::factors::take_material;
 import package::lighting::{arriving, clarity, grazed, lighting, rough_ambient};
+import package::mist::fogged;
 import package::object::object;
 import package::pixel::{light_of, texel_of};
 import package::shadow::{in_map, in_silhouettes};
@@ -114,7 +116,7 @@ fn place(stored: Vertex) -> Varyings {
 }
 
 @fragment
-fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> Shaded {
     @if(INDEXED) take_material(in.material);
     let texel = texel_of(in);
     var out = vec4f(min(light_of(in, texel, is_front), vec3f(30000.0)), 1.0);
@@ -127,7 +129,8 @@ fn shade(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
             discard;
         }
     }
+    @if(MISTY) out = vec4f(fogged(out.rgb, point_at(in.clip.xy * view.pixel, distance_of(in.clip.z))), 1.0);
     @if(BLENDED && !PUDDLE) out *= saturate(texel.a);
     @if(BLENDED && PUDDLE) out *= saturate(in.tint.a);
-    return out;
+    return shaded(out, 1.0);
 }

@@ -46,3 +46,18 @@ pub const DANCE: Script = &[
     (7.3, &[POISE, At(0, 88, 0), Fist(L, 42, -16, 14), Fist(R, 42, -16, 14)]),
     (8.0, &[POISE]),
 ];
+
+const REST: Cue = Do(&[Fist(L, 13, -47, 6), Fist(R, 13, -47, 6), Flare(L, 14), Flare(R, 14)]);
+
+/// She gets her breath back, looks to each side, and bows her head.
+#[rustfmt::skip]
+pub const IDLE: Script = &[
+    (0.0, &[POISE, REST]),
+    (1.4, &[At(1, 90, 0), Bend(0, -1, 1), Nod(4, 2, 1)]),
+    (3.0, &[At(3, 91, 0), Face(5, 0, 1), Bend(4, -5, 1), Nod(16, -4, 3)]),
+    (4.4, &[At(3, 90, 0), Bend(5, -2, 1), Nod(19, -2, 4)]),
+    (6.0, &[At(-1, 91, 0), Face(-2, 0, 0), Bend(-2, -4, -1), Nod(-10, 9, -5)]),
+    (7.4, &[At(-2, 90, 0), Bend(-4, -1, -1), Nod(-14, 11, -6)]),
+    (8.8, &[At(-1, 91, 0), Face(0, 0, 0), Bend(-1, -5, 0), Nod(-3, -2, -1)]),
+    (10.0, &[POISE, REST]),
+];

@@ -34,7 +34,8 @@ pub fn clips(build: Build, rig: &Rig, tails: &[Tail]) -> Vec<Clip> {
         channels: record(&perform([rig, &rival], scripts, seconds), tails, corner),
     };
     if build == Build::Dancer {
-        return vec![clip("dance", 8.0, [dance::DANCE, &other[..1]], Affine3A::IDENTITY)];
+        let solos = [("dance", 8.0, dance::DANCE), ("idle", 10.0, dance::IDLE)];
+        return solos.map(|(name, seconds, own)| clip(name, seconds, [own, &other[..1]], Affine3A::IDENTITY)).into();
     }
     vec![clip("guard", 1.25, [&own[..1], &other[..1]], corner(build)), clip("bout", 10.0, [own, other], corner(build))]
 }

@@ -1,21 +1,17 @@
 //! The one key that names a mesh pipeline.
 
+mod program;
+
 use diptych_assets::{AlphaMode, BlendBy, MapKind, Shading};
-use diptych_hal::{
-    Attribute, Blend, Capabilities, Compare, Cull, PipelineDesc, Shader, Stencil, Topology, shader_file,
-};
+use diptych_hal::Topology;
 
 use super::carried::Carriage;
-use super::geometry::ATTRIBUTES;
-use super::material::{Growth, Material};
-use super::morph::Morph;
-use super::object::Object;
-use super::packing::{self, Places};
+use super::packing::Places;
+use super::styles::Name;
 use super::{Illumination, Purpose};
-use crate::baked::Probing;
-use crate::landscape::{self, Soil};
+use crate::landscape::Soil;
 use crate::light::{Regime, Source};
-use crate::shaders::shader;
+use crate::mist::Fogs;
 use crate::shadow::{Maps, Shadows};
 
 /// From this roughness on, the simple model leaves the highlight out.
@@ -40,6 +36,7 @@ pub struct Layers {
     dispersion: bool,
     backlight: bool,
     pub translucency: bool,
+    subsurface: bool,
     blend: Option<BlendBy>,
     /// Whether the simple model gives it any light of its own, and any highlight.
     glow: bool,
@@ -61,6 +58,7 @@ impl Layers {
             dispersion: material.transmission > 0.0 && material.thickness > 0.0 && material.dispersion > 0.0,
             backlight: material.backlight > 0.0,
             translucency: material.translucency > 0.0,
+            subsurface: material.subsurface > 0.0,
             blend: (material.ground_blend > 0.0).then_some(material.blend_by),
             glow: material.is_simple() && material.emissive.max_element() * material.emissive_strength > 0.0,
             gloss: material.is_simple()
@@ -79,6 +77,7 @@ impl Layers {
             dispersion: self.dispersion || more.dispersion,
             backlight: self.backlight || more.backlight,
             translucency: self.translucency || more.translucency,
+            subsurface: self.subsurface || more.subsurface,
             blend: self.blend.or(more.blend),
             glow: self.glow || more.glow,
             gloss: self.gloss || more.gloss,
@@ -145,6 +144,17 @@ pub struct Variant {
     pub listed: bool,
     /// Whether a further stream says which of a page of materials an instance has.
     pub paged: bool,
+    /// Whether a further stream has its trace.
+    pub traced: bool,
+    /// Whether a character's rig lights it.
+    pub rigged: bool,
+    /// If it is skin, whether that has a mask of blush and one of sweat.
+    pub skin: Option<[bool; 2]>,
+    /// The scene's shader and its cube that its material names.
+    pub custom: Option<Name>,
+    pub cube: Option<Name>,
+    /// Its slot, if it is shaded on the screen.
+    pub foliage: Option<u8>,
 }
 
 impl Variant {
@@ -154,6 +164,7 @@ impl Variant {
         let regime = if self.terrain { Regime { is_baked: false, has_rooms: false, ..regime } } else { regime };
         Self {
             regime,
+            foliage: self.foliage.filter(|_| regime.has_marks && !regime.is_baked && !has_cuts),
             soil: soil.filter(|_| self.is_grounded()),
             is_laid: self.planting.is_some() && self.masked && regime.has_prepass() && !has_cuts,
             hazy: uniforms.is_hazy(),
@@ -173,17 +184,32 @@ impl Variant {
 
     /// Whether fewer triangles could not stand for it.
     pub fn is_shaped_by_shader(&self) -> bool {
-        self.terrain || self.planting.is_some()
+        self.terrain || self.planting.is_some() || self.custom.is_some()
     }
 
     /// Whether it needs its material in a pass that has only depth.
     pub fn casts_by_material(&self) -> bool {
-        self.masked || self.planting.is_some()
+        self.masked || self.planting.is_some() || self.custom.is_some()
+    }
+
+    pub fn is_styled(&self) -> bool {
+        self.custom.or(self.cube).is_some()
+    }
+
+    /// Whether its diffuse light is spread on the screen.
+    pub fn scatters(&self) -> bool {
+        self.layers.subsurface && self.serves(Purpose::Prepass)
+    }
+
+    /// The same as skin, which may scatter light.
+    pub fn as_skin(self, skin: &crate::SkinSettings) -> Self {
+        let layers = Layers { subsurface: self.layers.subsurface || skin.subsurface > 0.0, ..self.layers };
+        Self { skin: Some(skin.files().map(|own| own.1.is_some())), layers, shading: Shading::Physical, ..self }
     }
 
     /// Whether it is the material that the light pre-pass knows.
     fn is_standard(&self) -> bool {
-        !self.is_simple() && Layers { blend: None, ..self.layers } == Layers::default()
+        !self.is_simple() && Layers { blend: None, subsurface: false, ..self.layers } == Layers::default()
     }
 
     /// Whether it takes a bake's probes: all over, or on its back. A cut-out's light map is of both sides.
@@ -212,6 +238,8 @@ impl Variant {
             }),
             maps,
             double_sided: material.double_sided,
+            custom: material.shader.as_deref().map(Name::of),
+            cube: material.cube.as_deref().map(Name::of),
             ..Self::default()
         }
     }
@@ -234,10 +262,11 @@ impl Variant {
         match purpose {
             _ if self.lining => matches!(purpose, Purpose::Shade | Purpose::Prepass | Purpose::Normals),
             Purpose::ShadeBack => self.blended && self.double_sided && self.topology == Topology::Triangles,
+            Purpose::Shade => self.foliage.is_none(),
             Purpose::Core => self.has_core,
             Purpose::Sketch => self.topology == Topology::Triangles && self.stage() != Stage::Transmissive,
             Purpose::Reflect => self.stage() == Stage::Opaque,
-            Purpose::Receive | Purpose::Prepass => {
+            Purpose::Receive | Purpose::Prepass | Purpose::Hidden => {
                 self.topology == Topology::Triangles && self.stage() == Stage::Opaque
             }
             _ => true,
@@ -251,6 +280,7 @@ impl Variant {
             return self.serving(Purpose::Reflect, shadows);
         }
         let is_read = |kind| match kind {
+            MapKind::BaseColor if self.custom.is_some() => true,
             MapKind::Clearcoat => self.planting == Some(Planting::Impostor) && purpose == Purpose::Prepass,
             MapKind::BaseColor => masked || matches!(purpose, Purpose::Core | Purpose::Sketch),
             MapKind::Emissive => purpose == Purpose::Sketch,
@@ -269,6 +299,7 @@ impl Variant {
             terrain,
             planting,
             lining,
+            custom: self.custom.filter(|_| purpose != Purpose::Receive),
             soil: self.soil.filter(|_| terrain).map(Soil::shape),
             listed,
             paged,
@@ -286,7 +317,13 @@ impl Variant {
                 let shadows = if is_in_mask { Shadows { maps: Maps::None, ..shadows } } else { shadows };
                 // The shadow maps know nothing of the cut, so they would leave all of it dark.
                 let shadows = if lining { Shadows { maps: Maps::None, ..shadows } } else { shadows };
-                let regime = Regime { has_mask: regime.has_mask && !lining, ..regime };
+                let is_opaque = self.stage() == Stage::Opaque;
+                let regime = Regime {
+                    has_mask: regime.has_mask && !lining,
+                    has_ledger: self.regime.has_ledger && is_opaque && purpose == Purpose::Shade,
+                    fogs: if is_opaque { Fogs::default() } else { self.regime.fogs },
+                    ..regime
+                };
                 let blend = self
                     .layers
                     .blend
@@ -309,6 +346,9 @@ impl Variant {
                     double_sided,
                     is_laid,
                     has_core: false,
+                    traced: false,
+                    foliage: None,
+                    cube: self.cube.map(|_| Name::ANY),
                     filled,
                     wet,
                     uneven,
@@ -334,150 +374,12 @@ impl Variant {
             Purpose::Shadow | Purpose::Silhouette | Purpose::Edges => bare,
             Purpose::Prepass => {
                 let source = if self.is_standard() { Source::Buffers } else { Source::Listed };
-                Self { regime: Regime { source, ..Regime::default() }, unwrapped: self.unwrapped, ..sided }
+                let (regime, Self { unwrapped, foliage, .. }) =
+                    (Regime { source, has_marks: self.regime.has_marks, ..Regime::default() }, self);
+                Self { regime, unwrapped, foliage, traced: self.traced && regime.has_marks, ..sided }
             }
             Purpose::Normals => Self { unwrapped: self.unwrapped, ..sided },
-            Purpose::Core | Purpose::Receive | Purpose::Count => sided,
-        }
-    }
-
-    pub fn shader(self, capabilities: &Capabilities) -> Shader {
-        let has = |kind: MapKind| self.maps[kind as usize].is_some();
-        let is = |shading| self.is_simple() && self.shading == shading;
-        let Layers {
-            clearcoat,
-            sheen,
-            anisotropy,
-            iridescence,
-            transmission,
-            dispersion,
-            backlight,
-            translucency,
-            blend,
-            glow,
-            gloss,
-        } = self.layers;
-        let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
-        let flags = [
-            (self.purpose.flag(), true),
-            ("SILHOUETTE", self.purpose == Purpose::Silhouette),
-            ("BLENDED", self.blended),
-            ("MASKED", self.masked),
-            ("UNLIT", self.unlit),
-            ("CANCELS", self.cancels),
-            ("BARE", self.bare && !self.unlit),
-            (
-                "TWO_SIDED",
-                self.topology == Topology::Triangles
-                    && (self.double_sided || self.purpose == Purpose::ShadeBack || self.lining),
-            ),
-            ("RIBBON", self.topology == Topology::Lines),
-            ("SKINNED", self.skinned),
-            ("MORPHED", self.morphed),
-            ("TERRAIN", self.terrain),
-            ("HOLES", self.terrain && self.masked),
-            ("PLANT", self.planting.is_some()),
-            ("ROUNDED", self.planting > Some(Planting::Plain)),
-            ("IMPOSTOR", self.planting == Some(Planting::Impostor)),
-            ("LINING", self.lining),
-            ("WHITE", self.white),
-            ("LISTED", self.listed),
-            ("PAGED", self.paged),
-            ("INDEXED", self.listed || self.paged),
-            ("IS_STANDARD", self.regime.source == Source::Buffers),
-            ("UNWRAPPED", self.unwrapped),
-            ("LIGHT_MAP", self.has_light_map()),
-            ("PROBED", self.is_probed()),
-            ("HAZE", self.hazy),
-            ("BACKLIT", backlight),
-            ("SHEEN", sheen),
-            ("NORMAL_MAP", has(MapKind::Normal)),
-            ("TANGENTS", has_tangents),
-        ];
-        let physical = [
-            ("DARK", self.dark),
-            ("FILLED", self.filled),
-            ("LEAF", translucency),
-            ("GROUNDED", self.soil.is_some() && self.purpose == Purpose::Shade),
-            ("BY_DEPTH", blend == Some(BlendBy::Depth)),
-            ("CLEARCOAT", clearcoat),
-            ("ANISOTROPY", anisotropy),
-            ("IRIDESCENCE", iridescence),
-            ("TRANSMISSION", transmission),
-            ("DISPERSION", dispersion),
-            ("CLEARCOAT_NORMAL_MAP", has(MapKind::ClearcoatNormal)),
-            ("ANISOTROPY_MAP", has(MapKind::Anisotropy)),
-        ];
-        let simple = [
-            (&*self.shading.word().to_uppercase(), true),
-            ("SIMPLE", true),
-            ("MIRRORS", [Shading::Satin, Shading::Metal, Shading::Film, Shading::Glass].contains(&self.shading)),
-            ("GLOSSY", (gloss || self.wet) && !self.unlit && !is(Shading::Puddle)),
-            ("GLOWS", glow),
-            ("WET", self.wet),
-            ("MIRRORED", self.mirrored),
-            ("UNEVEN", self.uneven),
-            ("MAPPED", self.maps.iter().any(Option::is_some)),
-            ("OCCLUSION_MAP", has(MapKind::Occlusion)),
-            ("EMISSIVE_MAP", has(MapKind::Emissive)),
-            ("ROUGHNESS_MAP", has(MapKind::MetallicRoughness)),
-        ];
-        let (root, own) = match self.purpose {
-            Purpose::Receive => (shader_file!("receive.wesl"), &[][..]),
-            _ if self.is_simple() => (shader_file!("simple/simple.wesl"), &simple[..]),
-            _ => (shader_file!("mesh.wesl"), &physical[..]),
-        };
-        let files = [
-            shader_file!("carried.wesl"),
-            shader_file!("../particles/curves.wesl"),
-            shader_file!("factors.wesl"),
-            shader_file!("morph.wesl"),
-            shader_file!("object.wesl"),
-            shader_file!("surface.wesl"),
-            shader_file!("vertex.wesl"),
-            shader_file!("simple/pixel.wesl"),
-            shader_file!("simple/varyings.wesl"),
-            shader_file!("../light/film.wesl"),
-            shader_file!("../transmission/refraction.wesl"),
-            packing::module(&self.maps, self.is_simple(), self.listed),
-        ];
-        let shader = shader(root, capabilities).imports(files).block::<Material>().block::<Morph>().block::<Object>();
-        let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));
-        let shader = self.soil.unwrap_or_default().flag(landscape::declare(shader.block::<Growth>()));
-        let shader = self.regime.flag(shader.block::<Probing>());
-        flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
-    }
-
-    pub fn pipeline(self) -> PipelineDesc {
-        let desc = self.purpose.pipeline();
-        let desc = if self.blended {
-            PipelineDesc { blend: Blend::Over, ..desc.depth(Compare::GreaterEqual, false) }
-        } else {
-            desc
-        };
-        let desc = if self.is_laid { desc.depth(Compare::GreaterEqual, false) } else { desc };
-        let desc = match self.skinned {
-            true => desc.vertices(&ATTRIBUTES),
-            false if self.carriage.is_some_and(|own| own != Carriage::Damage) => desc.vertices(&ATTRIBUTES[..5]),
-            false if self.listed => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::U32x2]),
-            false => desc.vertices(&ATTRIBUTES[..5]).instances(&[Attribute::F32x4; 3]),
-        };
-        let desc = if self.paged { desc.instances(&[Attribute::U32]) } else { desc };
-        PipelineDesc {
-            topology: match self.topology {
-                Topology::Triangles => desc.topology,
-                Topology::Lines => Topology::Triangles,
-                other => other,
-            },
-            cull: match self.purpose {
-                _ if self.lining => Cull::Front,
-                _ if self.double_sided || self.topology == Topology::Lines => Cull::None,
-                Purpose::ShadeBack => Cull::Front,
-                _ => Cull::Back,
-            },
-            clockwise: self.mirrored,
-            stencil: self.lining.then_some(Stencil::MARKED),
-            ..desc
+            Purpose::Core | Purpose::Receive | Purpose::Count | Purpose::Hidden => sided,
         }
     }
 }

@@ -1,0 +1,102 @@
+//! What a scene's decals, grades, shaders, cubes and skins name by a path.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use diptych_assets::{FileError, Image, Lut, SettingError};
+use diptych_hal::ShaderFile;
+
+use crate::{Decal, Environment, EnvironmentSettings, SkinSettings, Treatment, UserMaterial};
+
+/// Files that have been read, each once. It needs no GPU. To have a path stand for something in memory, insert that.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Supplies {
+    pub pictures: BTreeMap<PathBuf, Arc<Image>>,
+    pub tables: BTreeMap<PathBuf, Arc<Lut>>,
+    pub shaders: BTreeMap<PathBuf, ShaderFile>,
+    cubes: BTreeMap<String, (EnvironmentSettings, Arc<Environment>)>,
+}
+
+fn read<T>(
+    all: &mut BTreeMap<PathBuf, T>,
+    key: &[&str],
+    path: &Option<PathBuf>,
+    load: impl FnOnce(&Path) -> Result<T, FileError>,
+) -> Result<(), SettingError> {
+    let Some(path) = path.as_ref().filter(|own| !all.contains_key(*own)) else { return Ok(()) };
+    let unread = |cause| SettingError { key: Vec::new(), problem: format!("cannot be read: {cause}") }.under(key);
+    load(path).map(|own| _ = all.insert(path.clone(), own)).map_err(unread)
+}
+
+fn picture(path: &Path) -> Result<Arc<Image>, FileError> {
+    Image::load(path).map(Arc::new)
+}
+
+fn shader(path: &Path) -> Result<ShaderFile, FileError> {
+    ShaderFile::read(path).map_err(|cause| FileError::new(path, cause))
+}
+
+pub(crate) fn lacking(key: &str) -> SettingError {
+    SettingError::new(key, "is not among the scene's supplies")
+}
+
+impl Supplies {
+    /// Reads what grades and passes name.
+    pub fn require_treatment(&mut self, treatment: &Treatment) -> Result<(), SettingError> {
+        for (name, own) in &treatment.grades {
+            read(&mut self.tables, &["grades", name, "file"], &own.file, |path| Lut::load(path).map(Arc::new))?;
+        }
+        treatment.passes.iter().try_for_each(|(name, own)| {
+            read(&mut self.shaders, &["passes", name, "file"], &own.file, shader)?;
+            read(&mut self.pictures, &["passes", name, "texture"], &own.texture, picture)
+        })
+    }
+
+    /// Reads the pictures of decals.
+    pub fn require_decals(&mut self, decals: &BTreeMap<String, Decal>) -> Result<(), SettingError> {
+        let mut all =
+            decals.iter().flat_map(|(name, own)| own.files().map(|(key, path)| (["decals", name, key], path)));
+        all.try_for_each(|(key, path)| read(&mut self.pictures, &key, path, picture))
+    }
+
+    /// Reads materials' shaders.
+    pub fn require_shaders(&mut self, shaders: &BTreeMap<String, UserMaterial>) -> Result<(), SettingError> {
+        shaders
+            .iter()
+            .try_for_each(|(name, own)| read(&mut self.shaders, &["shaders", name, "file"], &own.file, shader))
+    }
+
+    /// Reads a skin's masks.
+    pub fn require_skin(&mut self, skin: &SkinSettings) -> Result<(), SettingError> {
+        skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin", key], path, picture))
+    }
+
+    /// Filters those of materials' cube maps that have changed.
+    pub fn require_cubes(&mut self, cubes: &BTreeMap<String, EnvironmentSettings>) -> Result<(), SettingError> {
+        self.cubes.retain(|name, _| cubes.contains_key(name));
+        for (name, own) in cubes {
+            let is_alike = |old: &EnvironmentSettings| {
+                (&old.map, old.sky, old.rotation, old.clamp, old.resolution)
+                    == (&own.map, own.sky, own.rotation, own.clamp, own.resolution)
+            };
+            own.validate().map_err(|error| error.under(&["cubes", name]))?;
+            if !self.cubes.get(name).is_some_and(|old| is_alike(&old.0)) {
+                let unit = EnvironmentSettings { intensity: 1.0, ..own.clone() };
+                let cube = Environment::new(&unit, None).map_err(|error| error.under(&["cubes", name]))?;
+                self.cubes.insert(name.clone(), (unit, cube.into()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn picture(&self, key: &str, path: &Path) -> Result<&Arc<Image>, SettingError> {
+        self.pictures.get(path).ok_or_else(|| lacking(key))
+    }
+
+    pub(crate) fn cube(&self, name: &str) -> Result<&Arc<Environment>, SettingError> {
+        self.cubes.get(name).map(|own| &own.1).ok_or_else(|| lacking(name).under(&["cubes"]))
+    }
+}

@@ -1,0 +1,33 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use diptych_assets::{FileError, output};
+use diptych_renderer::{AfterLight, CharacterRig};
+use serde::Serialize;
+
+use crate::{Result, SceneSettings, SceneSource};
+
+/// Rigs and an after-light stage that are kept for other scenes. Their file is a scene file, so a scene can also `include` it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[allow(missing_docs)]
+pub struct Presets {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rigs: BTreeMap<String, CharacterRig>,
+    pub after_light: Option<AfterLight>,
+}
+
+impl Presets {
+    /// Takes them from any scene file, or from a built-in scene.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let SceneSettings { rigs, after_light, .. } = SceneSource::find(path)?.parse()?;
+        Ok(Self { rigs, after_light })
+    }
+
+    /// Writes a file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        output::write(path.as_ref(), |out| {
+            *out = format!("format = {}\n\n{}", SceneSettings::FORMAT, toml::to_string(self)?).into_bytes();
+            Ok(())
+        })
+    }
+}
