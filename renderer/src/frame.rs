@@ -32,8 +32,10 @@ impl Renderer {
     /// Anti-aliasing over time, depth of field and motion blur.
     pub(crate) fn photograph(&self, frame: &mut Frame, scene: &Scene, plan: &Plan, canvas: Canvas) -> Canvas {
         let (covers, Plan { post, recall, .. }) = (&self.covers, plan);
+        let background = &self.surroundings.ambience.background;
         let (canvas, flow) = lens::accumulate(frame, covers, post, recall, canvas);
-        let canvas = post.depth_of_field.map_or(canvas, |own| own.draw(frame, covers, scene.camera, canvas));
+        let canvas =
+            post.depth_of_field.map_or(canvas, |own| own.draw(frame, covers, scene.camera, background, canvas));
         post.motion_blur.zip(flow).map_or(canvas, |(own, flow)| own.draw(frame, covers, recall, flow, canvas))
     }
 
@@ -103,7 +105,7 @@ impl Renderer {
         if plan.scatters {
             canvas = subsurface::draw(frame, &self.covers, canvas);
         }
-        canvas = plan.post.reflections.map_or(canvas, |own| own.draw(frame, &self.covers, canvas));
+        plan.post.reflections.iter().for_each(|own| own.draw(frame, &self.covers, &canvas));
         if let Some(stage) = &scene.treatment.after_light {
             canvas = stage.draw(frame, &self.covers, &mut self.meshes, plan.lighting.pre_exposure, canvas);
         }

@@ -301,7 +301,7 @@ impl Renderer {
                 (stage.shows_hidden() && draw.shows_when_hidden()).then_some(Shadows::NONE)
             })?;
         }
-        lens::prepare(gpu, covers, post)?;
+        lens::prepare(gpu, covers, post, &self.surroundings.ambience.background)?;
         self.passes.prepare(gpu, &mut self.depot, scene)?;
         let finishing =
             self.finisher.prepare(gpu, scene, plan.development(scene, self.surroundings.ambience.background, output));

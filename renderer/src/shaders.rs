@@ -13,7 +13,7 @@ use crate::mist::Mist;
 use crate::shadow::{SunMap, SunMaps};
 use crate::view::View;
 
-const LIBRARY: [ShaderFile; 25] = [
+const LIBRARY: [ShaderFile; 26] = [
     shader_file!("canvas.wesl"),
     shader_file!("afterlight/entries.wesl"),
     shader_file!("afterlight/ledger.wesl"),
@@ -36,6 +36,7 @@ const LIBRARY: [ShaderFile; 25] = [
     shader_file!("diagnostic/mark.wesl"),
     shader_file!("prepass/screen.wesl"),
     shader_file!("prepass/surfaces.wesl"),
+    shader_file!("screen/sparse.wesl"),
     shader_file!("shadow/cascades.wesl"),
     shader_file!("shadow/pcf.wesl"),
     shader_file!("shadow/shadow.wesl"),

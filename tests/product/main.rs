@@ -6,6 +6,7 @@ mod cost;
 mod devices;
 mod effects;
 mod faults;
+mod finish;
 mod fixtures;
 mod game;
 mod hal;

@@ -16,6 +16,8 @@ pub struct Usage {
     pub memory_bytes: u64,
     /// Live buffers, textures and pipelines.
     pub objects: usize,
+    /// The pipelines among those. One more in the midst of play is a shader that has held up a frame.
+    pub pipelines: usize,
     /// Buffers, textures and pipelines ever created.
     pub objects_created: u64,
 }
@@ -49,6 +51,7 @@ impl Gpu {
         Usage {
             memory_bytes: registry.sizes().map(|(_, bytes)| bytes).sum(),
             objects: buffers.len() + textures.len() + pipelines.len(),
+            pipelines: pipelines.len(),
             objects_created: *created,
         }
     }

@@ -99,13 +99,20 @@ impl Decals {
     /// In the order of their names.
     pub fn draw(&self, frame: &mut Frame, all: &BTreeMap<String, Decal>, canvas: &Canvas) -> Option<[Texture; 3]> {
         let pipeline = self.pipeline.filter(|_| !all.is_empty())?;
-        let (targets, sight) = (TARGETS.map(|format| frame.transient(format, canvas.size)), canvas.view.sight());
+        let sight = canvas.view.sight();
+        let window_on = |decal: &Decal| {
+            let bounds = Some(decal.bounds()).filter(|own| decal.opacity > 0.0 && sight.sees(own))?;
+            canvas.view.window_on(&bounds, canvas.size).map(|own| own.0)
+        };
+        if !all.values().any(|own| window_on(own).is_some()) {
+            return Some([canvas.lights.nothing; 3]);
+        }
+        let targets = TARGETS.map(|format| frame.transient(format, canvas.size));
         let mut pass =
             canvas.enter(targets.iter().fold(frame.pass("decals"), |pass, &own| pass.color(own, Load::ZERO)));
         pass.pipeline(pipeline);
         for ((name, decal), textures) in all.iter().zip(&self.textures) {
-            let bounds = Some(decal.bounds()).filter(|own| decal.opacity > 0.0 && sight.sees(own));
-            let Some((window, _)) = bounds.and_then(|own| canvas.view.window_on(&own, canvas.size)) else { continue };
+            let Some(window) = window_on(decal) else { continue };
             let thrown = pass.uniforms(&decal.thrown());
             canvas.bind_records(pass.label(|| Label { model: name.clone(), material: "decal".into() }), thrown);
             pass.scissor(window).bind(3, &textures.map(Into::into)).draw(0..3, 0..1);

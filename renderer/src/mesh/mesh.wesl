@@ -243,7 +243,7 @@ fn lit(in: Varyings, point: Point, is_front: bool, look: Look) -> vec3f {
     }
     @if(SNOW) light += lighting.sun_on_white * (glint * share);
     @if(FILLED) light += from_light(surface, object.lamps[0]);
-    @if(!DARK || TRANSMISSION) light += indirect_light(surface, open);
+    @if(!DARK || TRANSMISSION || RIGGED) light += indirect_light(surface, open);
     @if(BUFFERS) light += surface.diffuse * (1.0 - surface.gloss.x) * diffuse_under(in.clip) + surface.f0 * specular_under(in.clip);
     @if(LAMP_LOOP) light += lamplight(surface, geometric_normal(point), masked, material.backlight);
     return light + direct_light(surface, share);

@@ -6,11 +6,11 @@ use diptych_hal::{Blend, Capabilities, Format, Frame, Gpu, Result, Shader, Textu
 use glam::{IVec2, Vec4};
 
 use super::{Antialias, Post};
-use crate::Camera;
 use crate::canvas::Canvas;
 use crate::cover::{Cover, Covers};
 use crate::memory::Recall;
 use crate::shaders::shader;
+use crate::{Background, Camera};
 
 table! {
     /// Blurs what is out of focus, and the `[post.depth_of_field]` table of a scene.
@@ -59,18 +59,23 @@ const FLOW: Cover = Cover::new("motion.flow", |own| shader(shader_file!("flow.we
 const TEMPORAL: Cover = Cover::new("post.temporal", |own| shader(shader_file!("temporal.wesl"), own));
 const STREAKS: Cover = Cover::new("motion.blur", |own| shader(shader_file!("streaks.wesl"), own));
 const MOTION_TILES: [Cover; 3] = tiling(["motion.rows", "motion.columns", "motion.tiles"]);
-const CIRCLES: Cover = Cover::new("focus.circles", focus);
-const GATHER: Cover = Cover::new("focus.gather", focus).writing(&[Format::Rgba16f, Format::R16f], Blend::Replace);
+const PAIR: [Format; 2] = [Format::Rgba16f; 2];
+const CIRCLES: Cover = Cover::new("focus.circles", focus).writing(&PAIR, Blend::Replace);
 const COMPOSE: Cover = Cover::new("focus.compose", focus);
 const FOCUS_TILES: [Cover; 3] = tiling(["focus.rows", "focus.columns", "focus.tiles"]);
 
-pub fn prepare(gpu: &mut Gpu, covers: &mut Covers, post: &Post) -> Result<()> {
+fn gather(background: &Background) -> Cover {
+    let cover = Cover::new("focus.gather", focus).writing(&PAIR, Blend::Replace);
+    cover.with([("OPAQUE", *background == Background::Map)])
+}
+
+pub fn prepare(gpu: &mut Gpu, covers: &mut Covers, post: &Post, background: &Background) -> Result<()> {
     let all: [(bool, &[Cover]); 6] = [
         (post.follows_motion(), &[FLOW]),
         (post.antialias == Antialias::Taa, &[TEMPORAL]),
         (post.motion_blur.is_some(), &[STREAKS]),
         (post.motion_blur.is_some(), &MOTION_TILES),
-        (post.depth_of_field.is_some(), &[CIRCLES, GATHER, COMPOSE]),
+        (post.depth_of_field.is_some(), &[CIRCLES, gather(background), COMPOSE]),
         (post.depth_of_field.is_some(), &FOCUS_TILES),
     ];
     all.into_iter().filter(|own| own.0).try_for_each(|own| covers.require(gpu, own.1))
@@ -116,16 +121,24 @@ fn longest_around(
 }
 
 impl DepthOfField {
-    pub(crate) fn draw(&self, frame: &mut Frame, covers: &Covers, camera: &Camera, canvas: Canvas) -> Canvas {
+    pub(crate) fn draw(
+        &self,
+        frame: &mut Frame,
+        covers: &Covers,
+        camera: &Camera,
+        background: &Background,
+        canvas: Canvas,
+    ) -> Canvas {
         let (half, largest) = ((canvas.size + 1) / 2, (self.largest * canvas.size.y as f32).max(2.0));
         let (side, focus) = ((largest / 2.0).ceil(), self.focus.unwrap_or(camera.distance()));
         // The radius in pixels of what is infinitely far. An orthographic picture is taken to be as high at the focus.
         let height = 2.0 * canvas.view.up.length() * if camera.height.is_some() { 1.0 } else { focus };
         let params = Vec4::new(focus, self.aperture / 2.0 / height * canvas.size.y as f32, largest, side);
-        let circles = covers.sized(frame, &canvas, CIRCLES, half, &params, &[]);
-        let nearest = longest_around(frame, covers, &canvas, FOCUS_TILES, circles, side as u32);
-        let blurred = [Format::Rgba16f, Format::R16f].map(|format| frame.transient(format, half));
-        covers.onto(frame, &canvas, GATHER, &blurred, &params, &[circles.into(), nearest.into()]);
+        let [circles, near] = PAIR.map(|format| frame.transient(format, half));
+        covers.onto(frame, &canvas, CIRCLES, &[circles, near], &params, &[]);
+        let nearest = longest_around(frame, covers, &canvas, FOCUS_TILES, near, side as u32);
+        let blurred = PAIR.map(|format| frame.transient(format, half));
+        covers.onto(frame, &canvas, gather(background), &blurred, &params, &[circles, near, nearest].map(Into::into));
         canvas.with_color(covers.full(frame, &canvas, COMPOSE, &params, &blurred.map(Into::into)))
     }
 }

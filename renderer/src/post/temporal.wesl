@@ -1,7 +1,6 @@
 // Temporal anti-aliasing. The history is fetched from where each pixel was, and held to the colours around it now.
 
-import package::canvas::{color_at, inside};
-import package::hdr::storable;
+import package::canvas::color_between;
 import package::lighting::smooth_sampler;
 import package::shading::strongest;
 import package::view::{cover, view};
@@ -16,15 +15,9 @@ fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return vec4f(cover(corner), 0.0, 1.0);
 }
 
-// Brightness and two hues, compressed as a tone map would, so that one glint does not outweigh all its neighbours.
-fn squeezed(light: vec4f) -> vec4f {
-    let own = light.rgb / (1.0 + 0.25 * strongest(light.rgb));
-    return vec4f(own * mat3x3f(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25), light.a);
-}
-
-fn expanded(color: vec4f) -> vec4f {
-    let own = color.xyz * mat3x3f(1.0, 1.0, -1.0, 1.0, 0.0, 1.0, 1.0, -1.0, -1.0);
-    return vec4f(storable(own / max(1.0 - 0.25 * strongest(own), 1e-4)), saturate(color.a));
+// Compressed as a tone map would, so that one glint does not outweigh all its neighbours.
+fn heft(light: vec4f) -> f32 {
+    return 1.0 / (1.0 + 0.25 * strongest(light.rgb));
 }
 
 fn tap(at: vec2f) -> vec4f {
@@ -46,22 +39,21 @@ fn recalled(at: vec2f) -> vec4f {
 
 @fragment
 fn accumulate(@builtin(position) at: vec4f) -> @location(0) vec4f {
-    let pixel = vec2i(at.xy);
-    let own = squeezed(color_at(pixel));
+    let own = color_between(at.xy * view.pixel);
     var least = own;
     var most = own;
-    // An edge goes with the nearer of its two sides.
-    var flow = textureLoad(flows, pixel, 0).xyz;
-    for (var index = 0; index < 8; index++) {
-        let other = inside(pixel + vec2i((index + index / 4) % 3, (index + index / 4) / 3) - 1);
-        let color = squeezed(color_at(other));
+    let flow = textureSampleLevel(flows, smooth_sampler, at.xy * view.pixel, 0.0).xy;
+    for (var index = 0; index < 4; index++) {
+        let corner = vec2f(f32(index & 1), f32(index >> 1u)) * 2.0 - 1.0;
+        let color = color_between((at.xy + 0.5 * vec2f(corner.x + corner.y, corner.x - corner.y)) * view.pixel);
         least = min(least, color);
         most = max(most, color);
-        let moved = textureLoad(flows, other, 0).xyz;
-        flow = select(flow, moved, moved.z < 0.99 * flow.z);
     }
-    let was = at.xy + flow.xy;
-    let kept = clamp(squeezed(min(recalled(was) * vec4f(vec3f(blend.y), 1.0), vec4f(30000.0))), least, most);
+    let was = at.xy + flow;
+    let kept = clamp(recalled(was) * vec4f(vec3f(blend.y), 1.0), least, most);
     let left = 1.0 - saturate(0.5 + min(min(was.x, was.y), min(view.size.x - was.x, view.size.y - was.y)));
-    return expanded(mix(kept, own, max(max(blend.x, left), min(0.05 * length(flow.xy), 0.25))));
+    // A history that is read between its pixels blurs, and so must last less long.
+    let between = fract(flow) * (1.0 - fract(flow));
+    let fresh = max(max(blend.x, left), min(max(0.05 * length(flow), max(between.x, between.y)), 0.25));
+    return mix(kept, own, fresh * heft(own) / mix(heft(kept), heft(own), fresh));
 }

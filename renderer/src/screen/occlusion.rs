@@ -14,7 +14,7 @@ table! {
         radius: f32 = 0.6 => 1e-3..=1e3;
         /// At 1, as much as they hide. More deepens it.
         strength: f32 = 1.0 => 0.0..=8.0;
-        /// The pixels that are looked at along each of four ways.
+        /// The pixels that are looked at along each of two ways.
         steps: u32 = 6 => 1..=16;
     }
 }
@@ -28,18 +28,21 @@ fn source(capabilities: &Capabilities) -> Shader {
 }
 
 const HORIZONS: Cover = Cover::new("occlusion.horizons", source).writing(&[Format::Rg16f], Blend::Replace);
-const SMOOTH: Cover = Cover::new("occlusion.smooth", source).writing(&[MASK], Blend::Multiply);
+const SMOOTH: Cover = Cover::new("occlusion.smooth", source).writing(&[Format::Rg16f], Blend::Replace);
+const LAY: Cover = Cover::new("occlusion.lay", source).writing(&[MASK], Blend::Multiply);
 
 impl AmbientOcclusion {
     pub(crate) fn prepare(gpu: &mut Gpu, covers: &mut Covers) -> Result<()> {
-        covers.require(gpu, &[HORIZONS, SMOOTH])
+        covers.require(gpu, &[HORIZONS, SMOOTH, LAY])
     }
 
     /// Multiplies it into the screen's mask.
     pub(crate) fn draw(&self, frame: &mut Frame, covers: &Covers, mask: Texture, canvas: &Canvas) {
         let params =
             Occluding { radius: self.radius, strength: self.strength, steps: self.steps as f32, _padding: 0.0 };
-        let rough = covers.sized(frame, canvas, HORIZONS, (canvas.size + 1) / 2, &params, &[]);
-        covers.onto(frame, canvas, SMOOTH, &[mask], &params, &[rough.into()]);
+        let half = (canvas.size + 1) / 2;
+        let rough = covers.sized(frame, canvas, HORIZONS, half, &params, &[]);
+        let smooth = covers.sized(frame, canvas, SMOOTH, half, &params, &[rough.into()]);
+        covers.onto(frame, canvas, LAY, &[mask], &params, &[smooth.into()]);
     }
 }

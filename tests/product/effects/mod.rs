@@ -18,7 +18,7 @@ fn world(gpu: &mut Gpu, changes: &[&[&str]]) -> World {
     World::new(gpu, &scene(&changes.concat())).unwrap()
 }
 
-fn vectors(gpu: &mut Gpu, world: &World, field: &str) -> Vec<Vec3> {
+pub fn vectors(gpu: &mut Gpu, world: &World, field: &str) -> Vec<Vec3> {
     world.effects.field(gpu, field).unwrap().values.chunks(3).map(Vec3::from_slice).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Many lights, the shadows of large scenes, and baked light.
 
-mod baker;
+pub mod baker;
 mod bakes;
 mod lamps;
 mod shadows;

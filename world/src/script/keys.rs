@@ -205,6 +205,12 @@ impl Timeline {
         self.tracks.iter().any(|track| track.pointer[1..].starts_with(table))
     }
 
+    /// The times of all keys in some top tables.
+    pub fn times_in(&self, tables: &[&str]) -> impl Iterator<Item = f64> {
+        let is_in = |track: &&Track| track.pointer.split('/').nth(1).is_some_and(|own| tables.contains(&own));
+        self.tracks.iter().filter(is_in).flat_map(|track| &track.keys).map(|key| key.time)
+    }
+
     /// Whether keys change more of a model than its materials and lights.
     pub fn moves_model(&self, name: &str) -> bool {
         let own =

@@ -4,6 +4,7 @@ mod cutscene;
 mod instances;
 mod lighting;
 mod picture;
+mod rehearsal;
 mod retune;
 mod saving;
 
@@ -319,24 +320,6 @@ impl World {
         self.effects.destroy(gpu);
         self.wardrobe.destroy(gpu);
         self.renderer.destroy(gpu);
-    }
-
-    /// Compiles what is not yet broken too, and what each volume and shot needs, so that none of it holds up a frame.
-    fn rehearse(&mut self, gpu: &mut Gpu) -> Result<()> {
-        let mut all = Vec::from_iter(self.overrides().cloned());
-        all.extend((!all.is_empty()).then(Overrides::default));
-        for own in all {
-            self.rehearsed = Some(own);
-            let outcome = self.with_scene(gpu, Renderer::prepare);
-            self.rehearsed = None;
-            outcome?;
-        }
-        self.destruction.prepare(&self.actors, &self.effects);
-        self.destruction.is_rehearsing = true;
-        let outcome = self.with_scene(gpu, Renderer::prepare);
-        self.destruction.is_rehearsing = false;
-        outcome
-            .and_then(|()| if self.destruction.is_empty() { Ok(()) } else { self.with_scene(gpu, Renderer::prepare) })
     }
 
     fn float(&mut self, gpu: &mut Gpu) -> Result<()> {

@@ -12,6 +12,12 @@ use crate::scene::Rigged;
 use crate::script::{Script, Timeline};
 use crate::{Error, Result, SceneSettings};
 
+macro_rules! carry {
+    ($own:expr, $old:ident, $new:ident: $($field:ident),+) => {
+        $(if $old.$field != $new.$field { $own.$field.clone_from(&$new.$field); })+
+    };
+}
+
 impl World {
     /// Takes over the numbers, keys and shots of a changed copy of its scene's settings, and runs on. Models and
     /// simulations are matched by name; none is added or removed. Lights are, so that another scenario's settings do too.
@@ -42,32 +48,10 @@ impl World {
     /// Only what differs is touched, so a game's own changes to the rest stay.
     fn carry_over(&mut self, gpu: &mut Gpu, old: &SceneSettings, new: &SceneSettings) -> Result<()> {
         self.script.retune(&mut self.actors, old, new)?;
-        macro_rules! carry {
-            ($($field:ident),+) => { $(if old.$field != new.$field { self.$field.clone_from(&new.$field); })+ };
-        }
-        carry!(
-            size,
-            render_scale,
-            quality,
-            texture_size,
-            culling,
-            detail,
-            streaming,
-            shading,
-            post,
-            lighting,
-            capsule_shadows,
-            shaders,
-            cubes,
-            rigs,
-            characters,
-            volumes,
-            events
-        );
+        carry!(self, old, new: size, render_scale, quality, texture_size, culling, detail, streaming, shading);
+        carry!(self, old, new: capsule_shadows, shaders, cubes, characters, volumes, events);
+        self.carry_looks(old, new);
         let (then, now) = (old.rigged(), new.rigged());
-        if then.sun != now.sun {
-            self.sun.clone_from(&now.sun);
-        }
         match (&mut self.sky, &now.sky) {
             _ if then.sky == now.sky => {}
             (Some(sky), Some(settings)) => sky.settings.clone_from(settings),
@@ -82,12 +66,7 @@ impl World {
         if old.camera != new.camera && !self.script.timeline.moves("camera") {
             self.camera = self.script.cues.first().camera;
         }
-        carry_named(&mut self.lights, &old.lights, &new.lights);
         carry_named(&mut self.decals, &old.decals, &new.decals);
-        macro_rules! carry_treatment {
-            ($($field:ident),+) => { $(if old.$field != new.$field { self.treatment.$field.clone_from(&new.$field); })+ };
-        }
-        carry_treatment!(height_fog, volumetric_fog, after_light, grades, passes);
         let subject = self.script.stage.subject;
         let [before, after] = [old, new].map(|own| own.effects(subject));
         self.effects.retune_outdoors(gpu, [&before, &after], &self.actors)?;
@@ -98,6 +77,16 @@ impl World {
             self.renderer.adjust_environment(&new.environment)?;
         }
         Ok(())
+    }
+
+    pub(super) fn carry_looks(&mut self, old: &SceneSettings, new: &SceneSettings) {
+        carry!(self, old, new: post, lighting, rigs);
+        carry!(self.treatment, old, new: height_fog, volumetric_fog, after_light, grades, passes);
+        carry_named(&mut self.lights, &old.lights, &new.lights);
+        let [then, now] = [old, new].map(|own| own.rigged().sun);
+        if then != now {
+            self.sun = now;
+        }
     }
 
     /// Filtering is slow, so it waits until something is drawn.
