@@ -50,7 +50,8 @@ impl Camera {
         glam::camera::rh::view::look_to_mat4(self.position, forward, up.unwrap_or(Vec3::Y))
     }
 
-    pub(crate) fn distance(&self) -> f32 {
+    /// The metres to what it looks at.
+    pub fn distance(&self) -> f32 {
         self.position.distance(self.look_at)
     }
 }

@@ -34,9 +34,10 @@ impl Renderer {
         let (covers, Plan { post, recall, .. }) = (&self.covers, plan);
         let background = &self.surroundings.ambience.background;
         let (canvas, flow) = lens::accumulate(frame, covers, post, recall, canvas);
-        let canvas =
-            post.depth_of_field.map_or(canvas, |own| own.draw(frame, covers, scene.camera, background, canvas));
-        post.motion_blur.zip(flow).map_or(canvas, |(own, flow)| own.draw(frame, covers, recall, flow, canvas))
+        let focus = post.depth_of_field.filter(|own| own.aperture > 0.0);
+        let canvas = focus.map_or(canvas, |own| own.draw(frame, covers, scene.camera, background, canvas));
+        let blur = post.motion_blur.filter(|own| own.shutter > 0.0);
+        blur.zip(flow).map_or(canvas, |(own, flow)| own.draw(frame, covers, recall, flow, canvas))
     }
 
     /// Culling, the depth pre-pass, and the depths of shadows. The plan has culled their casters already.
@@ -90,7 +91,11 @@ impl Renderer {
         let capsules = self.occlusion.draw(frame, scene.capsules, surfaces, &canvas);
         let mask = plan.mask.map(|own| self.mask.draw(frame, &own, surfaces, capsules, &canvas));
         if let Some(mask) = mask {
-            plan.post.occlusion.iter().for_each(|own| own.draw(frame, &self.covers, mask, &canvas));
+            plan.post
+                .occlusion
+                .iter()
+                .filter(|own| own.strength > 0.0)
+                .for_each(|own| own.draw(frame, &self.covers, mask, &canvas));
             self.passes.run(frame, scene, Point::BeforeLight, canvas.with_color(mask));
         }
         let canvas = canvas.with_mask(mask);
@@ -105,9 +110,13 @@ impl Renderer {
         if plan.scatters {
             canvas = subsurface::draw(frame, &self.covers, canvas);
         }
-        plan.post.reflections.iter().for_each(|own| own.draw(frame, &self.covers, &canvas));
+        plan.post
+            .reflections
+            .iter()
+            .filter(|own| own.strength > 0.0)
+            .for_each(|own| own.draw(frame, &self.covers, &canvas));
         if let Some(stage) = &scene.treatment.after_light {
-            canvas = stage.draw(frame, &self.covers, &mut self.meshes, plan.lighting.pre_exposure, canvas);
+            canvas = stage.draw(frame, &self.covers, &mut self.meshes, &plan.lighting, canvas);
         }
         self.passes.run(frame, scene, Point::AfterLight, canvas)
     }

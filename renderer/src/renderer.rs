@@ -161,6 +161,11 @@ impl Renderer {
         self.meshes.remove(gpu, model);
     }
 
+    /// The environment's own sun, which a scene's [`Sun`](crate::Sun) changes.
+    pub fn own_sun(&self) -> diptych_assets::Light {
+        self.surroundings.ambience.own_sun()
+    }
+
     /// Compiles the shaders and bakes the shadows that a scene needs, so that drawing it does not have to.
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         self.meshes.rehearse(true);

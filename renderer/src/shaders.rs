@@ -85,3 +85,8 @@ impl<K: Eq + Hash, T: Copy + Into<Pipeline>> Variants<K, T> {
         self.0.into_values().for_each(|pipeline| gpu.destroy_pipeline(pipeline));
     }
 }
+
+/// Whether a shader that has many uniforms of its own must leave out half the list of lights, by `FEW_LIGHTS`.
+pub fn is_cramped(capabilities: &Capabilities) -> bool {
+    capabilities.fragment_uniforms < 300
+}

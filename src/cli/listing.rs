@@ -80,7 +80,8 @@ impl Check {
         let target = self.target.find()?;
         let source = self.scene.source(&target)?;
         let scene = load(&source)?;
-        if target.limits != Default::default() || scene.last_scripted_frame() > 0 {
+        let has_own_code = !scene.shaders.is_empty() || !scene.treatment.passes.is_empty();
+        if has_own_code || target.limits != Default::default() || scene.last_scripted_frame() > 0 {
             rehearse(&scene, Gpu::dry_run(target)).map_err(|error| source.locate(error))?;
         }
         let lights = scene.lights_at_start()?;

@@ -145,6 +145,10 @@ impl Session {
     pub fn draw(&mut self, gpu: &mut Gpu, seconds: f64, size: UVec2) -> Result<Texture> {
         self.world.is_directed = self.camera.is_none();
         self.seek(gpu)?;
+        // Under another camera, simulations follow another focus.
+        if let Some(own) = self.checkpoints.as_mut().filter(|_| self.camera.is_none()) {
+            own.note(&self.world, gpu)?;
+        }
         let (world, scene) = (&mut self.world, &self.loaded.scene);
         (world.camera, world.mount, world.is_directed) =
             (self.camera.unwrap_or(world.camera), None, self.camera.is_none());

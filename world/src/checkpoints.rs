@@ -51,21 +51,28 @@ impl Checkpoints {
             }
             // A state must not depend on how far off the goal was, so the exposure is metered all the way.
             world.approach(gpu, frame, true)?;
-            if world.frame().is_multiple_of(self.interval.max(1)) && !self.states.contains_key(&world.frame()) {
-                self.states.insert(world.frame(), world.save(gpu)?);
-                self.thin();
-            }
+            self.note(world, gpu)?;
         }
         world.seek(gpu, frame).map(|()| true)
+    }
+
+    /// Saves a world that is playing, if no state is held of this interval yet. That waits for the device.
+    pub fn note(&mut self, world: &World, gpu: &mut Gpu) -> Result<()> {
+        let (frame, interval) = (world.frame(), self.interval.max(1));
+        if self.states.range(frame - frame % interval..=frame).next().is_none() {
+            self.states.insert(frame, world.save(gpu)?);
+            self.thin();
+        }
+        Ok(())
     }
 
     fn thin(&mut self) {
         while self.states.len() > 1
             && self.states.values().map(SavedState::bytes).sum::<usize>() >> 20 >= self.budget_mb
         {
-            let first = self.frames().next();
+            let mut last = None;
             self.interval = self.interval.max(1).saturating_mul(2);
-            self.states.retain(|&frame, _| Some(frame) == first || frame.is_multiple_of(self.interval));
+            self.states.retain(|&frame, _| last.replace(frame / self.interval) != Some(frame / self.interval));
         }
     }
 }

@@ -9,6 +9,7 @@ pub use settings::{AfterLight, CheapLight, MAX_CHEAP_LIGHTS, Outline, Subjects, 
 
 use crate::canvas::Canvas;
 use crate::cover::{Cover, Covers};
+use crate::light::Lighting;
 use crate::mesh::{Meshes, Purpose};
 use crate::shaders::shader;
 
@@ -16,10 +17,10 @@ use crate::shaders::shader;
 pub(crate) const TARGETS: [Format; 4] = [Format::Rgba16f, Format::Rgba16f, Format::Rgba16f, Format::Rgba8];
 
 block! {
-    struct Cheap { position: Vec3, inverse_range: f32, color: Vec3, of_whom: f32, in_shadow: f32, _padding: Vec3 }
+    struct Cheap { position: Vec3, inverse: f32, color: Vec3, in_shadow: f32, of_whom: Vec4 }
 }
 block! {
-    struct Retouch { ink: Vec4, edges: Vec4, lift: Vec3, outlined: f32, lights: [Cheap; MAX_CHEAP_LIGHTS] }
+    struct Retouch { ink: Vec4, edges: Vec4, lift: Vec3, bend: f32, outlined: Vec4, toward_sun: Vec4, sun_on_white: Vec4, lights: [Cheap; MAX_CHEAP_LIGHTS] }
 }
 
 impl AfterLight {
@@ -47,26 +48,29 @@ impl AfterLight {
         frame: &mut Frame,
         covers: &Covers,
         meshes: &mut Meshes,
-        pre_exposure: f32,
+        lighting: &Lighting,
         canvas: Canvas,
     ) -> Canvas {
         let (outline, visibility) = (self.outline.unwrap_or_default(), self.visibility.unwrap_or_default());
+        let (toward_sun, _) = lighting.sun();
         let width = (outline.width * canvas.size.y as f32 / 768.0).round().max(1.0);
         let mut retouch = Retouch {
             ink: outline.color.0.extend(outline.opacity),
             edges: Vec4::new(width, outline.gap, outline.crease.to_radians().cos(), outline.id.unwrap_or(0) as f32),
             lift: Vec3::new(visibility.sun, visibility.indirect, visibility.least),
-            outlined: f32::from(outline.of as u8),
+            bend: outline.crease.min(90.0).to_radians().sin() / 2.0,
+            outlined: Vec4::AXES[outline.of as usize],
+            toward_sun: toward_sun.extend(0.0),
+            sun_on_white: lighting.sun_on_white.extend(0.0),
             lights: [Cheap::zeroed(); _],
         };
         for (room, own) in retouch.lights.iter_mut().zip(self.lights.values()) {
             *room = Cheap {
                 position: own.position,
-                inverse_range: own.range.recip(),
-                color: own.color.0 * own.intensity * pre_exposure,
-                of_whom: f32::from(own.of as u8),
+                inverse: own.range.powi(-2),
+                color: own.color.0 * own.intensity * lighting.pre_exposure,
+                of_whom: Vec4::AXES[own.of as usize],
                 in_shadow: own.in_shadow,
-                _padding: Vec3::ZERO,
             };
         }
         let canvas = canvas.with_color(covers.full(frame, &canvas, self.cover(), &retouch, &[]));

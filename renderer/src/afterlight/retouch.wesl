@@ -1,21 +1,21 @@
 // The after-light stage's own effects.
 
 import package::brdf::PI;
-import package::canvas::{ahead_at, color_at, inside, per_pixel};
+import package::canvas::{FARTHEST, ahead_at, depths, inside, picture};
 import package::hdr::{luminance, storable};
 import package::ledger::{Lit, lit_at};
-import package::lighting::lighting;
 import package::marks::mark_at;
+import package::sparse::pixel_width;
 import package::surfaces::{facet_at, point_of};
-import package::view::{cover, toward_eye};
+import package::view::{cover, distance_of, toward_eye, view};
 
 struct Cheap {
     position: vec3f,
-    // 0 past the last.
-    inverse_range: f32,
+    // Of its range squared; 0 past the last.
+    inverse: f32,
     color: vec3f,
-    of_whom: f32,
     in_shadow: f32,
+    of_whom: vec4f,
 }
 
 struct Retouch {
@@ -24,7 +24,12 @@ struct Retouch {
     edges: vec4f,
     // As `Visibility`.
     lift: vec3f,
-    outlined: f32,
+    // The least that a crease bends a surface, for each pixel's width.
+    bend: f32,
+    outlined: vec4f,
+    // The way to the sun, and what a white surface that faces it sends back.
+    toward_sun: vec4f,
+    sun_on_white: vec4f,
     lights: array<Cheap, 32>,
 }
 
@@ -35,9 +40,9 @@ fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return vec4f(cover(corner), 0.0, 1.0);
 }
 
-// `subjects` counts through `Subjects`.
-fn share_of(subjects: f32, is_character: bool, value: f32) -> f32 {
-    return vec4f(1.0, f32(is_character), f32(!is_character), value)[i32(subjects)];
+// How much a surface is each of `Subjects`.
+fn kinds_of(is_character: bool, value: f32) -> vec4f {
+    return vec4f(1.0, f32(is_character), f32(!is_character), value);
 }
 
 // A line lies on the far side of an edge, and belongs to what is on the near one.
@@ -52,44 +57,55 @@ fn edge_toward(pixel: vec2i, own: Lit, ahead: f32, step: vec2i) -> f32 {
         let normal = facet_at(inside(pixel + step)).normal;
         let apart = point_of(pixel + step, there) - point_of(pixel, ahead);
         let gap = min(abs(dot(apart, own.normal)), ahead - there) / (retouch.edges.y * there);
-        let crease = saturate(8.0 * (retouch.edges.z - dot(normal, own.normal))) * f32(step.x + 2 * step.y > 0);
+        let crease = saturate(8.0 * (retouch.edges.z - dot(normal, own.normal))) * f32(step.x + step.y > 0);
         edge = max(saturate(2.0 * gap - 1.0), crease);
     }
-    return edge * share_of(retouch.outlined, other.is_character, other.value);
+    return edge * dot(retouch.outlined, kinds_of(other.is_character, other.value));
 }
 
-fn inked(pixel: vec2i, own: Lit, ahead: f32) -> f32 {
+// Stored depth runs evenly across a plane, so this is 0 unless an edge lies between the two taps. What is nearer counts for more.
+fn unevenness(pixel: vec2i, depth: f32, step: vec2i) -> f32 {
+    let last = vec2i(view.size) - 1;
+    let excess = textureLoad(depths, clamp(pixel + step, vec2i(0), last), 0).x + textureLoad(depths, clamp(pixel - step, vec2i(0), last), 0).x - 2.0 * depth;
+    return max(4.0 * excess, -excess);
+}
+
+// Most pixels lie on no edge, and the rest need look only across the stronger.
+fn inked(pixel: vec2i, own: Lit, depth: f32, ahead: f32) -> f32 {
     let far = i32(retouch.edges.x);
-    let near = i32(0.7 * per_pixel(retouch.edges.x, pixel) + 0.2);
-    var steps = array<vec2i, 4>(vec2i(far, 0), vec2i(0, far), vec2i(near, near), vec2i(-near, near));
-    var most = 0.0;
-    for (var index = 0; index < 4; index++) {
-        if index < 2 || near > 0 {
-            most = max(most, max(edge_toward(pixel, own, ahead, steps[index]), edge_toward(pixel, own, ahead, -steps[index])));
-        }
+    let straight = vec2f(unevenness(pixel, depth, vec2i(far, 0)), unevenness(pixel, depth, vec2i(0, far)));
+    let most = max(straight.x, straight.y);
+    if ahead - distance_of(depth + most) <= min(retouch.edges.y * ahead, retouch.bend * retouch.edges.x * pixel_width(ahead)) {
+        return 0.0;
     }
-    return most * retouch.ink.a;
+    let step = select(vec2i(0, far), vec2i(far, 0), straight.x > straight.y);
+    return max(edge_toward(pixel, own, ahead, step), edge_toward(pixel, own, ahead, -step)) * retouch.ink.a;
 }
 
 fn cheaply_lit(own: Lit, position: vec3f) -> vec3f {
+    let kinds = kinds_of(own.is_character, own.value);
     var sum = vec3f(0.0);
     for (var index = 0; index < 32; index++) {
         let light = retouch.lights[index];
-        if light.inverse_range == 0.0 {
+        if light.inverse == 0.0 {
             break;
         }
         let offset = light.position - position;
-        let squared = max(dot(offset, offset), 1e-4);
-        let reach = squared * light.inverse_range * light.inverse_range;
-        let arrives = saturate(1.0 - reach * reach) * saturate(dot(own.normal, offset) * inverseSqrt(squared)) / squared;
-        sum += light.color * (arrives * (1.0 - light.in_shadow * own.attenuation) * share_of(light.of_whom, own.is_character, own.value));
+        let squared = dot(offset, offset) + 1e-4;
+        let reach = squared * light.inverse;
+        if reach >= 1.0 {
+            continue;
+        }
+        let inverse = inverseSqrt(squared);
+        let arrives = (1.0 - reach * reach) * saturate(dot(own.normal, offset) * inverse) * inverse * inverse;
+        sum += light.color * (arrives * (1.0 - light.in_shadow * own.attenuation) * dot(light.of_whom, kinds));
     }
     return sum * own.base_color / PI;
 }
 
 fn made_visible(own: Lit, light: vec3f, position: vec3f) -> vec3f {
-    let sunward = saturate(dot(own.normal, lighting.lights[0].toward));
-    let sun = own.base_color * lighting.sun_on_white * (sunward * (1.0 - own.attenuation) * retouch.lift.x);
+    let sunward = saturate(dot(own.normal, retouch.toward_sun.xyz));
+    let sun = own.base_color * retouch.sun_on_white.rgb * (sunward * (1.0 - own.attenuation) * retouch.lift.x);
     let lifted = light + sun + own.indirect * retouch.lift.y;
     // It comes from the eye, so that the form still shows.
     let least = own.base_color * (retouch.lift.z * (0.4 + 0.6 * saturate(dot(own.normal, toward_eye(position)))));
@@ -100,8 +116,9 @@ fn made_visible(own: Lit, light: vec3f, position: vec3f) -> vec3f {
 fn finish(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(at.xy);
     let own = lit_at(pixel);
-    let ahead = ahead_at(pixel);
-    var color = color_at(pixel);
+    let depth = textureLoad(depths, inside(pixel), 0).x;
+    let ahead = min(distance_of(depth), FARTHEST);
+    var color = textureLoad(picture, pixel, 0);
     var light = color.rgb;
     @if(LIGHTS) if own.id > 0u {
         light += cheaply_lit(own, point_of(pixel, ahead));
@@ -110,6 +127,6 @@ fn finish(@builtin(position) at: vec4f) -> @location(0) vec4f {
         light = made_visible(own, light, point_of(pixel, ahead));
     }
     color = vec4f(storable(light), color.a);
-    @if(OUTLINE) color = mix(color, vec4f(retouch.ink.rgb, 1.0), inked(pixel, own, ahead));
+    @if(OUTLINE) color = mix(color, vec4f(retouch.ink.rgb, 1.0), inked(pixel, own, depth, ahead));
     return color;
 }

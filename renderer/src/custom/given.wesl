@@ -5,6 +5,7 @@ struct Given {
     time: f32,
     // Brings that cube's mean to its intensity.
     cube_scale: f32,
+    displacement: f32,
 }
 
 @if(STAGE) @group(1) @binding(2) var<uniform> given: Given;

@@ -18,7 +18,7 @@ use crate::Supplies;
 use crate::supplies::lacking;
 
 block! {
-    pub(crate) struct Given { params: [Vec4; MAX_PARAMS], time: f32, pub cube_scale: f32, _padding: [f32; 2] }
+    pub(crate) struct Given { params: [Vec4; MAX_PARAMS], time: f32, pub cube_scale: f32, pub displacement: f32, _padding: f32 }
 }
 
 impl Given {

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use diptych_hal::{Blend, Format, Frame, Gpu, Pipeline, PipelineDesc, Texture, shader_file};
+use diptych_hal::{Blend, Format, Frame, Gpu, Pipeline, PipelineDesc, ShaderFile, Texture, shader_file};
 
 use super::{Code, Given, Point, UserPass};
 use crate::canvas::Canvas;
@@ -10,8 +10,13 @@ use crate::{Result, Scene};
 
 impl UserPass {
     pub(crate) fn reads_ledger(&self) -> bool {
-        self.at == Point::AfterLight || self.ledger && self.at != Point::BeforeLight
+        self.at == Point::AfterLight || self.ledger
     }
+}
+
+/// An empty module, whose name an error then shows.
+fn no_ledger(pass: &str) -> ShaderFile {
+    ShaderFile { path: format!("the ledger, which needs `passes.{pass}.ledger = true`").into(), text: "".into() }
 }
 
 impl Point {
@@ -33,9 +38,11 @@ impl UserPasses {
         self.ready.clear();
         for (name, own) in &scene.treatment.passes {
             let code = Code::new(["passes", name], (&own.file, &own.code), &own.params, scene.supplies)?;
-            let pipeline = self.pipelines.require(code.signature(own.at), || {
+            let pipeline = self.pipelines.require(code.signature((own.at, own.ledger)), || {
                 let shader = code.modules().add_to(shader(shader_file!("run.wesl"), gpu.capabilities()));
                 let shader = shader.flag("STAGE", true).flag(&own.at.word().to_uppercase().replace('-', "_"), true);
+                // Without a ledger, one that says so takes that module's place.
+                let shader = if own.reads_ledger() { shader } else { shader.import_as("ledger", no_ledger(name)) };
                 let blend = if own.at == Point::BeforeLight { Blend::Multiply } else { Blend::Replace };
                 let made =
                     gpu.create_pipeline(&shader, &PipelineDesc { blend, ..PipelineDesc::new(&[own.at.format()]) });
@@ -43,7 +50,8 @@ impl UserPasses {
             })?;
             let picture = own.texture.as_ref().map(|path| scene.supplies.picture("texture", path)).transpose();
             let picture = picture.map_err(|error| error.under(&["passes", name]))?;
-            self.ready.push((pipeline, picture.map(|own| depot.picture(gpu, own, Encoding::Color)).transpose()?));
+            let encoding = if own.data || own.at == Point::Display { Encoding::Numbers } else { Encoding::Color };
+            self.ready.push((pipeline, picture.map(|own| depot.picture(gpu, own, encoding)).transpose()?));
         }
         Ok(())
     }

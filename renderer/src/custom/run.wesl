@@ -15,7 +15,8 @@ fn run(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let uv = at.xy * view.pixel;
     @if(BEFORE_LIGHT) let before = vec4f(1.0);
     @if(!BEFORE_LIGHT) let before = color_at(pixel);
-    let color = shade(Pixel(pixel, uv, before, point_at(uv, ahead_at(pixel)), ahead_at(pixel), given.time));
+    // `shade` must return a `vec4f`.
+    let color: vec4f = shade(Pixel(pixel, uv, before, point_at(uv, ahead_at(pixel)), ahead_at(pixel), given.time));
     @if(BEFORE_LIGHT) return saturate(vec4f(color.r, 1.0, 1.0, color.a));
     // Rounded here, because drivers round differently.
     @if(DISPLAY) return floor(saturate(color) * 255.0 + 0.5) / 255.0;

@@ -82,10 +82,15 @@ table! {
         ledger: bool = false;
         /// A picture for it to read.
         texture: Option<PathBuf> = None;
+        /// Whether that holds numbers, such as noise, which are read as they are stored. On the display, colours are too.
+        data: bool = false;
         /// Each is a function of `package::params`.
         params: BTreeMap<String, Param> = BTreeMap::new();
     }
-    and |own: &UserPass| check(&own.file, &own.code, &own.params)
+    and |own: &UserPass| match own.at {
+        Point::BeforeLight if own.ledger => Err(SettingError::new("ledger", "cannot be read before the light, which writes it")),
+        _ => check(&own.file, &own.code, &own.params),
+    }
 }
 
 table! {
@@ -95,7 +100,7 @@ table! {
         file: Option<PathBuf> = None;
         /// Its text, in place of a file.
         code: Option<String> = None;
-        /// Above 0, it also has `fn displace(corner: Corner) -> vec3f`, which moves a vertex by at most so many metres.
+        /// Above 0, it also has `fn displace(corner: Corner) -> vec3f`, whose result moves a vertex, by at most so many metres.
         displacement: f32 = 0.0 => 0.0..=MAX_DISTANCE;
         /// Each is a function of `package::params`.
         params: BTreeMap<String, Param> = BTreeMap::new();

@@ -17,7 +17,7 @@ struct Pixel {
     time: f32,
 }
 
-// The pass's `texture`, in linear colours that are multiplied by alpha. It repeats.
+// The pass's `texture`, which repeats: in linear colours times alpha or, as `data` or on the display, as it is stored.
 fn texture_at(uv: vec2f) -> vec4f {
     return textureSampleLevel(own_picture, repeating, uv, 0.0);
 }

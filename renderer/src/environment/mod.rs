@@ -77,9 +77,13 @@ impl Ambience {
 
     /// The environment's own sun with a scene's changes, if that gives any light.
     pub fn sun(&self, changes: Option<&Sun>) -> Option<Light> {
-        let own = self.lights.first().copied();
-        let sun = changes.map_or(own, |changes| Some(changes.applied_to(&own.unwrap_or(Sky::Day.sun()))));
+        let sun = changes.map_or(self.lights.first().copied(), |changes| Some(changes.applied_to(&self.own_sun())));
         sun.filter(|sun| sun.intensity > 0.0)
+    }
+
+    /// What those changes start from.
+    pub fn own_sun(&self) -> Light {
+        self.lights.first().copied().unwrap_or(Sky::Day.sun())
     }
 }
 

@@ -45,9 +45,13 @@ struct Lighting {
     // 1 over the length of the ripples' grid, the shift of a slope of 1, their level, and whether there is a mirror image.
     puddles: vec4f,
     // The first is the sun. Simple meshes have lamps of their own, and need the room for bones.
-    @if(!SIMPLE) lights: array<PackedLight, 35>,
+    @if(!SIMPLE && !FEW_LIGHTS) lights: array<PackedLight, 35>,
+    @if(!SIMPLE && FEW_LIGHTS) lights: array<PackedLight, 17>,
     @if(SIMPLE) lights: array<PackedLight, 1>,
 }
+
+@if(!FEW_LIGHTS) const LISTED_LIGHTS: u32 = 35u;
+@if(FEW_LIGHTS) const LISTED_LIGHTS: u32 = 17u;
 
 @group(0) @binding(1) var<uniform> lighting: Lighting;
 @group(0) @binding(2) var smooth_sampler: sampler;

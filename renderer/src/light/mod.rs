@@ -64,7 +64,7 @@ block! {
         environment_turn: f32,
         exposure_stops: f32,
         pub dome_scale: f32,
-        sun_on_white: Vec3,
+        pub sun_on_white: Vec3,
         _after_sun: u32,
         rough_harmonics: [Vec4; 3],
         haze: Vec4,

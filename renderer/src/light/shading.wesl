@@ -5,7 +5,7 @@ import package::entries::{noted_indirect, noted_mirrored};
 import package::hdr::luminance;
 import package::indirect::{ambient_light, environment_light};
 @if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
-import package::lighting::{PackedLight, arriving, grazed, is_past_list, lighting, reflectance};
+import package::lighting::{LISTED_LIGHTS, PackedLight, arriving, grazed, is_past_list, lighting, reflectance};
 import package::persona::persona;
 import package::view::{normalize_or, unit};
 
@@ -118,7 +118,7 @@ fn direct_light(surface: Surface, sunlit: f32) -> vec3f {
     if sunlit > 0.0 {
         sum = reflected(surface, lighting.lights[0].toward, sun_color() * sunlit);
     }
-    for (var index = 1u; index < 35u; index++) {
+    for (var index = 1u; index < LISTED_LIGHTS; index++) {
         if is_past_list(lighting.lights[index].inverse_range) {
             break;
         }

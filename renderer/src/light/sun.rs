@@ -57,6 +57,11 @@ impl Default for Sun {
 }
 
 impl Sun {
+    /// How far its shadows reach from a camera that looks at something so far away.
+    pub fn reach(&self, distance: f32) -> f32 {
+        self.shadow_distance.unwrap_or(if self.cascades.is_some() { Cascades::DISTANCE } else { 4.0 * distance })
+    }
+
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("azimuth", self.azimuth, -720.0..=720.0)?;

@@ -5,7 +5,7 @@ import package::factors::{material, placed};
 import package::given::given;
 @if(HOLES) import package::ground::is_hole;
 import package::hdr::storable;
-import package::lighting::{arriving, authored, clarity, grazed, is_past_list, lighting};
+import package::lighting::{LISTED_LIGHTS, arriving, authored, clarity, grazed, is_past_list, lighting};
 import package::look::{Corner, Look};
 @if(PREPASS || IMPOSTOR) import package::maps;
 import package::mark::{lifted, mark};
@@ -44,7 +44,7 @@ struct Varyings {
     // Where it was in the last picture's clip space, and see `Trace`.
     @if(TRACED) @location(5) last_clip: vec4f,
     @if(TRACED) @location(6) @interpolate(flat, either) trace: vec2u,
-    @if(SKIN) @location(8) unposed: vec3f,
+    @if(SKIN) @location(7) unposed: vec3f,
 }
 
 // The depth of what has been carved away.
@@ -65,7 +65,10 @@ fn place(stored: Vertex) -> Varyings {
     @if(!SHADOW || CUSTOM) let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
     @if(!SHADOW || CUSTOM) out.normal = normalize_or(in.normal.xyz * cofactors * handedness, vec3f(0.0));
     @if(TRACED) let travel = vec4f(in.position, 1.0) * last_rows_of(in) - position;
-    @if(DISPLACED) position = displace(Corner(position, out.normal, in.uvs.xy, given.time));
+    @if(DISPLACED) {
+        let offset: vec3f = displace(Corner(position, out.normal, in.uvs.xy, given.time));
+        position += offset * (given.displacement / max(length(offset), given.displacement));
+    }
     @if(!SHADOW || CUSTOM) out.position = position;
     @if(TRACED) out.last_clip = last_world_to_clip * vec4f(position + travel, 1.0);
     @if(TRACED) out.trace = stored.trace;
@@ -252,7 +255,7 @@ fn lit(in: Varyings, point: Point, is_front: bool, look: Look) -> vec3f {
 @if(BACKLIT)
 fn outline(surface: Surface, sunlit: f32) -> vec3f {
     var sum = sun_color() * (sunlit * grazed(surface.normal, surface.to_eye, lighting.lights[0].toward));
-    for (var index = 1u; index < 35u; index++) {
+    for (var index = 1u; index < LISTED_LIGHTS; index++) {
         if is_past_list(lighting.lights[index].inverse_range) {
             break;
         }

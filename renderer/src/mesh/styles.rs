@@ -107,6 +107,7 @@ impl Styles {
             return;
         }
         let (mut given, cube) = (self.shader(variant).map_or(Given::new([], 0.0), |own| own.given), self.cube(variant));
+        given.displacement = self.shader(variant).map_or(0.0, |own| own.displacement);
         given.cube_scale = cube.map_or(0.0, |own| own.2);
         let mut all = [Resource::None; 19];
         all[..17].copy_from_slice(material);

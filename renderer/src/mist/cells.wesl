@@ -3,7 +3,7 @@
 import package::canvas::ahead_at;
 import package::hdr::storable;
 @if(LAMP_LOOP) import package::lamps::{MOST_LAMPS, lamps_near, nth_arrival};
-import package::lighting::{arriving, is_past_list, lighting, mottle, rough_ambient};
+import package::lighting::{LISTED_LIGHTS, arriving, is_past_list, lighting, mottle, rough_ambient};
 import package::mist::{COLUMNS, fog_to, mist, phase, slice_corner, slice_start};
 import package::shadow::roughly_sunlit;
 import package::view::{cover, point_at, toward_eye, view};
@@ -50,7 +50,7 @@ fn density_at(position: vec3f) -> f32 {
 
 fn lamps_at(position: vec3f, onward: vec3f) -> vec3f {
     var sum = vec3f(0.0);
-    for (var index = 1u; index < 35u; index++) {
+    for (var index = 1u; index < LISTED_LIGHTS; index++) {
         if is_past_list(lighting.lights[index].inverse_range) {
             break;
         }

@@ -49,7 +49,8 @@ pub(crate) struct Fogs {
 
 impl Fogs {
     pub fn of(treatment: &Treatment) -> Self {
-        Self { height: treatment.height_fog.is_some(), cells: treatment.volumetric_fog.is_some() }
+        let height = treatment.height_fog.is_some_and(|own| own.density.max(own.vertical_density.unwrap_or(0.0)) > 0.0);
+        Self { height, cells: treatment.volumetric_fog.is_some_and(|own| own.density > 0.0) }
     }
 
     fn flags(self) -> [(&'static str, bool); 3] {
@@ -90,6 +91,7 @@ impl Mister {
             let key = (regime.for_surface(false, false), shadows.in_the_air());
             self.light = self.pipelines.require(key, || {
                 let shader = key.1.flag(key.0.flag(source(gpu.capabilities()))).flag("LIGHTS_FOG", true);
+                let shader = shader.flag("FEW_LIGHTS", crate::shaders::is_cramped(gpu.capabilities()));
                 gpu.create_pipeline(&shader, &PipelineDesc::new(&[Format::Rgba16f]))
             })?;
             covers.require(gpu, &[SUM])?;

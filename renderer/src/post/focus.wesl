@@ -79,7 +79,8 @@ fn gather(@builtin(position) at: vec4f) -> Pair {
         let uv = (at.xy + way * (0.5 * apart)) * size;
         let other = sampled(first, uv);
         let is_before = saturate(0.5 * (own - other.w) - 0.5);
-        let radius = max(min(abs(other.w), abs(own) + 1.0 + 1e3 * is_before), 0.5);
+        // What lies behind a near thing shows through its blurred edge, so it reaches as far as that does.
+        let radius = max(min(abs(other.w), abs(own) + 1.0 + 1e3 * is_before), max(-own, 0.5));
         let weight = vec2f(1.0 - is_before, is_before) * (saturate(radius - apart + 0.5) * area / (radius * radius));
         let light = light_at(uv, other);
         sums[0] += light * weight.x;

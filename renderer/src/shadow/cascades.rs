@@ -13,7 +13,6 @@ use crate::{Scene, Sun};
 
 /// The most maps of objects and close-ups in a frame: those nearest to the camera.
 pub const MAX_OBJECT_MAPS: usize = 9;
-const DISTANCE: f32 = 64.0;
 /// The fourth quarter is shared out in squares with this share of its side.
 const GRAINS: u32 = 16;
 
@@ -60,7 +59,7 @@ impl CascadePlan {
 
     /// `None` if nothing casts a shadow. `side` is that of a cascade.
     pub fn new(scene: &Scene, sun: &Sun, direction: Vec3, view: &View, side: u32, meshes: &Meshes) -> Option<Self> {
-        let (settings, distance) = (Self::wanted(scene, sun)?, sun.shadow_distance.unwrap_or(DISTANCE));
+        let (settings, distance) = (Self::wanted(scene, sun)?, sun.shadow_distance.unwrap_or(Cascades::DISTANCE));
         let casters = meshes.draws().filter(|own| own.casts_shadow).map(|own| own.core).chain(meshes.static_casters());
         let casters = Some(casters.collect::<Bounds>()).filter(|own| !own.is_empty())?;
         let cascade = |index: u32| {

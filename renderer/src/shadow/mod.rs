@@ -115,7 +115,7 @@ impl ShadowPlan {
             casters(wanted).map(|draw| draw.core).chain(meshes.static_casters().filter(|_| wanted(Role::Scenery)))
         };
         let Some(stage) = &sun.stage else {
-            let distance = sun.shadow_distance.unwrap_or(4.0 * camera.distance());
+            let distance = sun.reach(camera.distance());
             let middle = camera.position.lerp(camera.look_at, 0.45 * distance / camera.distance());
             let within = Some((middle, 0.55 * distance));
             let fit = ShadowFit::around(direction, sun.shadow_size.min(longest), 4, boxes(|_| true), within)?;

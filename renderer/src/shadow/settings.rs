@@ -93,6 +93,9 @@ fn check_bias([least, most]: [f32; 2]) -> Result<(), SettingError> {
 }
 
 impl Cascades {
+    /// How far they reach, unless the sun says.
+    pub(crate) const DISTANCE: f32 = 64.0;
+
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("count", self.count, 1..=3)?;

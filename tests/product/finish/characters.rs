@@ -88,17 +88,17 @@ fn rigs_blend_as_they_are_pushed_and_popped_and_in_volumes() {
 fn a_material_mirrors_its_own_cube_map_as_it_would_that_environment() {
     let mirror =
         "models.ball={ shape.sphere.radius = 0.9, material = { color = [1, 1, 1], metallic = 1, roughness = 0.3 } }";
-    let gpu = &mut device();
-    let own = light_of(
-        gpu,
-        &under_sky(flat(&[mirror, "cubes.a={ sky = 'studio', resolution = 32 }", "models.ball.material.cube=a"]), 0.5),
-    );
-    let around = light_of(gpu, &flat(&[mirror, "environment={ sky = 'studio', resolution = 32 }"]));
-    // It is made as bright as the light around it.
-    let gain = middle(&own).y / middle(&around).y;
-    assert!(at(&around, -0.3, 0.6).y > 1.5 * at(&around, 0.1, -0.7).y && gain > 0.1);
-    for (x, y) in [(0.1, -0.7), (0.5, 0.4), (-0.3, 0.6)] {
-        assert_close(at(&own, x, y), at(&around, x, y) * gain, 0.05);
+    let (gpu, folder) = (&mut device(), tempfile::tempdir().unwrap());
+    let (map, texel) =
+        (folder.path().join("map.exr"), |own: usize| [(own % 64) as f32 / 64.0, (own / 64) as f32 / 32.0, 0.5, 1.0]);
+    Field { shape: vec![32, 64, 4], values: (0..32 * 64).flat_map(texel).collect() }.save_exr(&map).unwrap();
+    let [cube, environment] =
+        ["cubes.a", "environment"].map(|own| format!("{own}={{ map = {map:?}, resolution = 32 }}"));
+    // It is made as bright as the light around it, so that is the map's own mean.
+    let own = light_of(gpu, &under_sky(flat(&[mirror, &cube, "models.ball.material.cube=a"]), 0.5));
+    let around = light_of(gpu, &flat(&[mirror, &environment]));
+    for (x, y) in [(0.1, -0.6), (0.6, 0.1), (-0.3, 0.6)] {
+        assert_close(at(&own, x, y), at(&around, x, y), 0.04);
     }
 }
 

@@ -55,8 +55,8 @@ fn keys_switch_lights_by_tag_and_words_and_nothing_is_compiled_on_the_way() {
         world.seek(gpu, 24).unwrap();
         assert_eq!(world.post.tonemap, diptych::renderer::ToneMap::Agx);
     });
-    for scene in [flat(&changes), closeup(&[])] {
-        with_world(&mut dry(), &scene, |world, gpu| {
+    for (scene, target) in [(flat(&changes), "portable"), (closeup(&[]), "portable"), (closeup(&[]), "arcade")] {
+        with_world(&mut Gpu::dry_run(Target::find(target).unwrap()), &scene, |world, gpu| {
             let compiled = gpu.usage().pipelines;
             for frame in (0..1200).step_by(20) {
                 world.seek(gpu, frame).and_then(|()| world.draw(gpu, Output::Display)).unwrap();
@@ -110,6 +110,14 @@ fn cloth_takes_a_change_of_pose_as_sudden_at_the_times_that_are_named() {
 #[test]
 fn another_character_takes_the_place_of_the_dancer_and_its_bones_are_found_under_a_prefix() {
     let scene = closeup(&["models.hero.shape={ figure = {} }"]);
+    let reach = |scene: &LoadedScene| {
+        with_world(&mut dry(), scene, |world, gpu| {
+            world.seek(gpu, 250).and_then(|()| world.draw(gpu, Output::Display)).unwrap();
+            world.camera.distance()
+        })
+    };
+    let twice = closeup(&["models.hero.shape={ figure = {} }", "models.hero.height=3.44"]);
+    assert!((reach(&twice) / reach(&scene) - 2.0).abs() < 0.01, "a larger head is seen from further off");
     with_world(&mut dry(), &scene, |world, gpu| {
         world.seek(gpu, 500).and_then(|()| world.draw(gpu, Output::Display)).unwrap();
         let hero = world.actors.find("hero").unwrap();

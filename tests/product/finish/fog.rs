@@ -115,3 +115,17 @@ fn a_volume_changes_shadows() {
     });
     assert!(outside < 0.01 && inside > 0.3, "{outside} and {inside}");
 }
+
+#[test]
+fn what_only_a_volume_gives_blends_from_what_it_stood_for() {
+    let gpu = &mut device();
+    let [outside, edge, inside] = [9.0, 2.75, 0.0].map(|x| {
+        let volume = format!("volumes.a={{ position = [{x}, 0, 4], set.sun.color = [1, 0, 0] }}");
+        middle(&light_of(
+            gpu,
+            &flat(&[WALL, "sun={ azimuth = 0, elevation = 0, illuminance = 3, shadow_size = 64 }", &volume]),
+        ))
+    });
+    assert!(outside.y > 0.2 && inside.y == 0.0);
+    assert_close(edge, outside.lerp(inside, 0.25), 0.01);
+}

@@ -91,6 +91,8 @@ fn a_mistake_is_refused_by_its_key() {
         ("decals.a.texture=missing.png", "decals.a.texture"),
         ("passes.a={}", "passes.a.file"),
         ("passes.a={ code = '', params = { 'a b' = 1 } }", "needs a name"),
+        ("passes.a={ code = '', at = 'before-light', ledger = true }", "passes.a.ledger"),
+        ("shots.a.bone_size=1", "shots.a.bone_size"),
         ("volumes.a.set.water={}", "cannot be overridden"),
         ("volumes.a.set.post.compensation=99", "volumes.a.set"),
         ("volumes.a.rig=nobody", "volumes.a.rig"),
@@ -126,7 +128,7 @@ fn any_two_ways_to_shade_a_mesh_compile_together() {
         &["models.a.skin.sweat=1"],
         &["cubes.a.resolution=32", "models.a.material.cube=a"],
         &[
-            "shaders.a={ displacement = 0.1, code = 'import package::look::{Corner, Look}; fn paint(look: Look) -> Look { return look; } fn displace(corner: Corner) -> vec3f { return corner.position; }' }",
+            "shaders.a={ displacement = 0.1, code = 'import package::look::{Corner, Look}; fn paint(look: Look) -> Look { return look; } fn displace(corner: Corner) -> vec3f { return corner.normal; }' }",
             "models.a.material.shader=a",
         ],
         &["models.a.material.opacity=0.5"],
@@ -137,9 +139,11 @@ fn any_two_ways_to_shade_a_mesh_compile_together() {
     for (index, first) in options.iter().enumerate() {
         for second in &options[index + 1..] {
             let changes = [&["models.a.shape.sphere={}", SUN][..], first, second].concat();
-            let mut gpu = dry();
-            let drawn = World::new(&mut gpu, &scene(&changes)).and_then(|mut own| own.draw(&mut gpu, Output::Display));
-            assert!(drawn.is_ok(), "{changes:?}: {drawn:?}");
+            for mut gpu in [dry(), Gpu::dry_run(Target::find("arcade").unwrap())] {
+                let drawn =
+                    World::new(&mut gpu, &scene(&changes)).and_then(|mut own| own.draw(&mut gpu, Output::Display));
+                assert!(drawn.is_ok(), "{changes:?}: {drawn:?}");
+            }
         }
     }
 }

@@ -34,7 +34,7 @@ fn an_outline_is_a_ring_of_its_width_around_its_subjects() {
     for (index, found) in pixels(&light).enumerate() {
         let outside = (Vec2::new((index % 192) as f32, (index / 192) as f32) - 95.5).length() - 48.0;
         assert!(
-            if found.x > 0.5 { (-1.0..5.0).contains(&outside) } else { !(0.7..3.0).contains(&outside) },
+            if found.x > 0.5 { (-1.0..5.0).contains(&outside) } else { !(0.7..2.5).contains(&outside) },
             "{found} at {outside}"
         );
     }
@@ -104,4 +104,31 @@ fn users_files_import_each_other_follow_keys_and_have_their_mistakes_found_by_li
     write("maths.wgsl", "fn double(value: f32) -> f32 {\n    return 2.0 * valeu;\n}");
     let error = World::new(&mut dry(), &flat(&changes)).map(drop).unwrap_err().to_string();
     assert!(error.contains("maths.wgsl:2"), "{error}");
+}
+
+#[test]
+fn a_late_pass_that_reads_the_ledger_is_told_to_ask_for_it() {
+    let pass = "passes.a={ at = 'display', code = 'import package::{ledger::lit_at, stage::Pixel}; fn shade(pixel: Pixel) -> vec4f { return vec4f(lit_at(pixel.at).value); }' }";
+    let error = World::new(&mut dry(), &flat(&[pass])).map(drop).unwrap_err().to_string();
+    assert!(error.contains("passes.a.ledger = true"), "{error}");
+    with_world(&mut dry(), &flat(&[pass, "passes.a.ledger=true"]), |world, gpu| world.draw(gpu, Output::Display))
+        .unwrap();
+}
+
+#[test]
+fn a_material_moves_vertices_no_further_than_it_says() {
+    let code = "import package::look::{Corner, Look}; fn paint(look: Look) -> Look { return look; } fn displace(corner: Corner) -> vec3f { return 0.3 * corner.normal; }";
+    let gpu = &mut device();
+    for (most, radius) in [(1.0, 0.8), (0.1, 0.6)] {
+        let shader = format!("shaders.a={{ displacement = {most}, code = '{code}' }}");
+        let light = light_of(
+            gpu,
+            &under_sky(
+                flat(&[BALL, &shader, "models.ball.material={ shader = 'a', color = [0, 0, 0], specular = 0 }"]),
+                1.0,
+            ),
+        );
+        let area = 4.0 * mean(pixels(&light).map(|own| f32::from(own.x < 0.5)));
+        assert!(((area / std::f32::consts::PI).sqrt() - radius).abs() < 0.02, "{area} at {most}");
+    }
 }

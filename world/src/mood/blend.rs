@@ -1,4 +1,4 @@
-//! Blends settings as JSON, so that no feature needs code for it.
+//! Blends settings as JSON. A feature needs only a line in `idle`, to fade in from nothing.
 
 use serde_json::{Map, Value, json};
 

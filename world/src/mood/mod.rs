@@ -1,10 +1,12 @@
 //! The settings that volumes and shots override, and what they come to at one moment.
 
+mod absent;
 mod blend;
 mod volume;
 
 use std::collections::BTreeMap;
 
+pub(crate) use absent::Implied;
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Checked, Scratch};
 use diptych_renderer::{LightingSettings, Post, Sun, Treatment};
@@ -95,6 +97,14 @@ impl Mood {
         MoodOf { post: &self.post, sun: self.sun.as_ref(), lighting: &self.lighting, treatment: &self.treatment }
     }
 
+    fn mixed(mut self, mut other: Self, share: f32, implied: &Implied) -> Result<Self, SettingError> {
+        if share >= 1.0 {
+            return Ok(other);
+        }
+        implied.spell_out(&mut self, &mut other);
+        Self::read(&blend::mix(&self.borrowed().json()?, &other.borrowed().json()?, share.into(), [""; 2]))
+    }
+
     fn read(json: &Value) -> Result<Self, SettingError> {
         let mood = Self::deserialize(json).map_err(unfit)?;
         let checked = mood.post.validate().map_err(|error| error.under(&["post"]));
@@ -114,14 +124,6 @@ impl MoodOf<'_> {
         let mut json = changes.check("set").and_then(|()| self.json())?;
         blend::merge(&mut json, &changes.0);
         Mood::read(&json)
-    }
-
-    fn mixed(self, other: Mood, share: f32) -> Result<Mood, SettingError> {
-        if share >= 1.0 {
-            Ok(other)
-        } else {
-            Mood::read(&blend::mix(&self.json()?, &other.borrowed().json()?, share.into(), [""; 2]))
-        }
     }
 }
 
@@ -148,16 +150,23 @@ pub(crate) fn volumes_at(
 pub(crate) struct Moods {
     base: Mood,
     layers: Vec<(Overrides, f32, bool)>,
+    implied: Implied,
     result: Mood,
 }
 
 impl Moods {
     /// Volumes come first, and each changes what those before it left. Each shot changes what the volumes left.
-    pub fn of<'a>(&'a mut self, base: MoodOf<'a>, layers: &[Layer]) -> Result<MoodOf<'a>, SettingError> {
+    pub fn of<'a>(
+        &'a mut self,
+        base: MoodOf<'a>,
+        layers: &[Layer],
+        implied: Implied,
+    ) -> Result<MoodOf<'a>, SettingError> {
         if layers.iter().all(|own| own.0.0.is_empty()) {
             return Ok(base);
         }
         if self.base.borrowed() != base
+            || self.implied != implied && layers.iter().any(|own| own.1 < 1.0)
             || self.layers.iter().map(|own| (&own.0, own.1, own.2)).ne(layers.iter().copied())
         {
             let plain = Mood {
@@ -168,13 +177,17 @@ impl Moods {
             };
             let (mut level, mut result) = (plain.clone(), plain.clone());
             for &(changes, share, is_shot) in layers {
-                result = result.borrowed().mixed(level.borrowed().with(changes)?, share)?;
+                result = result.mixed(level.borrowed().with(changes)?, share, &implied)?;
                 if !is_shot {
                     level.clone_from(&result);
                 }
             }
-            *self =
-                Self { base: plain, layers: layers.iter().map(|own| (own.0.clone(), own.1, own.2)).collect(), result };
+            *self = Self {
+                base: plain,
+                layers: layers.iter().map(|own| (own.0.clone(), own.1, own.2)).collect(),
+                implied,
+                result,
+            };
         }
         Ok(self.result.borrowed())
     }

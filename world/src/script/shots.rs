@@ -1,9 +1,9 @@
 //! Which camera is looked through, and when.
 
-use diptych_assets::Checked;
 use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Bounds, Checked, Model, Vertex};
 use diptych_renderer::{Camera, CapsuleLook};
-use glam::{FloatExt, UVec2, Vec3};
+use glam::{Affine3A, FloatExt, UVec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,8 @@ pub struct Shot {
     pub follow: Option<String>,
     /// The bone to count from; absent, the model's origin.
     pub bone: Option<String>,
+    /// The metres across that bone's part of the model that those were written for. They then grow with the part that there is.
+    pub bone_size: Option<f32>,
     /// How all capsule shadows look while it lasts.
     pub capsule_shadows: Option<CapsuleLook>,
     /// What else it changes while it lasts.
@@ -36,6 +38,10 @@ impl Shot {
     pub(crate) fn validate(&self) -> Result<(), SettingError> {
         setting::within("time", self.time, 0.0..=1e6)?;
         setting::within("blend", self.blend, 0.0..=1e6).and(self.set.check("set"))?;
+        setting::each_within("bone_size", self.bone_size, 1e-3..=1e3)?;
+        if self.bone_size.is_some() && self.bone.is_none() {
+            return Err(SettingError::new("bone_size", "needs `bone`"));
+        }
         self.capsule_shadows
             .iter()
             .try_for_each(CapsuleLook::validate)
@@ -57,6 +63,8 @@ struct Cue {
     /// Where keys had it a step ago.
     earlier: Camera,
     followed: Option<(ActorId, Option<usize>)>,
+    /// The size of that bone's part at a scale of 1, if the shot goes by it.
+    part: Option<f32>,
 }
 
 /// The scene's own camera, then its shots by time.
@@ -73,7 +81,7 @@ impl Cues {
             let old = self.0.get(index);
             let cue = match old.filter(|old| old.shot == shot) {
                 Some(same) => same.clone(),
-                None => Cue::new(shot, actors, subject, settings.size)
+                None => Cue::new(shot, old, actors, subject, settings.size)
                     .map_err(|error| error.under(&Vec::from_iter(name.into_iter().flat_map(|name| ["shots", name]))))?,
             };
             Ok(Cue { earlier: old.unwrap_or(&cue).viewpoint.camera, ..cue })
@@ -90,7 +98,7 @@ impl Cues {
         subject: &[Vec3],
         size: UVec2,
     ) -> Result<()> {
-        let moved = Cue::new(Shot { camera, ..Shot::default() }, actors, subject, size)?;
+        let moved = Cue::new(Shot { camera, ..Shot::default() }, None, actors, subject, size)?;
         self.0[0] = Cue { earlier: self.0[0].viewpoint.camera, ..moved };
         Ok(())
     }
@@ -149,7 +157,7 @@ impl Cues {
 }
 
 impl Cue {
-    fn new(shot: Shot, actors: &mut Actors, subject: &[Vec3], size: UVec2) -> Result<Self> {
+    fn new(shot: Shot, old: Option<&Self>, actors: &mut Actors, subject: &[Vec3], size: UVec2) -> Result<Self> {
         let followed = shot.follow.as_ref().map(|name| {
             let actor = actors.find(name).map_err(|error| SettingError::new("follow", error.problem))?;
             let bone = shot
@@ -164,7 +172,10 @@ impl Cue {
         let viewpoint = camera
             .viewpoint(actors, subject, size.x as f32 / size.y as f32)
             .map_err(|error| error.under(&["camera"]))?;
-        Ok(Self { shot, viewpoint, earlier: viewpoint.camera, followed })
+        let known = old.filter(|own| own.followed == followed).and_then(|own| own.part);
+        let measured = || followed.and_then(|(actor, bone)| part_size(actors.get(actor).ok()?.model(), bone?));
+        let part = shot.bone_size.and_then(|_| known.or_else(measured));
+        Ok(Self { shot, viewpoint, earlier: viewpoint.camera, followed, part })
     }
 
     fn camera(&self, back: f32, actors: &Actors) -> Result<Camera> {
@@ -173,8 +184,27 @@ impl Cue {
         let followed = self.followed.and_then(|(actor, bone)| Some((actors.get(actor).ok()?, bone)));
         let Some((actor, bone)) = followed else { return Ok(camera) };
         let shift = Vec3::from(bone.map_or(actor.origin, |bone| actor.nodes[bone]).translation);
-        Ok(Camera { position: camera.position + shift, look_at: camera.look_at + shift, ..camera })
+        let scale = self.part.zip(self.shot.bone_size).map_or(1.0, |(own, meant)| own * actor.scale() / meant);
+        Ok(Camera { position: camera.position * scale + shift, look_at: camera.look_at * scale + shift, ..camera })
     }
+}
+
+/// The longest side of the box around all that a bone moves most, at rest.
+fn part_size(model: &Model, bone: usize) -> Option<f32> {
+    let (mut rest, mut points) = (Vec::new(), Vec::new());
+    model.place_nodes(&model.rest_pose(), Affine3A::IDENTITY, &mut rest);
+    for part in model.parts() {
+        let joint = part.skin.and_then(|skin| skin.joints.iter().position(|&own| own == bone));
+        let place = match part.skin.zip(joint) {
+            Some((skin, joint)) => rest[bone] * skin.inverse_binds[joint],
+            None if part.node == bone || model.nodes[part.node].parent == Some(bone) => rest[part.node] * part.instance,
+            None => continue,
+        };
+        let follows =
+            |own: &&Vertex| joint.is_none_or(|joint| own.influences().any(|own| own.0 == joint && own.1 > 0.5));
+        points.extend(part.primitive.vertices.iter().filter(follows).map(|own| place.transform_point3(own.position)));
+    }
+    Some(Bounds::around(points).size().max_element()).filter(|own| own.is_normal() && *own > 0.0)
 }
 
 /// What only one of them has changes half way.

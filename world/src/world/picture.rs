@@ -10,7 +10,7 @@ use super::World;
 use super::instances::instances;
 use crate::characters::Gaffer;
 use crate::lighting::{lights_at, require_slides};
-use crate::mood::{Layers, MoodOf, volumes_at};
+use crate::mood::{Implied, Layers, MoodOf, volumes_at};
 use crate::{Overrides, Result, Shot};
 
 impl World {
@@ -57,7 +57,8 @@ impl World {
         }
         let base =
             MoodOf { post: &self.post, sun: self.sun.as_ref(), lighting: &self.lighting, treatment: &self.treatment };
-        let MoodOf { post, sun, lighting, treatment } = self.moods.of(base, &layers)?;
+        let implied = Implied { sun: self.renderer.own_sun(), distance: self.camera.distance() };
+        let MoodOf { post, sun, lighting, treatment } = self.moods.of(base, &layers, implied)?;
         let lights = lights_at(time, &self.lights, &self.actors, lighting, &self.slides)?;
         let Self { ref rigs, ref characters, ref pushed, ref volumes, ref camera, .. } = *self;
         let gaffer = Gaffer { rigs, lighting: characters, pushed, volumes, shots: &shots, camera, time };

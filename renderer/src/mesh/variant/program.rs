@@ -18,7 +18,7 @@ use crate::mesh::object::Object;
 use crate::mesh::styles::Styles;
 use crate::mesh::traces::Trace;
 use crate::mesh::{Purpose, packing};
-use crate::shaders::shader;
+use crate::shaders::{is_cramped, shader};
 
 /// The uniforms of two palettes and the rest. With fewer, skins move on the screen by the camera alone.
 const ROOM_FOR_LAST_BONES: u32 = 900;
@@ -46,6 +46,7 @@ impl Variant {
             gloss,
         } = self.layers;
         let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
+        let is_styled = self.rigged || self.skin.is_some() || self.custom.or(self.cube).is_some();
         let flags = [
             (self.purpose.flag(), true),
             ("SILHOUETTE", self.purpose == Purpose::Silhouette),
@@ -91,6 +92,7 @@ impl Variant {
             ("LEAF", translucency),
             ("SCATTERS", subsurface && self.regime.has_ledger),
             ("RIGGED", self.rigged),
+            ("FEW_LIGHTS", is_styled && is_cramped(capabilities)),
             ("SKIN", self.skin.is_some()),
             ("BLUSH_MASK", self.skin.is_some_and(|own| own[0])),
             ("SWEAT_MASK", self.skin.is_some_and(|own| own[1])),
