@@ -175,7 +175,7 @@ const SCENES: &[(&str, &str, &[&str])] = scenes! {
         "rigs.day.sun_color", "rigs.day.rim", "rigs.day.probe", "rigs.day.fill", "characters.pushes", "models.hero.materials",
         "models.hero.skin.subsurface=0", "models.hero.skin.blush=0", "models.hero.skin.sweat=0",
     ];
-    "hedge" without ["models.near.materials", "models.far.materials"];
+    "hedge" without ["models.left.material.deferred"];
     "toon" without ["sky.style", "sky.low.cover=0"];
     "cumulus" without [
         "sky.clouds.near",

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use diptych_hal::Gpu;
-use diptych_renderer::Renderer;
+use diptych_renderer::{Output, Renderer};
 use diptych_sims::STEPS_PER_SECOND;
 
 use super::World;
@@ -37,7 +37,8 @@ impl World {
     fn rehearse_timeline(&mut self, gpu: &mut Gpu) -> Result<()> {
         let frame_at = |time: f64| (time * f64::from(STEPS_PER_SECOND)).ceil() as u32;
         let mut turns = BTreeSet::from_iter(self.script.timeline.times_in(&LOOKS).map(frame_at));
-        if turns.is_empty() {
+        let has_overrides = self.overrides().next().is_some();
+        if turns.is_empty() && !has_overrides {
             return Ok(());
         }
         turns.extend(self.script.cues.shots().map(|own| frame_at(own.time)));
@@ -50,10 +51,16 @@ impl World {
             let then = self.script.timeline.at(self.time(0.0), false)?;
             self.carry_looks(&before, &then);
             self.with_scene(gpu, Renderer::prepare)?;
+            // OpenGL's drivers finish a shader only at its first draw. On a software one, no frame would be smooth anyway.
+            if has_overrides && !gpu.info().software {
+                self.is_sought = true;
+                self.draw_in_full(gpu, Output::Display)?;
+                self.forget_pictures();
+            }
             before = then;
         }
         (self.frame, self.camera, self.post, self.sun, self.lighting) = (0, camera, post, sun, lighting);
-        (self.lights, self.treatment, self.rigs) = (lights, treatment, rigs);
+        (self.lights, self.treatment, self.rigs, self.is_sought) = (lights, treatment, rigs, false);
         Ok(())
     }
 }
