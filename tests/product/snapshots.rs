@@ -62,10 +62,9 @@ fn generated_glsl_is_as_reviewed() {
 
 #[test]
 fn the_published_schema_is_this_version_s() {
-    let published: serde_json::Value = serde_json::from_str(include_str!("../../docs/scene.schema.json")).unwrap();
-    pretty_assertions::assert_eq!(
-        published,
-        diptych::world::SceneSettings::schema(),
-        "write it anew with `diptych schema`"
-    );
+    // Both are parsed from text, which can round the last digit of a number.
+    let [published, own] =
+        [include_str!("../../docs/scene.schema.json"), &diptych::world::SceneSettings::schema().to_string()]
+            .map(|own| serde_json::from_str::<serde_json::Value>(own).unwrap());
+    pretty_assertions::assert_eq!(published, own, "write it anew with `diptych schema`");
 }
