@@ -1,6 +1,6 @@
 //! Plays a cutscene in a game's loop: hears its events, pushes a rig, and adds a pass of its own.
 
-use diptych::renderer::{Output, Point, UserPass};
+use diptych::renderer::{Output, PassPoint, UserPass};
 use diptych::world::{RigPush, SceneSource, World};
 
 const LETTERBOX: &str = "
@@ -13,7 +13,7 @@ fn shade(pixel: Pixel) -> vec4f {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut gpu = diptych::open("gl".parse()?)?;
     let mut world = World::new(&mut gpu, &SceneSource::find("closeup")?.load()?)?;
-    let letterbox = UserPass { code: Some(LETTERBOX.into()), at: Point::Display, ..UserPass::default() };
+    let letterbox = UserPass { code: Some(LETTERBOX.into()), at: PassPoint::Display, ..UserPass::default() };
     world.treatment.passes.insert("letterbox".into(), letterbox);
     world.seek(&mut gpu, 680)?;
     for _ in 0..30 {

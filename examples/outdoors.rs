@@ -1,10 +1,9 @@
 //! Geometry, wind and fire with no renderer: a fire runs along a fuse, slowly while a wall shelters it.
 
 use diptych::glam::{Quat, UVec3, Vec3};
-use diptych::sims::{
-    Collider, Fire, FirePoint, FireSettings, Geometry, GeometrySettings, Heat, Situation, Solid, Surface, Surroundings,
-    Wind, WindSettings,
-};
+use diptych::sims::fire::{FirePoint, Heat};
+use diptych::sims::geometry::{Collider, Solid, Surface};
+use diptych::sims::{Fire, FireSettings, Geometry, GeometrySettings, Situation, Surroundings, Wind, WindSettings};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let gpu = &mut diptych::open("auto".parse()?)?;

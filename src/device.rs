@@ -1,10 +1,11 @@
 //! Chooses a backend and a device at run time.
 
 use diptych_assets::choice;
-use diptych_backend_gl::{GlApi, GlBackend, GlOptions};
-use diptych_backend_wgpu::WgpuBackend;
+#[cfg(feature = "conformance")]
 use diptych_conformance::{Contender, Lineup};
 use diptych_hal::{Backend, DeviceInfo, Error, ErrorKind, Gpu, Result, Target, Window};
+
+use crate::driver::Driver;
 
 choice! {
     /// Which backend to open.
@@ -20,12 +21,23 @@ choice! {
     }
 }
 
+choice! {
+    /// Which flavour of OpenGL to ask the driver for.
+    pub enum GlApi {
+        /// OpenGL 3.3, core profile.
+        Core = "core",
+        /// OpenGL ES 3.0.
+        Es = "es",
+    }
+}
+
 /// Opens the best device of a backend, as it is. [`Gpu::info`] says what was chosen.
 pub fn open(backend: BackendName) -> Result<Gpu> {
     DeviceOptions { backend, ..DeviceOptions::default() }.open(Target::native())
 }
 
 /// Opens wgpu, OpenGL 3.3 and OpenGL ES 3.0 to compare them. One that is missing is an error.
+#[cfg(feature = "conformance")]
 pub fn lineup() -> Result<Lineup> {
     DeviceOptions::default().lineup(&Target::native())
 }
@@ -39,32 +51,8 @@ pub struct DeviceOptions {
     pub adapter: Option<String>,
     /// The flavour of OpenGL; absent, 3.3 core, or ES 3.0 if the driver has only that.
     pub gl_api: Option<GlApi>,
-}
-
-/// A way to reach devices.
-#[derive(Clone, Copy)]
-enum Driver {
-    Wgpu,
-    Gl(GlApi),
-}
-
-impl Driver {
-    fn open(self, window: Option<Window>, accept: impl FnMut(&DeviceInfo) -> bool) -> Result<Box<dyn Backend>> {
-        let options = |api| GlOptions { api, ..GlOptions::default() };
-        Ok(match (self, window) {
-            (Self::Wgpu, None) => Box::new(WgpuBackend::open(accept)?),
-            (Self::Wgpu, Some(window)) => Box::new(WgpuBackend::open_in(window, accept)?),
-            (Self::Gl(api), None) => Box::new(GlBackend::open(&options(api), accept)?),
-            (Self::Gl(api), Some(window)) => Box::new(GlBackend::open_in(window, &options(api), accept)?),
-        })
-    }
-
-    fn devices(self) -> Result<Vec<DeviceInfo>> {
-        match self {
-            Self::Wgpu => WgpuBackend::devices(),
-            Self::Gl(api) => GlBackend::devices(&GlOptions { api, ..GlOptions::default() }),
-        }
-    }
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl DeviceOptions {
@@ -100,6 +88,7 @@ impl DeviceOptions {
 
     /// Opens wgpu, then each flavour of OpenGL that `gl_api` leaves, to compare them. `backend` plays no part, and one
     /// that is missing is an error. `target` is that of the native comparison.
+    #[cfg(feature = "conformance")]
     pub fn lineup(&self, target: &Target) -> Result<Lineup> {
         let open = |name: &str, backend, gl_api| {
             let contender =

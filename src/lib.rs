@@ -14,11 +14,22 @@
 //! ```
 
 mod device;
+mod driver;
 
-pub use device::{BackendName, DeviceOptions, lineup, open};
-pub use diptych_backend_gl::GlApi;
+#[cfg(feature = "conformance")]
+pub use device::lineup;
+pub use device::{BackendName, DeviceOptions, GlApi, open};
+#[cfg(feature = "gl")]
+pub use diptych_backend_gl as backend_gl;
+#[cfg(feature = "wgpu")]
+pub use diptych_backend_wgpu as backend_wgpu;
+#[cfg(feature = "bake")]
+pub use diptych_bake as bake;
+#[cfg(feature = "conformance")]
+pub use diptych_conformance as conformance;
+#[cfg(feature = "viewer")]
+pub use diptych_viewer as viewer;
 pub use {
-    diptych_assets as assets, diptych_backend_gl as backend_gl, diptych_backend_wgpu as backend_wgpu,
-    diptych_bake as bake, diptych_conformance as conformance, diptych_hal as hal, diptych_profile as profile,
-    diptych_renderer as renderer, diptych_sims as sims, diptych_viewer as viewer, diptych_world as world, glam,
+    diptych_assets as assets, diptych_hal as hal, diptych_profile as profile, diptych_renderer as renderer,
+    diptych_sims as sims, diptych_world as world, glam,
 };

@@ -5,6 +5,7 @@ use crate::{Dial, Pose, Transform};
 /// The part of a node's transform that a channel drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Property {
     Translation,
     Rotation,
@@ -13,7 +14,8 @@ pub enum Property {
 
 /// What a channel drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+#[non_exhaustive]
+pub enum ChannelTarget {
     /// Part of the transform of one of its model's nodes.
     Node(usize, Property),
     /// Anything else.
@@ -22,6 +24,7 @@ pub enum Target {
 
 /// How a channel moves between its keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Interpolation {
     /// It holds each key until the next.
     Step,
@@ -35,7 +38,7 @@ pub enum Interpolation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     /// What it drives.
-    pub target: Target,
+    pub target: ChannelTarget,
     /// How it moves between keys.
     pub interpolation: Interpolation,
     /// In seconds, never falling.
@@ -51,6 +54,8 @@ pub struct Clip {
     pub name: String,
     /// Its channels.
     pub channels: Vec<Channel>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Clip {
@@ -63,8 +68,8 @@ impl Clip {
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         for channel in &self.channels {
             match channel.target {
-                Target::Node(node, property) => property.set(&mut pose.nodes[node], channel.sample(time)),
-                Target::Dial(dial) => _ = pose.dials.0.insert(dial, channel.sample(time)),
+                ChannelTarget::Node(node, property) => property.set(&mut pose.nodes[node], channel.sample(time)),
+                ChannelTarget::Dial(dial) => _ = pose.dials.0.insert(dial, channel.sample(time)),
             }
         }
     }
@@ -99,7 +104,7 @@ impl Channel {
         let (from, to, t) = (value(next - 1), value(next), (time - self.times[next - 1]) / span);
         match self.interpolation {
             Interpolation::Step => from,
-            Interpolation::Linear if matches!(self.target, Target::Node(_, Property::Rotation)) => {
+            Interpolation::Linear if matches!(self.target, ChannelTarget::Node(_, Property::Rotation)) => {
                 rotation(from).slerp(rotation(to), t).into()
             }
             Interpolation::Linear => from.lerp(to, t),
@@ -121,8 +126,12 @@ mod tests {
 
     fn x_at(time: f32, interpolation: Interpolation, values: &[f32]) -> f32 {
         let values = values.iter().map(|&x| Vec4::X * x).collect();
-        let channel =
-            Channel { target: Target::Node(0, Property::Translation), interpolation, times: vec![1.0, 3.0], values };
+        let channel = Channel {
+            target: ChannelTarget::Node(0, Property::Translation),
+            interpolation,
+            times: vec![1.0, 3.0],
+            values,
+        };
         channel.sample(time).x
     }
 

@@ -14,7 +14,7 @@ const THREADS: UVec2 = UVec2::new(256, 64);
 
 impl Model {
     /// Continues a material's surfaces past their open edges with a fringe of loose threads, `width` long in the
-    /// mesh's units. Each mesh with such edges gains a primitive, of a new masked material named "<name> fringe".
+    /// mesh's units. Each mesh with such edges gains a primitive, of a new masked material named `<name> fringe`.
     /// Nothing changes if there is no such edge, no such material, or no positive width.
     pub fn fray(&mut self, material: usize, width: f32) {
         self.fray_where(material, width, |_| true);

@@ -1,14 +1,13 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::{UVec2, Vec3, Vec4};
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use rayon::prelude::*;
 
+use crate::basis::{self, KTX2_SIGNATURE};
+use crate::error::left_out;
 use crate::{FileError, limits, srgb_to_linear};
-
-pub(crate) const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20";
 
 /// An 8-bit RGBA picture, top row first.
 #[derive(Clone, PartialEq, Eq)]
@@ -37,7 +36,7 @@ pub struct Field {
     pub values: Vec<f32>,
 }
 
-fn allowed((width, height): (u32, u32)) -> Result<UVec2, String> {
+pub(crate) fn allowed((width, height): (u32, u32)) -> Result<UVec2, String> {
     let fits = [width, height].iter().all(|side| (1..=limits::IMAGE_SIDE).contains(side));
     let problem = || format!("it is {width}x{height}, but a side must be from 1 to {}", limits::IMAGE_SIDE);
     fits.then_some(UVec2::new(width, height)).ok_or_else(problem)
@@ -45,7 +44,11 @@ fn allowed((width, height): (u32, u32)) -> Result<UVec2, String> {
 
 fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
-    reader.no_limits();
+    match reader.format() {
+        Some(ImageFormat::WebP) if cfg!(not(feature = "webp")) => return Err(left_out("webp")),
+        Some(ImageFormat::OpenExr) if cfg!(not(feature = "exr")) => return Err(left_out("exr")),
+        _ => reader.no_limits(),
+    }
     let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
     allowed(decoder.dimensions()).map(|_| decoder)
 }
@@ -66,27 +69,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     DynamicImage::from_decoder(decoder(bytes)?).map_err(|cause| format!("it is cut short or broken: {cause}"))
 }
 
-pub(crate) fn not_basis(cause: basisu::Error) -> String {
-    format!("it is not a Basis Universal texture that can be read ({cause:?})")
-}
-
 impl Image {
     /// The size that [`decode`](Self::decode) would give, from the header alone.
     pub(crate) fn measure(bytes: &[u8]) -> Result<UVec2, String> {
-        if !bytes.starts_with(KTX2_SIGNATURE) {
-            return Ok(decoder(bytes)?.dimensions().into());
-        }
-        let file = Transcoder::new(bytes).map_err(not_basis)?;
-        let size = allowed(file.base_dimensions())?;
-        // The transcoder allocates whatever the file says that a level inflates to.
-        let inflated = |level: u32| {
-            bytes
-                .get(96 + 24 * level as usize..)
-                .and_then(<[u8]>::first_chunk)
-                .map_or(0, |&own| u64::from_le_bytes(own))
-        };
-        let most = (0..file.level_count().clamp(1, 16)).map(inflated).max().unwrap_or(0);
-        limits::at_most(most, "bytes in a level", 4 * (size + 12).as_u64vec2().element_product()).map(|()| size)
+        if bytes.starts_with(KTX2_SIGNATURE) { basis::measure(bytes) } else { Ok(decoder(bytes)?.dimensions().into()) }
     }
 
     /// Reads a file that [`decode`](Self::decode) can.
@@ -97,10 +83,7 @@ impl Image {
     /// Decodes PNG, JPEG, WebP, or the top level of a KTX2 file in Basis Universal.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(KTX2_SIGNATURE) {
-            let size = Self::measure(bytes)?;
-            let texels =
-                Transcoder::new(bytes).and_then(|file| file.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE));
-            return Ok(Self { size, pixels: texels.map_err(not_basis)?.as_chunks().0.to_vec() });
+            return basis::decode(bytes);
         }
         let picture = decode(bytes)?.into_rgba8();
         Ok(Self { size: picture.dimensions().into(), pixels: picture.as_chunks().0.to_vec() })

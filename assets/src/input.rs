@@ -1,9 +1,7 @@
 //! Reads fields of numbers: heights, displacements, flows and densities.
 
-use std::io::Cursor;
 use std::path::Path;
 
-use exr::prelude::{ReadChannels, ReadLayers};
 use image::DynamicImage;
 
 use crate::{Field, FileError, limits};
@@ -77,7 +75,10 @@ fn array(bytes: &[u8]) -> Result<Field, String> {
 }
 
 /// An OpenEXR file of one channel, as height maps often are. `image` reads only those with colour.
+#[cfg(feature = "exr")]
 fn one_channel(bytes: &[u8]) -> Option<Result<Field, String>> {
+    use exr::prelude::{ReadChannels, ReadLayers};
+
     let header = exr::meta::MetaData::read_from_buffered(bytes, false).ok()?.headers.into_iter().next()?;
     let (size, most) =
         (Some(header.layer_size).filter(|_| header.channels.list.len() == 1)?, limits::IMAGE_SIDE as usize);
@@ -87,7 +88,7 @@ fn one_channel(bytes: &[u8]) -> Option<Result<Field, String>> {
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
     let picture = reader
         .all_attributes()
-        .from_buffered(Cursor::new(bytes))
+        .from_buffered(std::io::Cursor::new(bytes))
         .map_err(|cause| format!("it is cut short or broken: {cause}"));
     Some(picture.map(|own| Field {
         shape: vec![size.y(), size.x(), 1],
@@ -96,6 +97,7 @@ fn one_channel(bytes: &[u8]) -> Option<Result<Field, String>> {
 }
 
 fn picture(bytes: &[u8], black: f32) -> Result<Field, String> {
+    #[cfg(feature = "exr")]
     if let Some(field) = one_channel(bytes) {
         return field;
     }

@@ -13,10 +13,13 @@ pub struct Lens {
     pub near: Option<f32>,
     /// Nothing farther is drawn.
     pub far: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Lens {
     fn default() -> Self {
-        Self { name: String::new(), fov: 45.0, height: None, near: None, far: None }
+        Self { name: String::new(), fov: 45.0, height: None, near: None, far: None, _more: () }
     }
 }

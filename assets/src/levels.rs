@@ -21,6 +21,8 @@ pub struct Level {
     pub radius: f32,
     /// The metres from the eye past which it is not shown.
     pub farthest: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Level {
@@ -31,6 +33,7 @@ impl Level {
             center: bounds.center(),
             radius: bounds.size().length() / 2.0,
             farthest: f32::MAX,
+            _more: (),
         }
     }
 }
@@ -115,7 +118,7 @@ impl Mesh {
             let level = Some(Level { errors: [errors[0], errors[1]], ..whole });
             mesh.primitives.iter().map(move |own| Primitive { level, ..own.clone() })
         });
-        Self { primitives: primitives.collect(), target_names: finest.target_names.clone() }
+        Self { primitives: primitives.collect(), target_names: finest.target_names.clone(), _more: () }
     }
 }
 

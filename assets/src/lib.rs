@@ -29,11 +29,12 @@ mod remesh;
 mod scratch;
 pub mod setting;
 mod space;
+mod stored;
 mod table;
 pub mod terrain;
 
 pub use basis::{Basis, Blocks};
-pub use clip::{Channel, Clip, Interpolation, Property, Target};
+pub use clip::{Channel, ChannelTarget, Clip, Interpolation, Property};
 pub use color::{Color, linear_to_srgb, luminance, srgb_to_linear};
 pub use error::FileError;
 pub use fracture::{Fracture, FractureSettings, Shard};
@@ -51,9 +52,14 @@ pub use model::{Model, Node, Part, Selection, Skin, Summary};
 pub use plant::{Growth, IMPOSTOR_SIDE, Plant, PlantShadow, SwayWeight};
 pub use pose::{Dial, Dials, LensField, LightField, Pose};
 pub use remesh::sketch;
-pub use scratch::Scratch;
 pub use setting::SettingError;
-pub use space::{Bounds, Capsule, Hull, Transform};
-pub use table::{Checked, Ranged};
+pub use space::{Bounds, Capsule, Hull, Transform, rotation_from_degrees};
+// Shared by Diptych's own crates, and no part of the API.
+#[doc(hidden)]
+pub use {
+    scratch::Scratch,
+    stored::Signature,
+    table::{Checked, Ranged},
+};
 
 pub use crate::image::{Field, HdrImage, Image};

@@ -46,6 +46,8 @@ pub struct Projection {
     pub roll: f32,
     /// The share of the light that gets through, over all frames.
     pub mean: Vec3,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// A light at one moment.
@@ -79,6 +81,8 @@ pub struct Light {
     pub mobility: Mobility,
     /// What masks it.
     pub projection: Option<Projection>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Default for Light {
@@ -98,6 +102,7 @@ impl Default for Light {
             treats_all_as_standard: false,
             mobility: Mobility::Dynamic,
             projection: None,
+            _more: (),
         }
     }
 }

@@ -50,6 +50,7 @@ impl Vertex {
 /// What consecutive indices form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Topology {
     /// Counter-clockwise from the front.
     #[default]
@@ -79,6 +80,8 @@ pub struct MorphTarget {
     /// Both sets.
     pub uvs: Vec<Vec4>,
     pub colors: Vec<Vec4>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl MorphTarget {
@@ -91,7 +94,7 @@ impl MorphTarget {
     pub fn picked(&self, originals: &[u32]) -> Self {
         let pick = |shifts: &[Vec4]| originals.iter().filter_map(|&at| shifts.get(at as usize).copied()).collect();
         let [positions, normals, tangents, uvs, colors] = self.attributes().map(pick);
-        Self { positions, normals, tangents, uvs, colors }
+        Self { positions, normals, tangents, uvs, colors, _more: () }
     }
 }
 
@@ -112,6 +115,8 @@ pub struct Primitive {
     pub targets: Vec<MorphTarget>,
     /// Which level of detail of its mesh it belongs to, if that has several.
     pub level: Option<Level>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// Primitives that a node shows together.
@@ -121,6 +126,8 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
     /// The name of each of their morph targets.
     pub target_names: Vec<String>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Primitive {

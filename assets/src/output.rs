@@ -70,6 +70,9 @@ impl Field {
     /// The axis before it runs across the picture, and any others down it.
     pub fn save_exr(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         write(path.as_ref(), |out| {
+            if cfg!(not(feature = "exr")) {
+                return Err(crate::error::left_out("exr").into());
+            }
             let [.., width @ (1..), channels @ 1..=4] = self.shape[..] else {
                 return Err("its shape is not a picture's".into());
             };

@@ -23,6 +23,7 @@ pub enum Dial {
 /// A field of a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum LightField {
     Color,
     Intensity,
@@ -34,6 +35,7 @@ pub enum LightField {
 /// A field of a [`Lens`](crate::Lens).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum LensField {
     Fov,
     Height,
@@ -79,6 +81,8 @@ pub struct Pose {
     pub nodes: Vec<Transform>,
     /// All else.
     pub dials: Dials,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Pose {

@@ -28,6 +28,11 @@ impl SettingError {
         Self { key: vec![key.into()], problem: problem.to_string() }
     }
 
+    /// An error about a key that names a file which cannot be read.
+    pub fn unread(key: &str, cause: impl Display) -> Self {
+        Self::new(key, format_args!("cannot be read: {cause}"))
+    }
+
     /// The same error, seen from outside the tables that hold it.
     pub fn under(mut self, tables: &[&str]) -> Self {
         self.key.splice(..0, tables.iter().map(|table| table.to_string()));
@@ -120,11 +125,13 @@ pub fn schema_of_words(words: &[&str]) -> schemars::Schema {
 }
 
 /// Declares an enumeration that a scene file or a flag names with a word, in any letter case.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! choice {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         $vis enum $name { $($(#[$variant_meta])* $variant),+ }
 
         impl $name {

@@ -2,6 +2,12 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+/// A scene's `rotation`: degrees about x, y and z, applied in the order z, x, y.
+pub fn rotation_from_degrees(degrees: Vec3) -> Quat {
+    let Vec3 { x, y, z } = degrees.map(f32::to_radians);
+    Quat::from_euler(glam::EulerRot::YXZ, y, x, z)
+}
+
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[allow(missing_docs)]

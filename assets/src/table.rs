@@ -85,6 +85,7 @@ impl<N: Display + Clone, T: Ranged<N>> Ranged<N> for Option<T> {
 
 /// Declares a struct that is also a table of a scene, with `Default` and `validate`. A field is `name: Type = default;`, with
 /// `=> least..=most` after the default if it is made of numbers. A last `and function` checks what concerns several fields.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! table {
     (
@@ -95,11 +96,16 @@ macro_rules! table {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, ::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields)]
-        pub struct $name { $($(#[$field_meta])* pub $field: $ty),+ }
+        pub struct $name {
+            $($(#[$field_meta])* pub $field: $ty,)+
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub _more: (),
+        }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default),+ }
+                Self { $($field: $default,)+ _more: () }
             }
         }
 

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use diptych_hal::{Error, ErrorKind, Result, Window};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder, GetGlConfig};
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version};
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Robustness, Version};
 use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
 use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
@@ -31,11 +31,11 @@ struct Screen {
 impl Context {
     /// Tries each display in turn, as the iterator is advanced.
     pub fn each(api: GlApi) -> impl Iterator<Item = Result<Self>> {
-        let on_devices = egl::displays().map(move |display| Self::new(&display?, None, api));
+        let on_devices = egl::displays().map(move |display| Self::headless(&display?, None, api));
         let in_window = (!egl::is_present()).then_some(()).into_iter().map(move |()| {
             static HIDDEN: LazyLock<Result<hidden::Host>> = LazyLock::new(hidden::Host::new);
             let host = HIDDEN.as_ref().map_err(Clone::clone)?;
-            Self::new(&host.display, host.window(), api)
+            Self::headless(&host.display, host.window(), api)
         });
         on_devices.chain(in_window)
     }
@@ -72,6 +72,12 @@ impl Context {
         self.1.iter().try_for_each(|screen| screen.surface.swap_buffers(&self.0)).map_err(lost)
     }
 
+    fn headless(display: &Display, window: Option<RawWindowHandle>, api: GlApi) -> Result<Self> {
+        let context = Self::new(display, window, api)?;
+        context.make_current().map_err(no_device).map(|()| context)
+    }
+
+    /// It is not made current: a context that first is so with no surface never draws to one that it is given later.
     fn new(display: &Display, window: Option<RawWindowHandle>, api: GlApi) -> Result<Self> {
         let (config_api, context_api, name) = match api {
             GlApi::Core => (Api::OPENGL, ContextApi::OpenGl(Some(Version::new(3, 3))), "OpenGL 3.3"),
@@ -85,11 +91,15 @@ impl Context {
         let refused = |cause: glutin::error::Error| no_device(format_args!("the driver has no {name}: {cause}"));
         let config = unsafe { display.find_configs(template.build()) }.map_err(refused)?.next();
         let config = config.ok_or_else(|| no_device(format_args!("the driver has no configuration for {name}")))?;
-        let attributes = ContextAttributesBuilder::new().with_context_api(context_api).with_profile(GlProfile::Core);
-        let context = unsafe { display.create_context(&config, &attributes.build(window)) }.map_err(refused)?;
-        let context = Self(context.treat_as_possibly_current(), None);
-        context.make_current().map_err(no_device)?;
-        Ok(context)
+        let create = |robustness| {
+            let attributes = ContextAttributesBuilder::new().with_context_api(context_api).with_robustness(robustness);
+            // GLX and WGL ask for ES with the same attribute as for a profile.
+            let attributes = if api == GlApi::Core { attributes.with_profile(GlProfile::Core) } else { attributes };
+            unsafe { display.create_context(&config, &attributes.build(window)) }
+        };
+        // Only a robust context is told of a reset, and not every driver makes one.
+        let context = create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust));
+        Ok(Self(context.map_err(refused)?.treat_as_possibly_current(), None))
     }
 
     /// Several contexts may take turns on one thread, so this comes before every use.

@@ -1,5 +1,8 @@
 //! The HAL's enumerations as GL's.
 
+// The HAL's enums may grow, so the compiler wants a wildcard. This reports a variant that falls into one.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use diptych_hal::{
     Attribute, Blend, Compare, Compression, Filter, Format, IndexFormat, StencilChange, TextureKind, Topology, Wrap,
 };
@@ -25,6 +28,7 @@ pub(crate) fn format(format: Format) -> (u32, u32, u32) {
         Format::CompressedSrgb(Compression::Bc7) => (glow::COMPRESSED_SRGB_ALPHA_BPTC_UNORM, 0, 0),
         Format::Compressed(Compression::Etc2) => (glow::COMPRESSED_RGBA8_ETC2_EAC, 0, 0),
         Format::CompressedSrgb(Compression::Etc2) => (glow::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, 0, 0),
+        _ => unknown(),
     }
 }
 
@@ -34,6 +38,7 @@ pub(crate) fn texture_target(kind: TextureKind) -> u32 {
         TextureKind::Array => glow::TEXTURE_2D_ARRAY,
         TextureKind::Cube => glow::TEXTURE_CUBE_MAP,
         TextureKind::D3 => glow::TEXTURE_3D,
+        _ => unknown(),
     }
 }
 
@@ -50,6 +55,7 @@ pub(crate) fn attribute(attribute: Attribute) -> (i32, u32, bool) {
         Attribute::Unorm8x4 => (4, glow::UNSIGNED_BYTE, true),
         Attribute::Unorm16x4 => (4, glow::UNSIGNED_SHORT, true),
         Attribute::Snorm16x4 => (4, glow::SHORT, true),
+        _ => unknown(),
     }
 }
 
@@ -65,6 +71,7 @@ pub(crate) fn topology(topology: Topology) -> u32 {
         Topology::Triangles => glow::TRIANGLES,
         Topology::Lines => glow::LINES,
         Topology::Points => glow::POINTS,
+        _ => unknown(),
     }
 }
 
@@ -76,6 +83,7 @@ pub(crate) fn compare(compare: Compare) -> u32 {
         Compare::GreaterEqual => glow::GEQUAL,
         Compare::Greater => glow::GREATER,
         Compare::Always => glow::ALWAYS,
+        _ => unknown(),
     }
 }
 
@@ -87,6 +95,7 @@ pub(crate) fn blend(blend: Blend) -> Option<(u32, u32, u32)> {
         Blend::Add => Some((glow::FUNC_ADD, glow::ONE, glow::ONE)),
         Blend::Multiply => Some((glow::FUNC_ADD, glow::DST_COLOR, glow::ZERO)),
         Blend::Max => Some((glow::MAX, glow::ONE, glow::ONE)),
+        _ => unknown(),
     }
 }
 
@@ -106,6 +115,7 @@ pub(crate) fn wrap(wrap: Wrap) -> u32 {
         Wrap::Clamp => glow::CLAMP_TO_EDGE,
         Wrap::Repeat => glow::REPEAT,
         Wrap::Mirror => glow::MIRRORED_REPEAT,
+        _ => unknown(),
     }
 }
 
@@ -115,5 +125,10 @@ pub(crate) fn stencil_change(change: StencilChange) -> u32 {
         StencilChange::Zero => glow::ZERO,
         StencilChange::Increment => glow::INCR_WRAP,
         StencilChange::Decrement => glow::DECR_WRAP,
+        _ => unknown(),
     }
+}
+
+pub(crate) fn unknown() -> ! {
+    unreachable!("this crate is released with the HAL, and knows its every variant")
 }

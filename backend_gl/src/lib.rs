@@ -16,6 +16,7 @@ mod present;
 mod readback;
 mod resources;
 mod shader;
+mod sharing;
 mod state;
 mod timer;
 
@@ -23,6 +24,7 @@ use diptych_hal::{
     Backend, Buffer, BufferDesc, Capabilities, DeviceInfo, Error, ErrorKind, FrameData, Pipeline, PipelineDesc,
     Program, ReadSource, Readback, Result, Texture, TextureDesc, Timestamps, Window,
 };
+pub use glow;
 use glow::HasContext;
 pub use shader::glsl;
 use slotmap::SecondaryMap;
@@ -31,6 +33,7 @@ use crate::context::Context;
 
 /// Which flavour of OpenGL to ask the driver for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum GlApi {
     /// OpenGL 3.3, core profile.
     #[default]
@@ -46,6 +49,8 @@ pub struct GlOptions {
     pub api: GlApi,
     /// Extensions to treat as absent, such as `GL_ARB_clip_control`, to see what a poorer driver would do.
     pub masked_extensions: Vec<String>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// An OpenGL context, to hand to [`Gpu::new`](diptych_hal::Gpu::new). It cannot leave its thread:
@@ -64,8 +69,12 @@ pub struct GlBackend {
     linking: SecondaryMap<Pipeline, pipeline::Linking>,
     readbacks: SecondaryMap<Readback, readback::Pending>,
     timer: timer::Timer,
-    // Last, so that it outlives `gl`. Destroying it frees every object.
-    context: Context,
+    vertex_array: glow::VertexArray,
+    /// Whether someone else may have changed the context's state.
+    is_lent: bool,
+    is_lost: bool,
+    // Absent if it is the caller's. Last, so that it outlives `gl`. Destroying it frees every object.
+    context: Option<Context>,
 }
 
 impl GlBackend {
@@ -96,7 +105,12 @@ impl GlBackend {
     ) -> Result<Self> {
         let mut refusals = Vec::new();
         for context in contexts {
-            match context.and_then(|context| Self::new(context, options)) {
+            let opened = context.and_then(|context| {
+                let mut backend = Self::new(&|name| context.symbol(name), options)?;
+                backend.context = Some(context);
+                Ok(backend)
+            });
+            match opened {
                 Ok(backend) if accept(&backend.info) => return Ok(backend),
                 Ok(backend) => refusals.push(format!("`{}` is not the device asked for", backend.info.name)),
                 Err(error) => refusals.push(error.to_string()),
@@ -105,35 +119,63 @@ impl GlBackend {
         Err(Error::new(ErrorKind::NoDevice, format_args!("no usable OpenGL device: {}", refusals.join("; "))))
     }
 
-    fn new(context: Context, options: &GlOptions) -> Result<Self> {
-        let gl = unsafe { glow::Context::from_loader_function_cstr(|name| context.symbol(name)) };
-        let info = capabilities::info(&gl);
-        let features = capabilities::Features::detect(&gl, &context, &options.masked_extensions)?;
-        let state = state::State::new(&gl, &features)?;
-        let (resources, pipelines, linking, readbacks, timer) = Default::default();
-        Ok(Self { gl, info, features, state, resources, pipelines, linking, readbacks, timer, context })
+    fn new(symbols: capabilities::Symbols, options: &GlOptions) -> Result<Self> {
+        let gl = unsafe { glow::Context::from_loader_function_cstr(symbols) };
+        Ok(Self {
+            info: capabilities::info(&gl),
+            features: capabilities::Features::detect(&gl, symbols, &options.masked_extensions)?,
+            vertex_array: unsafe { gl.create_vertex_array() }.map_err(driver_error)?,
+            gl,
+            state: Default::default(),
+            resources: Default::default(),
+            pipelines: Default::default(),
+            linking: Default::default(),
+            readbacks: Default::default(),
+            timer: Default::default(),
+            is_lent: true,
+            is_lost: false,
+            context: None,
+        })
+    }
+
+    /// Makes the context current, and its state ours.
+    fn enter(&mut self) -> Result<()> {
+        self.context.iter().try_for_each(Context::make_current)?;
+        if self.is_lent {
+            self.claim();
+        }
+        if self.is_lost { Err(lost()) } else { Ok(()) }
+    }
+
+    /// Clears the driver's error flags, of which several may be set, and reports the gravest. A lost context stays lost.
+    fn raised(&mut self) -> Result<()> {
+        const MOST_FLAGS: usize = 8;
+        let flags = (0..MOST_FLAGS).map(|_| unsafe { self.gl.get_error() }).take_while(|&own| own != glow::NO_ERROR);
+        let gravest = flags.max_by_key(|&own| (own == glow::CONTEXT_LOST, own == glow::OUT_OF_MEMORY));
+        self.is_lost |= gravest == Some(glow::CONTEXT_LOST) || self.features.was_reset();
+        match gravest {
+            _ if self.is_lost => Err(lost()),
+            None => Ok(()),
+            Some(glow::OUT_OF_MEMORY) => Err(Error::new(ErrorKind::OutOfMemory, "the OpenGL device is out of memory")),
+            Some(code) => Err(driver_error(format!("OpenGL raised error {code:#06x}"))),
+        }
     }
 
     /// Runs GL calls with this context current, and reports any error that they raise.
     fn checked<T>(&mut self, calls: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.context.make_current()?;
+        self.enter()?;
         let result = calls(self);
-        match unsafe { self.gl.get_error() } {
-            glow::NO_ERROR => result,
-            glow::OUT_OF_MEMORY => Err(Error::new(ErrorKind::OutOfMemory, "the OpenGL device is out of memory")),
-            glow::CONTEXT_LOST => Err(Error::new(ErrorKind::DeviceLost, "the OpenGL context was lost")),
-            code => Err(driver_error(format!("OpenGL raised error {code:#06x}"))),
+        match self.raised() {
+            // Their own error says more than a bare code.
+            Err(error) if error.kind() != ErrorKind::Driver || result.is_ok() => Err(error),
+            _ => result,
         }
     }
 
     /// For calls made every frame: asking for errors stalls a threaded driver, so release builds leave them for the
     /// next checked call to find.
     fn hot<T>(&mut self, calls: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if cfg!(debug_assertions) {
-            self.checked(calls)
-        } else {
-            self.context.make_current().and_then(|()| calls(self))
-        }
+        if cfg!(debug_assertions) { self.checked(calls) } else { self.enter().and_then(|()| calls(self)) }
     }
 
     /// A program that the driver refused stays, and fails every frame until it is destroyed.
@@ -149,11 +191,15 @@ impl GlBackend {
 
     /// Deleted names are reused, so the cache must not go on believing that they are bound.
     fn deleting(&mut self, delete: impl FnOnce(&mut Self)) {
-        if self.context.make_current().is_ok() {
+        if self.enter().is_ok() {
             delete(self);
             self.state.forget_bindings();
         }
     }
+}
+
+fn lost() -> Error {
+    Error::new(ErrorKind::DeviceLost, "the OpenGL context was lost")
 }
 
 fn driver_error(message: String) -> Error {
@@ -235,7 +281,7 @@ impl Backend for GlBackend {
                 let query = (timed && this.features.timers).then(|| this.timer.begin(&this.gl)).transpose()?;
                 let outcome = this.run_pass(pass);
                 queries.extend(query.inspect(|_| this.timer.end(&this.gl)));
-                outcome?;
+                outcome.inspect_err(|_| this.timer.abandon(std::mem::take(&mut queries)))?;
             }
             if timed {
                 this.timer.await_frame(queries);
@@ -255,7 +301,12 @@ impl Backend for GlBackend {
     }
 
     fn present(&mut self, picture: Texture) -> Result<()> {
-        self.hot(|this| this.show(picture))
+        // The swap waits for the driver anyway, so this is where a steady frame's errors are found.
+        self.checked(|this| this.show(picture))?;
+        if self.context.is_none() {
+            self.lend();
+        }
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -274,7 +325,12 @@ impl Backend for GlBackend {
     }
 
     fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> {
-        if !self.hot(|this| this.readbacks[readback].arrived(&this.gl, wait))? {
+        let arrived = self.hot(|this| this.readbacks[readback].arrived(&this.gl, &this.features, wait));
+        self.is_lost |= arrived.as_ref().is_err_and(|own| own.kind() == ErrorKind::DeviceLost);
+        if arrived.is_err() {
+            self.deleting(|this| this.readbacks.remove(readback).into_iter().for_each(|own| own.delete(&this.gl)));
+        }
+        if !arrived? {
             return Ok(false);
         }
         self.checked(|this| {

@@ -81,6 +81,7 @@ impl GlBackend {
                 Command::DrawIndirect { .. } | Command::Dispatch(_) | Command::DispatchIndirect(_) => {
                     unreachable!("validation refuses compute commands without compute")
                 }
+                _ => convert::unknown(),
             }
         }
         Ok(())
@@ -94,15 +95,16 @@ impl GlBackend {
             unsafe { self.gl.begin_query(glow::SAMPLES_PASSED, query) };
             let outcome = self.run_pass(pass);
             unsafe { self.gl.end_query(glow::SAMPLES_PASSED) };
-            outcome.map(|()| query)
+            outcome.map(|()| query).inspect_err(|_| unsafe { self.gl.delete_query(query) })
         };
-        let queries: Vec<_> = frame.passes.iter().map(run).collect::<Result<_>>()?;
+        let queries: Vec<_> = frame.passes.iter().map(run).collect();
         let collect = |query| unsafe {
             let samples = self.gl.get_query_parameter_u64(query, glow::QUERY_RESULT);
             self.gl.delete_query(query);
             samples
         };
-        Ok(queries.into_iter().map(collect).collect())
+        // Every query is deleted before an error is returned.
+        Vec::from_iter(queries.into_iter().map(|own| own.map(collect))).into_iter().collect()
     }
 }
 

@@ -105,7 +105,8 @@ impl GlPipeline {
                                 glow::UNIFORM_BLOCK_DATA_SIZE,
                             )
                         };
-                        if (own as u32).next_multiple_of(16) != size.next_multiple_of(16) {
+                        // A driver may leave off members at the end that nothing reads.
+                        if own as u32 > size.next_multiple_of(16) {
                             let Binding { name, .. } = binding;
                             return Err(driver_error(format!(
                                 "{}: the driver makes `{name}` {own} bytes, not {size}",

@@ -9,7 +9,7 @@ impl GlBackend {
     pub(crate) fn show(&mut self, picture: Texture) -> Result<()> {
         let Self { gl, state, resources, context, features, .. } = self;
         let size = resources.textures[picture].1.size;
-        context.resize(size.x, size.y)?;
+        context.iter_mut().try_for_each(|own| own.resize(size.x, size.y))?;
         resources.bind_framebuffer(gl, state, std::iter::once(picture.into()))?;
         state.scissor(gl, None);
         let (width, height) = (size.x as i32, size.y as i32);
@@ -25,6 +25,6 @@ impl GlBackend {
             }
         }
         state.forget_bindings();
-        context.swap()
+        context.iter().try_for_each(crate::Context::swap)
     }
 }

@@ -6,9 +6,10 @@
 use diptych_hal::{Error, ErrorKind, Format, ReadSource, Result};
 use glow::{HasContext, PixelPackData};
 
+use crate::capabilities::Features;
 use crate::resources::Resources;
 use crate::state::State;
-use crate::{convert, driver_error};
+use crate::{convert, driver_error, lost};
 
 const WAIT_NANOSECONDS: i32 = 1_000_000_000;
 
@@ -36,6 +37,7 @@ impl Pending {
                 let desc = resources.textures[texture].1;
                 (desc.level_bytes(level) / desc.format.bytes() * widened(desc.format).bytes(), Some(desc.format))
             }
+            _ => convert::unknown(),
         };
         let bytes = i32::try_from(bytes).map_err(|_| Error::new(ErrorKind::OverLimit, "a readback is over 2 GB"))?;
         unsafe {
@@ -64,6 +66,7 @@ impl Pending {
                         gl.read_pixels(0, 0, size.x as i32, size.y as i32, format, ty, to);
                     })?;
                 }
+                _ => convert::unknown(),
             }
             let fence = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0).map_err(driver_error)?;
             gl.flush();
@@ -71,15 +74,21 @@ impl Pending {
         }
     }
 
-    pub fn arrived(&self, gl: &glow::Context, wait: bool) -> Result<bool> {
+    pub fn arrived(&self, gl: &glow::Context, features: &Features, wait: bool) -> Result<bool> {
         loop {
             match unsafe { gl.client_wait_sync(self.fence, 0, if wait { WAIT_NANOSECONDS } else { 0 }) } {
+                glow::TIMEOUT_EXPIRED if wait && features.was_reset() => return Err(lost()),
                 glow::TIMEOUT_EXPIRED if wait => {}
                 glow::TIMEOUT_EXPIRED => return Ok(false),
-                glow::WAIT_FAILED => return Err(Error::new(ErrorKind::DeviceLost, "the OpenGL context was lost")),
+                glow::WAIT_FAILED => return Err(lost()),
                 _ => return Ok(true),
             }
         }
+    }
+
+    pub fn delete(self, gl: &glow::Context) {
+        unsafe { gl.delete_sync(self.fence) };
+        unsafe { gl.delete_buffer(self.staging) };
     }
 
     pub fn take(self, gl: &glow::Context, resources: &mut Resources, bytes: &mut Vec<u8>) -> Result<()> {

@@ -58,8 +58,8 @@ impl Resources {
     pub fn send_lists(&mut self, gl: &glow::Context, draws: &[ListedDraw]) -> Result<()> {
         if self.lists.is_none() {
             self.lists = Some(unsafe { gl.create_buffer() }.map_err(driver_error)?);
-            unsafe { gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, self.lists) };
         }
+        unsafe { gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, self.lists) };
         unsafe { gl.buffer_data_u8_slice(glow::DRAW_INDIRECT_BUFFER, bytemuck::cast_slice(draws), glow::STREAM_DRAW) };
         Ok(())
     }
@@ -186,13 +186,27 @@ impl Resources {
             return Ok(());
         }
         let framebuffer = unsafe { gl.create_framebuffer() }.map_err(driver_error)?;
-        self.framebuffers.insert(self.framebuffer_key.clone(), framebuffer);
         state.framebuffer(gl, framebuffer);
         let points = (0..).zip(&self.framebuffer_key).map(|(index, &attachment)| self.attach(gl, index, attachment));
         select_colors(gl, &points.collect::<Vec<_>>());
-        match unsafe { gl.check_framebuffer_status(glow::FRAMEBUFFER) } {
-            glow::FRAMEBUFFER_COMPLETE => Ok(()),
-            status => Err(driver_error(format!("the driver cannot draw to these attachments: {status:#06x}"))),
+        let status = unsafe { gl.check_framebuffer_status(glow::FRAMEBUFFER) };
+        if status != glow::FRAMEBUFFER_COMPLETE {
+            unsafe { gl.delete_framebuffer(framebuffer) };
+            state.forget_bindings();
+            return Err(driver_error(format!("the driver cannot draw to these attachments: {status:#06x}")));
+        }
+        self.framebuffers.insert(self.framebuffer_key.clone(), framebuffer);
+        Ok(())
+    }
+
+    pub fn delete(self, gl: &glow::Context) {
+        let buffers = self.buffers.into_iter().map(|own| own.1.0).chain(self.lists).chain(self.staging.into_all());
+        let framebuffers = self.framebuffers.into_values().chain(self.scratch_framebuffer);
+        unsafe {
+            buffers.for_each(|own| gl.delete_buffer(own));
+            framebuffers.for_each(|own| gl.delete_framebuffer(own));
+            self.textures.values().for_each(|own| gl.delete_texture(own.0));
+            self.samplers.into_values().for_each(|own| gl.delete_sampler(own));
         }
     }
 
@@ -244,6 +258,7 @@ fn faces(kind: TextureKind) -> Option<std::ops::Range<u32>> {
         TextureKind::D2 => Some(glow::TEXTURE_2D..glow::TEXTURE_2D + 1),
         TextureKind::Cube => Some(glow::TEXTURE_CUBE_MAP_POSITIVE_X..glow::TEXTURE_CUBE_MAP_POSITIVE_X + 6),
         TextureKind::Array | TextureKind::D3 => None,
+        _ => convert::unknown(),
     }
 }
 

@@ -1,10 +1,9 @@
 //! A copy of the context's state, so that nothing is set to what it already is.
 
-use diptych_hal::{Attribute, Blend, Cull, DepthState, Rect, Result, Stencil};
+use diptych_hal::{Attribute, Blend, Cull, DepthState, Rect, Stencil};
 use glow::HasContext;
 
-use crate::capabilities::Features;
-use crate::{convert, driver_error};
+use crate::convert;
 
 pub(crate) const TEXTURE_UNITS: usize = 16;
 pub(crate) const ATTRIBUTES: usize = 16;
@@ -59,30 +58,11 @@ fn changed<T: PartialEq>(cached: &mut Option<T>, value: T) -> bool {
     differs
 }
 
-fn switch(gl: &glow::Context, feature: u32, on: bool) {
+pub(crate) fn switch(gl: &glow::Context, feature: u32, on: bool) {
     unsafe { if on { gl.enable(feature) } else { gl.disable(feature) } }
 }
 
 impl State {
-    /// Also sets the state that never changes.
-    pub fn new(gl: &glow::Context, features: &Features) -> Result<Self> {
-        unsafe {
-            gl.bind_vertex_array(Some(gl.create_vertex_array().map_err(driver_error)?));
-            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
-            gl.disable(glow::DITHER);
-            if !features.es {
-                // ES always has these on.
-                gl.enable(glow::FRAMEBUFFER_SRGB);
-                gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
-            }
-            if let Some(clip_control) = features.clip_control {
-                clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
-            }
-        }
-        Ok(Self::default())
-    }
-
     pub fn forget_bindings(&mut self) {
         self.bindings = Bindings::default();
     }

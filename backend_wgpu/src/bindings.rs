@@ -104,6 +104,7 @@ fn create_group(
             Resource::Level(..) => BindingResource::TextureView(&levels[resource]),
             Resource::Sampler(desc) => BindingResource::Sampler(&resources.samplers[&desc]),
             Resource::None => unreachable!("validation requires every resource that a shader uses"),
+            _ => convert::unknown(),
         },
     });
     device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -127,6 +128,7 @@ fn entry(binding: &Binding) -> BindGroupLayoutEntry {
                 SampleKind::Float => TextureSampleType::Float { filterable: sampler.is_some() },
                 SampleKind::Uint => TextureSampleType::Uint,
                 SampleKind::Depth => TextureSampleType::Depth,
+                _ => convert::unknown(),
             },
             view_dimension: convert::view_dimension(kind),
             multisampled: false,
@@ -138,6 +140,7 @@ fn entry(binding: &Binding) -> BindGroupLayoutEntry {
         },
         BindingKind::Sampler { comparison: true } => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
         BindingKind::Sampler { comparison: false } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        _ => convert::unknown(),
     };
     let stages = binding.stages.iter().map(|stage| match stage {
         wgpu::naga::ShaderStage::Vertex => ShaderStages::VERTEX,

@@ -58,6 +58,7 @@ pub(crate) fn of(device: &wgpu::Device) -> Capabilities {
     Capabilities {
         multi_draw: features.contains(Features::INDIRECT_FIRST_INSTANCE),
         compression: compressions.into_iter().find(|own| features.contains(own.0)).map(|own| own.1),
+        stencil: features.contains(Features::DEPTH32FLOAT_STENCIL8),
         float32_filter: features.contains(Features::FLOAT32_FILTERABLE),
         float32_blend: features.contains(Features::FLOAT32_BLENDABLE),
         texture_side: limits.max_texture_dimension_2d,
@@ -66,6 +67,7 @@ pub(crate) fn of(device: &wgpu::Device) -> Capabilities {
         attributes: limits.max_vertex_attributes,
         varyings: limits.max_inter_stage_shader_variables,
         color_targets: limits.max_color_attachments.min(crate::pass::MOST_COLORS as u32),
+        workgroup_threads: limits.max_compute_invocations_per_workgroup,
         uniform_bytes: limits.max_uniform_buffer_binding_size.min(u32::MAX.into()) as u32,
         buffer_bytes: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(1 << 30) as u32,
         ..Capabilities::MOST

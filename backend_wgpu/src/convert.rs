@@ -1,5 +1,8 @@
 //! The HAL's enumerations as wgpu's.
 
+// The HAL's enums may grow, so the compiler wants a wildcard. This reports a variant that falls into one.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use diptych_hal::{
     Attribute, Blend, Compare, Compression, Cull, Filter, Format, IndexFormat, Sampler, StencilChange, TextureKind,
     Topology, Wrap,
@@ -26,6 +29,7 @@ pub(crate) fn format(format: Format) -> TextureFormat {
         Format::CompressedSrgb(Compression::Bc7) => TextureFormat::Bc7RgbaUnormSrgb,
         Format::Compressed(Compression::Etc2) => TextureFormat::Etc2Rgba8Unorm,
         Format::CompressedSrgb(Compression::Etc2) => TextureFormat::Etc2Rgba8UnormSrgb,
+        _ => unknown(),
     }
 }
 
@@ -35,6 +39,7 @@ pub(crate) fn view_dimension(kind: TextureKind) -> TextureViewDimension {
         TextureKind::Array => TextureViewDimension::D2Array,
         TextureKind::Cube => TextureViewDimension::Cube,
         TextureKind::D3 => TextureViewDimension::D3,
+        _ => unknown(),
     }
 }
 
@@ -50,6 +55,7 @@ pub(crate) fn attribute(attribute: Attribute) -> VertexFormat {
         Attribute::Unorm8x4 => VertexFormat::Unorm8x4,
         Attribute::Unorm16x4 => VertexFormat::Unorm16x4,
         Attribute::Snorm16x4 => VertexFormat::Snorm16x4,
+        _ => unknown(),
     }
 }
 
@@ -65,6 +71,7 @@ pub(crate) fn topology(topology: Topology) -> wgpu::PrimitiveTopology {
         Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
         Topology::Lines => wgpu::PrimitiveTopology::LineList,
         Topology::Points => wgpu::PrimitiveTopology::PointList,
+        _ => unknown(),
     }
 }
 
@@ -84,6 +91,7 @@ pub(crate) fn compare(compare: Compare) -> wgpu::CompareFunction {
         Compare::GreaterEqual => wgpu::CompareFunction::GreaterEqual,
         Compare::Greater => wgpu::CompareFunction::Greater,
         Compare::Always => wgpu::CompareFunction::Always,
+        _ => unknown(),
     }
 }
 
@@ -94,6 +102,7 @@ pub(crate) fn blend(blend: Blend) -> Option<wgpu::BlendState> {
         Blend::Add => (BlendOperation::Add, BlendFactor::One, BlendFactor::One),
         Blend::Multiply => (BlendOperation::Add, BlendFactor::Dst, BlendFactor::Zero),
         Blend::Max => (BlendOperation::Max, BlendFactor::One, BlendFactor::One),
+        _ => unknown(),
     };
     let component = wgpu::BlendComponent { src_factor, dst_factor, operation };
     Some(wgpu::BlendState { color: component, alpha: component })
@@ -108,6 +117,7 @@ pub(crate) fn sampler(sampler: Sampler) -> wgpu::SamplerDescriptor<'static> {
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        _ => unknown(),
     });
     wgpu::SamplerDescriptor {
         address_mode_u,
@@ -129,5 +139,10 @@ pub(crate) fn stencil_change(change: StencilChange) -> wgpu::StencilOperation {
         StencilChange::Zero => wgpu::StencilOperation::Zero,
         StencilChange::Increment => wgpu::StencilOperation::IncrementWrap,
         StencilChange::Decrement => wgpu::StencilOperation::DecrementWrap,
+        _ => unknown(),
     }
+}
+
+pub(crate) fn unknown() -> ! {
+    unreachable!("this crate is released with the HAL, and knows its every variant")
 }

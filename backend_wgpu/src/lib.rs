@@ -1,11 +1,9 @@
 //! Diptych's backend for Vulkan, Metal and DX12, through wgpu. Kernels are compute dispatches.
-//!
-//! wgpu reports errors to callbacks, and panics if there is none. They are collected here, and each method returns the
-//! first one raised.
 
 mod bindings;
 mod capabilities;
 mod convert;
+mod fault;
 mod pass;
 mod pipeline;
 mod present;
@@ -13,15 +11,18 @@ mod readback;
 mod resources;
 mod timer;
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use diptych_hal::{
     Backend, Buffer, BufferDesc, Capabilities, DeviceInfo, Error, ErrorKind, FrameData, Pipeline, PipelineDesc,
     Program, ReadSource, Readback, Resource, Result, Texture, TextureDesc, Timestamps, Window,
 };
 use slotmap::SecondaryMap;
+pub use wgpu;
 
 const MAX_COMPILING: usize = 16;
+/// Each write holds a staging buffer until a later submission is done, so a load waits after so many bytes.
+const MAX_UNSENT_BYTES: usize = 256 << 20;
+/// Metal loses the device at 4,096 open command buffers, of which wgpu takes two for each pass.
+const MAX_UNSENT_PASSES: u32 = 512;
 
 /// A wgpu device, to hand to [`Gpu::new`](diptych_hal::Gpu::new).
 pub struct WgpuBackend {
@@ -29,7 +30,8 @@ pub struct WgpuBackend {
     queue: wgpu::Queue,
     info: DeviceInfo,
     capabilities: Capabilities,
-    fault: Arc<Mutex<Option<Error>>>,
+    fault: fault::Fault,
+    unsent_bytes: usize,
     resources: resources::Resources,
     layouts: bindings::Layouts,
     pipelines: SecondaryMap<Pipeline, pipeline::WgpuPipeline>,
@@ -75,8 +77,10 @@ impl WgpuBackend {
             }
             match pollster::block_on(adapter.request_device(&capabilities::request(&adapter))) {
                 Ok((device, queue)) => {
-                    let screen = surface.zip(config.flatten()).map(|own| present::Screen::new(&device, own.0, own.1));
-                    return Ok(Self { screen, ..Self::new(device, queue, info) });
+                    let mut backend = Self::adopt(&adapter, device, queue);
+                    let both = surface.zip(config.flatten());
+                    backend.screen = both.map(|own| present::Screen::new(&backend.device, own.0, own.1));
+                    return backend.fault.take().map(|()| backend);
                 }
                 Err(cause) => refusals.push(format!("`{}` did not open: {cause}", info.name)),
             }
@@ -84,36 +88,29 @@ impl WgpuBackend {
         Err(Error::new(ErrorKind::NoDevice, format_args!("no usable wgpu device: {}", refusals.join("; "))))
     }
 
-    fn new(device: wgpu::Device, queue: wgpu::Queue, info: DeviceInfo) -> Self {
-        let fault = Arc::new(Mutex::new(None));
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| {
-            let kind = match error {
-                wgpu::Error::OutOfMemory { .. } => ErrorKind::OutOfMemory,
-                _ => ErrorKind::Driver,
-            };
-            on_error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(Error::new(kind, error));
-        }));
-        device.set_device_lost_callback(move |reason, detail| {
-            let error = Error::new(ErrorKind::DeviceLost, format!("the device was lost ({reason:?}) {detail}").trim());
-            *on_loss.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
-        });
-        let capabilities = capabilities::of(&device);
-        let (resources, layouts, pipelines, compiling, readbacks, staging, timer, screen) = Default::default();
+    /// What [`open`](Self::open) asks of an adapter: all its limits, and the optional features that Diptych can use.
+    pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        capabilities::request(adapter)
+    }
+
+    /// Draws on a device that the caller has opened, with whatever features and limits it has. It replaces the device's
+    /// handler of uncaptured errors and its callback for a loss; the caller's own error scopes go on working.
+    pub fn adopt(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
+            info: capabilities::info(adapter),
+            capabilities: capabilities::of(&device),
+            fault: fault::Fault::of(&device),
             device,
             queue,
-            info,
-            capabilities,
-            fault,
-            resources,
-            layouts,
-            pipelines,
-            compiling,
-            readbacks,
-            staging,
-            timer,
-            screen,
+            unsent_bytes: 0,
+            resources: Default::default(),
+            layouts: Default::default(),
+            pipelines: Default::default(),
+            compiling: Default::default(),
+            readbacks: Default::default(),
+            staging: Default::default(),
+            timer: Default::default(),
+            screen: None,
         }
     }
 
@@ -122,23 +119,38 @@ impl WgpuBackend {
         &self.device
     }
 
-    /// The error raised since the last call, if any. A lost device stays lost.
-    fn take_fault(&self) -> Result<()> {
-        let mut fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
-        let passing = fault.take_if(|error| error.kind() != ErrorKind::DeviceLost);
-        passing.or_else(|| fault.clone()).map_or(Ok(()), Err)
+    /// The queue that frames go to. What is submitted to it later sees their results.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// wgpu's own texture, to sample or copy from. `None` once it has been destroyed.
+    pub fn texture(&self, texture: Texture) -> Option<&wgpu::Texture> {
+        self.resources.textures.get(texture).map(|own| &own.texture)
+    }
+
+    fn send(&mut self, commands: Option<wgpu::CommandBuffer>) {
+        self.queue.submit(commands);
+        self.unsent_bytes = 0;
+    }
+
+    fn after_write(&mut self, bytes: usize) -> Result<()> {
+        self.unsent_bytes += bytes;
+        if self.unsent_bytes <= MAX_UNSENT_BYTES {
+            return self.fault.take();
+        }
+        self.send(None);
+        self.poll(true)
     }
 
     fn compile(&mut self, pipeline: Pipeline, program: &Program, desc: Option<&PipelineDesc>) -> Result<()> {
         self.compiling.collect(MAX_COMPILING - 1, &mut self.pipelines);
         self.compiling.start(&self.device, &mut self.layouts, pipeline, program, desc);
-        self.take_fault()
+        self.fault.take()
     }
 
     fn poll(&self, wait: bool) -> Result<()> {
-        let polled = self.device.poll(if wait { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll });
-        self.take_fault()?;
-        polled.map(drop).map_err(|cause| Error::new(ErrorKind::DeviceLost, cause))
+        self.fault.poll(&self.device, if wait { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll })
     }
 }
 
@@ -156,12 +168,12 @@ impl Backend for WgpuBackend {
             self.destroy_buffer(buffer);
         }
         self.resources.create_buffer(&self.device, buffer, name, desc);
-        self.take_fault()
+        self.fault.take()
     }
 
     fn write_buffer(&mut self, buffer: Buffer, offset: u32, bytes: &[u8]) -> Result<()> {
         self.queue.write_buffer(&self.resources.buffers[buffer], offset.into(), bytes);
-        self.take_fault()
+        self.after_write(bytes.len())
     }
 
     fn destroy_buffer(&mut self, buffer: Buffer) {
@@ -171,12 +183,12 @@ impl Backend for WgpuBackend {
 
     fn create_texture(&mut self, texture: Texture, name: &str, desc: &TextureDesc) -> Result<()> {
         self.resources.create_texture(&self.device, texture, name, desc);
-        self.take_fault()
+        self.fault.take()
     }
 
     fn write_texture(&mut self, texture: Texture, level: u32, texels: &[u8]) -> Result<()> {
         self.resources.textures[texture].write(&self.queue, level, texels);
-        self.take_fault()
+        self.after_write(texels.len())
     }
 
     fn destroy_texture(&mut self, texture: Texture) {
@@ -194,21 +206,26 @@ impl Backend for WgpuBackend {
 
     fn destroy_pipeline(&mut self, pipeline: Pipeline) {
         self.compiling.collect(0, &mut self.pipelines);
+        self.compiling.refused.remove(pipeline);
         self.pipelines.remove(pipeline);
     }
 
     fn submit(&mut self, frame: &FrameData, timed: bool) -> Result<()> {
-        self.compiling.collect(0, &mut self.pipelines);
+        self.compiling.finish(&mut self.pipelines)?;
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let queries = timed.then(|| self.timer.queries(&self.device, pass::runs(frame).count())).flatten();
         for (index, run) in (0..).zip(pass::runs(frame)) {
             self.encode_run(&mut encoder, run, queries.as_ref().map(|queries| (&queries.set, index)), None);
+            if (index + 1) % MAX_UNSENT_PASSES == 0 {
+                let full = std::mem::replace(&mut encoder, self.device.create_command_encoder(&Default::default()));
+                self.send(Some(full.finish()));
+            }
         }
         if timed {
             self.timer.await_frame(&mut encoder, queries, pass::runs(frame).map(<[_]>::len).collect());
         }
-        self.queue.submit([encoder.finish()]);
-        self.take_fault()
+        self.send(Some(encoder.finish()));
+        self.fault.take()
     }
 
     fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> {
@@ -217,14 +234,14 @@ impl Backend for WgpuBackend {
     }
 
     fn count_samples(&mut self, frame: &FrameData) -> Result<Option<Vec<u64>>> {
-        self.compiling.collect(0, &mut self.pipelines);
+        self.compiling.finish(&mut self.pipelines)?;
         let mut queries = timer::Queries::new(&self.device, wgpu::QueryType::Occlusion, frame.passes.len() as u32);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         for (index, pass) in (0..).zip(&frame.passes) {
             self.encode_run(&mut encoder, std::slice::from_ref(pass), None, Some((&queries.set, index)));
         }
         queries.resolve(&mut encoder);
-        self.queue.submit([encoder.finish()]);
+        self.send(Some(encoder.finish()));
         self.poll(true)?;
         queries.take()
     }
@@ -232,27 +249,30 @@ impl Backend for WgpuBackend {
     fn present(&mut self, picture: Texture) -> Result<()> {
         let screen =
             self.screen.as_mut().ok_or_else(|| Error::new(ErrorKind::Unsupported, "the device has no window"))?;
-        let shown = screen.show(&self.device, &self.queue, &self.resources.textures[picture]);
-        self.take_fault().and(shown)
+        let shown = screen.show(&self.device, &self.queue, &self.fault, &self.resources.textures[picture]);
+        self.fault.take().and(shown)
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.compiling.collect(0, &mut self.pipelines);
+        self.compiling.finish(&mut self.pipelines)?;
+        if self.unsent_bytes > 0 {
+            self.send(None);
+        }
         self.poll(true)
     }
 
     fn start_readback(&mut self, readback: Readback, source: ReadSource) -> Result<()> {
         let pending = readback::Pending::start(&self.device, &self.queue, &self.resources, &mut self.staging, source);
         self.readbacks.insert(readback, pending);
-        self.take_fault()
+        self.fault.take()
     }
 
     fn take_readback(&mut self, readback: Readback, wait: bool, bytes: &mut Vec<u8>) -> Result<bool> {
         // Waits for this copy alone, not for the frames submitted after it.
         let submission_index = self.readbacks[readback].submission.clone();
-        let waited = wait.then(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
-        let polled = self.poll(false).and(waited.transpose().map_err(|cause| Error::new(ErrorKind::DeviceLost, cause)));
-        let taken = polled.and_then(|_| self.readbacks[readback].append_to(bytes));
+        let kind = if wait { wgpu::PollType::Wait { submission_index, timeout: None } } else { wgpu::PollType::Poll };
+        let polled = self.fault.poll(&self.device, kind);
+        let taken = polled.and_then(|()| self.readbacks[readback].append_to(bytes));
         match taken {
             Ok(false) => {}
             Ok(true) => self.readbacks.remove(readback).into_iter().for_each(|own| own.leave(&mut self.staging)),

@@ -31,6 +31,7 @@ fn operations<T>(load: Load, value: impl Fn([f32; 4]) -> T) -> wgpu::Operations<
     let load = match load {
         Load::Keep => wgpu::LoadOp::Load,
         Load::Clear(clear) => wgpu::LoadOp::Clear(value(clear)),
+        _ => convert::unknown(),
     };
     wgpu::Operations { load, store: wgpu::StoreOp::Store }
 }
@@ -101,6 +102,7 @@ impl WgpuBackend {
                     }
                 }
                 Command::Dispatch(_) | Command::DispatchIndirect(_) => unreachable!("validation keeps dispatches out"),
+                _ => convert::unknown(),
             }
         }
         samples.into_iter().for_each(|_| out.end_occlusion_query());

@@ -2,9 +2,9 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::thread::JoinHandle;
 
-use diptych_hal::{MAX_GROUPS, Pipeline, PipelineDesc, Program};
+use diptych_hal::{Error, MAX_GROUPS, Pipeline, PipelineDesc, Program, Result};
 use slotmap::SecondaryMap;
-use wgpu::{ColorWrites, VertexStepMode};
+use wgpu::{ColorWrites, ErrorFilter, VertexStepMode};
 
 use crate::bindings::{LayoutId, Layouts};
 use crate::convert;
@@ -22,14 +22,27 @@ pub(crate) struct WgpuPipeline {
 
 /// Pipelines that other threads are compiling, since a driver's compiler is slow and uses one core.
 #[derive(Default)]
-pub(crate) struct Compiling(VecDeque<(Pipeline, JoinHandle<WgpuPipeline>)>);
+pub(crate) struct Compiling {
+    threads: VecDeque<(Pipeline, JoinHandle<Result<WgpuPipeline>>)>,
+    /// A pipeline that the driver refused stays, and fails every frame until it is destroyed.
+    pub refused: SecondaryMap<Pipeline, Error>,
+}
 
 impl Compiling {
     /// Waits until no more than `left` are being compiled.
     pub fn collect(&mut self, left: usize, into: &mut SecondaryMap<Pipeline, WgpuPipeline>) {
-        for (handle, thread) in self.0.drain(..self.0.len().saturating_sub(left)) {
-            into.insert(handle, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        for (handle, thread) in self.threads.drain(..self.threads.len().saturating_sub(left)) {
+            match thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+                Ok(pipeline) => _ = into.insert(handle, pipeline),
+                Err(error) => _ = self.refused.insert(handle, error),
+            }
         }
+    }
+
+    /// Waits for all of them.
+    pub fn finish(&mut self, into: &mut SecondaryMap<Pipeline, WgpuPipeline>) -> Result<()> {
+        self.collect(0, into);
+        self.refused.values().next().cloned().map_or(Ok(()), Err)
     }
 
     pub fn start(
@@ -55,6 +68,9 @@ impl Compiling {
         let source = wgpu::ShaderSource::Naga(Cow::Owned(program.module.clone()));
         let (device, name, desc) = (device.clone(), program.name.clone(), desc.cloned());
         let thread = std::thread::spawn(move || {
+            // Scopes are the thread's own, so its errors are not blamed on what the device is doing meanwhile.
+            let scopes = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+                .map(|own| device.push_error_scope(own));
             let label = Some(name.as_str());
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
             let compiled = match desc {
@@ -68,16 +84,17 @@ impl Compiling {
                     cache: None,
                 })),
             };
-            WgpuPipeline { compiled, groups }
+            let refusal = scopes.into_iter().rev().fold(None, |first, own| first.or(pollster::block_on(own.pop())));
+            refusal.map_or(Ok(WgpuPipeline { compiled, groups }), |own| Err(crate::fault::typed(own).within(name)))
         });
-        self.0.push_back((handle, thread));
+        self.threads.push_back((handle, thread));
     }
 }
 
 impl Drop for Compiling {
     fn drop(&mut self) {
         // A driver must not be compiling while the process exits.
-        self.0.drain(..).for_each(|(_, thread)| _ = thread.join());
+        self.threads.drain(..).for_each(|(_, thread)| _ = thread.join());
     }
 }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use diptych_hal::{Error, ErrorKind, Result, naga};
 use wgpu::{CurrentSurfaceTexture, Surface, SurfaceConfiguration, TextureFormat};
 
+use crate::fault::Fault;
 use crate::resources::WgpuTexture;
 
 pub(crate) struct Screen {
@@ -51,14 +52,31 @@ impl Screen {
     }
 
     /// A window that is hidden, or is changing its size, misses the picture.
-    pub fn show(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, picture: &WgpuTexture) -> Result<()> {
+    pub fn show(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        fault: &Fault,
+        picture: &WgpuTexture,
+    ) -> Result<()> {
         let size = (picture.desc.size.x, picture.desc.size.y);
         if size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
             self.surface.configure(device, &self.config);
+            // Asking a surface that has never been configured for a picture would panic.
+            fault.take().inspect_err(|_| self.config.width = 0)?;
         }
         let next = match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(next) | CurrentSurfaceTexture::Suboptimal(next) => next,
+            CurrentSurfaceTexture::Success(next) => next,
+            CurrentSurfaceTexture::Suboptimal(next) => {
+                self.config.width = 0;
+                next
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
+                // With no refresh to wait for, the caller's loop would spin.
+                std::thread::sleep(std::time::Duration::from_millis(16));
+                return Ok(());
+            }
             CurrentSurfaceTexture::Lost => {
                 return Err(Error::new(ErrorKind::DeviceLost, "the window's surface was lost"));
             }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use diptych_hal::{Error, ErrorKind, ReadSource, Result, Spares};
 
+use crate::convert;
 use crate::resources::{self, Resources};
 
 /// A buffer that the CPU reads once the device has filled it.
@@ -70,6 +71,7 @@ impl Pending {
                 encoder.copy_texture_to_buffer(texture.level(level), to, size);
                 (staging, row_bytes, stride)
             }
+            _ => convert::unknown(),
         };
         staging.map_after(&encoder);
         Self {

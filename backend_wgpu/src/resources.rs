@@ -17,7 +17,7 @@ pub(crate) struct Resources {
 }
 
 pub(crate) struct WgpuTexture {
-    texture: wgpu::Texture,
+    pub texture: wgpu::Texture,
     pub desc: TextureDesc,
     pub whole: wgpu::TextureView,
     /// By level and layer.
@@ -33,6 +33,7 @@ impl Resources {
             BufferUsage::Uniform => BufferUsages::UNIFORM,
             BufferUsage::Storage => BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT | elements,
             BufferUsage::Stream => BufferUsages::UNIFORM | elements,
+            _ => convert::unknown(),
         };
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(name),
@@ -48,6 +49,7 @@ impl Resources {
             TextureUsage::Sampled => TextureUsages::empty(),
             TextureUsage::Target => TextureUsages::RENDER_ATTACHMENT,
             TextureUsage::Storage => TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING,
+            _ => convert::unknown(),
         };
         let dimension = convert::view_dimension(desc.kind);
         let texture = device.create_texture(&wgpu::TextureDescriptor {

@@ -77,7 +77,7 @@ impl Timer {
             let elapsed = |[start, end]: [u64; 2]| end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick);
             let shared = |(&span, passes)| std::iter::repeat_n([0, (elapsed(span) / passes as f64) as u64], passes);
             let spans = ticks.array_windows().zip(runs).flat_map(shared).collect();
-            Timestamps { spans, disjoint: false }
+            Timestamps { spans, disjoint: false, _more: () }
         }))
     }
 }

@@ -15,16 +15,16 @@ mod paths;
 mod probes;
 mod rays;
 mod reflections;
-mod share;
+mod shard;
 mod soup;
 mod unwrap;
 
 use diptych_assets::SettingError;
-use diptych_renderer::{Bake, Baked, Layout, Level, ProbeVolume};
+use diptych_renderer::{Bake, BakeInput, BakedLight, LightMapLayout, ProbeVolume};
 use light_map::Texel;
 use paths::Tracer;
 use rayon::prelude::*;
-pub use share::Share;
+pub use shard::Shard;
 pub use soup::MAX_TRIANGLES;
 use unwrap::Atlas;
 
@@ -74,16 +74,16 @@ pub struct Summary {
 
 impl<'a> Baker<'a> {
     /// Each scenario has a name. They share one layout, so their scenery must have one shape.
-    pub fn new(scenarios: &'a [(String, Level)]) -> Result<Self, SettingError> {
+    pub fn new(scenarios: &'a [(String, BakeInput)]) -> Result<Self, SettingError> {
         let [(_, first), others @ ..] = scenarios else { return Err(SettingError::new("scenarios", "has none")) };
         scenarios.iter().try_for_each(|own| own.1.settings.validate()).map_err(|error| error.under(&["bake"]))?;
-        let layout = |own: &Level| (own.settings.density, own.settings.size);
+        let layout = |own: &BakeInput| (own.settings.density, own.settings.size);
         if let Some((name, _)) = others.iter().find(|own| !own.1.has_shape_of(first) || layout(&own.1) != layout(first))
         {
             let problem = "changes the scenery's shape, `bake.density` or `bake.size`, which all scenarios share";
             return Err(SettingError::new(name, problem).under(&["scenarios"]));
         }
-        let scenario = |(name, level): &'a (String, Level)| {
+        let scenario = |(name, level): &'a (String, BakeInput)| {
             let tracer = Tracer::new(level)?;
             Ok(Scenario { name, volumes: probes::volumes(level, &tracer.soup), tracer })
         };
@@ -123,13 +123,13 @@ impl<'a> Baker<'a> {
 
     /// Traces and finishes all of it.
     pub fn bake(&self) -> Bake {
-        let mut share = Share::default();
-        self.trace(&mut share, &self.lacking(&Share::default()), || ());
+        let mut share = Shard::default();
+        self.trace(&mut share, &self.lacking(&Shard::default()), || ());
         self.finish(&share).expect("every job was traced")
     }
 
     /// Whether a share is of this very bake.
-    pub fn owns(&self, share: &Share) -> bool {
+    pub fn owns(&self, share: &Shard) -> bool {
         let fits = |(&index, values): (&usize, &Vec<f32>)| {
             let each = |own: &Job| if own.volume.is_some() { probes::NUMBERS } else { light_map::NUMBERS };
             self.jobs.get(index).is_some_and(|own| own.count * each(own) == values.len())
@@ -138,15 +138,15 @@ impl<'a> Baker<'a> {
     }
 
     /// The numbers of the jobs that a share does not have.
-    pub fn lacking(&self, share: &Share) -> Vec<usize> {
+    pub fn lacking(&self, share: &Shard) -> Vec<usize> {
         let is_owned = self.owns(share);
         (0..self.jobs.len()).filter(|own| !is_owned || !share.jobs.contains_key(own)).collect()
     }
 
     /// Adds some jobs to a share, on all cores, and tells of each as it is done.
-    pub fn trace(&self, share: &mut Share, jobs: &[usize], on_done: impl Fn() + Sync) {
+    pub fn trace(&self, share: &mut Shard, jobs: &[usize], on_done: impl Fn() + Sync) {
         if !self.owns(share) {
-            *share = Share { fingerprint: self.fingerprint, ..Share::default() };
+            *share = Shard { fingerprint: self.fingerprint, ..Shard::default() };
         }
         let trace = |&index: &usize| {
             let &Job { scenario, volume, first, count } = self.jobs.get(index)?;
@@ -162,7 +162,7 @@ impl<'a> Baker<'a> {
     }
 
     /// Denoises, pads and mends what was traced, and takes the reflections from it. `None` if jobs are lacking.
-    pub fn finish(&self, share: &Share) -> Option<Bake> {
+    pub fn finish(&self, share: &Shard) -> Option<Bake> {
         self.lacking(share).is_empty().then_some(())?;
         let finish = |(index, Scenario { name, tracer, volumes }): (usize, &'_ Scenario<'a>)| {
             let traced = |volume| {
@@ -173,11 +173,12 @@ impl<'a> Baker<'a> {
                     .filter(|own| (own.0.scenario, own.0.volume) == (index, volume));
                 Vec::from_iter(jobs.flat_map(|own| own.1).copied())
             };
-            let mut baked = Baked {
+            let mut baked = BakedLight {
                 light_map: light_map::finish(&self.atlas, &self.texels, &traced(None), tracer),
                 grids: (0..).zip(volumes).map(|(index, own)| probes::finish(own, &traced(Some(index)))).collect(),
                 reflections: Vec::new(),
                 sky: tracer.level.sky.in_the_open(),
+                _more: (),
             };
             baked.reflections = reflections::capture(tracer, &self.atlas, &baked);
             (*name, tracer.level, baked)
@@ -185,7 +186,7 @@ impl<'a> Baker<'a> {
         Some(Bake::new(self.layouts(), self.scenarios.iter().enumerate().map(finish)))
     }
 
-    fn layouts(&self) -> Vec<Layout> {
+    fn layouts(&self) -> Vec<LightMapLayout> {
         let Tracer { level, soup, .. } = &self.scenarios[0].tracer;
         let mapped =
             soup.parts.chunk_by(|a, b| a.scenery == b.scenery).filter(|own| own.iter().any(|own| own.density > 0.0));
@@ -193,7 +194,7 @@ impl<'a> Baker<'a> {
             let corners = parts
                 .iter()
                 .map(|own| if own.density > 0.0 { self.atlas.corners[own.faces.clone()].as_flattened() } else { &[] });
-            Layout::new(&level.scenery[parts[0].scenery].name, corners)
+            LightMapLayout::new(&level.scenery[parts[0].scenery].name, corners)
         };
         mapped.map(layout).collect()
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use diptych_assets::{SettingError, luminance};
-use diptych_renderer::Level;
+use diptych_renderer::BakeInput;
 use glam::Vec3;
 
 use crate::chance::{Chance, Choice};
@@ -12,7 +12,7 @@ use crate::rays::{Hit, Rays};
 use crate::soup::{Soup, between};
 
 pub struct Tracer<'a> {
-    pub level: &'a Level,
+    pub level: &'a BakeInput,
     pub soup: Soup,
     rays: Rays,
     pub lamps: Vec<Lamp>,
@@ -48,7 +48,7 @@ fn weight(own: f32, other: f32) -> f32 {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(level: &'a Level) -> Result<Self, SettingError> {
+    pub fn new(level: &'a BakeInput) -> Result<Self, SettingError> {
         level.baked_lights().try_for_each(|own| own.validate()).map_err(|error| error.under(&["lights"]))?;
         let soup = Soup::new(level)?;
         let rays =

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use diptych_assets::Bounds;
-use diptych_renderer::{Harmonics, Level, Probe, ProbeGrid, ProbeVolume};
+use diptych_renderer::{BakeInput, Harmonics, Probe, ProbeGrid, ProbeVolume};
 use glam::{IVec3, UVec3, Vec3};
 
 use crate::chance::Chance;
@@ -19,7 +19,7 @@ const FEELERS: u32 = 64;
 const DEFAULT_COUNT: f32 = 4096.0;
 
 /// The finest first.
-pub fn volumes(level: &Level, soup: &Soup) -> Vec<ProbeVolume> {
+pub fn volumes(level: &BakeInput, soup: &Soup) -> Vec<ProbeVolume> {
     let mut all = Vec::from_iter(level.settings.volumes.values().copied());
     all.sort_by(|a, b| a.spacing.total_cmp(&b.spacing));
     if all.is_empty() {
@@ -136,7 +136,7 @@ pub fn finish(volume: &ProbeVolume, traced: &[f32]) -> ProbeGrid {
                 .into_iter()
                 .zip(traced.as_chunks().0)
                 .map(|(light, own)| Probe { light: light.unwrap_or_default(), room: room(own) });
-            return ProbeGrid { to_world: volume.to_world(), counts, probes: probes.collect() };
+            return ProbeGrid { to_world: volume.to_world(), counts, probes: probes.collect(), _more: () };
         }
         mended.into_iter().for_each(|(index, own)| probes[index as usize] = Some(own));
     }

@@ -1,7 +1,7 @@
 //! Looks around each room in the light that has been baked, so that its reflections have no noise.
 
 use diptych_assets::HdrImage;
-use diptych_renderer::{Baked, Harmonics, Reflection, ReflectionBox};
+use diptych_renderer::{BakedLight, Harmonics, ReflectionBox, ReflectionProbe};
 use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -14,13 +14,13 @@ use crate::unwrap::Atlas;
 const FINER: u32 = 3;
 
 /// The smallest first.
-pub fn capture(tracer: &Tracer, atlas: &Atlas, baked: &Baked) -> Vec<Reflection> {
+pub fn capture(tracer: &Tracer, atlas: &Atlas, baked: &BakedLight) -> Vec<ReflectionProbe> {
     let mut shapes = Vec::from_iter(tracer.level.settings.reflections.values().copied());
     shapes.sort_by(|a, b| a.size.element_product().total_cmp(&b.size.element_product()));
     shapes.into_iter().map(|shape| room(shape, |way| seen(tracer, atlas, baked, shape.eye(), way))).collect()
 }
 
-fn seen(tracer: &Tracer, atlas: &Atlas, baked: &Baked, eye: Vec3, way: Vec3) -> Vec3 {
+fn seen(tracer: &Tracer, atlas: &Atlas, baked: &BakedLight, eye: Vec3, way: Vec3) -> Vec3 {
     let Some(hit) = tracer.first_hit(eye, way) else { return tracer.level.sky.along(way) };
     let Some(spot) = tracer.landing(&hit, way) else { return Vec3::ZERO };
     let held = match between(atlas.corners[hit.face], hit.shares) {
@@ -32,15 +32,15 @@ fn seen(tracer: &Tracer, atlas: &Atlas, baked: &Baked, eye: Vec3, way: Vec3) -> 
     tracer.soup.glow(face, hit.shares) + tracer.soup.albedo(face, hit.shares) * (held + live)
 }
 
-fn room(shape: ReflectionBox, seen: impl Fn(Vec3) -> Vec3 + Sync) -> Reflection {
-    let side = (Reflection::SIZE.y - 1) * FINER + 1;
-    let fine = HdrImage::from_fn(UVec2::splat(side), |at| seen(Reflection::direction(at, side)));
+fn room(shape: ReflectionBox, seen: impl Fn(Vec3) -> Vec3 + Sync) -> ReflectionProbe {
+    let side = (ReflectionProbe::SIZE.y - 1) * FINER + 1;
+    let fine = HdrImage::from_fn(UVec2::splat(side), |at| seen(ReflectionProbe::direction(at, side)));
     // The way that a square of those lies, its solid angle, and its light times that.
     let patch = |first: UVec2, last: UVec2| {
         let texels = (first.y..=last.y.min(side - 1))
             .flat_map(|y| (first.x..=last.x.min(side - 1)).map(move |x| UVec2::new(x, y)));
         texels.fold((Vec3::ZERO, 0.0, Vec3::ZERO), |(ways, angles, light), at| {
-            let way = Reflection::direction(at, side);
+            let way = ReflectionProbe::direction(at, side);
             let angle = way.abs().element_sum().powi(3) * 4.0 / (side * side) as f32;
             (ways + way * angle, angles + angle, light + fine.pixel(at.x, at.y) * angle)
         })
@@ -53,11 +53,11 @@ fn room(shape: ReflectionBox, seen: impl Fn(Vec3) -> Vec3 + Sync) -> Reflection 
     };
     let [narrow, wide] = [6, 12].map(patches);
     let ambient: Harmonics = wide.iter().map(|own| Harmonics::of_beam(own.0, own.2)).sum();
-    let mut levels = HdrImage::from_fn(Reflection::SIZE, |_| Vec3::ZERO);
-    for level in 0..Reflection::LEVELS {
-        let ([left, texels], alpha) = (Reflection::level(level), (level as f32 / 5.0).powi(2));
+    let mut levels = HdrImage::from_fn(ReflectionProbe::SIZE, |_| Vec3::ZERO);
+    for level in 0..ReflectionProbe::LEVELS {
+        let ([left, texels], alpha) = (ReflectionProbe::level(level), (level as f32 / 5.0).powi(2));
         let texel = |at: UVec2| {
-            let way = Reflection::direction(at, texels);
+            let way = ReflectionProbe::direction(at, texels);
             let (all, light) = if level == 0 {
                 let (_, all, light) = patch((at * FINER).saturating_sub(UVec2::ONE), at * FINER + 1);
                 (all, light)
@@ -71,10 +71,10 @@ fn room(shape: ReflectionBox, seen: impl Fn(Vec3) -> Vec3 + Sync) -> Reflection 
             };
             light / all / ambient.divisor(way)
         };
-        let rows = levels.pixels.par_chunks_mut(Reflection::SIZE.x as usize).take(texels as usize).enumerate();
+        let rows = levels.pixels.par_chunks_mut(ReflectionProbe::SIZE.x as usize).take(texels as usize).enumerate();
         rows.for_each(|(y, row)| {
             (0..texels).for_each(|x| row[(left + x) as usize] = texel(UVec2::new(x, y as u32)).min(Vec3::splat(64.0)))
         });
     }
-    Reflection { shape, ambient, levels }
+    ReflectionProbe { shape, ambient, levels, _more: () }
 }

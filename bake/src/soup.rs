@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use diptych_assets::{AlphaMode, Image, Map, MapKind, Material, SettingError, Vertex, Wrap, srgb_to_linear};
-use diptych_renderer::Level;
+use diptych_renderer::BakeInput;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 /// The most triangles of a level, counting every copy.
@@ -102,9 +102,9 @@ impl Finish {
         let Some((sheet, wraps)) = &self.maps[map] else { return Vec4::ONE };
         let uv = uv();
         let inside = Vec2::from([0, 1].map(|axis| match wraps[axis] {
-            Wrap::Repeat => uv[axis] - uv[axis].floor(),
             Wrap::Clamp => uv[axis],
             Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+            _ => uv[axis] - uv[axis].floor(),
         }));
         let at = (inside * sheet.size.as_vec2()).as_uvec2().min(sheet.size - 1);
         sheet.texels[(at.y * sheet.size.x + at.x) as usize]
@@ -145,7 +145,7 @@ impl Face {
 }
 
 impl Soup {
-    pub fn new(level: &Level) -> Result<Self, SettingError> {
+    pub fn new(level: &BakeInput) -> Result<Self, SettingError> {
         let each = level
             .scenery
             .iter()

@@ -140,7 +140,7 @@ impl Origin {
         };
         let mut scene =
             size.into_iter().try_fold(source, |source, size| source.set(&format!("size={size}")))?.load()?;
-        if let Some(&Viewpoint { camera, mount }) = camera.as_ref().and_then(|name| scene.viewpoints.get(name)) {
+        if let Some(&Viewpoint { camera, mount, .. }) = camera.as_ref().and_then(|name| scene.viewpoints.get(name)) {
             (scene.camera, scene.mount, scene.is_directed) = (camera, mount, false);
         }
         Ok(Some(Rc::new(move |gpu| Ok(Box::new(World::new(gpu, &scene)?)))))

@@ -66,6 +66,7 @@ impl Contender {
 }
 
 /// The backends to compare.
+#[non_exhaustive]
 pub struct Lineup {
     /// The one that the others are held to.
     pub reference: Contender,

@@ -45,6 +45,7 @@ impl Snapshot {
 
 /// Where snapshots are kept. With any but `None`, a case that lacks one fails.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Snapshots {
     /// Backends are compared only with each other.
     #[default]

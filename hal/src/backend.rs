@@ -30,6 +30,7 @@ impl std::fmt::Display for DeviceInfo {
 
 /// What a readback copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ReadSource {
     /// A range of a buffer.
     Buffer(BufferSlice),
@@ -44,6 +45,8 @@ pub struct Timestamps {
     pub spans: Vec<[u64; 2]>,
     /// Whether the clock jumped during the frame.
     pub disjoint: bool,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// What any windowing library's window is.
@@ -58,7 +61,7 @@ pub type Window = Arc<dyn NativeWindow>;
 ///
 /// [`Gpu`](crate::Gpu) makes the handles and validates every call first, so a backend may trust its arguments. It
 /// reports only what the driver does wrong: a lost device, exhausted memory or a refusal.
-pub trait Backend {
+pub trait Backend: std::any::Any {
     /// Names the device.
     fn info(&self) -> &DeviceInfo;
     /// What the device can do.

@@ -5,6 +5,7 @@ use crate::{Compression, Format, TextureUsage};
 /// How the HDR textures that materials sample are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum HdrStorage {
     /// RGBA8, with extra brightness in alpha.
     HdrAlpha,
@@ -25,6 +26,8 @@ pub struct Capabilities {
     pub float32_filter: bool,
     /// Whether FP32 targets can be blended.
     pub float32_blend: bool,
+    /// Whether it has [`Format::DepthStencil`].
+    pub stencil: bool,
     /// Whether textures can be arrays.
     pub texture_arrays: bool,
     /// Whether a vertex shader can read any texture; without it, it can only load from 2D FP32 ones.
@@ -47,6 +50,8 @@ pub struct Capabilities {
     pub varyings: u32,
     /// Colour attachments per pass.
     pub color_targets: u32,
+    /// The threads of a compute shader's workgroup.
+    pub workgroup_threads: u32,
     /// The size of one uniform block in bytes.
     pub uniform_bytes: u32,
     /// The size of one buffer in bytes.
@@ -57,6 +62,8 @@ pub struct Capabilities {
     pub fragment_uniforms: u32,
     /// The size of all buffers and textures, in megabytes of 2²⁰ bytes.
     pub memory_mb: u32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Capabilities {
@@ -67,6 +74,7 @@ impl Capabilities {
         compression: Some(Compression::Bc7),
         float32_filter: true,
         float32_blend: true,
+        stencil: true,
         texture_arrays: true,
         any_vertex_texture: true,
         exact_depth: true,
@@ -78,15 +86,17 @@ impl Capabilities {
         attributes: u32::MAX,
         varyings: u32::MAX,
         color_targets: u32::MAX,
+        workgroup_threads: u32::MAX,
         uniform_bytes: u32::MAX,
         buffer_bytes: 1 << 30,
         vertex_uniforms: u32::MAX,
         fragment_uniforms: u32::MAX,
         memory_mb: u32::MAX,
+        _more: (),
     };
 
     /// The usage that lets kernels write this format in the fastest way the device has.
-    pub fn kernel_usage(&self, format: Format) -> TextureUsage {
+    pub(crate) fn kernel_usage(&self, format: Format) -> TextureUsage {
         if self.compute && format.storage_name().is_some() { TextureUsage::Storage } else { TextureUsage::Target }
     }
 }

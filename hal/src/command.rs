@@ -12,6 +12,7 @@ pub const MAX_STREAMS: usize = 4;
 /// What a shader's `@binding` is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Resource {
     /// Fills a place that the shader does not use.
     None,
@@ -59,6 +60,7 @@ impl<T: Into<Resource>> From<Option<T>> for Resource {
 
 /// What an attachment holds when its pass starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Load {
     /// What it held before.
     Keep,
@@ -145,6 +147,7 @@ impl ListedDraw {
 /// One step of a pass. See the [`PassRecorder`](crate::PassRecorder) method of the same name.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Command {
     Pipeline(Pipeline),
     /// The range lies in [`Pass::resources`].
@@ -202,6 +205,8 @@ pub struct Pass {
     pub draws: Vec<ListedDraw>,
     /// What its draws are of, each from the command of that index on. Backends ignore them.
     pub labels: Vec<(usize, Label)>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// What some draws are of, for a profile to say what is costly.
@@ -239,4 +244,6 @@ impl Pass {
 pub struct FrameData {
     /// The passes.
     pub passes: Vec<Pass>,
+    #[doc(hidden)]
+    pub _more: (),
 }

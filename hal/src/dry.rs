@@ -6,20 +6,18 @@ use crate::{
     Readback, Result, Target, Texture, TextureDesc, Timestamps,
 };
 
-const NO_BACKEND: &str = "none";
-
 struct Dry(DeviceInfo);
 
 impl Gpu {
     /// A device that draws nothing, and reads nothing back. All is validated, so it finds breaches of a target's limits.
     pub fn dry_run(target: Target) -> Self {
-        let [backend, api, name] = [NO_BACKEND, "no API", "a dry run"].map(String::from);
+        let [backend, api, name] = ["none", "no API", "a dry run"].map(String::from);
         Self::new(Box::new(Dry(DeviceInfo { backend, api, name, software: true })), target)
     }
 
     /// Whether it is a [`dry_run`](Self::dry_run).
     pub fn is_dry(&self) -> bool {
-        self.info().backend == NO_BACKEND
+        self.has_backend::<Dry>()
     }
 }
 

@@ -3,6 +3,7 @@ use half::f16;
 /// A way to keep 4×4 texels of RGBA in 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Compression {
     Bc7,
     Etc2,
@@ -11,6 +12,7 @@ pub enum Compression {
 /// The layout of a texel. Every backend can sample, draw to and read back each of these, but for the compressed ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Format {
     R8,
     Rg8,

@@ -3,6 +3,7 @@ use crate::Format;
 /// The type of a vertex attribute in its buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Attribute {
     F32,
     F32x2,
@@ -52,6 +53,7 @@ impl Stream {
 /// What consecutive vertices form. Points are one pixel wide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Topology {
     #[default]
     Triangles,
@@ -72,6 +74,7 @@ pub enum Cull {
 /// A test of a new value against a stored one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Compare {
     Less,
     LessEqual,
@@ -83,6 +86,7 @@ pub enum Compare {
 
 /// How a fragment is combined with its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Blend {
     /// `source`
     Replace,
@@ -108,6 +112,7 @@ pub struct DepthState {
 /// What becomes of a stencil value. Counts wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum StencilChange {
     Keep,
     Zero,
@@ -154,6 +159,8 @@ pub struct PipelineDesc {
     pub depth: Option<DepthState>,
     /// Present exactly when that is a [`Format::DepthStencil`].
     pub stencil: Option<Stencil>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl PipelineDesc {
@@ -169,6 +176,7 @@ impl PipelineDesc {
             write_mask: [true; 4],
             depth: None,
             stencil: None,
+            _more: (),
         }
     }
 

@@ -18,6 +18,7 @@ pub const UNIFORM_ALIGNMENT: u32 = 256;
 
 /// What a buffer can be bound as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BufferUsage {
     /// Vertices or instances.
     Vertex,
@@ -60,6 +61,7 @@ impl Buffer {
 
 /// How a texture's layers are addressed. It is stated, never guessed from their number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TextureKind {
     /// One picture.
     D2,
@@ -73,6 +75,7 @@ pub enum TextureKind {
 
 /// How a texture gets its texels. Each usage includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum TextureUsage {
     /// From the CPU.
     Sampled,
@@ -95,12 +98,21 @@ pub struct TextureDesc {
     pub levels: u32,
     /// How it gets its texels.
     pub usage: TextureUsage,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl TextureDesc {
     /// A 2D texture with one level, filled from the CPU.
     pub fn new(format: Format, size: impl Into<UVec2>) -> Self {
-        Self { kind: TextureKind::D2, format, size: size.into().extend(1), levels: 1, usage: TextureUsage::Sampled }
+        Self {
+            kind: TextureKind::D2,
+            format,
+            size: size.into().extend(1),
+            levels: 1,
+            usage: TextureUsage::Sampled,
+            _more: (),
+        }
     }
 
     /// A 2D texture that passes can draw to.
@@ -152,6 +164,7 @@ pub enum Filter {
 
 /// What lies outside a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Wrap {
     /// Its edge.
     Clamp,
@@ -174,6 +187,8 @@ pub struct Sampler {
     pub wrap: [Wrap; 2],
     /// The test that a `sampler_comparison` makes.
     pub compare: Option<Compare>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Sampler {
@@ -183,7 +198,7 @@ impl Sampler {
     pub const LINEAR: Self = Self::filtered(Filter::Linear);
 
     const fn filtered(filter: Filter) -> Self {
-        Self { magnify: filter, minify: filter, mip: filter, wrap: [Wrap::Clamp; 2], compare: None }
+        Self { magnify: filter, minify: filter, mip: filter, wrap: [Wrap::Clamp; 2], compare: None, _more: () }
     }
 
     /// A filtered depth comparison, which passes where `reference <compare> texel`.

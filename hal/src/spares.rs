@@ -21,6 +21,11 @@ impl<T> Spares<T> {
         self.0.remove(self.0.iter().rposition(|own| own.0 == bytes)?).map(|own| own.1)
     }
 
+    /// Every one, to be freed.
+    pub fn into_all(self) -> impl Iterator<Item = T> {
+        self.0.into_iter().map(|own| own.1)
+    }
+
     /// Keeps one, and frees those that have waited longest if it then holds too much.
     pub fn keep(&mut self, bytes: u64, buffer: T, mut free: impl FnMut(T)) {
         if bytes > MOST_BYTES {

@@ -13,6 +13,7 @@ const VECTOR_BYTES: u64 = 16;
 /// What a pass spends the longest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Bottleneck {
     /// Vertex shaders, their fetches, or setting up triangles.
     Vertex,

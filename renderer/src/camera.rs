@@ -18,12 +18,15 @@ pub struct Camera {
     pub near: Option<f32>,
     /// Nothing farther is drawn; absent, everything is.
     pub far: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let (position, look_at) = (Vec3::new(0.0, 1.6, 4.0), Vec3::Y);
-        Self { position, look_at, up: Vec3::Y, fov: 45.0, height: None, near: None, far: None }
+        Self { position, look_at, up: Vec3::Y, fov: 45.0, height: None, near: None, far: None, _more: () }
     }
 }
 

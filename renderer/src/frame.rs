@@ -13,7 +13,7 @@ use crate::plan::Plan;
 use crate::post::lens;
 use crate::prepass::Surfaces;
 use crate::screen::subsurface;
-use crate::{Background, Point, Renderer, Scene, ocean};
+use crate::{Background, PassPoint, Renderer, Scene, ocean};
 
 impl Renderer {
     /// Returns the canvas with all the frame's light.
@@ -26,7 +26,7 @@ impl Renderer {
         self.draw_translucent(frame, scene, plan, &canvas);
         self.sprites.draw(frame, scene, &canvas);
         self.fog.iter().zip(scene.fog).for_each(|(painter, fog)| painter.draw(frame, fog, &canvas));
-        self.passes.run(frame, scene, Point::BeforePost, canvas)
+        self.passes.run(frame, scene, PassPoint::BeforePost, canvas)
     }
 
     /// Anti-aliasing over time, depth of field and motion blur.
@@ -96,7 +96,7 @@ impl Renderer {
                 .iter()
                 .filter(|own| own.strength > 0.0)
                 .for_each(|own| own.draw(frame, &self.covers, mask, &canvas));
-            self.passes.run(frame, scene, Point::BeforeLight, canvas.with_color(mask));
+            self.passes.run(frame, scene, PassPoint::BeforeLight, canvas.with_color(mask));
         }
         let canvas = canvas.with_mask(mask);
         match plan.lamps.regime.has_volumes() {
@@ -118,7 +118,7 @@ impl Renderer {
         if let Some(stage) = &scene.treatment.after_light {
             canvas = stage.draw(frame, &self.covers, &mut self.meshes, &plan.lighting, canvas);
         }
-        self.passes.run(frame, scene, Point::AfterLight, canvas)
+        self.passes.run(frame, scene, PassPoint::AfterLight, canvas)
     }
 
     /// Mirror images, then all that is opaque and the stage after its light, then water.

@@ -26,7 +26,7 @@ pub fn decode([red, green, blue, alpha]: [u8; 4]) -> Vec3 {
 pub(crate) fn format(capabilities: &Capabilities) -> Format {
     match capabilities.hdr_storage {
         HdrStorage::HdrAlpha => Format::Rgba8,
-        HdrStorage::Fp16 => Format::Rgba16f,
+        _ => Format::Rgba16f,
     }
 }
 

@@ -53,26 +53,29 @@ mod water;
 
 pub use afterlight::{AfterLight, CheapLight, MAX_CHEAP_LIGHTS, Outline, Subjects, Visibility};
 pub use baked::{
-    Ambient, Bake, BakeSettings, Baked, Harmonics, Layout, Level, Probe, ProbeGrid, ProbeVolume, Reflection,
-    ReflectionBox, Scenery, Skylight,
+    Ambient, Bake, BakeInput, BakeSettings, BakedLight, Harmonics, LightMapLayout, Probe, ProbeGrid, ProbeVolume,
+    ReflectionBox, ReflectionProbe, Scenery, Skylight,
 };
 pub use camera::Camera;
 pub use carve::{Beyond, Carve, Carving, Opening, Portal};
 pub use character::{Character, CharacterLight, CharacterRig, LocalLight, Onset, OwnProbe, Rim, SkinFit, SkinSettings};
-pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
+pub use clouds::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED_CLOUDS};
 pub use culling::Culling;
-pub use custom::{MAX_PARAMS, MAX_PASSES, Param, Point, UserMaterial, UserPass};
+pub use custom::{MAX_PARAMS, MAX_PASSES, Param, PassPoint, UserMaterial, UserPass};
 pub use decals::{Decal, DecalMode, MAX_DECALS, Stamp};
 pub use diagnostic::Diagnostic;
 pub use diptych_assets::{Light, LightKind, Mobility};
-pub use environment::{Background, Environment, EnvironmentSettings, Sky};
+pub use environment::{Background, Environment, EnvironmentSettings, SkyPreset};
 pub use light::{
-    Crowding, FEW_LIGHTS, FunctionKind, LightChanges, LightFunction, LightingSettings, MAX_LIGHTS, Method, Rig, Slides,
-    Sun,
+    Crowding, FEW_LIGHTS, FunctionKind, LightChanges, LightFunction, LightMethod, LightingSettings, MAX_LIGHTS, SkyRig,
+    Slides, Sun,
 };
-pub use mesh::{Carrier, Detail, MAX_DEFERRED, MAX_ID, MAX_LAMPS, MAX_STATIC, ModelId, Preparation, Streaming};
+pub use mesh::{
+    Carrier, Detail, MAX_DEFERRED_MATERIALS, MAX_ID, MAX_SIMPLE_LIGHTS, MAX_STATIC_INSTANCES, ModelId, Preparation,
+    Streaming,
+};
 pub use mist::{HeightFog, VolumetricFog};
-pub use particles::MAX_SORTED;
+pub use particles::MAX_SORTED_PARTICLES;
 pub use places::{Places, Revision};
 pub use post::{Adaptation, Antialias, Bloom, DepthOfField, Exposure, Grade, MAX_GRADES, MotionBlur, Post, ToneMap};
 pub use quality::Quality;
@@ -80,8 +83,8 @@ pub use renderer::{Output, Renderer};
 pub use scene::{Instance, RENDER_SCALES, Scene};
 pub use screen::{AmbientOcclusion, Reflections};
 pub use shadow::{
-    CapsuleBody, CapsuleLook, Cascades, Closeup, MAX_CAPSULES, MAX_OBJECT_MAPS, MAX_SHADOWED, Role, ShadowFilter,
-    StageShadows,
+    CapsuleBody, CapsuleLook, Cascades, Closeup, MAX_CAPSULES, MAX_OBJECT_MAPS, MAX_SHADOWED_LIGHTS, Role,
+    ShadowFilter, StageShadows,
 };
 pub use sky::{CloudLayer, Drift, SkySettings, SkyStyle, Skyscape};
 pub use supplies::Supplies;

@@ -17,7 +17,7 @@ use crate::shadow::{CascadePlan, LampShadows, MaskPlan, ShadowPlan, Shadows};
 use crate::sky::SkyPlan;
 use crate::view::{self, Sight, View};
 use crate::{
-    AmbientOcclusion, Antialias, Background, Culling, Output, Point, Post, Quality, Reflections, Renderer, Result,
+    AmbientOcclusion, Antialias, Background, Culling, Output, PassPoint, Post, Quality, Reflections, Renderer, Result,
     Role, Scene, ShadowFilter, Sun, UserPass, clouds, grass, ocean, puddles, snow, water,
 };
 
@@ -159,7 +159,7 @@ impl Renderer {
             LampShadows::new(&lamps, scene.lighting.atlas_size.min(longest.saturating_mul(2)), &view, &sights);
         let cascades = shadows.as_ref().and_then(|own| own.cascades.as_ref());
         let (passes, scatters) = (&scene.treatment.passes, scene.quality != Quality::Low && self.meshes.scatters());
-        let masks_by_hand = UserPasses::any_at(passes, Point::BeforeLight);
+        let masks_by_hand = UserPasses::any_at(passes, PassPoint::BeforeLight);
         let has_mask = post.occlusion.is_some()
             || masks_by_hand
             || cascades.is_some()

@@ -30,7 +30,7 @@ use crate::snow::SnowPainter;
 use crate::transmission::Backdrops;
 use crate::water::Waters;
 use crate::{
-    Adaptation, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, Point, Post,
+    Adaptation, Detail, Diagnostic, Environment, EnvironmentSettings, Error, Exposure, ModelId, PassPoint, Post,
     Preparation, Result, Scene, grain,
 };
 
@@ -39,6 +39,7 @@ const SMALLER_FRAME: &str = "lower `render_scale`, `sun.shadow_size` or `texture
 
 /// What a picture holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Output {
     /// Tone-mapped sRGB in `Rgba8`. Colour is not multiplied by alpha.
     Display,
@@ -199,7 +200,7 @@ impl Renderer {
         let development = plan.development(scene, self.surroundings.ambience.background, output);
         let mut picture = self.finisher.finish(&mut frame, development, light, exposure);
         if output == Output::Display {
-            picture = self.passes.run(&mut frame, scene, Point::Display, canvas.with_color(picture)).color;
+            picture = self.passes.run(&mut frame, scene, PassPoint::Display, canvas.with_color(picture)).color;
         }
         let picture = self.finisher.resize(&mut frame, picture, size, output);
         self.submit(frame)?;

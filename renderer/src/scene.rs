@@ -1,12 +1,12 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use diptych_assets::{Checked, Dials, Mobility, SettingError, Shading, setting};
 use diptych_sims::{Fire, Fog, Grass, Ocean, Puddles, Shower, Snow, Surroundings, Water, Wetness};
 use glam::Affine3A;
 
 use crate::{
-    Ambient, Baked, Camera, CapsuleBody, Carrier, Carving, Character, Closeup, Culling, Decal, Detail,
+    Ambient, BakedLight, Camera, CapsuleBody, Carrier, Carving, Character, Closeup, Culling, Decal, Detail,
     EnvironmentSettings, Light, LightingSettings, MAX_DECALS, MAX_LIGHTS, ModelId, Places, Post, Quality, Role,
     Skyscape, Slides, Streaming, Sun, Supplies, Treatment, UserMaterial,
 };
@@ -56,6 +56,8 @@ pub struct Instance<'a> {
     /// Makes it static: all its nodes are shown moved by each of these. Its opaque, rigid parts then stay on the device for
     /// as long as the places live, are scenery, and take no fill light and no wetness.
     pub places: Option<&'a Places>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// Everything to draw at one moment. Of all this, the renderer remembers only what is static and, for blurs, where things were.
@@ -76,7 +78,7 @@ pub struct Scene<'a> {
     /// The frames of their functions, and of the sun's.
     pub slides: &'a Slides,
     /// Its baked light, which takes the place of the environment's on meshes, and of lights that are static.
-    pub baked: Option<&'a Arc<Baked>>,
+    pub baked: Option<&'a Arc<BakedLight>>,
     /// What casts capsule shadows.
     pub capsules: &'a [CapsuleBody],
     /// Its water.
@@ -129,11 +131,99 @@ pub struct Scene<'a> {
     pub lag: f32,
     /// In seconds. Exposure adapts by the time since the last picture, and starts afresh if time goes back.
     pub time: f64,
-    /// Whether automatic exposure forgets this picture, so that later ones are as if it had not been drawn.
-    pub is_glance: bool,
+    /// Whether the picture keeps to itself: automatic exposure forgets it, and it takes no shadows from an earlier one.
+    pub stands_alone: bool,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl<'a> Instance<'a> {
+    /// A model that moves and casts a shadow, with its nodes at some places in the world.
+    pub fn new(model: ModelId, nodes: &'a [Affine3A]) -> Self {
+        static NO_DIALS: Dials = Dials(BTreeMap::new());
+        Self {
+            name: "",
+            identity: 0,
+            id: 1,
+            is_character: false,
+            character: None,
+            model,
+            nodes,
+            dials: &NO_DIALS,
+            casts_shadow: true,
+            shadow_size: None,
+            closeup: None,
+            ambient: None,
+            role: Role::Fighter,
+            holder: None,
+            fill: None,
+            wetness: None,
+            carrier: None,
+            carving: Carving::Whole,
+            places: None,
+            _more: (),
+        }
+    }
+}
+
+/// What a scene that sets nothing borrows.
+#[derive(Default)]
+struct Plain {
+    lighting: LightingSettings,
+    slides: Slides,
+    post: Post,
+    treatment: Treatment,
+    decals: BTreeMap<String, Decal>,
+    shaders: BTreeMap<String, UserMaterial>,
+    cubes: BTreeMap<String, EnvironmentSettings>,
+    supplies: Supplies,
 }
 
 impl<'a> Scene<'a> {
+    /// Some models in the environment's light, at time 0, with every setting at its default.
+    pub fn new(camera: &'a Camera, instances: &'a [Instance<'a>]) -> Self {
+        static PLAIN: LazyLock<Plain> = LazyLock::new(Plain::default);
+        let Plain { lighting, slides, post, treatment, decals, shaders, cubes, supplies } = &*PLAIN;
+        Self {
+            camera,
+            instances,
+            sun: None,
+            sky: None,
+            lights: &[],
+            lighting,
+            slides,
+            baked: None,
+            capsules: &[],
+            waters: &[],
+            ocean: None,
+            puddles: None,
+            snow: None,
+            fog: None,
+            showers: &[],
+            surroundings: None,
+            fire: None,
+            grass: None,
+            shading: Shading::Physical,
+            post,
+            treatment,
+            decals,
+            shaders,
+            cubes,
+            supplies,
+            take: 0,
+            render_scale: 1.0,
+            quality: Quality::default(),
+            culling: Culling::default(),
+            detail: Detail::default(),
+            streaming: None,
+            is_hurried: false,
+            lag: 0.0,
+            time: 0.0,
+            stands_alone: false,
+            _more: (),
+        }
+    }
+
     /// Those that no bake stands in for.
     pub(crate) fn live_lights(&self) -> impl Iterator<Item = &'a Light> + use<'a> {
         let is_baked = self.baked.is_some();

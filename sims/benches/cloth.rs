@@ -4,7 +4,7 @@ mod timing;
 
 use diptych_assets::generate::{Build, Shape};
 use diptych_assets::{Garment, Model};
-use diptych_sims::cloth::{Attire, Cloth, ClothSettings, Gust, Part, Pose, ScalarCloth, Wearing};
+use diptych_sims::cloth::{Attire, Cloth, ClothSettings, Gust, Part, ScalarCloth, WearerPose, Wearing};
 use glam::{Affine3A, Vec3};
 use rayon::ThreadPoolBuilder;
 
@@ -59,7 +59,7 @@ macro_rules! troupe {
             all.iter_mut().for_each(|(_, origin, nodes)| model.place_nodes(pose, *origin, nodes));
             let wearings: Vec<_> = all
                 .iter()
-                .map(|(id, origin, nodes)| Wearing::new(*id, Pose { origin: *origin, nodes, dials: &pose.dials }))
+                .map(|(id, origin, nodes)| Wearing::new(*id, WearerPose { origin: *origin, nodes, dials: &pose.dials }))
                 .collect();
             pool.install(|| timing::seconds(|| cloth.step(&wearings, &[]).expect("the pose is finite")))
         }

@@ -4,7 +4,7 @@ use diptych_assets::Bounds;
 use diptych_assets::generate::ramp;
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::Solid;
+use crate::geometry::Solid;
 use crate::geometry::{SolidSet, facing};
 
 /// Ground is bare if anything lies from this near above it to this far: a road, a floor, a rock.

@@ -1,63 +1,60 @@
 //! Diptych's effects simulations. Each is written once as kernels, runs on the GPU on every backend, and needs no
 //! renderer.
 //!
+//! Each simulation and its settings are here at the root, and the types that only it needs are in its module.
+//!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
 mod binned;
 pub mod cloth;
 pub mod collision;
 mod damage;
-mod debris;
+pub mod debris;
 mod delayed;
-mod fire;
+pub mod fire;
 mod fog;
-mod geometry;
+pub mod geometry;
 mod grass;
 mod ground;
-mod ocean;
-mod particles;
+pub mod ocean;
+pub mod particles;
 mod prints;
 mod probe;
 mod puddles;
-mod rigid;
+pub mod rigid;
 mod situation;
 mod snow;
-mod source;
+pub mod source;
 mod spawned;
 mod stamp;
 mod state;
 mod surroundings;
 mod triangle;
-mod water;
+pub mod water;
 mod wetness;
-mod wind;
+pub mod wind;
 
 pub use damage::Damage;
-pub use debris::{Debris, DebrisSettings, Form, Piece};
+pub use debris::{Debris, DebrisSettings};
 pub use delayed::READBACK_STEPS;
-pub use fire::{Burning, Fire, FirePoint, FireSettings, Fuel, Heat, HeatKind, Ignition, News, Phase};
+pub use fire::{Fire, FireSettings};
 pub use fog::{Fog, FogSettings};
-pub use geometry::{
-    Collider, ColliderSettings, ColliderShape, Contact, Geometry, GeometrySettings, Solid, SolidId, Surface, Triangle,
-};
+pub use geometry::{Geometry, GeometrySettings};
 pub use grass::{Grass, GrassSettings};
 pub use ground::Ground;
-pub use ocean::{
-    Capture, CapturePass, HeroWave, MAX_HEROES, MAX_ISLANDS, Ocean, OceanKind, OceanSettings, Sounding, Spectrum, Swell,
-};
-pub use particles::{Collision, Effect, Flipbook, Forces, Look, ParticleSettings, Particles, Shower, Sprite, Style};
+pub use ocean::{Ocean, OceanSettings};
+pub use particles::{ParticleSettings, Shower};
 pub use prints::Underfoot;
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
-pub use rigid::{Hit, RigidId, RigidShape, Rigids};
+pub use rigid::{Hit, Rigids};
 pub use situation::{Attach, Region, Situation};
 pub use snow::{OpenSnow, Snow, SnowSettings};
-pub use source::{Burst, Salvo, Sites, Source, SourceSettings, Volume};
 pub use state::Simulation;
 pub use surroundings::Surroundings;
-pub use water::{Outline, Water, WaterField, WaterSettings};
+pub use water::{Water, WaterSettings};
 pub use wetness::{Soaking, Wetness};
-pub use wind::{Breeze, Emitter, EmitterShape, Flow, Wind, WindSettings};
+pub use wind::{Wind, WindSettings};
 
 use diptych_assets::{Capsule, SettingError};
 use glam::Vec3;
@@ -66,6 +63,11 @@ use glam::Vec3;
 pub const STEPS_PER_SECOND: u32 = 60;
 /// The length of a step in seconds.
 pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+
+/// The number of the step that is nearest to a time in seconds.
+pub fn step_at(seconds: f32) -> u32 {
+    (seconds / STEP).round() as u32
+}
 
 /// Why a simulation could not be made or read.
 #[derive(Debug, thiserror::Error)]

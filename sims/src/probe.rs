@@ -14,6 +14,7 @@ const CELLS: GridKind = GridKind::D2(Format::Rgba32f);
 
 /// What was found at some points.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Readings<T> {
     /// The step that they describe.
     pub step: u32,

@@ -6,7 +6,8 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Collider};
+use crate::Body;
+use crate::geometry::Collider;
 
 /// A bone, or any node, of a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +31,8 @@ pub struct Situation<'a> {
     pub colliders: &'a [Collider],
     /// Where the bones that settings name are, without their scale. What hangs from another is left out.
     pub bones: &'a [(Attach, Affine3A)],
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Situation<'_> {

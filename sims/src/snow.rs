@@ -19,11 +19,14 @@ pub struct OpenSnow {
     pub window: f32,
     /// The cells along that, from 8 to 2048.
     pub cells: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for OpenSnow {
     fn default() -> Self {
-        Self { window: 50.0, cells: 768 }
+        Self { window: 50.0, cells: 768, _more: () }
     }
 }
 
@@ -59,6 +62,9 @@ pub struct SnowSettings {
     pub open: Option<OpenSnow>,
     /// Whether its prints are gone after each cut.
     pub clear_at_cuts: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for SnowSettings {
@@ -77,6 +83,7 @@ impl Default for SnowSettings {
             sparkle: 1.0,
             open: None,
             clear_at_cuts: false,
+            _more: (),
         }
     }
 }
@@ -95,7 +102,7 @@ impl SnowSettings {
 
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
-        if let Some(OpenSnow { window, cells }) = self.open {
+        if let Some(OpenSnow { window, cells, .. }) = self.open {
             let checked =
                 setting::within("window", window, 1.0..=1000.0).and(setting::within("cells", cells, 8..=2048));
             checked.map_err(|error| error.under(&["open"]))?;

@@ -25,6 +25,8 @@ pub struct Soaking<'a> {
     pub floor: Option<f32>,
     /// As in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
     pub rainfall: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +77,7 @@ impl Wetness {
 
     /// Offers a part's surface to the lattice points around it.
     fn cover(&mut self, model: &Model, part: Part, nearest: &mut [(f32, Option<Probe>)]) {
-        let (Part { node, instance, primitive, skin }, first) = (part, self.binds.len());
+        let (Part { node, instance, primitive, skin, .. }, first) = (part, self.binds.len());
         if first >= usize::from(u16::MAX / 2) {
             return;
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use diptych::assets::{Field, FileError, output};
-use diptych::bake::{Baker, Share};
+use diptych::bake::{Baker, Shard};
 use diptych::hal::Target;
 use diptych::renderer;
 
@@ -47,16 +47,16 @@ impl Bake {
         }
 
         let [index, count] = self.shard.numbers();
-        let mut share = Share::default();
+        let mut share = Shard::default();
         if count > 1 {
-            trace(&baker, &mut share, &self.shard.share(baker.lacking(&Share::default())));
+            trace(&baker, &mut share, &self.shard.share(baker.lacking(&Shard::default())));
             let own = PathBuf::from(format!("{}.{index}-of-{count}", path.display()));
             share.save(&own)?;
             print(own.display())?;
         }
         let mut joined = Vec::new();
         for shard in shards_of(&path) {
-            match Share::load(&shard).map(|own| baker.owns(&own).then_some(own)) {
+            match Shard::load(&shard).map(|own| baker.owns(&own).then_some(own)) {
                 Ok(Some(own)) => {
                     share.join(own);
                     joined.push(shard);
@@ -90,7 +90,7 @@ fn try_writing(bake: &Path) -> Result {
     Ok(())
 }
 
-fn trace(baker: &Baker, share: &mut Share, jobs: &[usize]) {
+fn trace(baker: &Baker, share: &mut Shard, jobs: &[usize]) {
     let bar = progress("jobs", jobs.len());
     baker.trace(share, jobs, || bar.inc(1));
 }

@@ -3,16 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use diptych::assets::choice;
 use diptych::hal::{Gpu, Target};
 use diptych::world::{LoadedScene, SavedState, SceneSource, World};
 use diptych::{BackendName, DeviceOptions, GlApi};
 
 use super::{Result, log};
-
-choice! {
-    enum GlFlavour { Core = "core", Es = "es" }
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Device")]
@@ -22,13 +17,12 @@ pub struct AdapterFlags {
     adapter: Option<String>,
     /// Use only OpenGL 3.3 core, or only OpenGL ES 3.0
     #[arg(long, value_name = "core|es")]
-    gl_api: Option<GlFlavour>,
+    gl_api: Option<GlApi>,
 }
 
 impl AdapterFlags {
     pub fn options(&self, backend: BackendName) -> DeviceOptions {
-        let gl_api = self.gl_api.map(|flavour| if flavour == GlFlavour::Es { GlApi::Es } else { GlApi::Core });
-        DeviceOptions { backend, adapter: self.adapter.clone(), gl_api }
+        DeviceOptions { backend, adapter: self.adapter.clone(), gl_api: self.gl_api, ..DeviceOptions::default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, and everything else to stderr.
 
+#[cfg(feature = "bake")]
 mod bake;
 mod conform;
 mod dump;
@@ -7,17 +8,20 @@ mod failure;
 mod flags;
 mod folder;
 mod frames;
+#[cfg(unix)]
+mod interrupt;
 mod listing;
 mod profile;
 mod render;
 mod show;
+#[cfg(feature = "viewer")]
 mod view;
 
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -48,6 +52,7 @@ enum Command {
     /// Draw frames of a scene to files
     Render(render::Render),
     /// Show a scene in a window, with its costs and its settings
+    #[cfg(feature = "viewer")]
     View(view::View),
     /// Write the state of a simulation to a file
     Dump(dump::Dump),
@@ -58,26 +63,40 @@ enum Command {
     /// Measure this device's rates, and write them as a target
     Calibrate(profile::Calibrate),
     /// Trace a scene's light maps, probes and reflections, without a GPU
+    #[cfg(feature = "bake")]
     Bake(bake::Bake),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run() -> ExitCode {
+    #[cfg(unix)]
+    interrupt::listen();
     let done = match Arguments::parse().command {
         Command::Devices(command) => command.run(),
         Command::Scenes(command) => command.run(),
         Command::Targets(command) => command.run(),
         Command::Calibrate(command) => command.run(),
+        #[cfg(feature = "bake")]
         Command::Bake(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Schema => print(json(&diptych::world::SceneSettings::schema())),
         Command::Render(command) => command.run(),
+        #[cfg(feature = "viewer")]
         Command::View(command) => command.run(),
         Command::Dump(command) => command.run(),
         Command::Conform(command) => command.run(),
         Command::Profile(command) => command.run(),
+        Command::Completions { shell } => print(completions(shell)),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "diptych", &mut script);
+    String::from_utf8_lossy(&script).into()
 }
 
 /// Writes a line of results. A reader that stops early, as `head` does, is no failure.

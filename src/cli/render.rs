@@ -19,6 +19,9 @@ pub struct Render {
     /// `pressure`, or what a pass wrote, such as `shadow.map`
     #[arg(long, value_name = "VIEW")]
     show: Option<String>,
+    /// Draw only those of --frames whose files do not exist yet
+    #[arg(long, requires = "frames")]
+    resume: bool,
     #[command(flatten)]
     start: StartFlag,
     #[command(flatten)]
@@ -32,15 +35,19 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Result {
         let kind = extension(&self.output, &["png", "exr", "apng"])?;
-        if kind == "apng" && self.shard.numbers()[1] > 1 {
-            return Err(Failure::input("an .apng is one file, so --shard cannot split it"));
+        if kind == "apng" && (self.resume || self.shard.numbers()[1] > 1) {
+            return Err(Failure::input("an .apng is one file, so --shard cannot split it, nor --resume continue it"));
         }
-        let (scene, mut gpu) = self.stage.load_and_open()?;
-        let mut world = self.start.world(&mut gpu, &scene)?;
-        let frames = self.shard.share(self.frames.list().unwrap_or(vec![world.frame()]));
-        if frames.is_empty() {
+        let listed = self.frames.list().map(|own| self.shard.share(own));
+        if listed.as_ref().is_some_and(Vec::is_empty) {
             log("warning: this shard has no frame, as there are more shards than frames");
         }
+        // A file appears only once it is whole.
+        let is_wanted = |&frame: &u32| !self.resume || !numbered(&self.output, frame).is_file();
+        let listed = listed.map(|own| Vec::from_iter(own.into_iter().filter(is_wanted)));
+        let (scene, mut gpu) = self.stage.load_and_open()?;
+        let mut world = self.start.world(&mut gpu, &scene)?;
+        let frames = listed.unwrap_or_else(|| self.shard.share(vec![world.frame()]));
 
         let (count, delay) = (frames.len() as u32, (self.frames.every, STEPS_PER_SECOND as u16));
         let output = if kind == "exr" { Output::Linear } else { Output::Display };

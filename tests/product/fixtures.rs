@@ -26,12 +26,12 @@ fn dot() -> Model {
 
 fn driving(dial: Dial, value: Vec4) -> Vec<Clip> {
     let channel = Channel {
-        target: Target::Dial(dial),
+        target: ChannelTarget::Dial(dial),
         interpolation: Interpolation::Step,
         times: vec![0.0],
         values: vec![value],
     };
-    vec![Clip { name: "drive".into(), channels: vec![channel] }]
+    vec![Clip { name: "drive".into(), channels: vec![channel], _more: () }]
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn morph_targets_add_up_from_the_file_the_scene_and_a_clip_before_skinning() {
     let mut skinned = model.clone();
     skinned.meshes[0].primitives[0].vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
     skinned.skins =
-        vec![Skin { joints: vec![0], inverse_binds: vec![Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))] }];
+        vec![Skin { joints: vec![0], inverse_binds: vec![Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))], _more: () }];
     skinned.nodes[0].skin = Some(0);
     on_each_device(|gpu| {
         for (model, column) in [(&model, 16 + 8 + 3), (&skinned, 16 - 8 - 3)] {

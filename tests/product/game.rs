@@ -25,7 +25,7 @@ fn models_and_lights_come_move_and_go_while_it_runs() {
         let mut world = World::new(gpu, &scene(&[])).unwrap();
         let mut seen = |world: &mut World| {
             world.step(gpu).unwrap();
-            let light = world.light(gpu).unwrap();
+            let light = world.linear_picture(gpu).unwrap();
             [8, 24].map(|x| pixel(&light, x, 16).x > 0.0)
         };
         let card = world.actors.spawn(Actor::new(Model::single(square(0.5), Default::default())).unwrap());
@@ -83,7 +83,7 @@ fn a_frame_number_names_one_state_and_one_picture_whatever_was_drawn_on_the_way(
         let [sought, played] = [&[40][..], &[3, 4, 21, 40]].map(|frames| {
             let mut world = World::new(gpu, &scene).unwrap();
             frames.iter().for_each(|&frame| _ = world.seek(gpu, frame).and_then(|()| world.picture(gpu)).unwrap());
-            (world.effects.field(gpu, "water.pond.height").unwrap(), world.light(gpu).unwrap())
+            (world.effects.field(gpu, "water.pond.height").unwrap(), world.linear_picture(gpu).unwrap())
         });
         assert!(sought == played);
     });

@@ -1,6 +1,6 @@
 //! The HAL's checks, on every backend and on GL drivers poorer than this machine's.
 
-use diptych::GlApi;
+use diptych::backend_gl::GlApi;
 use diptych::backend_gl::{GlBackend, GlOptions};
 use diptych::conformance::hal::CHECKS;
 use diptych::conformance::{Case, Contender, Snapshots};
@@ -18,7 +18,7 @@ fn without(api: GlApi, extensions: &[&str]) -> diptych::hal::Result<Gpu> {
 }
 
 fn backend(api: GlApi, extensions: &[&str]) -> diptych::hal::Result<Box<dyn Backend>> {
-    let options = GlOptions { api, masked_extensions: extensions.iter().map(ToString::to_string).collect() };
+    let options = GlOptions { api, masked_extensions: extensions.iter().map(ToString::to_string).collect(), _more: () };
     Ok(Box::new(GlBackend::open(&options, |_| true)?))
 }
 

@@ -27,7 +27,11 @@ fn a_skin_of_a_thousand_bones_puts_every_vertex_in_its_place() {
         primitive.vertices.extend(vertices.into_iter().map(|vertex| Vertex { joints, weights, color, ..vertex }));
     }
     nodes.push(Node { mesh: Some(0), skin: Some(0), ..Node::default() });
-    let skins = vec![Skin { joints: (0..nodes.len()).collect(), inverse_binds: vec![Affine3A::IDENTITY; nodes.len()] }];
+    let skins = vec![Skin {
+        joints: (0..nodes.len()).collect(),
+        inverse_binds: vec![Affine3A::IDENTITY; nodes.len()],
+        _more: (),
+    }];
     let material = Material { alpha: AlphaMode::Blend, ..glowing(Vec3::ONE) };
     let scene = with_model(scene(&[]), Model { nodes, skins, ..Model::single(primitive, material) });
     on_each_device(|gpu| {
@@ -205,7 +209,7 @@ fn every_pair_of_mesh_options_compiles_and_draws() {
                 .extend(on(12).then(|| MorphTarget { positions: vec![Vec4::X; 4], ..MorphTarget::default() }));
             if on(6) {
                 primitive.vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
-                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Affine3A::IDENTITY] });
+                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Affine3A::IDENTITY], _more: () });
                 model.nodes[0].skin = Some(0);
             }
             if on(7) {

@@ -65,7 +65,7 @@ fn any_numeric_setting_can_be_keyed() {
     let gpu = &mut open(DEVICES[0]);
     let mut late = |change: &str| {
         let mut world = World::new(gpu, &scene(&[&stage[..], &[change]].concat())).unwrap();
-        let light = world.seek(gpu, 90).and_then(|()| world.light(gpu)).unwrap();
+        let light = world.seek(gpu, 90).and_then(|()| world.linear_picture(gpu)).unwrap();
         world.destroy(gpu);
         light.values
     };
@@ -149,7 +149,7 @@ fn the_picture_just_after_a_step_is_that_of_the_step_before() {
         let mut light = |act: &dyn Fn(&mut World, &mut Gpu)| {
             let mut world = World::new(gpu, &moving).unwrap();
             act(&mut world, gpu);
-            let light = world.light(gpu).unwrap().values;
+            let light = world.linear_picture(gpu).unwrap().values;
             world.destroy(gpu);
             light
         };

@@ -138,7 +138,7 @@ fn mutate(scene: &str, cases: u32) {
         else {
             return Ok(());
         };
-        let light = world.seek(gpu, 2).and_then(|()| world.light(gpu));
+        let light = world.seek(gpu, 2).and_then(|()| world.linear_picture(gpu));
         world.destroy(gpu);
         *drawn.borrow_mut() += usize::from(light.is_ok());
         prop_assert!(light.iter().flat_map(|light| &light.values).all(|value| value.is_finite()), "{}", text.concat());

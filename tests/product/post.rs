@@ -98,10 +98,10 @@ fn exposure_closes_63_percent_of_a_gap_in_its_lag_and_is_slower_into_the_dark() 
             let mut scene = scene(&["post.exposure=auto", "post.adaptation=0.5"]);
             scene.environment = uniform_light(Vec3::ONE);
             let mut world = World::new(gpu, &scene).unwrap();
-            world.light(gpu).unwrap();
+            world.linear_picture(gpu).unwrap();
             world.set_environment(gpu, &uniform_light(Vec3::splat(stops.exp2()))).unwrap();
             world.seek(gpu, steps).unwrap();
-            let left = (middle(&world.light(gpu).unwrap()).x / 0.25).log2();
+            let left = (middle(&world.linear_picture(gpu).unwrap()).x / 0.25).log2();
             assert!((left - stops / std::f32::consts::E).abs() < 0.02, "{left} of {stops} stops are left");
         }
     });
@@ -145,7 +145,7 @@ fn a_glow_that_cancels_the_exposure_looks_the_same_at_any() {
                         1 | 2 => world.step(gpu).unwrap(),
                         _ => world.seek(gpu, frame).unwrap(),
                     }
-                    assert_close(middle(&world.light(gpu).unwrap()), Vec3::new(0.8, 0.4, 0.2), 0.005);
+                    assert_close(middle(&world.linear_picture(gpu).unwrap()), Vec3::new(0.8, 0.4, 0.2), 0.005);
                 }
                 world.destroy(gpu);
             }

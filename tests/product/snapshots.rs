@@ -1,7 +1,7 @@
 //! What insta keeps: each case's picture and passes, generated GLSL, and the scene schema. `cargo insta review` updates
 //! them.
 
-use diptych::GlApi;
+use diptych::backend_gl::GlApi;
 use diptych::conformance::{Case, Limit, PictureDifference, Snapshot};
 use diptych::hal::naga::ShaderStage;
 use diptych::hal::{Format, GridKind, Shader, ShaderFile, Target};

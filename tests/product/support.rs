@@ -65,7 +65,7 @@ pub fn with_model(mut scene: LoadedScene, model: Model) -> LoadedScene {
 /// The exposed light of frame 0.
 pub fn light_of(gpu: &mut Gpu, scene: &LoadedScene) -> Field {
     let mut world = World::new(gpu, scene).unwrap();
-    let light = world.light(gpu).unwrap();
+    let light = world.linear_picture(gpu).unwrap();
     world.destroy(gpu);
     light
 }

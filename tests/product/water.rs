@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use diptych::assets::Capsule;
 use diptych::glam::{Vec2, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::{Body, Outline, STEP, Water, WaterField, WaterSettings};
+use diptych::sims::water::{Outline, WaterField};
+use diptych::sims::{Body, STEP, Water, WaterSettings};
 
 use crate::support::on_each_device;
 

@@ -8,7 +8,9 @@ use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::{Bounds, Field, Model, Transform, choice};
 use diptych_hal::Gpu;
-use diptych_renderer::{Beyond, Carve, Environment, EnvironmentSettings, Exposure, Opening, Output, Portal, Role, Sky};
+use diptych_renderer::{
+    Beyond, Carve, Environment, EnvironmentSettings, Exposure, Opening, Output, Portal, Role, SkyPreset,
+};
 use glam::{EulerRot, Quat, UVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,7 @@ choice! {
 
 /// What a subtractive actor does.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Cutting {
     /// It only carves.
     Plain(CarveKind),
@@ -73,7 +76,7 @@ pub struct PortalSettings {
     /// Or as a scene, seen from its camera at its start.
     pub scene: Option<PathBuf>,
     /// Or, without either, as a procedural sky.
-    pub sky: Sky,
+    pub sky: SkyPreset,
     /// The side of its cube map; absent, a third more than the picture's height.
     pub resolution: Option<u32>,
     /// Turns the other world, in degrees about x, y and z.
@@ -83,6 +86,9 @@ pub struct PortalSettings {
     pub perspective: f32,
     /// Multiplies its light.
     pub intensity: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for PortalSettings {
@@ -103,6 +109,7 @@ impl Default for PortalSettings {
             tilt,
             perspective: 0.3,
             intensity: 1.0,
+            _more: (),
         }
     }
 }
@@ -262,11 +269,7 @@ impl Doorway {
             Source::Scene(scene) => capture(gpu, scene, self.settings.side(picture))?.into(),
         };
         let Ok(actor) = actors.get_mut(self.actor) else { return Ok(()) };
-        let (room, placement, size, opening, tilt, perspective, intensity) =
-            (Bounds::EMPTY, Default::default(), Vec2::ONE, Opening::default(), Quat::IDENTITY, 0.0, 1.0);
-        actor.cutting = Some(Cutting::Portal(
-            Portal { beyond, placement, size, opening, room, middle: Vec3::ZERO, tilt, perspective, intensity }.into(),
-        ));
+        actor.cutting = Some(Cutting::Portal(Portal::new(beyond, Vec2::ONE).into()));
         self.settings.apply(actor);
         Ok(())
     }
@@ -287,7 +290,7 @@ fn capture(gpu: &mut Gpu, scene: &LoadedScene, side: u32) -> Result<Beyond> {
             let side = side as usize;
             return Ok(Field { shape: vec![side, side, 4], values: vec![0.0; side * side * 4] });
         }
-        world.light(gpu)
+        world.linear_picture(gpu)
     });
     world.destroy(gpu);
     beyond

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use diptych_assets::{Field, HeightField, SettingError};
 use diptych_hal::Gpu;
 use diptych_renderer::{Environment, EnvironmentSettings};
-use diptych_sims::{HeroWave, Ocean, OceanSettings};
+use diptych_sims::ocean::HeroWave;
+use diptych_sims::{Ocean, OceanSettings};
 
 use crate::media::unread;
 use crate::scenery::Surfaces;

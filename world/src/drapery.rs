@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use diptych_assets::{Bounds, HeightField, Model, Scratch, SettingError, setting};
 use diptych_renderer::{Places, Revision};
-use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Pose, Preset, WearerId, Wearing};
-use diptych_sims::{STEP, Simulation, Solid};
+use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Preset, WearerId, WearerPose, Wearing};
+use diptych_sims::geometry::Solid;
+use diptych_sims::{STEP, Simulation};
 use glam::{Affine3A, UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -38,8 +39,8 @@ pub(crate) struct Drapery {
     pub kept: Kept,
 }
 
-/// For each of the settings' `states` that has been saved, that of each actor in order.
-pub(crate) type Kept = BTreeMap<String, Vec<Option<ClothState>>>;
+/// For each of the settings' `states` that has been saved, that of each actor by its name.
+pub(crate) type Kept = BTreeMap<String, BTreeMap<String, ClothState>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedCloth {
@@ -51,8 +52,8 @@ fn is_clothed(actor: &Actor) -> bool {
     !actor.is_hidden && (!actor.attire.parts.is_empty() || actor.attire.body.shared)
 }
 
-fn pose(actor: &Actor) -> Pose<'_> {
-    Pose { origin: actor.origin, nodes: &actor.nodes, dials: &actor.pose.dials }
+fn pose(actor: &Actor) -> WearerPose<'_> {
+    WearerPose { origin: actor.origin, nodes: &actor.nodes, dials: &actor.pose.dials }
 }
 
 /// Refuses what names no bone, model or part. The actors must be placed.
@@ -140,7 +141,7 @@ impl Drapery {
 
     pub fn save(&self, cloth: &Cloth, actors: &Actors) -> SavedCloth {
         SavedCloth {
-            states: actors.iter().map(|(id, _)| cloth.state(self.wearer(id)?)).collect(),
+            states: actors.in_saved_order().map(|(id, _)| cloth.state(self.wearer(id)?)).collect(),
             kept: self.kept.clone(),
         }
     }
@@ -218,10 +219,11 @@ impl Effects {
             let is_named = |actor: &Actor| {
                 own.models.as_ref().is_none_or(|all| all.iter().any(|own| own.eq_ignore_ascii_case(actor.table_name())))
             };
-            let kept =
-                actors.iter().zip(self.drapery.kept.get(table).into_iter().flatten()).filter(|own| is_named(own.0.1));
+            let kept = |actor: &Actor| self.drapery.kept.get(table)?.get(&actor.name).filter(|_| is_named(actor));
             due.extend(
-                kept.filter_map(|((id, _), own)| Some((id, own.clone()?)))
+                actors
+                    .iter()
+                    .filter_map(|(id, own)| Some((id, kept(own)?.clone())))
                     .filter(|(id, own)| self.wearer(*id).is_some_and(|id| self.cloth.fits(id, own))),
             );
         }
@@ -245,8 +247,11 @@ impl Effects {
             .filter(|(_, own)| self.is_now(own.save))
             .map(|own| own.0.clone())
             .collect();
-        due.into_iter()
-            .for_each(|name| _ = self.drapery.kept.insert(name, self.drapery.save(&self.cloth, actors).states));
+        for name in due {
+            let states =
+                actors.iter().filter_map(|(id, own)| Some((own.name.clone(), self.cloth.state(self.wearer(id)?)?)));
+            self.drapery.kept.insert(name, states.collect());
+        }
     }
 
     /// Whether a saved state is of these actors' cloth, as far as that has been seen.
@@ -255,13 +260,13 @@ impl Effects {
             self.wearer(id).zip(own.as_ref()).is_none_or(|(id, own)| self.cloth.fits(id, own))
         };
         let misfit = || Error::Misuse("the saved state is of another scene, or broken: its cloth does not fit".into());
-        actors.iter().zip(&saved.states).all(fits).then_some(()).ok_or_else(misfit)
+        actors.in_saved_order().zip(&saved.states).all(fits).then_some(()).ok_or_else(misfit)
     }
 
     pub(crate) fn restore_cloth(&mut self, actors: &mut Actors, saved: &SavedCloth, frame: u32) -> Result<()> {
         self.cloth.set_counters(&[frame]);
         let states: Vec<_> =
-            actors.iter().zip(&saved.states).filter_map(|((id, _), own)| Some((id, own.as_ref()?))).collect();
+            actors.in_saved_order().zip(&saved.states).filter_map(|((id, _), own)| Some((id, own.as_ref()?))).collect();
         self.drapery.kept.clone_from(&saved.kept);
         self.run_cloth(actors, Some(&states))?;
         actors.settle();

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use diptych_assets::{Field, Scratch, SettingError};
+use diptych_assets::{Field, Scratch};
 use diptych_hal::{Format, Gpu};
 use diptych_sims::cloth::{Cloth, ClothSettings};
+use diptych_sims::ocean::Sounding;
 use diptych_sims::{
     Damage, Debris, DebrisSettings, Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass,
     GrassSettings, Ocean, OceanSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow,
-    SnowSettings, Sounding, Water, WaterSettings, Wind, WindSettings,
+    SnowSettings, Water, WaterSettings, Wind, WindSettings,
 };
 
 use crate::bones::Bones;
@@ -69,7 +70,8 @@ impl EffectSettings {
     }
 }
 
-/// A world's simulations. Put one here to have it stepped, drawn and saved; `destroy` one that you take out.
+/// A world's simulations. Put one here to have it stepped, drawn and saved, and `destroy` one that you take out. Those that
+/// have names have `add_` and `remove_` methods, which do so.
 #[derive(Default)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -118,20 +120,24 @@ impl Effects {
         Ok(())
     }
 
-    /// Adds calm water.
-    pub fn add_water(&mut self, gpu: &mut Gpu, name: &str, settings: WaterSettings) -> Result<()> {
-        if self.waters.iter().any(|water| water.name() == name) {
-            return Err(SettingError::new(name, "already exists").under(&["water"]).into());
+    /// The settings that each has now.
+    pub fn settings(&self) -> EffectSettings {
+        let damaged = self.damages.iter().filter_map(|own| own.path().strip_prefix("destruction."));
+        EffectSettings {
+            waters: self.waters.iter().map(|own| (own.name().into(), own.settings().clone())).collect(),
+            ocean: self.ocean.as_ref().map(Ocean::settings).cloned(),
+            puddles: self.puddles.as_ref().map(Puddles::settings).copied(),
+            snow: self.snow.as_ref().map(Snow::settings).copied(),
+            fog: self.fog.as_ref().map(Fog::settings).copied(),
+            particles: self.showers.iter().map(|own| (own.name().into(), own.settings().clone())).collect(),
+            debris: self.debris.iter().map(|own| (own.name().into(), own.settings().clone())).collect(),
+            damaged: damaged.map(Into::into).collect(),
+            geometry: self.geometry.as_ref().map(Geometry::settings).cloned(),
+            wind: self.wind.as_ref().map(Wind::settings).cloned(),
+            fire: self.fire.as_ref().map(Fire::settings).cloned(),
+            grass: self.grass.as_ref().map(Grass::settings).copied(),
+            cloth: Some(self.cloth.settings().clone()),
         }
-        self.waters.push(Water::new(gpu, name, settings)?);
-        Ok(())
-    }
-
-    /// Removes and frees a water.
-    pub fn remove_water(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
-        let index = find("name", "water", name, self.waters.iter().map(Water::name))?;
-        self.waters.remove(index).destroy(gpu);
-        Ok(())
     }
 
     /// Gives each the settings of its name, where they differ from the old ones.

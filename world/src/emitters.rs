@@ -6,7 +6,9 @@ use std::sync::{Arc, Weak};
 use diptych_assets::{Model, SettingError};
 use diptych_hal::Gpu;
 use diptych_renderer::SkinSettings;
-use diptych_sims::{Debris, Effect, ParticleSettings, Shower, Sites, Situation, Source, SourceSettings};
+use diptych_sims::particles::Effect;
+use diptych_sims::source::{Sites, Source, SourceSettings};
+use diptych_sims::{Debris, ParticleSettings, Shower, Situation};
 use glam::Vec3;
 
 use crate::media::Media;

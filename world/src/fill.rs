@@ -23,11 +23,20 @@ pub struct Fill {
     /// Where it is from the bone, in metres: to the picture's right, up, and toward the camera. It reaches twice as far.
     #[schemars(with = "[f32; 3]")]
     pub offset: Vec3,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Fill {
     fn default() -> Self {
-        Self { bone: None, illuminance: 0.8, color: Color::linear(1.0, 0.9, 0.8), offset: Vec3::new(0.15, 0.15, 0.7) }
+        Self {
+            bone: None,
+            illuminance: 0.8,
+            color: Color::linear(1.0, 0.9, 0.8),
+            offset: Vec3::new(0.15, 0.15, 0.7),
+            _more: (),
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use diptych_assets::{Scratch, SettingError};
 use diptych_hal::Gpu;
-use diptych_sims::{Ocean, OceanSettings, READBACK_STEPS, STEP, Sounding, Swell};
+use diptych_sims::ocean::{Sounding, Swell};
+use diptych_sims::{Ocean, OceanSettings, READBACK_STEPS, STEP};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 

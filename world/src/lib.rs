@@ -21,6 +21,7 @@ mod lighting;
 mod media;
 mod mood;
 mod mount;
+mod named_effects;
 mod outdoors;
 mod presets;
 mod scene;
@@ -48,9 +49,9 @@ pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,
     LoadedScene, ModelSettings, PictureAllowance, Scale, SceneSettings, SceneSource, Viewpoint,
 };
-pub use script::{Ease, Event, Fired, Key, KeyValue, Shot, Track};
+pub use script::{Ease, Event, Fired, Key, KeyValue, Shot, TimelineTrack};
 pub use state::SavedState;
-pub use world::World;
+pub use world::{ResumePoint, World};
 
 /// Why a scene could not be loaded, changed or drawn.
 #[derive(Debug, thiserror::Error)]

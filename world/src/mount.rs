@@ -51,6 +51,7 @@ impl Mount {
             height: lens.height.map(length),
             near,
             far: lens.far.map(|far| (far * scale).clamp(1.01 * near.unwrap_or(1e-6), f32::MAX)),
+            _more: (),
         })
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use diptych_assets::SettingError;
 use diptych_hal::Gpu;
+use diptych_sims::fire::{FirePoint, Fuel};
+use diptych_sims::geometry::Collider;
 use diptych_sims::{
-    Attach, Body, Collider, Fire, FirePoint, FireSettings, Fuel, Geometry, GeometrySettings, Grass, GrassSettings,
-    Situation, Surroundings, Wind, WindSettings,
+    Attach, Body, Fire, FireSettings, Geometry, GeometrySettings, Grass, GrassSettings, Situation, Surroundings, Wind,
+    WindSettings,
 };
 use glam::Vec3;
 
@@ -117,7 +119,7 @@ impl Effects {
         let is_there =
             |own: &&Attach| actors.find(&own.model).is_ok_and(|id| actors.get(id).is_ok_and(|own| !own.is_hidden));
         bones.follow(all.filter(is_there), actors);
-        let outcome = act(self, &Situation { focus, eye, bodies, colliders, bones: &bones.0 });
+        let outcome = act(self, &Situation { focus, eye, bodies, colliders, bones: &bones.0, _more: () });
         self.bones = bones;
         outcome
     }

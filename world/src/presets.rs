@@ -14,13 +14,16 @@ pub struct Presets {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rigs: BTreeMap<String, CharacterRig>,
     pub after_light: Option<AfterLight>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Presets {
     /// Takes them from any scene file, or from a built-in scene.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let SceneSettings { rigs, after_light, .. } = SceneSource::find(path)?.parse()?;
-        Ok(Self { rigs, after_light })
+        Ok(Self { rigs, after_light, _more: () })
     }
 
     /// Writes a file.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Model, Node};
 use diptych_renderer::{Places, Revision, Role};
-use diptych_sims::{Geometry, Solid, SolidId, Surface};
+use diptych_sims::Geometry;
+use diptych_sims::geometry::{Solid, SolidId, Surface};
 use glam::Affine3A;
 
 use crate::{Actor, ActorId, Actors, Result};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use diptych_assets::{Field, FileError, Transform, output};
+use diptych_assets::{Field, FileError, Signature, Transform, output};
 use diptych_renderer::{Adaptation, Ambient, Camera, Drift};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::animation::Track;
 use crate::destruction::SavedDestruction;
 
-const SIGNATURE: &[u8] = b"diptych state ";
+const SIGNATURE: Signature = Signature("state", SavedState::FORMAT);
 
 /// A [`World`](crate::World) at one frame. It holds no models and no settings, so it fits only a world that was made
-/// from the same scene and has the same actors.
+/// from the same scene and has actors of the same names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedState {
     pub(crate) frame: u32,
@@ -26,9 +26,7 @@ pub struct SavedState {
     pub(crate) counters: BTreeMap<String, Vec<u32>>,
     pub(crate) destruction: SavedDestruction,
     pub(crate) floats: Vec<crate::floats::Float>,
-    #[serde(default)]
     pub(crate) drift: Option<Drift>,
-    #[serde(default)]
     pub(crate) cloth: crate::drapery::SavedCloth,
 }
 
@@ -66,7 +64,7 @@ impl SavedState {
     /// Writes a file: one line that gives the version, then CBOR.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
-            out.extend([SIGNATURE, format!("{}\n", Self::FORMAT).as_bytes()].concat());
+            out.extend(SIGNATURE.line());
             Ok(ciborium::into_writer(self, out)?)
         })
     }
@@ -75,11 +73,7 @@ impl SavedState {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
         let bytes = diptych_assets::limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;
-        let rest = bytes.strip_prefix(SIGNATURE).ok_or_else(|| refusal("it is not a saved state"))?;
-        let body = rest.strip_prefix(format!("{}\n", Self::FORMAT).as_bytes());
-        let body = body.ok_or_else(|| {
-            refusal(&format!("its format is not {}, the only one that this version reads", Self::FORMAT))
-        })?;
+        let body = SIGNATURE.body(&bytes).map_err(|cause| refusal(&cause))?;
         ciborium::from_reader(body).map_err(|_| refusal("it is cut short or broken"))
     }
 }

@@ -67,8 +67,13 @@ impl Uploads {
         {
             if let Entry::Vacant(entry) = self.0.entry(key) {
                 let shaded = model.shaded(style.shading, scale);
-                let preparation =
-                    Preparation { texture_size: style.texture_size, levels, occludes, streams: style.streams };
+                let preparation = Preparation {
+                    texture_size: style.texture_size,
+                    levels,
+                    occludes,
+                    streams: style.streams,
+                    _more: (),
+                };
                 let id = renderer.add_model(gpu, shaded.as_ref().unwrap_or(model), &preparation);
                 let id = id.map_err(|error| match error {
                     diptych_renderer::Error::Gpu(error) => error.within(format_args!("model `{name}`")).into(),

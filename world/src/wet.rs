@@ -51,8 +51,12 @@ impl Wardrobe {
             let Some(wetness) = self.get_mut(id) else { continue };
             let middle =
                 actor.nodes.iter().map(|node| node.translation).sum::<glam::Vec3A>() / actor.nodes.len() as f32;
-            let soaking =
-                Soaking { waters: &waters, floor, rainfall: effects.rainfall(|own| own.rainfall_at(middle.into())) };
+            let soaking = Soaking {
+                waters: &waters,
+                floor,
+                rainfall: effects.rainfall(|own| own.rainfall_at(middle.into())),
+                _more: (),
+            };
             wetness.step(gpu, &actor.nodes, &soaking)?;
         }
         Ok(())

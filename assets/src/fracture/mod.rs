@@ -30,11 +30,14 @@ pub struct FractureSettings {
     pub seed: u32,
     /// What the cuts show; absent, rough stone a little paler than the outside.
     pub inner: MaterialSettings,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for FractureSettings {
     fn default() -> Self {
-        Self { pieces: 24, seed: 0, inner: MaterialSettings::default() }
+        Self { pieces: 24, seed: 0, inner: MaterialSettings::default(), _more: () }
     }
 }
 

@@ -68,10 +68,11 @@ impl Fracture {
         let skin = Skin {
             joints: (0..self.shards.len()).collect(),
             inverse_binds: pivots.map(|own| Affine3A::from_translation(-own)).collect(),
+            _more: (),
         };
         Model {
             nodes: bones.chain([shown]).collect(),
-            meshes: vec![Mesh { primitives, target_names: vec![Self::BROKEN.into()] }],
+            meshes: vec![Mesh { primitives, target_names: vec![Self::BROKEN.into()], _more: () }],
             materials: self.materials.clone(),
             skins: vec![skin],
             ..Model::default()

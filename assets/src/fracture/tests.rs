@@ -5,7 +5,8 @@ use crate::generate::Shape;
 
 fn cut(shape: &Shape, pieces: u32) -> Fracture {
     let inner = MaterialSettings { pattern: Some(Pattern::Plain), ..MaterialSettings::default() };
-    Fracture::cut(&shape.build().unwrap(), Affine3A::IDENTITY, &FractureSettings { pieces, seed: 1, inner }).unwrap()
+    Fracture::cut(&shape.build().unwrap(), Affine3A::IDENTITY, &FractureSettings { pieces, seed: 1, inner, _more: () })
+        .unwrap()
 }
 
 #[test]

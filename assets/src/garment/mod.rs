@@ -48,6 +48,9 @@ pub struct Garment {
     pub rise: f32,
     /// Its strands, and the bones in each.
     pub bones: Option<[u32; 2]>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Garment {
@@ -99,7 +102,7 @@ impl Model {
             return Err(SettingError::new("bone", "is scaled to nothing"));
         }
         self.nodes.push(Node { name: name.into(), parent: bone, rest, tags: vec![TAG.into()], ..Node::default() });
-        let mut skin = Skin { joints: vec![hub], inverse_binds: vec![Affine3A::from_translation(-start)] };
+        let mut skin = Skin { joints: vec![hub], inverse_binds: vec![Affine3A::from_translation(-start)], _more: () };
         for (strand, points) in strands.iter().enumerate() {
             for (index, &point) in points.iter().enumerate() {
                 let (parent, from) =

@@ -34,6 +34,7 @@ const MOST_LAND_POINTS: u32 = 513;
 /// A generated model. Texture coordinates are in metres. A scene file writes `shape.box = { size = [1, 2, 1] }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Shape {
     /// A rectangle that faces up. It casts no shadow.
     Plane {

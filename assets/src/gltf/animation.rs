@@ -8,14 +8,14 @@ use super::container::Document;
 use super::node::Tree;
 use super::schema::{self, item};
 use super::{each, material, name_or};
-use crate::{Channel, Clip, Dial, Interpolation, LensField, LightField, Model, Property, Target};
+use crate::{Channel, ChannelTarget, Clip, Dial, Interpolation, LensField, LightField, Model, Property};
 
 const TO_DEGREES: f32 = 180.0 / std::f32::consts::PI;
 
 /// What a channel of the file drives.
 enum Aim {
     /// With the factor that turns the file's units into the target's.
-    One(Target, f32),
+    One(ChannelTarget, f32),
     /// All the morph weights of a node.
     Weights(usize),
 }
@@ -38,7 +38,7 @@ pub fn add_all(document: &Document, tree: &Tree, model: &mut Model) -> Result<()
     for (index, (channels, ignored)) in clips.into_iter().enumerate() {
         let name = name_or(&document.root.animations[index].name, "clip", index);
         let name = if taken.insert(name.clone()) { name } else { format!("{name}.{index}") };
-        model.clips.push(Clip { name, channels });
+        model.clips.push(Clip { name, channels, _more: () });
         model.warnings.extend(ignored);
     }
     Ok(())
@@ -55,10 +55,10 @@ fn aim(pointer: &str, tree: &Tree) -> Result<Option<Aim>, String> {
         let (index, path) = pointer.strip_prefix(list)?.split_once('/')?;
         Some((index.parse::<usize>().ok()?, path))
     };
-    let dial = |dial, scale| Aim::One(Target::Dial(dial), scale);
+    let dial = |dial, scale| Aim::One(ChannelTarget::Dial(dial), scale);
     if let Some((index, path)) = under("/nodes/") {
         let node = *item(&tree.places, "node", index)?;
-        let part = |property| Some(Aim::One(Target::Node(node, property), 1.0));
+        let part = |property| Some(Aim::One(ChannelTarget::Node(node, property), 1.0));
         return Ok(match path {
             "translation" => part(Property::Translation),
             "rotation" => part(Property::Rotation),
@@ -105,8 +105,8 @@ fn convert(document: &Document, curve: &schema::Curve, aim: Aim) -> Result<Vec<C
     match aim {
         Aim::One(target, scale) => {
             let values = match target {
-                Target::Node(..) => document.floats::<4>(curve.output)?,
-                Target::Dial(_) => document.vectors(curve.output)?,
+                ChannelTarget::Node(..) => document.floats::<4>(curve.output)?,
+                ChannelTarget::Dial(_) => document.vectors(curve.output)?,
             };
             Ok(vec![channel(target, values.into_iter().map(|value| Vec4::from(value) * scale).collect())])
         }
@@ -116,7 +116,9 @@ fn convert(document: &Document, curve: &schema::Curve, aim: Aim) -> Result<Vec<C
             let targets = weights.len().checked_div(each).filter(|targets| targets * each == weights.len());
             let targets = targets.ok_or("a channel's times and weights differ in number")?;
             let values = |target: usize| weights[target..].iter().step_by(targets).map(|&w| Vec4::X * w).collect();
-            Ok((0..targets).map(|target| channel(Target::Dial(Dial::Weight(node, target)), values(target))).collect())
+            Ok((0..targets)
+                .map(|target| channel(ChannelTarget::Dial(Dial::Weight(node, target)), values(target)))
+                .collect())
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn mesh(document: &Document, source: &schema::Mesh, uv_sets: &[UvSets]) -> R
     let name =
         |index: usize| source.extras["targetNames"][index].as_str().map_or(format!("morph{index}"), String::from);
     let targets = primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
-    Ok(Mesh { primitives, target_names: (0..targets).map(name).collect() })
+    Ok(Mesh { primitives, target_names: (0..targets).map(name).collect(), _more: () })
 }
 
 fn primitive(document: &Document, source: &schema::Primitive, uv_sets: &[UvSets]) -> Result<Primitive, String> {
@@ -45,7 +45,7 @@ fn primitive(document: &Document, source: &schema::Primitive, uv_sets: &[UvSets]
     let (topology, indices) = unroll(mode, listed)?;
     let targets =
         each(&source.targets, "morph target", |_, own| target(document, own, uv_sets[material], vertices.len()))?;
-    let mut primitive = Primitive { topology, vertices, indices, material, variants, targets, level: None };
+    let mut primitive = Primitive { topology, vertices, indices, material, variants, targets, level: None, _more: () };
     // Some exporters write zeros where they have none.
     if topology == Topology::Triangles && primitive.vertices.iter().all(|vertex| vertex.normal == Vec3::ZERO) {
         primitive.generate_flat_normals();
@@ -68,7 +68,7 @@ fn target(
     uvs.resize(uvs.len().max(second.len()), Vec4::ZERO);
     uvs.iter_mut().zip(second).for_each(|(both, second)| (both.z, both.w) = (second.x, second.y));
     let (positions, normals, tangents) = (shifts("POSITION")?, shifts("NORMAL")?, shifts("TANGENT")?);
-    Ok(MorphTarget { positions, normals, tangents, uvs, colors: shifts("COLOR_0")? })
+    Ok(MorphTarget { positions, normals, tangents, uvs, colors: shifts("COLOR_0")?, _more: () })
 }
 
 fn mismatch(name: &str, count: usize, vertices: usize) -> String {

@@ -3,6 +3,7 @@
 mod accessor;
 mod animation;
 mod container;
+#[cfg_attr(not(feature = "draco"), path = "draco_left_out.rs")]
 mod draco;
 mod levels;
 mod material;
@@ -96,5 +97,5 @@ fn skin(document: &Document, source: &schema::Skin, tree: &node::Tree) -> Result
         Some(index) => document.floats(index)?.iter().map(Mat4::from_cols_array).map(Affine3A::from_mat4).collect(),
         None => vec![Affine3A::IDENTITY; source.joints.len()],
     };
-    Ok(Skin { joints: joints.collect::<Result<_, _>>()?, inverse_binds })
+    Ok(Skin { joints: joints.collect::<Result<_, _>>()?, inverse_binds, _more: () })
 }

@@ -166,5 +166,6 @@ fn lens(index: usize, source: &schema::Camera) -> Result<Lens, String> {
         height: is_flat.then(|| 2.0 * view.ymag.abs()),
         near: view.znear,
         far: view.zfar,
+        _more: (),
     })
 }

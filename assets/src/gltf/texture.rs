@@ -57,6 +57,7 @@ impl<'a> Images<'a> {
             uv_set: tex_coord.unwrap_or(used.tex_coord),
             transform: UvTransform { offset, rotation, scale: scale.unwrap_or(glam::Vec2::ONE) },
             sampling: sampler.map(sampling).unwrap_or_default(),
+            _more: (),
         }))
     }
 }
@@ -85,5 +86,6 @@ fn sampling(source: &schema::Sampler) -> Sampling {
             9984 | 9985 => Mips::Nearest,
             _ => Mips::Blended,
         },
+        _more: (),
     }
 }

@@ -8,6 +8,7 @@ use crate::{Basis, Image};
 /// What lies outside a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -17,6 +18,7 @@ pub enum Wrap {
 
 /// Which of a map's smaller copies serve when it is shrunken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Mips {
     /// A blend of the two closest in size.
     #[default]
@@ -38,6 +40,8 @@ pub struct Sampling {
     pub minify_nearest: bool,
     /// Which smaller copies serve.
     pub mips: Mips,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// A scale, then a rotation, then an offset of texture coordinates.
@@ -77,6 +81,8 @@ pub struct Map {
     pub transform: UvTransform,
     /// How it is filtered and repeated.
     pub sampling: Sampling,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Map {
@@ -88,6 +94,7 @@ impl Map {
             uv_set: 0,
             transform: UvTransform::default(),
             sampling: Sampling::default(),
+            _more: (),
         }
     }
 }
@@ -96,6 +103,7 @@ macro_rules! map_kinds {
     ($($(#[$doc:meta])* $kind:ident in $channels:expr),+ $(,)?) => {
         /// What a map multiplies or replaces, with glTF's channels.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
         pub enum MapKind { $($(#[$doc])* $kind),+ }
 
         impl MapKind {

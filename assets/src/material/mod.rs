@@ -9,6 +9,7 @@ pub use shading::Shading;
 
 /// What the base colour's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum AlphaMode {
     /// Nothing.
     #[default]
@@ -63,12 +64,14 @@ macro_rules! material {
             /// Indexed by [`MapKind`].
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
+            #[doc(hidden)]
+            pub _more: (),
         }
 
         impl Default for Material {
             fn default() -> Self {
                 let (name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps) = Default::default();
-                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps, shader: None, cube: None, deferred: false, $($field: $default),+ }
+                Self { name, alpha, double_sided, unlit, cancel_exposure, shading, blend_by, growth, maps, shader: None, cube: None, deferred: false, $($field: $default,)+ _more: () }
             }
         }
 

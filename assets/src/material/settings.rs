@@ -94,6 +94,9 @@ pub struct MaterialSettings {
     pub fray: Option<f32>,
     /// The share of it to put under water, by painting hollows into its base map's alpha.
     pub puddles: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl MaterialSettings {

@@ -11,6 +11,7 @@ use crate::{MaterialSettings, Model};
 /// Some of a model's nodes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected true, false, a tag or a list of tags")]
+#[non_exhaustive]
 pub enum Selection {
     /// All or none.
     All(bool),

@@ -73,6 +73,7 @@ impl Model {
             height: lens.height.map(|height| number(LensField::Height).unwrap_or(height)),
             near: number(LensField::Near).or(lens.near),
             far: number(LensField::Far).or(lens.far),
+            _more: (),
         })
     }
 }

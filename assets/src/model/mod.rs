@@ -11,7 +11,9 @@ use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
 pub use summary::Summary;
 
-use crate::{Clip, Dial, FileError, Hull, Lens, Light, Material, Mesh, Pose, Primitive, Target, Transform, Vertex};
+use crate::{
+    ChannelTarget, Clip, Dial, FileError, Hull, Lens, Light, Material, Mesh, Pose, Primitive, Transform, Vertex,
+};
 
 /// A place in a model's tree. A bone is a node that a skin names.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,6 +50,8 @@ pub struct Node {
     pub porous: bool,
     /// Whether its mesh collides as flat boxes, as it does with the tag `thin`.
     pub thin: bool,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// The joints that a mesh's vertices follow.
@@ -57,6 +61,8 @@ pub struct Skin {
     pub joints: Vec<usize>,
     /// From the mesh's space to each joint's.
     pub inverse_binds: Vec<Affine3A>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// A primitive at one place in a model.
@@ -70,6 +76,8 @@ pub struct Part<'a> {
     pub primitive: &'a Primitive,
     /// The skin that bends it.
     pub skin: Option<&'a Skin>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// A tree of nodes with their meshes, materials, skins, lights, cameras and clips.
@@ -97,6 +105,8 @@ pub struct Model {
     pub extensions: Vec<String>,
     /// What its file holds that is not shown.
     pub warnings: Vec<String>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Node {
@@ -156,7 +166,7 @@ impl Model {
     /// The dials that its clips drive, some perhaps more than once.
     pub fn driven(&self) -> impl Iterator<Item = Dial> {
         let targets = self.clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.target);
-        targets.filter_map(|target| if let Target::Dial(dial) = target { Some(dial) } else { None })
+        targets.filter_map(|target| if let ChannelTarget::Dial(dial) = target { Some(dial) } else { None })
     }
 
     /// Fills `placed` with where each node lies when the model is in a pose at `origin`.
@@ -174,7 +184,13 @@ impl Model {
                 let primitives = node.mesh.into_iter().flat_map(|mesh| &self.meshes[mesh].primitives);
                 primitives.filter(|own| own.level.is_none_or(|own| own.errors[0] == 0.0)).flat_map(move |primitive| {
                     let skin = node.skin.filter(|_| primitive.is_skinned()).map(|skin| &self.skins[skin]);
-                    node.places().iter().map(move |&instance| Part { node: index, instance, primitive, skin })
+                    node.places().iter().map(move |&instance| Part {
+                        node: index,
+                        instance,
+                        primitive,
+                        skin,
+                        _more: (),
+                    })
                 })
             },
         )
@@ -184,7 +200,7 @@ impl Model {
     pub fn points(&self, pose: &Pose, origin: Affine3A) -> impl Iterator<Item = Vec3> {
         let mut placed = Vec::new();
         self.place_nodes(pose, origin, &mut placed);
-        self.parts().flat_map(move |Part { node, instance, primitive, skin }| {
+        self.parts().flat_map(move |Part { node, instance, primitive, skin, .. }| {
             let bones: Vec<_> = match skin {
                 Some(skin) => {
                     skin.joints.iter().zip(&skin.inverse_binds).map(|(&at, &bind)| placed[at] * bind).collect()
@@ -225,7 +241,9 @@ impl Model {
     /// Boxes that stand in for the model's body, each in the space of the node that moves it.
     pub fn fit_hulls(&self) -> Vec<(usize, Hull)> {
         let mut points = vec![Vec::new(); self.nodes.len()];
-        for Part { node, instance, primitive, skin } in self.parts().filter(|part| !self.nodes[part.node].intangible) {
+        for Part { node, instance, primitive, skin, .. } in
+            self.parts().filter(|part| !self.nodes[part.node].intangible)
+        {
             for vertex @ Vertex { position, .. } in &primitive.vertices {
                 match skin.zip(vertex.influences().max_by(|a, b| a.1.total_cmp(&b.1))) {
                     Some((skin, (joint, _))) => {

@@ -38,6 +38,7 @@ pub struct Summary {
 
 #[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct ClipSummary {
     pub name: String,
     pub seconds: f32,
@@ -45,6 +46,7 @@ pub struct ClipSummary {
 
 #[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct CameraSummary {
     pub node: String,
     #[serde(flatten)]
@@ -53,6 +55,7 @@ pub struct CameraSummary {
 
 #[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct LightSummary {
     /// Its node's.
     pub name: String,

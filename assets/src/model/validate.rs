@@ -1,4 +1,4 @@
-use crate::{Clip, Material, Model, Node, Primitive, Target, Vertex};
+use crate::{ChannelTarget, Clip, Material, Model, Node, Primitive, Vertex};
 
 impl Model {
     /// Checks that every index is in range and every number finite, which the other methods rely on.
@@ -29,7 +29,7 @@ impl Model {
     }
 
     fn validate_primitive(&self, primitive: &Primitive) -> Result<(), String> {
-        let Primitive { vertices, indices, material, topology, targets, variants, level } = primitive;
+        let Primitive { vertices, indices, material, topology, targets, variants, level, .. } = primitive;
         let is_whole =
             |own: &crate::Level| own.center.is_finite() && own.radius.is_finite() && own.errors[0] <= own.errors[1];
         require(level.iter().all(is_whole), || "has a level of detail that is not finite, or not in order".into())?;
@@ -86,8 +86,8 @@ impl Model {
             let problem = |what: &str| format!("clip `{}` has a channel {what}", clip.name);
             let (times, values) = (&channel.times, &channel.values);
             let exists = match channel.target {
-                Target::Node(node, _) => node < self.nodes.len(),
-                Target::Dial(dial) => self.rest_value(dial).is_some(),
+                ChannelTarget::Node(node, _) => node < self.nodes.len(),
+                ChannelTarget::Dial(dial) => self.rest_value(dial).is_some(),
             };
             require(exists, || problem("for something that does not exist"))?;
             let paired = !times.is_empty() && values.len() == times.len() * channel.values_per_key();

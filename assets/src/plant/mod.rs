@@ -70,12 +70,25 @@ pub struct Plant {
     pub shadow: PlantShadow,
     /// Whether its last level is an impostor.
     pub impostor: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Plant {
     fn default() -> Self {
         let (weight, shadow, distance) = Default::default();
-        Self { sway: 1.0, weight, pivots: true, translucency: 0.35, rounded: 0.7, distance, shadow, impostor: true }
+        Self {
+            sway: 1.0,
+            weight,
+            pivots: true,
+            translucency: 0.35,
+            rounded: 0.7,
+            distance,
+            shadow,
+            impostor: true,
+            _more: (),
+        }
     }
 }
 
@@ -235,7 +248,7 @@ impl Model {
         }
 
         let (center, radius) = (Vec3::Y * bounds.center().y, radius.hypot(bounds.size().y / 2.0));
-        let whole = Level { errors: [0.0, f32::MAX], center, radius, farthest: distance };
+        let whole = Level { errors: [0.0, f32::MAX], center, radius, farthest: distance, _more: () };
         let (leaves, wood) = ranked(levels, whole).partition(|own| is_leaf(&materials[own.material]));
         let shadowless = self.parts().all(|own| self.nodes[own.node].shadowless);
         let node = |mesh: usize, name: &str| Node {

@@ -24,11 +24,14 @@ pub struct Landform {
     pub roughness: f32,
     /// The width of a valley that winds along z through the middle, from crest to crest; 0 is none.
     pub valley: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Landform {
     fn default() -> Self {
-        Self { seed: 0, feature: None, ridges: 0.3, roughness: 0.5, valley: 0.0 }
+        Self { seed: 0, feature: None, ridges: 0.3, roughness: 0.5, valley: 0.0, _more: () }
     }
 }
 

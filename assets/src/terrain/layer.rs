@@ -95,6 +95,9 @@ pub struct LayerSettings {
     pub grass: Option<f32>,
     /// How far its brightness varies over tens of metres, from 0 to 1.
     pub mottle: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for LayerSettings {
@@ -124,6 +127,7 @@ impl Default for LayerSettings {
             cliff,
             soft,
             mottle: 0.3,
+            _more: (),
         }
     }
 }

@@ -45,6 +45,7 @@ pub struct Terrain {
 
 /// What a terrain is like at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Footing<'a> {
     /// On the drawn triangle.
     pub position: Vec3,

@@ -33,11 +33,14 @@ pub struct Rule {
     pub cover: f32,
     /// Picks other patches.
     pub seed: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { map: None, channel: 0, heights: None, slopes: None, patches: None, cover: 0.5, seed: 0 }
+        Self { map: None, channel: 0, heights: None, slopes: None, patches: None, cover: 0.5, seed: 0, _more: () }
     }
 }
 

@@ -38,12 +38,15 @@ pub struct Scatter {
     pub align: f32,
     /// Picks other places. Absent, a scene takes one from the model's name, so that two do not share their places.
     pub seed: Option<u32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Scatter {
     fn default() -> Self {
         let (terrain, count, density, rule, layer, within, outside) = Default::default();
-        Self { terrain, count, density, rule, layer, within, outside, vary: 0.25, align: 0.0, seed: None }
+        Self { terrain, count, density, rule, layer, within, outside, vary: 0.25, align: 0.0, seed: None, _more: () }
     }
 }
 
@@ -76,6 +79,7 @@ impl Scatter {
             size: bounds.size().xz(),
             turn: 0.0,
             removed: false,
+            _more: (),
         });
         let count = self.count.unwrap_or(1000);
         let tries = match self.density.map(|own| own * area.size.element_product()) {

@@ -39,13 +39,29 @@ pub struct TerrainSettings {
     pub patches: BTreeMap<String, Patch>,
     /// Where another surface holds than the layer's.
     pub volumes: BTreeMap<String, SurfaceVolume>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for TerrainSettings {
     fn default() -> Self {
         let (map, noise, position, points, holes, layers, patches, volumes) = Default::default();
         let size = Vec3::new(500.0, 80.0, 500.0);
-        Self { map, noise, position, size, points, holes, detail: 96.0, shadow: true, layers, patches, volumes }
+        Self {
+            map,
+            noise,
+            position,
+            size,
+            points,
+            holes,
+            detail: 96.0,
+            shadow: true,
+            layers,
+            patches,
+            volumes,
+            _more: (),
+        }
     }
 }
 
@@ -59,11 +75,14 @@ pub struct Surface {
     pub friction: f32,
     /// The share of its speed that a body keeps as it bounces.
     pub bounce: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { name: String::new(), friction: 0.6, bounce: 0.0 }
+        Self { name: String::new(), friction: 0.6, bounce: 0.0, _more: () }
     }
 }
 
@@ -90,6 +109,9 @@ pub struct Patch {
     /// Whether it is out.
     #[serde(default)]
     pub removed: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Patch {
@@ -119,11 +141,14 @@ pub struct SurfaceVolume {
     pub turn: f32,
     /// What the ground is in it.
     pub surface: Surface,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl SurfaceVolume {
     fn outline(&self) -> Patch {
-        Patch { position: self.position.xz(), size: self.size.xz(), turn: self.turn, removed: false }
+        Patch { position: self.position.xz(), size: self.size.xz(), turn: self.turn, removed: false, _more: () }
     }
 
     pub(super) fn holds(&self, point: Vec3) -> bool {

@@ -17,7 +17,7 @@ fn hills() -> Terrain {
 fn a_scatter_keeps_to_its_rules_and_its_seed() {
     let (terrain, rule) =
         (hills(), Rule { slopes: Some([10.0, 30.0]), heights: Some([40.0, 80.0]), ..Rule::default() });
-    let clearing = Patch { position: Vec2::ZERO, size: Vec2::splat(60.0), turn: 0.0, removed: false };
+    let clearing = Patch { position: Vec2::ZERO, size: Vec2::splat(60.0), turn: 0.0, removed: false, _more: () };
     let scatter = Scatter { count: Some(2000), rule, outside: vec![clearing], ..Scatter::default() };
     let places = scatter.places(&terrain).unwrap();
     assert_eq!(places.len(), 2000);

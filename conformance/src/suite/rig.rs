@@ -81,7 +81,7 @@ fn fruit() -> Mesh {
         ..MorphTarget::default()
     };
     primitive.targets = vec![tall, ribbed];
-    Mesh { primitives: vec![primitive], target_names: vec!["tall".into(), "ribbed".into()] }
+    Mesh { primitives: vec![primitive], target_names: vec!["tall".into(), "ribbed".into()], _more: () }
 }
 
 fn cage() -> Material {
@@ -127,17 +127,17 @@ fn show() -> Clip {
         times: vec![0.0, 1.0],
         values: values.into(),
     };
-    let dial = |dial, from: f32, to: f32| channel(Target::Dial(dial), [from, to].map(Vec4::splat));
+    let dial = |dial, from: f32, to: f32| channel(ChannelTarget::Dial(dial), [from, to].map(Vec4::splat));
     let channels = vec![
         dial(Dial::Weight(FRUIT, 1), 0.0, 1.5),
         dial(Dial::Material(CAGE_MATERIAL, Factor::Offset(MapKind::BaseColor)), 0.0, 0.6),
         channel(
-            Target::Dial(Dial::Material(CAGE_MATERIAL, Factor::BaseColor)),
+            ChannelTarget::Dial(Dial::Material(CAGE_MATERIAL, Factor::BaseColor)),
             [Vec4::ONE, Vec4::new(0.0, 0.3, 0.2, 1.0)],
         ),
         dial(Dial::Light(0, LightField::Intensity), 5.0, 50.0),
         dial(Dial::Lens(0, LensField::Fov), 40.0, 26.0),
-        channel(Target::Node(CAMERA, Property::Translation), [0.0, 0.3].map(|x| Vec4::new(x, 1.9, 4.4, 0.0))),
+        channel(ChannelTarget::Node(CAMERA, Property::Translation), [0.0, 0.3].map(|x| Vec4::new(x, 1.9, 4.4, 0.0))),
     ];
-    Clip { name: "show".into(), channels }
+    Clip { name: "show".into(), channels, _more: () }
 }

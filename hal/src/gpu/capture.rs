@@ -51,7 +51,7 @@ impl Gpu {
     pub(super) fn submit_capturing(&mut self, wanted: &mut Wanted) -> Result<()> {
         for pass in self.recording.frame.passes.clone() {
             let outputs = self.outputs(&pass);
-            let frame = FrameData { passes: vec![pass] };
+            let frame = FrameData { passes: vec![pass], _more: () };
             // Again each time, since reading depth back uses the same buffer.
             self.write_stream()?;
             self.backend.submit(&frame, false)?;

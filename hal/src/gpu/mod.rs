@@ -8,6 +8,7 @@ mod registry;
 mod report;
 mod survey;
 
+use std::any::Any;
 use std::rc::Rc;
 
 pub use capture::Capture;
@@ -70,6 +71,15 @@ impl Gpu {
     /// Names the device.
     pub fn info(&self) -> &DeviceInfo {
         self.backend.info()
+    }
+
+    /// The backend underneath, if it is of this type: for what only one API has, such as its own name for a texture.
+    pub fn backend_mut<T: Backend>(&mut self) -> Option<&mut T> {
+        (&mut *self.backend as &mut dyn Any).downcast_mut()
+    }
+
+    pub(crate) fn has_backend<T: Backend>(&self) -> bool {
+        (&*self.backend as &dyn Any).is::<T>()
     }
 
     /// The target that the device is held to.

@@ -141,6 +141,8 @@ impl Gpu {
             let size = u32::try_from(bytes.len().next_power_of_two().max(1 << 16)).unwrap_or(u32::MAX);
             let desc = BufferDesc { size, ..record.desc };
             validate::buffer(&desc, &self.capabilities).map_err(|error| error.within(&record.name))?;
+            // The old one is gone even if this fails.
+            record.desc.size = 0;
             self.backend.create_buffer(*stream, &record.name, &desc)?;
             record.desc = desc;
             self.registry.created += 1;

@@ -54,7 +54,7 @@ impl Gpu {
 
     /// The report of the oldest frame not yet collected, if the device has finished it. Never waits.
     pub fn poll_report(&mut self) -> Result<Option<FrameReport>> {
-        let Some(Timestamps { spans, disjoint }) = self.backend.poll_timestamps()? else { return Ok(None) };
+        let Some(Timestamps { spans, disjoint, .. }) = self.backend.poll_timestamps()? else { return Ok(None) };
         let mut report = self.reports.awaiting_times.pop_front().unwrap_or_default();
         for (pass, [start, end]) in report.passes.iter_mut().zip(spans) {
             // Drivers without working timers give zeros, or an end before the start.

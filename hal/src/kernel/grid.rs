@@ -8,6 +8,7 @@ use crate::{Capabilities, Format, Gpu, Result, Texture, TextureDesc, TextureKind
 /// The dimensions and format of a grid: all that a shader needs to know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum GridKind {
     D2(Format),
     D3(Format),

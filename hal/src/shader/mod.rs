@@ -96,6 +96,11 @@ impl Shader {
         self
     }
 
+    /// Sets several such conditions.
+    pub fn flags<'a>(self, all: impl IntoIterator<Item = (&'a str, bool)>) -> Self {
+        all.into_iter().fold(self, |own, (name, on)| own.flag(name, on))
+    }
+
     /// Gives the shader `<name>_size()`, `<name>_load(cell)` and `<name>_sample(uv)`, which clamp at the edges and
     /// work however the device stores the grid. Grids take up group 3, and are bound in the order declared.
     pub fn grid(mut self, name: &str, kind: GridKind) -> Self {

@@ -73,6 +73,8 @@ fn expression_problem(module: &Module, function: &Function, expression: &Express
             MathFunction::FirstTrailingBit => "firstTrailingBit",
             MathFunction::ExtractBits => "extractBits",
             MathFunction::InsertBits => "insertBits",
+            MathFunction::Unpack4xI8 | MathFunction::Unpack4xU8 => "unpack4x8",
+            MathFunction::Dot4I8Packed | MathFunction::Dot4U8Packed => "dot4Packed",
             MathFunction::Ldexp => "ldexp",
             MathFunction::Frexp => "frexp",
             MathFunction::QuantizeToF16 => "quantizeToF16",

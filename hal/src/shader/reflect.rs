@@ -17,6 +17,7 @@ pub struct Slot {
 
 /// What a shader gets from a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SampleKind {
     /// Floats, which may be the raw values of a depth texture.
     Float,
@@ -29,6 +30,7 @@ pub enum SampleKind {
 /// The type of a shader's resource. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum BindingKind {
     Uniform {
         size: u32,
@@ -68,6 +70,7 @@ impl BindingKind {
 
 /// A resource that a shader uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Binding {
     /// Its name in the source.
     pub name: String,

@@ -52,7 +52,7 @@ macro_rules! limits {
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         #[allow(missing_docs)]
-        pub struct Limits { $(pub $name: Option<$ty>,)+ pub compression: Option<bool> }
+        pub struct Limits { $(pub $name: Option<$ty>,)+ pub compression: Option<bool>, #[doc(hidden)] #[serde(skip)] pub _more: () }
 
         impl Limits {
             fn restrict(&self, device: Capabilities) -> Capabilities {

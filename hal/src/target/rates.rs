@@ -52,6 +52,9 @@ pub struct Rates {
     pub pass_cpu_us: f64,
     /// For compute passes; absent, as for the others.
     pub compute: Option<ComputeRates>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// The [`Rates`] of the same names, for compute passes.
@@ -64,6 +67,9 @@ pub struct ComputeRates {
     pub bandwidth: f64,
     #[serde(default)]
     pub pass_us: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Rates {

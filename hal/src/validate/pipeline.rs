@@ -15,7 +15,9 @@ pub(crate) fn pipeline(program: &Program, desc: Option<&PipelineDesc>, capabilit
     let stages = program.module.entry_points.iter().map(|entry| entry.stage);
     let Some(desc) = desc else {
         ensure!(stages.eq([ShaderStage::Compute]), Shader, "it must have one `@compute` function and no other stage");
-        return needs_compute("a compute shader", capabilities);
+        needs_compute("a compute shader", capabilities)?;
+        let threads = program.module.entry_points[0].workgroup_size.into_iter().fold(1, u32::saturating_mul);
+        return within_limit("the size of its workgroup", threads, capabilities.workgroup_threads);
     };
     let (Some(vertex), Some(fragment), 2) =
         (program.entry(ShaderStage::Vertex), program.entry(ShaderStage::Fragment), stages.len())

@@ -1,7 +1,9 @@
 use super::{needs_compute, within_limit};
 use crate::error::ensure;
 use crate::gpu::Registry;
-use crate::{BufferDesc, BufferSlice, BufferUsage, Capabilities, Result, TextureDesc, TextureKind, TextureUsage};
+use crate::{
+    BufferDesc, BufferSlice, BufferUsage, Capabilities, Format, Result, TextureDesc, TextureKind, TextureUsage,
+};
 
 pub(crate) fn buffer(desc: &BufferDesc, capabilities: &Capabilities) -> Result<()> {
     within_limit("its size in bytes", desc.size, capabilities.buffer_bytes)?;
@@ -13,7 +15,7 @@ pub(crate) fn buffer(desc: &BufferDesc, capabilities: &Capabilities) -> Result<(
 }
 
 pub(crate) fn texture(desc: &TextureDesc, capabilities: &Capabilities) -> Result<()> {
-    let TextureDesc { kind, format, size, levels, usage } = *desc;
+    let TextureDesc { kind, format, size, levels, usage, .. } = *desc;
     ensure!(size.min_element() > 0, Mismatch, "its size {size} has a side of 0");
     let longest = if kind == TextureKind::D3 { size.max_element() } else { size.truncate().max_element() };
     let limit = if kind == TextureKind::D3 { capabilities.texture_layers } else { capabilities.texture_side };
@@ -38,6 +40,8 @@ pub(crate) fn texture(desc: &TextureDesc, capabilities: &Capabilities) -> Result
         let is_plain = (kind, usage) == (TextureKind::D2, TextureUsage::Sampled) && desc.stored_size(0) == size;
         ensure!(is_plain, Unsupported, "a compressed texture is 2D and only sampled, and its sides are multiples of 4");
     }
+    let lacks_stencil = format == Format::DepthStencil && !capabilities.stencil;
+    ensure!(!lacks_stencil, Unsupported, "this device has no stencil beside a depth of floats");
     let most = longest.ilog2() + 1;
     ensure!((1..=most).contains(&levels), OutOfBounds, "it can have 1 to {most} levels, not {levels}");
     if usage == TextureUsage::Storage {

@@ -77,12 +77,14 @@ impl Calibration<'_> {
         if has_compute {
             let small = self.bench.stint(&["COMPUTE"], Rgba8, None)?;
             let pass_us = self.overheads(&heavy, &small)?.0;
-            self.rates.compute = Some(ComputeRates { operations: 1.0, fetches: 1.0, bandwidth: 1.0, pass_us });
+            self.rates.compute =
+                Some(ComputeRates { operations: 1.0, fetches: 1.0, bandwidth: 1.0, pass_us, _more: () });
             self.rates.compute = Some(ComputeRates {
                 operations: self.rate_of(&["COMPUTE", "ARITHMETIC"], None, |work| work.operations)?,
                 fetches: self.rate_of(&["COMPUTE", "FETCH"], Some(Rgba8), |work| work.fetches)?,
                 bandwidth: self.rate_of(&["COMPUTE", "READ"], Some(Rgba32f), |work| work.bytes)?,
                 pass_us,
+                _more: (),
             });
         }
         Ok(())

@@ -16,6 +16,7 @@ const NEGLIGIBLE: f64 = 0.005;
 /// What a [`Check`] is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", tag = "of", content = "name")]
+#[non_exhaustive]
 pub enum Measure {
     /// In milliseconds.
     Frame,

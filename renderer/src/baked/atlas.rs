@@ -7,7 +7,7 @@ use diptych_assets::{HdrImage, luminance};
 use diptych_hal::{BufferSlice, Frame, Gpu, Texture, TextureDesc, block};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Baked, Harmonics, Reflection};
+use super::{BakedLight, Harmonics, ReflectionProbe};
 use crate::greatest::greatest;
 use crate::view::View;
 use crate::{Error, Result, hdr};
@@ -25,7 +25,7 @@ block! {
 }
 
 struct Held {
-    baked: Arc<Baked>,
+    baked: Arc<BakedLight>,
     texture: Texture,
     size: UVec2,
     /// The light map's.
@@ -35,8 +35,8 @@ struct Held {
 #[derive(Default)]
 pub(crate) struct BakeAtlas(Option<Held>);
 
-fn corner(baked: &Baked, room: usize) -> UVec2 {
-    UVec2::new(room as u32 % COLUMNS, room as u32 / COLUMNS) * Reflection::SIZE + UVec2::Y * baked.light_map.size.y
+fn corner(baked: &BakedLight, room: usize) -> UVec2 {
+    UVec2::new(room as u32 % COLUMNS, room as u32 / COLUMNS) * ReflectionProbe::SIZE + UVec2::Y * baked.light_map.size.y
 }
 
 /// The way that most of the light comes from, as long as its share.
@@ -45,18 +45,18 @@ fn lean(Harmonics([constant, x, y, z, ..]): Harmonics) -> Vec3 {
 }
 
 impl BakeAtlas {
-    pub fn prepare(&mut self, gpu: &mut Gpu, baked: Option<&Arc<Baked>>) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &mut Gpu, baked: Option<&Arc<BakedLight>>) -> Result<()> {
         if self.0.as_ref().map(|own| Arc::as_ptr(&own.baked)) == baked.map(Arc::as_ptr) {
             return Ok(());
         }
         self.destroy(gpu);
         let Some(baked) = baked else { return Ok(()) };
-        let Baked { light_map, reflections, .. } = &**baked;
+        let BakedLight { light_map, reflections, .. } = &**baked;
         let is_whole = |own: &HdrImage| {
             !own.pixels.is_empty() && own.pixels.len() as u64 == own.size.as_u64vec2().element_product()
         };
         if !is_whole(light_map)
-            || !reflections.iter().all(|own| own.levels.size == Reflection::SIZE && is_whole(&own.levels))
+            || !reflections.iter().all(|own| own.levels.size == ReflectionProbe::SIZE && is_whole(&own.levels))
         {
             return Err(Error::Model("a bake has a picture of the wrong size".into()));
         }
@@ -64,12 +64,12 @@ impl BakeAtlas {
         let lit = || light_map.pixels.iter().map(|own| own.max_element()).filter(|&own| own > 0.0);
         let mean = lit().map(f64::from).sum::<f64>() / lit().count().max(1) as f64;
         let scale = lit().fold(0.0, f32::max).min(400.0 * mean as f32).max(1e-20) / hdr::RANGE;
-        let size =
-            (0..reflections.len()).fold(light_map.size, |size, own| size.max(corner(baked, own) + Reflection::SIZE));
+        let size = (0..reflections.len())
+            .fold(light_map.size, |size, own| size.max(corner(baked, own) + ReflectionProbe::SIZE));
         let texel = |at: UVec2| match at.y.checked_sub(light_map.size.y) {
             None => light_map.pixel(at.x.min(light_map.size.x - 1), at.y) / scale,
             Some(down) => {
-                let (cell, at) = (at.with_y(down) / Reflection::SIZE, at.with_y(down) % Reflection::SIZE);
+                let (cell, at) = (at.with_y(down) / ReflectionProbe::SIZE, at.with_y(down) % ReflectionProbe::SIZE);
                 reflections
                     .get((cell.y * COLUMNS + cell.x) as usize)
                     .map_or(Vec3::ZERO, |own| own.levels.pixel(at.x, at.y))
@@ -91,11 +91,11 @@ impl BakeAtlas {
             ..Bakery::zeroed()
         };
         let mut nearest =
-            greatest::<_, ROOMS>(baked.reflections.iter().enumerate(), |(_, Reflection { shape, .. })| {
+            greatest::<_, ROOMS>(baked.reflections.iter().enumerate(), |(_, ReflectionProbe { shape, .. })| {
                 -(shape.to_own().transform_point3(view.eye).abs() - shape.size / 2.0).max(Vec3::ZERO).length()
             });
         nearest.sort_unstable_by_key(|own| own.0);
-        for (room, (index, &Reflection { shape, ambient, .. })) in bakery.rooms.iter_mut().zip(nearest) {
+        for (room, (index, &ReflectionProbe { shape, ambient, .. })) in bakery.rooms.iter_mut().zip(nearest) {
             let Vec2 { x: left, y: top } = corner(baked, index).as_vec2();
             let rows = [0, 1, 2].map(|row| Mat4::from(shape.to_own()).row(row));
             *room = Room {

@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::level::Digest;
-use super::{BakeSettings, Baked, Harmonics, Level, Probe, ProbeGrid, Reflection, ReflectionBox, Scenery};
+use super::{
+    BakeInput, BakeSettings, BakedLight, Harmonics, Probe, ProbeGrid, ReflectionBox, ReflectionProbe, Scenery,
+};
 use crate::hdr;
 
-const SIGNATURE: &[u8] = b"diptych bake ";
+const SIGNATURE: diptych_assets::Signature = diptych_assets::Signature("bake", Bake::FORMAT);
 const BLOCK: u32 = 32;
 const TEXELS: usize = (BLOCK * BLOCK) as usize;
 /// No harmonic is more than twice the constant one, so each is a byte's share of that. Its room takes six more.
@@ -23,13 +25,13 @@ const PROBE_BYTES: usize = 3 * 4 + 24 + 6;
 
 /// Where the triangles of one model lie in the light map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Layout {
+pub struct LightMapLayout {
     name: String,
     /// For each of its [parts](Scenery::parts), two `u16` for each corner, in eighths of a texel.
     parts: Vec<ByteBuf>,
 }
 
-impl Layout {
+impl LightMapLayout {
     /// `parts` gives the texels of each one's corners, or none.
     pub fn new<'a>(name: &str, parts: impl Iterator<Item = &'a [Vec2]>) -> Self {
         let bytes = |own: &Vec2| (*own * 8.0).round().to_array().map(|own| (own as u16).to_le_bytes());
@@ -57,7 +59,7 @@ struct Scenario {
 /// The baked light of all of a scene's scenarios. One that has none has a single one, whose name is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bake {
-    layouts: Vec<Layout>,
+    layouts: Vec<LightMapLayout>,
     scenarios: BTreeMap<String, Scenario>,
     pool: Vec<ByteBuf>,
 }
@@ -67,7 +69,10 @@ impl Bake {
     pub const FORMAT: u32 = 1;
 
     /// Puts together some scenarios, each with its name and what it was baked from.
-    pub fn new<'a>(layouts: Vec<Layout>, scenarios: impl IntoIterator<Item = (&'a str, &'a Level, Baked)>) -> Self {
+    pub fn new<'a>(
+        layouts: Vec<LightMapLayout>,
+        scenarios: impl IntoIterator<Item = (&'a str, &'a BakeInput, BakedLight)>,
+    ) -> Self {
         let (mut pool, mut known) = (Vec::new(), HashMap::new());
         let mut keep = |bytes: Vec<u8>| {
             *known.entry(bytes).or_insert_with_key(|own| {
@@ -99,7 +104,7 @@ impl Bake {
     }
 
     /// One of them, ready to draw.
-    pub fn scenario(&self, name: &str) -> Option<Baked> {
+    pub fn scenario(&self, name: &str) -> Option<BakedLight> {
         let own = self.scenarios.get(name)?;
         let joined = |Picture { size, blocks }: &Picture| {
             let blocks = Vec::from_iter(blocks.iter().map(|&own| unpack_block(&self.pool[own as usize])));
@@ -110,19 +115,25 @@ impl Bake {
             to_world,
             counts,
             probes: self.pool[probes as usize].as_chunks().0.iter().map(unpack_probe).collect(),
+            _more: (),
         };
-        let reflections =
-            own.reflections.iter().map(|own| Reflection { shape: own.0, ambient: own.1, levels: joined(&own.2) });
-        Some(Baked {
+        let reflections = own.reflections.iter().map(|own| ReflectionProbe {
+            shape: own.0,
+            ambient: own.1,
+            levels: joined(&own.2),
+            _more: (),
+        });
+        Some(BakedLight {
             light_map: joined(&own.light_map),
             grids: own.grids.iter().map(grid).collect(),
             reflections: reflections.collect(),
             sky: own.sky,
+            _more: (),
         })
     }
 
     /// What has changed since a scenario was baked, if anything has.
-    pub fn staleness(&self, name: &str, level: &Level) -> Option<String> {
+    pub fn staleness(&self, name: &str, level: &BakeInput) -> Option<String> {
         let Some(own) = self.scenarios.get(name) else {
             return Some(if name.is_empty() {
                 "its scenarios are gone".into()
@@ -156,7 +167,11 @@ impl Bake {
                     .primitives
                     .iter()
                     .map(|own| place(own).map_or_else(|| own.clone(), |corners| split(own, corners)));
-                model.meshes.push(Mesh { primitives: primitives.collect(), target_names: source.target_names.clone() });
+                model.meshes.push(Mesh {
+                    primitives: primitives.collect(),
+                    target_names: source.target_names.clone(),
+                    _more: (),
+                });
                 model.meshes.len() - 1
             });
         }
@@ -168,12 +183,7 @@ impl Bake {
         output::write(path.as_ref(), |out| {
             let mut body = Vec::new();
             ciborium::into_writer(self, &mut body)?;
-            *out = [
-                SIGNATURE,
-                format!("{}\n", Self::FORMAT).as_bytes(),
-                &miniz_oxide::deflate::compress_to_vec_zlib(&body, 7),
-            ]
-            .concat();
+            *out = [SIGNATURE.line(), miniz_oxide::deflate::compress_to_vec_zlib(&body, 7)].concat();
             Ok(())
         })
     }
@@ -187,10 +197,7 @@ impl Bake {
 
     /// The same for one that is already in memory.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
-        let rest = bytes.strip_prefix(SIGNATURE).ok_or("it is not a bake")?;
-        let body = rest.strip_prefix(format!("{}\n", Self::FORMAT).as_bytes());
-        let body =
-            body.ok_or_else(|| format!("its format is not {}, the only one that this version reads", Self::FORMAT))?;
+        let body = SIGNATURE.body(bytes)?;
         let body = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(body, 1 << 31).ok();
         let bake = body.and_then(|own| ciborium::from_reader::<Self, _>(&own[..]).ok());
         bake.filter(Self::is_whole).ok_or_else(|| "it is cut short or broken".into())
@@ -207,7 +214,7 @@ impl Bake {
                 counts.to_array().into_iter().map(u64::from).fold(PROBE_BYTES as u64, u64::saturating_mul)
             };
             is_whole(&own.light_map)
-                && own.reflections.iter().all(|own| own.2.size == Reflection::SIZE && is_whole(&own.2))
+                && own.reflections.iter().all(|own| own.2.size == ReflectionProbe::SIZE && is_whole(&own.2))
                 && own.grids.iter().all(|own| length(own.2) == Some(bytes(own.1)))
         })
     }

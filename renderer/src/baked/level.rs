@@ -12,7 +12,7 @@ use crate::environment::panorama;
 
 /// What a baker is given.
 #[derive(Clone, Debug)]
-pub struct Level {
+pub struct BakeInput {
     /// How it is baked.
     pub settings: BakeSettings,
     /// All that stays put.
@@ -21,6 +21,15 @@ pub struct Level {
     pub lights: Vec<Light>,
     /// Its light from far away.
     pub sky: Skylight,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl BakeInput {
+    /// Some scenery under a sky, with no lights of its own and the default settings.
+    pub fn new(scenery: Vec<Scenery>, sky: Skylight) -> Self {
+        Self { settings: BakeSettings::default(), scenery, lights: Vec::new(), sky, _more: () }
+    }
 }
 
 /// One model that stays put.
@@ -38,6 +47,25 @@ pub struct Scenery {
     pub density: f32,
     /// Whether it blocks the direct light of lights. It blocks the sky and bounces light in any case.
     pub casts_shadow: bool,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Scenery {
+    /// One copy of a model in its rest pose, which casts shadows.
+    pub fn new(name: impl Into<String>, model: Arc<Model>, place: Affine3A) -> Self {
+        let mut nodes = Vec::new();
+        model.place_nodes(&model.rest_pose(), place, &mut nodes);
+        Self {
+            name: name.into(),
+            model,
+            nodes,
+            copies: vec![Affine3A::IDENTITY],
+            density: 1.0,
+            casts_shadow: true,
+            _more: (),
+        }
+    }
 }
 
 /// The light from far away.
@@ -126,7 +154,7 @@ impl Digest {
     }
 }
 
-impl Level {
+impl BakeInput {
     /// The lights that it bakes, the sky's among them.
     pub fn baked_lights(&self) -> impl Iterator<Item = &Light> {
         let all = self.sky.sun.iter().chain(&self.sky.others).chain(&self.lights);

@@ -9,39 +9,43 @@ mod settings;
 
 pub(crate) use atlas::{BakeAtlas, Bakery, Room};
 use diptych_assets::HdrImage;
-pub use file::{Bake, Layout};
+pub use file::{Bake, LightMapLayout};
 use glam::{UVec2, Vec3};
 pub use harmonics::Harmonics;
-pub use level::{Level, Scenery, Skylight};
+pub use level::{BakeInput, Scenery, Skylight};
 pub(crate) use probes::Probing;
 pub use probes::{Ambient, Probe, ProbeGrid};
 pub use settings::{BakeSettings, ProbeVolume, ReflectionBox};
 
 /// One scenario's baked light, ready to draw.
 #[derive(Clone, Debug)]
-pub struct Baked {
+pub struct BakedLight {
     /// What a white matt surface sends back, in nits, at the `light_uv` of its vertices.
     pub light_map: HdrImage,
     /// The finest first.
     pub grids: Vec<ProbeGrid>,
     /// The smallest first.
-    pub reflections: Vec<Reflection>,
+    pub reflections: Vec<ReflectionProbe>,
     /// The light beyond all grids.
     pub sky: Harmonics,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// What is mirrored in a box.
 #[derive(Clone, Debug)]
-pub struct Reflection {
+pub struct ReflectionProbe {
     /// Where it holds.
     pub shape: ReflectionBox,
     /// The light at its eye.
     pub ambient: Harmonics,
     /// What its eye sees, divided by that: octahedral maps side by side, each half as large as the last and rougher by 0.2.
     pub levels: HdrImage,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
-impl Reflection {
+impl ReflectionProbe {
     /// That of [`levels`](Self::levels).
     pub const SIZE: UVec2 = UVec2::new(256, 128);
     /// At a roughness of 1 it would mirror its own ambient light, so that level needs no map.

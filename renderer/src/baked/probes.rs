@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Mat4, UVec3, Vec3, Vec4, vec3};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Baked, Harmonics};
+use super::{BakedLight, Harmonics};
 
 /// The probes of one volume.
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub struct ProbeGrid {
     pub counts: UVec3,
     /// x runs fastest.
     pub probes: Vec<Probe>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// The light at one point of a grid.
@@ -111,7 +113,7 @@ impl Ambient {
     }
 }
 
-impl Baked {
+impl BakedLight {
     /// The light at a point, from the finest grids that are near it.
     pub fn probe(&self, point: Vec3) -> Harmonics {
         let (mut sum, mut left) = (Harmonics::default(), 1.0);
@@ -167,9 +169,10 @@ mod tests {
             to_world,
             counts: UVec3::splat(2),
             probes: (0..8).map(corner).map(Probe::open).collect(),
+            _more: (),
         }];
         let light_map = diptych_assets::HdrImage::from_fn([1, 1].into(), |_| Vec3::ZERO);
-        let baked = Baked { light_map, grids, reflections: Vec::new(), sky: even(1.0) };
+        let baked = BakedLight { light_map, grids, reflections: Vec::new(), sky: even(1.0), _more: () };
         let offset = vec3(0.1, 0.3, 0.05);
         for (count, followed) in [(1, Vec3::ZERO), (2, Vec3::Y), (3, vec3(1.0, 1.0, 0.0)), (4, Vec3::ONE)] {
             let light = baked.ambient(&Ambient::points_in(&bounds, count)).at(bounds.center() + offset, Vec3::Y).x;

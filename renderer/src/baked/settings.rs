@@ -35,6 +35,9 @@ pub struct BakeSettings {
     pub volumes: BTreeMap<String, ProbeVolume>,
     /// Rooms that mirror themselves, and not the sky.
     pub reflections: BTreeMap<String, ReflectionBox>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for BakeSettings {
@@ -52,6 +55,7 @@ impl Default for BakeSettings {
             fade: 0.15,
             volumes,
             reflections,
+            _more: (),
         }
     }
 }
@@ -124,6 +128,9 @@ pub struct ProbeVolume {
     pub spacing: f32,
     /// Whether its probes hold the direct light of lights that are static.
     pub direct: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ProbeVolume {
@@ -134,6 +141,7 @@ impl Default for ProbeVolume {
             rotation: Vec3::ZERO,
             spacing: 1.0,
             direct: true,
+            _more: (),
         }
     }
 }
@@ -170,12 +178,15 @@ pub struct ReflectionBox {
     pub eye: Option<Vec3>,
     /// The metres outside it over which it fades.
     pub blend: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ReflectionBox {
     fn default() -> Self {
         let ProbeVolume { position, size, rotation, .. } = ProbeVolume::default();
-        Self { position, size, rotation, eye: None, blend: 1.0 }
+        Self { position, size, rotation, eye: None, blend: 1.0, _more: () }
     }
 }
 

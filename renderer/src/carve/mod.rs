@@ -22,6 +22,7 @@ use crate::{Result, Scene};
 
 /// What an instance has to do with carving.
 #[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub enum Carving<'a> {
     /// Nothing.
     #[default]
@@ -34,6 +35,7 @@ pub enum Carving<'a> {
 
 /// What shows where a subtractive mesh has cut.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Carve<'a> {
     /// Its own back faces, in its own materials.
     Lined,

@@ -91,9 +91,27 @@ pub struct Portal {
     pub perspective: f32,
     /// Multiplies its light.
     pub intensity: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Portal {
+    /// An opening of a width and a height in metres, at the origin and facing +z, on to a world that is infinitely far. It has no room.
+    pub fn new(beyond: Arc<Beyond>, size: Vec2) -> Self {
+        Self {
+            beyond,
+            placement: Affine3A::IDENTITY,
+            size,
+            opening: Opening::default(),
+            room: Bounds::EMPTY,
+            middle: Vec3::ZERO,
+            tilt: Quat::IDENTITY,
+            perspective: 0.0,
+            intensity: 1.0,
+            _more: (),
+        }
+    }
+
     /// Whether a point is through its opening, and in its room.
     pub fn holds(&self, point: Vec3) -> bool {
         let own = self.placement.inverse().transform_point3(point);

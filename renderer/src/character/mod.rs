@@ -22,6 +22,8 @@ pub struct Character<'a> {
     pub light: Option<CharacterLight>,
     /// Its skin, and how many metres a unit of its model is.
     pub skin: Option<(&'a SkinSettings, &'a SkinFit, f32)>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 block! {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::shape::{Recipe, TEXTURE_DEPTH, texels};
 use super::voxels::Voxels;
-use super::{MAX_MARCHED, Placed};
+use super::{MAX_MARCHED_CLOUDS, Placed};
 use crate::SkySettings;
 use crate::canvas::Canvas;
 use crate::light::Lighting;
@@ -57,7 +57,7 @@ block! {
         _before_reach: u32,
         reach: Vec3,
         count: u32,
-        clouds: [Marched; MAX_MARCHED],
+        clouds: [Marched; MAX_MARCHED_CLOUDS],
     }
 }
 

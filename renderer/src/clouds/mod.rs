@@ -12,7 +12,7 @@ use diptych_hal::{Frame, Gpu, Result};
 use glam::{Affine3A, Vec3};
 use marched::{BILLOWS, Marcher};
 use settings::Form;
-pub use settings::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED};
+pub use settings::{Cloud, CloudKind, CloudTexture, MAX_BILLBOARDS, MAX_MARCHED_CLOUDS};
 use shape::Recipe;
 use voxels::Voxels;
 

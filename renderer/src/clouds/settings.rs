@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The most marched clouds in one sky.
-pub const MAX_MARCHED: usize = 32;
+pub const MAX_MARCHED_CLOUDS: usize = 32;
 /// The most billboards.
 pub const MAX_BILLBOARDS: usize = 256;
 
@@ -57,6 +57,9 @@ pub struct Cloud {
     pub erosion: f32,
     /// Multiplies its light.
     pub color: Color,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Cloud {
@@ -77,6 +80,7 @@ impl Default for Cloud {
             density,
             erosion: 1.0,
             color: Color(Vec3::ONE),
+            _more: (),
         }
     }
 }

@@ -29,17 +29,20 @@ pub struct Culling {
     pub cell: f32,
     /// Whether casters are left out of the sun's map if their shadows fall on nothing in sight.
     pub receivers: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Culling {
     fn default() -> Self {
-        Self { frustum: true, occlusion: true, cell: 4.0, receivers: true }
+        Self { frustum: true, occlusion: true, cell: 4.0, receivers: true, _more: () }
     }
 }
 
 impl Culling {
     /// Nothing is left out, but what cannot reach a cascade or the shadow map of a light.
-    pub const OFF: Self = Self { frustum: false, occlusion: false, cell: 0.0, receivers: false };
+    pub const OFF: Self = Self { frustum: false, occlusion: false, cell: 0.0, receivers: false, _more: () };
 
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {

@@ -12,7 +12,7 @@ use diptych_assets::SettingError;
 use diptych_hal::{Shader, ShaderFile, block, shader_file};
 use glam::Vec4;
 pub(crate) use passes::UserPasses;
-pub use settings::{MAX_PARAMS, MAX_PASSES, Param, Point, UserMaterial, UserPass};
+pub use settings::{MAX_PARAMS, MAX_PASSES, Param, PassPoint, UserMaterial, UserPass};
 
 use crate::Supplies;
 use crate::supplies::lacking;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use diptych_hal::{Blend, Format, Frame, Gpu, Pipeline, PipelineDesc, ShaderFile, Texture, shader_file};
 
-use super::{Code, Given, Point, UserPass};
+use super::{Code, Given, PassPoint, UserPass};
 use crate::canvas::Canvas;
 use crate::depot::{Depot, Encoding};
 use crate::shaders::{Variants, shader};
@@ -10,7 +10,7 @@ use crate::{Result, Scene};
 
 impl UserPass {
     pub(crate) fn reads_ledger(&self) -> bool {
-        self.at == Point::AfterLight || self.ledger
+        self.at == PassPoint::AfterLight || self.ledger
     }
 }
 
@@ -19,7 +19,7 @@ fn no_ledger(pass: &str) -> ShaderFile {
     ShaderFile { path: format!("the ledger, which needs `passes.{pass}.ledger = true`").into(), text: "".into() }
 }
 
-impl Point {
+impl PassPoint {
     fn format(self) -> Format {
         if matches!(self, Self::BeforeLight | Self::Display) { Format::Rgba8 } else { Format::Rgba16f }
     }
@@ -43,33 +43,36 @@ impl UserPasses {
                 let shader = shader.flag("STAGE", true).flag(&own.at.word().to_uppercase().replace('-', "_"), true);
                 // Without a ledger, one that says so takes that module's place.
                 let shader = if own.reads_ledger() { shader } else { shader.import_as("ledger", no_ledger(name)) };
-                let blend = if own.at == Point::BeforeLight { Blend::Multiply } else { Blend::Replace };
+                let blend = if own.at == PassPoint::BeforeLight { Blend::Multiply } else { Blend::Replace };
                 let made =
                     gpu.create_pipeline(&shader, &PipelineDesc { blend, ..PipelineDesc::new(&[own.at.format()]) });
                 made.map_err(|error| error.within(format_args!("pass `{name}`")))
             })?;
             let picture = own.texture.as_ref().map(|path| scene.supplies.picture("texture", path)).transpose();
             let picture = picture.map_err(|error| error.under(&["passes", name]))?;
-            let encoding = if own.data || own.at == Point::Display { Encoding::Numbers } else { Encoding::Color };
+            let encoding = if own.data || own.at == PassPoint::Display { Encoding::Numbers } else { Encoding::Color };
             self.ready.push((pipeline, picture.map(|own| depot.picture(gpu, own, encoding)).transpose()?));
         }
         Ok(())
     }
 
-    pub fn any_at(all: &BTreeMap<String, UserPass>, point: Point) -> bool {
+    pub fn any_at(all: &BTreeMap<String, UserPass>, point: PassPoint) -> bool {
         all.values().any(|own| own.at == point)
     }
 
     /// Runs those of a point on the canvas's colour, which before the light is the screen's mask.
-    pub fn run(&self, frame: &mut Frame, scene: &Scene, point: Point, mut canvas: Canvas) -> Canvas {
+    pub fn run(&self, frame: &mut Frame, scene: &Scene, point: PassPoint, mut canvas: Canvas) -> Canvas {
         for ((name, own), &(pipeline, texture)) in
             scene.treatment.passes.iter().zip(&self.ready).filter(|own| own.0.1.at == point)
         {
             let given = frame.uniforms(&Given::new(own.params.values(), scene.time));
-            let target =
-                if point == Point::BeforeLight { canvas.color } else { frame.transient(point.format(), canvas.size) };
+            let target = if point == PassPoint::BeforeLight {
+                canvas.color
+            } else {
+                frame.transient(point.format(), canvas.size)
+            };
             let mut pass = canvas.aside(frame, format_args!("passes.{name}"), target);
-            let source = if point == Point::BeforeLight { canvas.lights.nothing } else { canvas.color };
+            let source = if point == PassPoint::BeforeLight { canvas.lights.nothing } else { canvas.color };
             canvas.with_color(source).bind_records(&mut pass, given);
             pass.pipeline(pipeline).bind(3, &[texture.unwrap_or(canvas.lights.nothing).into()]).draw(0..3, 0..1);
             canvas = canvas.with_color(target);

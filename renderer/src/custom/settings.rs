@@ -15,6 +15,7 @@ pub const MAX_PARAMS: usize = 16;
 /// A value that a user's shader reads. Keys can change it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, a list of 2 to 4 numbers, or a colour")]
+#[non_exhaustive]
 pub enum Param {
     /// An `f32`.
     Number(f32),
@@ -56,7 +57,7 @@ impl Checked for Param {
 choice! {
     /// Where in the frame a user's pass runs.
     #[derive(Default)]
-    pub enum Point {
+    pub enum PassPoint {
         /// After the pre-pass. Red multiplies the sun on opaque surfaces, and alpha their indirect light.
         BeforeLight = "before-light",
         /// Between lighting and translucency.
@@ -77,7 +78,7 @@ table! {
         /// Its text, in place of a file.
         code: Option<String> = None;
         /// Where it runs.
-        at: Point = Point::AfterLight;
+        at: PassPoint = PassPoint::AfterLight;
         /// Whether a pass at a later point reads `package::ledger` too.
         ledger: bool = false;
         /// A picture for it to read.
@@ -88,7 +89,7 @@ table! {
         params: BTreeMap<String, Param> = BTreeMap::new();
     }
     and |own: &UserPass| match own.at {
-        Point::BeforeLight if own.ledger => Err(SettingError::new("ledger", "cannot be read before the light, which writes it")),
+        PassPoint::BeforeLight if own.ledger => Err(SettingError::new("ledger", "cannot be read before the light, which writes it")),
         _ => check(&own.file, &own.code, &own.params),
     }
 }

@@ -13,11 +13,11 @@ use diptych_hal::{
     Wrap, shader_file,
 };
 use glam::{Mat3, Vec3};
-pub use settings::{Background, EnvironmentSettings, Sky};
+pub use settings::{Background, EnvironmentSettings, SkyPreset};
 use smallvec::{SmallVec, smallvec};
 
 use crate::shaders::shader;
-use crate::{Harmonics, Light, Rig, SkySettings, Skylight, Sun, hdr, sky};
+use crate::{Harmonics, Light, SkyRig, SkySettings, Skylight, Sun, hdr, sky};
 
 /// The most directional lights that a map gives, its sun included.
 pub(crate) const MAX_EXTRACTED: usize = 3;
@@ -83,7 +83,7 @@ impl Ambience {
 
     /// What those changes start from.
     pub fn own_sun(&self) -> Light {
-        self.lights.first().copied().unwrap_or(Sky::Day.sun())
+        self.lights.first().copied().unwrap_or(SkyPreset::Day.sun())
     }
 }
 
@@ -164,7 +164,7 @@ impl Environment {
     }
 
     /// All that shines from far away at the start of a scene, for a bake.
-    pub fn skylight(&self, sun: Option<&Sun>, sky: Option<&SkySettings>, rig: &Rig) -> Skylight {
+    pub fn skylight(&self, sun: Option<&Sun>, sky: Option<&SkySettings>, rig: &SkyRig) -> Skylight {
         let ([sun_gain, sky_gain, _], ambience) = (rig.gains(), &self.ambience);
         let (size, turn) = (Skylight::SIZE, Mat3::from_rotation_y(-ambience.turn * std::f32::consts::TAU));
         let (mut radiance, main, others) =

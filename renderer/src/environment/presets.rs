@@ -4,12 +4,12 @@ use diptych_assets::generate::{fractal, ramp};
 use diptych_assets::{Color, HdrImage};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::{Sky, panorama};
+use super::{SkyPreset, panorama};
 use crate::{Light, LightKind};
 
 const KEY_LIGHT: Vec3 = vec3(0.64, 0.7, 0.3);
 
-impl Sky {
+impl SkyPreset {
     pub(crate) fn sun(self) -> Light {
         let (toward, color, intensity) = match self {
             Self::Day => (vec3(0.7, 0.64, 0.26), Color::linear(1.0, 0.93, 0.82), 3.5),

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, value::SeqAccessDeserializer};
 choice! {
     /// A procedural environment.
     #[derive(Default)]
-    pub enum Sky {
+    pub enum SkyPreset {
         /// Blue, with light clouds and a sun.
         #[default]
         Day = "day",
@@ -23,6 +23,7 @@ choice! {
 
 /// What shows where nothing is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Background {
     /// The environment.
     #[default]
@@ -40,7 +41,7 @@ pub struct EnvironmentSettings {
     /// An equirectangular picture in nits, with `u = 0.5 + atan2(z, x) / 2π`; absent, `sky`.
     pub map: Option<PathBuf>,
     /// What stands in for a map.
-    pub sky: Sky,
+    pub sky: SkyPreset,
     /// Multiplies its light, and its own sun's.
     pub intensity: f32,
     /// Turns a map about the y axis, in degrees.
@@ -53,19 +54,23 @@ pub struct EnvironmentSettings {
     pub resolution: u32,
     /// The metres over which things fade 63% of the way to the horizon's colour; absent, the air is clear.
     pub haze: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for EnvironmentSettings {
     fn default() -> Self {
         Self {
             map: None,
-            sky: Sky::Day,
+            sky: SkyPreset::Day,
             intensity: 1.0,
             rotation: 0.0,
             clamp: None,
             background: Background::Map,
             resolution: 256,
             haze: None,
+            _more: (),
         }
     }
 }

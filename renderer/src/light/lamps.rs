@@ -10,7 +10,7 @@ use super::regime::Source;
 use super::table::LampTable;
 use super::tiles::Tiles;
 use super::volumes::Volumes;
-use super::{Method, Regime};
+use super::{LightMethod, Regime};
 use crate::Scene;
 use crate::shadow::LampShadows;
 
@@ -33,11 +33,11 @@ impl LampPlan {
         let is_plain = !has_shadows && !has_functions && lights.iter().all(|own| own.min_roughness == 0.0);
         let source = match scene.lighting.method_for(scene.live_lights().count()) {
             _ if lights.is_empty() => Source::Listed,
-            Method::Loop if is_plain && scene.lighting.method.is_none() => Source::Listed,
-            Method::Loop => Source::Table,
-            Method::Tiles => Source::Tiles,
-            Method::Prepass if lights.iter().any(|own| own.treats_all_as_standard) => Source::Mixed,
-            Method::Prepass => Source::Buffers,
+            LightMethod::Loop if is_plain && scene.lighting.method.is_none() => Source::Listed,
+            LightMethod::Loop => Source::Table,
+            LightMethod::Tiles => Source::Tiles,
+            LightMethod::Prepass if lights.iter().any(|own| own.treats_all_as_standard) => Source::Mixed,
+            LightMethod::Prepass => Source::Buffers,
         };
         lights.retain(|_| source != Source::Listed);
         let function = sun.zip(scene.sun.and_then(|own| own.function.as_ref()));

@@ -21,7 +21,7 @@ pub use functions::{FunctionKind, LightFunction, Slides};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 pub(crate) use lamps::{LampMaps, LampPlan, Lamps};
 pub(crate) use regime::{Regime, Source};
-pub use settings::{FEW_LIGHTS, LightChanges, LightingSettings, MAX_LIGHTS, Method, Rig};
+pub use settings::{FEW_LIGHTS, LightChanges, LightMethod, LightingSettings, MAX_LIGHTS, SkyRig};
 use smallvec::SmallVec;
 pub use sun::Sun;
 pub(crate) use sun::toward;

@@ -14,7 +14,7 @@ pub const FEW_LIGHTS: usize = 32;
 
 choice! {
     /// How a pixel finds the point and spot lights that reach it.
-    pub enum Method {
+    pub enum LightMethod {
         /// It tries them all.
         Loop = "loop",
         /// It takes the four of the tile that it stands in.
@@ -29,7 +29,7 @@ choice! {
 #[serde(default, deny_unknown_fields)]
 pub struct LightingSettings {
     /// Absent, `loop` for up to 32 lights and `prepass` for more.
-    pub method: Option<Method>,
+    pub method: Option<LightMethod>,
     /// The side of the atlas that holds the shadows of point and spot lights: a power of two.
     pub atlas_size: u32,
     /// The side that the pictures of light functions are resized to.
@@ -37,12 +37,22 @@ pub struct LightingSettings {
     /// Changes to all lights that have a tag.
     pub tags: BTreeMap<String, LightChanges>,
     /// The sun, the sky's light and the dome, as one.
-    pub rig: Rig,
+    pub rig: SkyRig,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for LightingSettings {
     fn default() -> Self {
-        Self { method: None, atlas_size: 2048, picture_size: 256, tags: BTreeMap::new(), rig: Rig::default() }
+        Self {
+            method: None,
+            atlas_size: 2048,
+            picture_size: 256,
+            tags: BTreeMap::new(),
+            rig: SkyRig::default(),
+            _more: (),
+        }
     }
 }
 
@@ -59,8 +69,8 @@ impl LightingSettings {
     }
 
     /// The method that so many lights get.
-    pub fn method_for(&self, lights: usize) -> Method {
-        self.method.unwrap_or(if lights <= FEW_LIGHTS { Method::Loop } else { Method::Prepass })
+    pub fn method_for(&self, lights: usize) -> LightMethod {
+        self.method.unwrap_or(if lights <= FEW_LIGHTS { LightMethod::Loop } else { LightMethod::Prepass })
     }
 
     /// A light with the changes of its tags.
@@ -89,12 +99,25 @@ pub struct LightChanges {
     pub standard: Option<bool>,
     /// How much of them a bake holds.
     pub mobility: Option<Mobility>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for LightChanges {
     fn default() -> Self {
         let (range, min_roughness, shadow, shadow_size, standard, mobility) = Default::default();
-        Self { gain: 1.0, color: Color::WHITE, range, min_roughness, shadow, shadow_size, standard, mobility }
+        Self {
+            gain: 1.0,
+            color: Color::WHITE,
+            range,
+            min_roughness,
+            shadow,
+            shadow_size,
+            standard,
+            mobility,
+            _more: (),
+        }
     }
 }
 
@@ -129,7 +152,7 @@ impl LightChanges {
 /// Ties together the sun, the light of the sky, and the dome that is seen. It is the `[lighting.rig]` table of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Rig {
+pub struct SkyRig {
     /// Turns all three about y, in degrees. A scene applies it as it is loaded or retuned.
     pub turn: f32,
     /// Brightens all three.
@@ -140,15 +163,18 @@ pub struct Rig {
     pub sky_light: f32,
     /// Multiplies the sky that is seen.
     pub dome: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
-impl Default for Rig {
+impl Default for SkyRig {
     fn default() -> Self {
-        Self { turn: 0.0, stops: 0.0, sun: 1.0, sky_light: 1.0, dome: 1.0 }
+        Self { turn: 0.0, stops: 0.0, sun: 1.0, sky_light: 1.0, dome: 1.0, _more: () }
     }
 }
 
-impl Rig {
+impl SkyRig {
     fn validate(&self) -> Result<(), SettingError> {
         setting::within("turn", self.turn, -360.0..=360.0)?;
         setting::within("stops", self.stops, -24.0..=24.0)?;

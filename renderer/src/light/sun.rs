@@ -35,6 +35,9 @@ pub struct Sun {
     pub stage: Option<StageShadows>,
     /// Gives it cascades and a mask on the screen, in place of one map.
     pub cascades: Option<Cascades>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Sun {
@@ -52,6 +55,7 @@ impl Default for Sun {
             shadow_distance: None,
             stage: None,
             cascades: None,
+            _more: (),
         }
     }
 }

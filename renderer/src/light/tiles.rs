@@ -80,6 +80,7 @@ pub(crate) fn place(tile: IVec2) -> usize {
 
 /// Where more lights overlap than a tile holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Crowding {
     /// How many tiles have too many.
     pub tiles: usize,

@@ -4,7 +4,8 @@ use bytemuck::Zeroable;
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Shader, Texture, block};
-use diptych_sims::{Damage, Debris, Effect, Look, Particles, Shower};
+use diptych_sims::particles::{Effect, Look, Particles};
+use diptych_sims::{Damage, Debris, Shower};
 use glam::Vec3;
 
 use crate::particles::Curves;
@@ -15,6 +16,7 @@ const FAR: f32 = 1e4;
 
 /// A simulation or a terrain that places an instance's vertices. The model must have no skin.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Carrier<'a> {
     /// The model, which is [`Debris::model`], shows once for each piece.
     Debris(&'a Debris),

@@ -12,7 +12,7 @@ use crate::shaders::{Variants, shader};
 use crate::shadow::{Maps, Shadows};
 
 /// The most materials that are deferred at once, as each takes a sampler. Further ones are drawn like any other.
-pub const MAX_DEFERRED: usize = 4;
+pub const MAX_DEFERRED_MATERIALS: usize = 4;
 
 block! {
     struct Leaf { color: Vec3, translucency: f32, finish: Vec4 }
@@ -20,7 +20,7 @@ block! {
 
 #[derive(Default)]
 pub(super) struct Foliage {
-    slots: [Option<(ModelId, usize)>; MAX_DEFERRED],
+    slots: [Option<(ModelId, usize)>; MAX_DEFERRED_MATERIALS],
     pipelines: Variants<(Regime, Shadows, bool)>,
     /// That of the frame that was last prepared, if it has any foliage.
     pipeline: Option<Pipeline>,
@@ -80,8 +80,8 @@ impl Meshes {
     pub fn shade_foliage(&self, frame: &mut Frame, canvas: &Canvas, targets: &[Texture]) {
         let Some(pipeline) = self.foliage.pipeline else { return };
         let (mut leaves, mut maps) = (
-            [<Leaf as bytemuck::Zeroable>::zeroed(); MAX_DEFERRED],
-            [Resource::from(canvas.lights.nothing); MAX_DEFERRED],
+            [<Leaf as bytemuck::Zeroable>::zeroed(); MAX_DEFERRED_MATERIALS],
+            [Resource::from(canvas.lights.nothing); MAX_DEFERRED_MATERIALS],
         );
         for (index, slot) in self.foliage.slots.iter().enumerate() {
             let Some(bound) = slot.and_then(|(model, material)| Some(self.models.get(model)?.materials.get(material)))

@@ -4,13 +4,13 @@ use diptych_assets::Bounds;
 
 use crate::baked::Probing;
 use crate::light::{Lighting, PackedLight, Regime, Source};
-use crate::{Ambient, Baked};
+use crate::{Ambient, BakedLight};
 
 /// What meshes need to know of a frame's light.
 pub(crate) struct Illumination {
     pub uniforms: Lighting,
     pub regime: Regime,
-    pub baked: Option<Arc<Baked>>,
+    pub baked: Option<Arc<BakedLight>>,
     pub soil: Option<crate::landscape::Soil>,
     pub has_cuts: bool,
     /// The live one.

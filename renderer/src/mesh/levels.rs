@@ -22,11 +22,14 @@ pub struct Detail {
     pub smallest: f32,
     /// Whether mirror images in water show stand-ins: few triangles in the plainest shading.
     pub stand_ins: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { error: 1.0, smallest: 1.5, stand_ins: false }
+        Self { error: 1.0, smallest: 1.5, stand_ins: false, _more: () }
     }
 }
 
@@ -101,7 +104,7 @@ block! {
 impl Levels {
     /// `each` gives the error and the indices of each level.
     pub fn new(bounds: &Bounds, level: Level, base_vertex: u32, each: impl Iterator<Item = (f32, Range<u32>)>) -> Self {
-        let (Level { errors: [least, most], center, radius, farthest }, mut own) =
+        let (Level { errors: [least, most], center, radius, farthest, .. }, mut own) =
             (level, <Self as bytemuck::Zeroable>::zeroed());
         own.errors = [f32::MAX; 8];
         for (index, (error, indices)) in each.take(MAX_LEVELS).enumerate() {

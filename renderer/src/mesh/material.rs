@@ -255,9 +255,9 @@ fn rows(map: Option<&Map>) -> ([Vec4; 2], Vec2) {
 fn sampler(sampling: Sampling) -> Sampler {
     let filter = |nearest| if nearest { Filter::Nearest } else { Filter::Linear };
     let wrap = sampling.wrap.map(|wrap| match wrap {
-        assets::Wrap::Repeat => Wrap::Repeat,
         assets::Wrap::Clamp => Wrap::Clamp,
         assets::Wrap::Mirror => Wrap::Mirror,
+        _ => Wrap::Repeat,
     });
     Sampler {
         magnify: filter(sampling.magnify_nearest),

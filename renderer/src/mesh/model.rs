@@ -32,11 +32,13 @@ pub struct Preparation {
     pub occludes: bool,
     /// Whether its textures' finer levels wait on the CPU until [`Streaming`](crate::Streaming) calls for them.
     pub streams: bool,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Default for Preparation {
     fn default() -> Self {
-        Self { texture_size: u32::MAX, levels: false, occludes: false, streams: false }
+        Self { texture_size: u32::MAX, levels: false, occludes: false, streams: false, _more: () }
     }
 }
 
@@ -164,9 +166,9 @@ impl GpuModel {
 
     fn drafts<'a>(&self, primitive: &'a Primitive, skinned: bool, preparation: &Preparation) -> Vec<Draft<'a>> {
         let topology = match primitive.topology {
-            assets::Topology::Triangles => Topology::Triangles,
             assets::Topology::Lines => Topology::Lines,
             assets::Topology::Points => Topology::Points,
+            _ => Topology::Triangles,
         };
         let widened = (topology == Topology::Lines).then(|| ribbons(primitive));
         let source @ Primitive { vertices, indices, .. } = widened.as_ref().unwrap_or(primitive);
@@ -288,7 +290,7 @@ impl GpuModel {
         skin: usize,
         nodes: &'a [Affine3A],
     ) -> impl Iterator<Item = (Affine3A, Bounds)> + 'a {
-        let Skin { joints, inverse_binds } = &self.skins[skin];
+        let Skin { joints, inverse_binds, .. } = &self.skins[skin];
         self.parts[part].palette.iter().map(move |&(joint, reach)| (nodes[joints[joint]] * inverse_binds[joint], reach))
     }
 

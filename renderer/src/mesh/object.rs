@@ -10,7 +10,7 @@ use crate::Instance;
 use crate::light::PackedLight;
 
 /// The most lights that a simply shaded part takes besides the sun: the strongest on it.
-pub const MAX_LAMPS: usize = 5;
+pub const MAX_SIMPLE_LIGHTS: usize = 5;
 
 block! {
     pub struct Object {
@@ -18,20 +18,20 @@ block! {
         _after_scale: f32,
         wet_offset: Vec3,
         _after_offset: f32,
-        lamps: [PackedLight; MAX_LAMPS],
+        lamps: [PackedLight; MAX_SIMPLE_LIGHTS],
     }
 }
 
 impl Object {
     pub fn of(instance: Option<&Instance>, bounds: &Bounds, lighting: &Illumination) -> Self {
-        let mut object = Self { lamps: [PackedLight::END; MAX_LAMPS], ..Self::zeroed() };
+        let mut object = Self { lamps: [PackedLight::END; MAX_SIMPLE_LIGHTS], ..Self::zeroed() };
         if let Some(wetness) = instance.and_then(|own| own.wetness) {
             (_, object.wet_scale, object.wet_offset) = wetness.map();
         }
         let fill =
             instance.and_then(|own| own.fill).map(|light| PackedLight::of(&light, lighting.uniforms.pre_exposure));
         let strength = |lamp: &PackedLight| lamp.strength_on(bounds);
-        let room = MAX_LAMPS - fill.iter().len();
+        let room = MAX_SIMPLE_LIGHTS - fill.iter().len();
         let is_among_strongest = |lamp: &&PackedLight| {
             strength(lamp) > 0.0 && lighting.lamps().filter(|other| strength(other) > strength(lamp)).count() < room
         };

@@ -24,11 +24,14 @@ pub struct Streaming {
     pub budget_mb: f32,
     /// The megabytes that a frame which is in a hurry may send. One map may go beyond it.
     pub upload_mb: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Streaming {
     fn default() -> Self {
-        Self { budget_mb: 256.0, upload_mb: 8.0 }
+        Self { budget_mb: 256.0, upload_mb: 8.0, _more: () }
     }
 }
 

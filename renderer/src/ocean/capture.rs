@@ -2,7 +2,7 @@
 
 use diptych_assets::Scratch;
 use diptych_hal::{Frame, Load, Texture};
-use diptych_sims::CapturePass;
+use diptych_sims::ocean::CapturePass;
 use glam::UVec2;
 
 use crate::Scene;

@@ -11,7 +11,8 @@ use diptych_hal::{
     Attribute, Blend, Format, Frame, Gpu, Kernel, KernelRun, Label, Load, Pipeline, PipelineDesc, Resource, Result,
     Texture, block, shader_file,
 };
-use diptych_sims::{Ocean, OceanKind, STEP};
+use diptych_sims::ocean::OceanKind;
+use diptych_sims::{Ocean, STEP};
 use glam::{FloatExt, Vec3};
 
 use crate::Environment;

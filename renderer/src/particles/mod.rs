@@ -7,11 +7,12 @@ mod sort;
 use diptych_hal::{
     Blend, Compare, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, block, shader_file,
 };
-use diptych_sims::{Particles, Shower, Simulation, Sprite, WaterSettings};
+use diptych_sims::particles::{Particles, Sprite};
+use diptych_sims::{Shower, Simulation, WaterSettings};
 use glam::{Vec3, Vec4};
 pub(crate) use puffs::Puffs;
 pub(crate) use sets::{Curves, sets as puff_sets};
-pub use sort::MAX_SORTED;
+pub use sort::MAX_SORTED_PARTICLES;
 
 use crate::Scene;
 use crate::canvas::Canvas;

@@ -7,7 +7,8 @@ use std::sync::{Arc, Weak};
 
 use diptych_assets::Image;
 use diptych_hal::{Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, Texture, shader_file};
-use diptych_sims::{Particles, Simulation, Sprite, Style};
+use diptych_sims::Simulation;
+use diptych_sims::particles::{Particles, Sprite, Style};
 
 use super::sets::{Curves, Kind, Order, Puff, Set, sets};
 use super::sort::{ORDER, Sorter};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use diptych_assets::{Bounds, Image, Scratch};
 use diptych_hal::block;
-use diptych_sims::{Look, Particles, Sprite, Style};
+use diptych_sims::particles::{Look, Particles, Sprite, Style};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::MAX_SORTED;
+use super::MAX_SORTED_PARTICLES;
 use crate::Scene;
 
 block! {
@@ -74,7 +74,7 @@ impl<'a> Set<'a> {
         let Look { sprite, style, color, radii, glow, softness, flipbook, .. } = *look;
         let order = match particles.capacity() {
             _ if glow > 0.0 && sprite != Sprite::Flame => Order::Any,
-            ..=MAX_SORTED => Order::Sorted,
+            ..=MAX_SORTED_PARTICLES => Order::Sorted,
             _ => Order::Weighed,
         };
         let (eye, bounds) =

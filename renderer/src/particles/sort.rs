@@ -1,13 +1,14 @@
 //! Orders particles from far to near, by a merge sort in which each cell finds its own key.
 
 use diptych_hal::{Format, Frame, Gpu, GridKind, Kernel, Result, Shader, Texture, block, shader_file};
-use diptych_sims::{Particles, Simulation};
+use diptych_sims::Simulation;
+use diptych_sims::particles::Particles;
 use glam::Vec3;
 
 use crate::view::View;
 
 /// The most particles of one effect that are sorted. More are blended in a way that needs no order.
-pub const MAX_SORTED: u32 = 16_384;
+pub const MAX_SORTED_PARTICLES: u32 = 16_384;
 /// Each cell is a distance and a slot.
 pub const ORDER: GridKind = GridKind::D2(Format::Rg32f);
 /// As in `sort.wesl`.

@@ -61,7 +61,7 @@ impl Meter {
         frame.kernel("exposure.meter", meter).read(light).write(fine).run(&());
         frame.kernel("exposure.reduce", reduce).read(fine).write(coarse).run(&());
         frame.kernel("exposure.adapt", adapt).read(coarse).read(previous).write(next).run(&params);
-        if !scene.is_glance {
+        if !scene.stands_alone {
             (self.stops, self.last_time) = ([next, previous], Some(scene.time));
         }
         next.into()

@@ -135,7 +135,7 @@ impl Finisher {
     /// The texel of the automatic exposure, and whether it can stand for this picture's.
     pub fn metered(&self, scene: &Scene) -> Option<(Texture, bool)> {
         let meter = self.meter.as_ref().filter(|_| scene.post.exposure == Exposure::Auto)?;
-        Some((meter.current(), meter.is_following(scene) && !scene.is_glance))
+        Some((meter.current(), meter.is_following(scene) && !scene.stands_alone))
     }
 
     /// A fixed exposure needs no pass: the light already has it.

@@ -8,6 +8,7 @@ use crate::{AmbientOcclusion, DepthOfField, MotionBlur, Reflections};
 
 /// What light is multiplied by before the tone map.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Exposure {
     /// Whatever brings the picture's mean to middle grey, after a lag.
     #[default]
@@ -35,6 +36,7 @@ choice! {
 /// How edges are smoothed. A scene file may also say `true` for FXAA and `false` for none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Antialias {
     /// They are not.
     None,
@@ -57,11 +59,14 @@ pub struct Bloom {
     pub strength: f32,
     /// The width of the widest blur, as a share of the picture's height.
     pub size: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Bloom {
     fn default() -> Self {
-        Self { strength: 0.05, size: 0.1 }
+        Self { strength: 0.05, size: 0.1, _more: () }
     }
 }
 
@@ -90,6 +95,9 @@ pub struct Post {
     pub depth_of_field: Option<DepthOfField>,
     /// Off if absent.
     pub motion_blur: Option<MotionBlur>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Post {
@@ -107,6 +115,7 @@ impl Default for Post {
             reflections,
             depth_of_field,
             motion_blur,
+            _more: (),
         }
     }
 }

@@ -45,7 +45,7 @@ impl Reflections {
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame, covers: &Covers, canvas: &Canvas) {
-        let Self { strength, roughness, distance, thickness, steps, stride } = *self;
+        let Self { strength, roughness, distance, thickness, steps, stride, .. } = *self;
         let size = (canvas.size + stride - 1) / stride;
         let [steps, stride] = [steps, stride].map(|own| own as f32);
         let params = Tracing { strength, roughness, distance, thickness, steps, stride, _padding: [0.0; 2] };

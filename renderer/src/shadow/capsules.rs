@@ -33,11 +33,14 @@ pub struct CapsuleLook {
     pub sun: f32,
     /// The metres beyond a body at which all of it has faded.
     pub reach: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for CapsuleLook {
     fn default() -> Self {
-        Self { strength: 0.6, light: [0.0, 90.0], softness: 28.0, ambient: 0.8, sun: 0.0, reach: 1.0 }
+        Self { strength: 0.6, light: [0.0, 90.0], softness: 28.0, ambient: 0.8, sun: 0.0, reach: 1.0, _more: () }
     }
 }
 
@@ -60,6 +63,7 @@ impl CapsuleLook {
             ambient: self.ambient.lerp(other.ambient, share),
             sun: self.sun.lerp(other.sun, share),
             reach: self.reach.lerp(other.reach, share),
+            _more: (),
         }
     }
 }

@@ -86,7 +86,7 @@ impl CascadePlan {
             atlas: UVec2::splat(2 * side),
             cells: (0..settings.count).map(cascade).collect(),
             is_cached: settings.cache > 0 && side == sun.shadow_size,
-            is_fresh: scene.is_glance,
+            is_fresh: scene.stands_alone,
             fade: (far * 10.0 - Vec4::W * 9.0) * view.perspective,
         };
         plan.add_objects(scene, view, &casters, meshes);

@@ -13,7 +13,7 @@ use crate::mesh::{Casting, Draw, Meshes};
 use crate::view::{Sight, View};
 
 /// The most lights that cast shadows in a frame: those that cover most of the picture.
-pub const MAX_SHADOWED: usize = 64;
+pub const MAX_SHADOWED_LIGHTS: usize = 64;
 const SMALLEST: u32 = 32;
 /// The texels on each side of a cell that the filter may reach into.
 const MARGIN: f32 = 4.0;
@@ -61,7 +61,7 @@ impl LampShadows {
         };
         let mut all: Scratch<_> = plan.lights.iter().enumerate().filter_map(wish).collect();
         all.sort_unstable_by(|a, b| b.coverage.total_cmp(&a.coverage).then(a.light.cmp(&b.light)));
-        all.truncate(MAX_SHADOWED);
+        all.truncate(MAX_SHADOWED_LIGHTS);
         while !shelve(&mut all, side) {
             let largest = all[0].side;
             let alike = all.iter().enumerate().filter(|own| own.1.side == largest);

@@ -23,7 +23,7 @@ pub(crate) use fit::ShadowFit;
 use glam::{Mat4, UVec2, Vec3};
 use lamp_atlas::LampAtlas;
 pub(crate) use lamp_atlas::LampShadows;
-pub use lamp_atlas::MAX_SHADOWED;
+pub use lamp_atlas::MAX_SHADOWED_LIGHTS;
 use mask::Masker;
 pub(crate) use screen::{MASK, MaskPlan, ScreenMask};
 pub use settings::{Cascades, Closeup, Role, ShadowFilter, StageShadows};
@@ -177,7 +177,7 @@ pub(crate) struct ShadowMaps {
     pub lamps: Option<Texture>,
 }
 
-struct Baked {
+struct BakedMap {
     map: Texture,
     size: u32,
     /// What it was drawn of and from, once it has been.
@@ -187,7 +187,7 @@ struct Baked {
 /// Each part is made when a scene first needs it.
 #[derive(Default)]
 pub(crate) struct Shadower {
-    baked: Option<Baked>,
+    baked: Option<BakedMap>,
     tools: Option<(Masker, Silhouetter)>,
     copier: Option<Copier>,
     sun_atlas: SunAtlas,
@@ -247,7 +247,7 @@ impl Shadower {
             Some(baked) => baked,
             room => {
                 let map = gpu.create_texture("baked shadows", TextureDesc::target(Format::Depth32f, [fit.size; 2]));
-                room.insert(Baked {
+                room.insert(BakedMap {
                     map: map.map_err(|error| error.cured_by("lower `sun.shadow_size`"))?,
                     size: fit.size,
                     holds: None,

@@ -30,11 +30,14 @@ pub struct StageShadows {
     pub silhouette_size: u32,
     /// Scales how quickly a silhouette blurs with distance.
     pub softness: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for StageShadows {
     fn default() -> Self {
-        Self { depth_size: 1024, blur: 1, silhouette_size: 512, softness: 1.0 }
+        Self { depth_size: 1024, blur: 1, silhouette_size: 512, softness: 1.0, _more: () }
     }
 }
 
@@ -80,11 +83,22 @@ pub struct Cascades {
     pub filter: ShadowFilter,
     /// The frames for which the last cascade keeps its scenery before it draws all of it again; 0 is off.
     pub cache: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Cascades {
     fn default() -> Self {
-        Self { count: 3, spread: 3.5, softness: 1.0, bias: [0.5, 6.0], filter: ShadowFilter::Penumbrae, cache: 8 }
+        Self {
+            count: 3,
+            spread: 3.5,
+            softness: 1.0,
+            bias: [0.5, 6.0],
+            filter: ShadowFilter::Penumbrae,
+            cache: 8,
+            _more: (),
+        }
     }
 }
 
@@ -122,11 +136,14 @@ pub struct Closeup {
     pub light: Option<[f32; 2]>,
     /// As that of the cascades; absent, theirs.
     pub bias: Option<[f32; 2]>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Closeup {
     fn default() -> Self {
-        Self { bone: "head".into(), radius: 0.35, size: 1024, planes: None, light: None, bias: None }
+        Self { bone: "head".into(), radius: 0.35, size: 1024, planes: None, light: None, bias: None, _more: () }
     }
 }
 

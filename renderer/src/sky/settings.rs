@@ -7,7 +7,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cloud, CloudKind, MAX_BILLBOARDS, MAX_MARCHED};
+use crate::{Cloud, CloudKind, MAX_BILLBOARDS, MAX_MARCHED_CLOUDS};
 
 choice! {
     /// What lies behind a sky's clouds.
@@ -39,6 +39,9 @@ pub struct CloudLayer {
     pub drift: Option<f32>,
     /// The metres a second at which the flow map moves it, at its fastest.
     pub flow: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A layer with nothing left open.
@@ -118,6 +121,9 @@ pub struct SkySettings {
     pub march_steps: u32,
     /// Along each side of a marched cloud's shape, from 16 to 64.
     pub cloud_cells: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for SkySettings {
@@ -145,6 +151,7 @@ impl Default for SkySettings {
             march_size: 0.25,
             march_steps: 64,
             cloud_cells: 64,
+            _more: (),
         }
     }
 }
@@ -173,7 +180,7 @@ impl SkySettings {
         setting::within("march_size", self.march_size, 0.125..=1.0)?;
         setting::within("march_steps", self.march_steps, 16..=512)?;
         setting::within("cloud_cells", self.cloud_cells, 16..=64)?;
-        for (kind, most) in [(CloudKind::Marched, MAX_MARCHED), (CloudKind::Billboard, MAX_BILLBOARDS)] {
+        for (kind, most) in [(CloudKind::Marched, MAX_MARCHED_CLOUDS), (CloudKind::Billboard, MAX_BILLBOARDS)] {
             let (count, word) = (self.clouds.values().filter(|own| own.kind == kind).count(), kind.word());
             if count > most {
                 return Err(SettingError::new(

@@ -21,6 +21,9 @@ pub struct Drift {
     pub blown: DVec2,
     /// The wind at first, which streaks lie along for good. Turning them would sweep far clouds across the sky.
     pub way: Option<Vec2>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A sky's settings with the pictures that they name. It needs no GPU.
@@ -71,6 +74,7 @@ impl Skyscape {
             age,
             blown: self.drift.blown + wind.as_dvec2() * (age - self.drift.age),
             way: self.drift.way.or(Some(wind)),
+            _more: (),
         }
     }
 

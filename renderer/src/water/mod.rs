@@ -7,7 +7,8 @@ use diptych_hal::{
     Format, Frame, Gpu, GridKind, Kernel, Label, Load, Pipeline, PipelineDesc, Resource, Result, Texture, block,
     shader_file,
 };
-use diptych_sims::{Outline, Simulation, Water, WaterSettings};
+use diptych_sims::water::Outline;
+use diptych_sims::{Simulation, Water, WaterSettings};
 use glam::{UVec2, Vec2, Vec3};
 use ripples::Params;
 

@@ -4,7 +4,7 @@ use glam::{FloatExt, Mat3, Vec3, Vec4};
 
 use super::lanes::Real;
 use super::particles::Particles;
-use super::rig::{Pose, Rig};
+use super::rig::{Rig, WearerPose};
 use super::skin::turn_of;
 use super::solver::{Solver, Stride};
 
@@ -15,7 +15,7 @@ const ROUNDS: u32 = 8;
 pub fn blend<R: Real>(
     solver: &mut Solver<R>,
     rig: &mut Rig,
-    pose: &Pose,
+    pose: &WearerPose,
     origin: Vec3,
     stride: &Stride,
     across: &mut [Vec4],
@@ -28,7 +28,7 @@ pub fn blend<R: Real>(
 }
 
 /// From each root, with the bones turned part of the way back to the animation.
-fn lay_out<R: Real>(solver: &mut Solver<R>, rig: &Rig, pose: &Pose, origin: Vec3, across: &mut [Vec4]) {
+fn lay_out<R: Real>(solver: &mut Solver<R>, rig: &Rig, pose: &WearerPose, origin: Vec3, across: &mut [Vec4]) {
     for (index, strand) in rig.strands.iter().enumerate().filter(|(_, own)| solver.fabrics[own.part].weight < 1.0) {
         let (weight, first) = (solver.fabrics[strand.part].weight, strand.first as usize);
         let root = Vec3::from(pose.nodes[strand.nodes[0]].translation) - origin;

@@ -8,7 +8,7 @@ use super::air::Air;
 use super::drape::Drape;
 use super::lanes::Real;
 use super::part::Fabric;
-use super::rig::{Attire, Pose, Rig};
+use super::rig::{Attire, Rig, WearerPose};
 use super::rods::Hold;
 use super::solid::Solid;
 use super::solver::{Moving, Solver, Stride};
@@ -35,7 +35,7 @@ struct Stance {
 }
 
 impl Stance {
-    fn take(&mut self, rig: &Rig, pose: Option<&Pose>) {
+    fn take(&mut self, rig: &Rig, pose: Option<&WearerPose>) {
         (self.hub, self.heading) = rig.hub(pose);
         self.holds.clear();
         self.holds.extend(rig.holds(pose, self.hub));

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::blend::blend;
 use super::lanes::{Indices, Real, V};
-use super::rig::{Pose, Rig};
+use super::rig::{Rig, WearerPose};
 use super::solver::{Solver, Stride};
 
 /// How far a bone in a sheet keeps its own roll, against lying flat with its neighbours.
@@ -63,7 +63,7 @@ impl<R: Real> Drape<R> {
     }
 
     /// After a step. Places are counted from `origin`.
-    pub fn follow(&mut self, solver: &mut Solver<R>, rig: &mut Rig, pose: &Pose, origin: Vec3, stride: &Stride) {
+    pub fn follow(&mut self, solver: &mut Solver<R>, rig: &mut Rig, pose: &WearerPose, origin: Vec3, stride: &Stride) {
         let ([x, y, z, starts], zero) = (&mut self.columns, R::all(0.0));
         solver
             .packets

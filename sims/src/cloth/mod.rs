@@ -34,9 +34,9 @@ use lanes::Real;
 pub use part::{Anchor, Names, Part, Preset};
 use rayon::prelude::*;
 use rig::Rig;
-pub use rig::{Attire, MAX_PARTICLES, MAX_PARTS, Pose};
+pub use rig::{Attire, MAX_PARTICLES, MAX_PARTS, WearerPose};
 use settings::is_alive;
-pub use settings::{Aim, Body, ClothSettings, Form, Gust, Obstacle, Replay};
+pub use settings::{Aim, BodySettings, ClothSettings, Gust, Obstacle, ObstacleShape, Replay};
 use slotmap::{SecondaryMap, SlotMap};
 use solid::Solid;
 use solver::Moving;
@@ -58,7 +58,7 @@ pub struct Wearing<'a> {
     /// Which.
     pub wearer: WearerId,
     /// As its animation has it.
-    pub pose: Pose<'a>,
+    pub pose: WearerPose<'a>,
     /// Whether it has jumped there, however little that seems.
     pub is_cut: bool,
     /// The wind around it; absent, or over 300 m/s, as it was.
@@ -71,7 +71,7 @@ pub struct Wearing<'a> {
 
 impl<'a> Wearing<'a> {
     /// In the open.
-    pub fn new(wearer: WearerId, pose: Pose<'a>) -> Self {
+    pub fn new(wearer: WearerId, pose: WearerPose<'a>) -> Self {
         Self { wearer, pose, is_cut: false, breeze: None, water: None, ground: None }
     }
 }
@@ -292,7 +292,7 @@ impl<R: Real> ClothOver<R> {
     }
 
     /// A box that its cloth cannot leave, counted from its hub in a pose.
-    pub fn reach(&self, id: WearerId, pose: &Pose) -> Option<Bounds> {
+    pub fn reach(&self, id: WearerId, pose: &WearerPose) -> Option<Bounds> {
         let own = self
             .characters
             .get(id)

@@ -43,6 +43,7 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a name or a list of names")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Names {
     One(String),
     Many(Vec<String>),
@@ -106,6 +107,9 @@ pub struct Part {
     pub tips_held: Option<f32>,
     /// How firmly its strands are linked. At 0 it falls into ribbons.
     pub links: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A part with nothing left open.

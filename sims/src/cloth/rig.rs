@@ -11,7 +11,7 @@ use super::rods::Hold;
 use super::skin::{Mesh, Pin, turn_of};
 use super::solid::Solid;
 use super::strands::{Rest, Strand, side_by_side};
-use super::{Anchor, Body, Part};
+use super::{Anchor, BodySettings, Part};
 
 /// The most parts of one character.
 pub const MAX_PARTS: usize = 64;
@@ -25,7 +25,9 @@ const STATURE: f32 = 1.75;
 #[allow(missing_docs)]
 pub struct Attire {
     pub parts: BTreeMap<String, Part>,
-    pub body: Body,
+    pub body: BodySettings,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Attire {
@@ -60,7 +62,7 @@ impl Carrier {
     }
 
     /// How it has turned since it was at rest, and where the origin of the model at rest has gone with it.
-    pub fn moved(&self, pose: &Pose) -> (Quat, Affine3A) {
+    pub fn moved(&self, pose: &WearerPose) -> (Quat, Affine3A) {
         let moved = self.0.map_or(pose.origin, |own| pose.nodes[own]) * self.1;
         (turn_of(Mat3::from(moved.matrix3)), moved)
     }
@@ -68,7 +70,7 @@ impl Carrier {
 
 /// A character at one moment, as its animation has it.
 #[derive(Clone, Copy)]
-pub struct Pose<'a> {
+pub struct WearerPose<'a> {
     /// Where its model's origin is.
     pub origin: Affine3A,
     /// Where each node is, as [`Model::place_nodes`] gives.
@@ -257,14 +259,14 @@ impl Rig {
     }
 
     /// Where the character is, and which way it heads. Its lean is left out, since cloth hangs by gravity.
-    pub fn hub(&self, pose: Option<&Pose>) -> (Vec3, Quat) {
+    pub fn hub(&self, pose: Option<&WearerPose>) -> (Vec3, Quat) {
         let Some((turn, moved)) = pose.map(|own| self.hub.0.moved(own)) else { return (self.hub.1, Quat::IDENTITY) };
         let heading = glam::Vec2::new(turn.y, turn.w).normalize_or(glam::Vec2::Y);
         (moved.transform_point3(self.hub.1), Quat::from_xyzw(0.0, heading.x, 0.0, heading.y))
     }
 
     /// Those of a pose, or at rest, counted from `origin`.
-    pub fn holds(&self, pose: Option<&Pose>, origin: Vec3) -> impl Iterator<Item = Hold> {
+    pub fn holds(&self, pose: Option<&WearerPose>, origin: Vec3) -> impl Iterator<Item = Hold> {
         self.strands.iter().zip(&self.carriers).map(move |(strand, (carrier, pin))| {
             let [root, tip] = [strand.points[0], strand.points[strand.nodes.len()]];
             let (position, turn) = match (pose, pin) {
@@ -280,7 +282,7 @@ impl Rig {
     }
 
     /// The same for its capsules, each with the parts that meet it.
-    pub fn capsules(&self, pose: Option<&Pose>, origin: Vec3) -> impl Iterator<Item = (Solid, u64)> {
+    pub fn capsules(&self, pose: Option<&WearerPose>, origin: Vec3) -> impl Iterator<Item = (Solid, u64)> {
         self.capsules.iter().map(move |&(carrier, own, parts)| {
             let (turn, moved) = pose.map_or((Quat::IDENTITY, Affine3A::IDENTITY), |pose| carrier.moved(pose));
             (own.carried(turn, moved.transform_point3(own.center) - turn * own.center - origin), parts)

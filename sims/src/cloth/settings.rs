@@ -13,7 +13,7 @@ use crate::{Attach, Region, STEP};
 /// What of a model cloth meets, and the `[models.<name>.body]` table of a scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Body {
+pub struct BodySettings {
     /// The bones that get capsules fitted to them; absent, all.
     pub capsules: Option<Selection>,
     /// Multiplies their radii.
@@ -24,9 +24,12 @@ pub struct Body {
     pub face: Option<String>,
     /// Whether other characters' cloth meets its capsules too.
     pub shared: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
-impl Body {
+impl BodySettings {
     /// Refuses values out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("girth", self.girth, 0.1..=10.0)
@@ -43,6 +46,9 @@ pub struct Aim {
     pub parts: Option<Vec<String>>,
     /// Their layers.
     pub layers: Option<Vec<u32>>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Aim {
@@ -59,7 +65,7 @@ impl Aim {
 choice! {
     /// The form of an [`Obstacle`].
     #[derive(Default)]
-    pub enum Form {
+    pub enum ObstacleShape {
         /// All that lies under its y axis.
         Plane = "plane",
         /// As wide as its size is along x.
@@ -79,7 +85,7 @@ choice! {
 #[serde(default, deny_unknown_fields)]
 pub struct Obstacle {
     /// Its form.
-    pub shape: Form,
+    pub shape: ObstacleShape,
     /// Its middle.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
@@ -97,12 +103,15 @@ pub struct Obstacle {
     pub life: Option<f32>,
     /// What meets it.
     pub aim: Aim,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Obstacle {
     fn default() -> Self {
         let (shape, position, rotation, attach, start, life, aim) = Default::default();
-        Self { shape, position, rotation, size: Vec3::splat(0.5), attach, start, life, aim }
+        Self { shape, position, rotation, size: Vec3::splat(0.5), attach, start, life, aim, _more: () }
     }
 }
 
@@ -134,12 +143,15 @@ pub struct Gust {
     pub life: Option<f32>,
     /// What feels it.
     pub aim: Aim,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Gust {
     fn default() -> Self {
         let (position, radius, attach, start, life, aim) = Default::default();
-        Self { velocity: Vec3::X * 3.0, turbulence: 0.6, position, radius, attach, start, life, aim }
+        Self { velocity: Vec3::X * 3.0, turbulence: 0.6, position, radius, attach, start, life, aim, _more: () }
     }
 }
 
@@ -173,6 +185,9 @@ pub struct ClothSettings {
     pub winds: BTreeMap<String, Gust>,
     /// Moments to go back to.
     pub states: BTreeMap<String, Replay>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// The state of cloth at one time, to be given to it again at others, and the `[cloth.states.<name>]` table of a scene.
@@ -185,6 +200,9 @@ pub struct Replay {
     pub apply: Vec<f32>,
     /// The characters whose state it is; absent, all.
     pub models: Option<Vec<String>>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ClothSettings {
@@ -201,6 +219,7 @@ impl Default for ClothSettings {
             colliders,
             winds,
             states,
+            _more: (),
         }
     }
 }

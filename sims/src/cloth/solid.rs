@@ -4,12 +4,12 @@ use diptych_assets::{Bounds, Capsule};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::lanes::{M, Real, V};
-use super::{Form, Obstacle};
+use super::{Obstacle, ObstacleShape};
 use crate::collision::tree::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solid {
-    form: Form,
+    form: ObstacleShape,
     pub center: Vec3,
     pub rotation: Quat,
     /// Half of its size. That of a capsule is its radius along x, and half of its axis along y.
@@ -29,8 +29,8 @@ impl Solid {
     pub fn of(obstacle: &Obstacle, holder: Affine3A) -> Self {
         let half = 0.5 * obstacle.size;
         let half = match obstacle.shape {
-            Form::Sphere => half.with_y(0.0),
-            Form::Capsule => half.with_y((half.y - half.x).max(0.0)),
+            ObstacleShape::Sphere => half.with_y(0.0),
+            ObstacleShape::Capsule => half.with_y((half.y - half.x).max(0.0)),
             _ => half,
         };
         let rotation = Quat::from_mat3a(&holder.matrix3) * obstacle.region().turn();
@@ -40,7 +40,12 @@ impl Solid {
     pub fn capsule(Capsule { ends: [start, end], radius }: Capsule) -> Self {
         let (axis, length) = (end - start).normalize_and_length();
         let rotation = Quat::from_rotation_arc(Vec3::Y, axis);
-        Self { form: Form::Capsule, center: start.midpoint(end), rotation, half: Vec3::new(radius, 0.5 * length, 0.0) }
+        Self {
+            form: ObstacleShape::Capsule,
+            center: start.midpoint(end),
+            rotation,
+            half: Vec3::new(radius, 0.5 * length, 0.0),
+        }
     }
 
     /// Turned, and then moved.
@@ -60,13 +65,13 @@ impl Solid {
             Aabb { min: own.min.into(), max: own.max.into() }
         };
         match self.form {
-            Form::Plane => Aabb::at(self.center).grown(1e7),
-            Form::Sphere | Form::Capsule => {
+            ObstacleShape::Plane => Aabb::at(self.center).grown(1e7),
+            ObstacleShape::Sphere | ObstacleShape::Capsule => {
                 let axis = self.rotation * Vec3::Y * self.half.y;
                 Aabb::at(self.center - axis).with(Aabb::at(self.center + axis)).grown(self.half.x)
             }
-            Form::Cylinder => boxed(self.half.with_z(self.half.x)),
-            Form::Box => boxed(self.half),
+            ObstacleShape::Cylinder => boxed(self.half.with_z(self.half.x)),
+            ObstacleShape::Box => boxed(self.half),
         }
     }
 
@@ -86,7 +91,7 @@ impl Solid {
 
 #[derive(Clone, Copy)]
 pub struct Placed<R> {
-    form: Form,
+    form: ObstacleShape,
     center: V<R>,
     axes: M<R>,
     half: V<R>,
@@ -104,14 +109,14 @@ impl<R: Real> Placed<R> {
     #[inline(always)]
     pub fn touch(&self, from: V<R>, to: V<R>) -> Touch<R> {
         match self.form {
-            Form::Sphere | Form::Capsule => self.touch_capsule(from - self.center, to - from),
+            ObstacleShape::Sphere | ObstacleShape::Capsule => self.touch_capsule(from - self.center, to - from),
             _ => self.touch_flat(self.axes.times(from - self.center), self.axes.times(to - from)),
         }
     }
 
     /// Whether it has flat faces, on which an edge can lie with both ends.
     pub fn is_flat(&self) -> bool {
-        !matches!(self.form, Form::Sphere | Form::Capsule)
+        !matches!(self.form, ObstacleShape::Sphere | ObstacleShape::Capsule)
     }
 
     #[inline(always)]
@@ -142,11 +147,11 @@ impl<R: Real> Placed<R> {
         let [zero, one] = [0.0, 1.0].map(R::all);
         let sign = |own: R| own.pick(one, -one);
         let (out, sides) = match self.form {
-            Form::Box => (
+            ObstacleShape::Box => (
                 V(at.0.size(), at.1.size(), at.2.size()) - self.half,
                 M(V(sign(at.0), zero, zero), V(zero, sign(at.1), zero), V(zero, zero, sign(at.2))),
             ),
-            Form::Cylinder => {
+            ObstacleShape::Cylinder => {
                 let (radial, radius) = V(at.0, zero, at.2).split();
                 (
                     V(radius - self.half.0, at.1.size() - self.half.1, R::all(-1e9)),

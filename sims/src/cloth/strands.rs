@@ -48,7 +48,7 @@ impl<'a> Rest<'a> {
         let (mut nodes, mut flesh, mut children) =
             (Vec::new(), vec![Vec::new(); model.nodes.len()], vec![Vec::new(); model.nodes.len()]);
         model.place_nodes(&model.rest_pose(), Affine3A::from_scale(scale), &mut nodes);
-        for ModelPart { node, instance, primitive, skin } in model.parts() {
+        for ModelPart { node, instance, primitive, skin, .. } in model.parts() {
             for vertex in &primitive.vertices {
                 let (node, bind) = match skin.zip(vertex.influences().max_by(|a, b| a.1.total_cmp(&b.1))) {
                     Some((skin, (joint, _))) => (skin.joints[joint], skin.inverse_binds[joint]),

@@ -18,10 +18,13 @@ pub struct Filter {
     pub except: Option<ColliderId>,
     /// Whether it sees triggers too.
     pub triggers: bool,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// Where a ray or a sweep first meets a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Impact {
     /// Which.
     pub collider: ColliderId,
@@ -36,6 +39,7 @@ pub struct Impact {
 /// The point of any collider that is closest to another point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Closest {
     pub collider: ColliderId,
     /// The other point itself, if that is inside.
@@ -45,6 +49,7 @@ pub struct Closest {
 
 /// How a shape is sunk in a collider or, in a mesh, in the triangle that it is deepest in.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Penetration {
     /// Which.
     pub collider: ColliderId,

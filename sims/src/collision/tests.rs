@@ -57,7 +57,7 @@ fn world() -> impl Strategy<Value = CollisionWorld> {
     })
 }
 
-const FIRST_LAYER: Filter = Filter { layer: Some(Layer(0)), except: None, triggers: false };
+const FIRST_LAYER: Filter = Filter { layer: Some(Layer(0)), except: None, triggers: false, _more: () };
 
 fn all(world: &CollisionWorld) -> impl Iterator<Item = (ColliderId, &dyn rapier3d::parry::shape::Shape, Pose)> {
     let seen = world.iter().filter(|(_, own)| own.layer == Layer(0));

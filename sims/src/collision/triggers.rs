@@ -7,6 +7,7 @@ use super::{ColliderId, CollisionWorld, Filter};
 /// A collider has begun or ceased to overlap a trigger. Either may have been removed by the time of an exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Crossing {
     pub trigger: ColliderId,
     pub other: ColliderId,

@@ -16,9 +16,10 @@ use neighbours::{Cells, Neighbours};
 pub use settings::DebrisSettings;
 
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
+use crate::source::{Burst, Source};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Burst, Error, Geometry, Hit, STEP, Simulation, Situation, Source, Surroundings};
+use crate::{Error, Geometry, Hit, STEP, Simulation, Situation, Surroundings};
 
 /// As in `piece.wesl`.
 const PER_ROW: u32 = 512;
@@ -64,6 +65,9 @@ pub struct Piece {
     pub spin: Vec3,
     /// Whether it sleeps.
     pub is_asleep: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// Pieces of one shape on a device.
@@ -129,9 +133,9 @@ impl Debris {
 
     /// Lets a shader import `package::piece::{piece, stretch_of}`. It declares the four grids of the [`state`](Self::state).
     pub fn sampled_by(shader: Shader) -> Shader {
-        GRIDS
-            .iter()
-            .fold(shader.imports([Self::SHADER, crate::Particles::SHADER]), |own, name| own.grid(name, Self::STATE))
+        GRIDS.iter().fold(shader.imports([Self::SHADER, crate::particles::Particles::SHADER]), |own, name| {
+            own.grid(name, Self::STATE)
+        })
     }
 
     /// The name that it was made with.
@@ -266,6 +270,7 @@ impl Debris {
             velocity: motion.truncate(),
             spin: spin.truncate(),
             is_asleep: self.settings.sleep && motion.w > PATIENCE,
+            _more: (),
         };
         Ok(texels.filter(|own| own[0].w > 0.0).map(piece).collect())
     }

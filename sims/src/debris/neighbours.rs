@@ -37,7 +37,7 @@ fn cell_count(capacity: u32) -> u32 {
 
 fn shader(root: ShaderFile) -> Shader {
     Shader::new(root)
-        .imports([shader_file!("cells.wesl"), super::Debris::SHADER, crate::Particles::SHADER])
+        .imports([shader_file!("cells.wesl"), super::Debris::SHADER, crate::particles::Particles::SHADER])
         .block::<Cells>()
 }
 

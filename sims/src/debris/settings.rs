@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Debris, Form};
-use crate::{Burst, GeometrySettings, SourceSettings};
+use crate::GeometrySettings;
+use crate::source::{Burst, SourceSettings};
 
 /// Small rigid pieces, and the `[debris.<name>]` table of a scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,6 +64,9 @@ pub struct DebrisSettings {
     pub gravity: Vec3,
     /// Whether resting ones sleep.
     pub sleep: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for DebrisSettings {
@@ -92,6 +96,7 @@ impl Default for DebrisSettings {
             spin: 360.0,
             gravity: Vec3::NEG_Y * 9.81,
             sleep: true,
+            _more: (),
         }
     }
 }

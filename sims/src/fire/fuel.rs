@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Fire;
 use super::settings::seconds;
+use crate::Ground;
+use crate::geometry::Solid;
 use crate::geometry::{facing, quarters};
 use crate::situation::lengths;
-use crate::{Ground, Solid};
 
 /// A sphere that can burn. It is linked to those that it touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +26,14 @@ pub struct FirePoint {
     pub burn: Option<f32>,
     /// Multiplies its time to ignite.
     pub dampness: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl FirePoint {
     /// One with the fire's own times.
     pub fn new(position: Vec3, radius: f32) -> Self {
-        Self { position, radius, ignite: None, burn: None, dampness: 1.0 }
+        Self { position, radius, ignite: None, burn: None, dampness: 1.0, _more: () }
     }
 
     pub(super) fn validate(&self) -> Result<(), SettingError> {
@@ -67,12 +70,15 @@ pub struct Fuel {
     pub burn: Option<f32>,
     /// How far the time to ignite varies from place to place, from 0 to 1. It makes a front ragged.
     pub variation: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Fuel {
     fn default() -> Self {
         let (position, size, model, points, radius, ignite, burn) = Default::default();
-        Self { position, size, model, points, spacing: 0.5, radius, ignite, burn, variation: 0.0 }
+        Self { position, size, model, points, spacing: 0.5, radius, ignite, burn, variation: 0.0, _more: () }
     }
 }
 

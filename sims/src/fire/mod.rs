@@ -15,10 +15,11 @@ use plume::Plumes;
 pub use settings::{FireSettings, Heat, HeatKind};
 
 use crate::binned::Binned;
+use crate::particles::Particles;
 use crate::spawned::{Lifetime, Spawned};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, Particles, STEP, Simulation, Situation, Surroundings};
+use crate::{Error, STEP, Simulation, Situation, Surroundings};
 
 /// As in `fire.wesl`.
 const PER_ROW: u32 = 512;

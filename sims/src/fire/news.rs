@@ -9,6 +9,7 @@ use crate::delayed::Delayed;
 
 /// How far a point has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// No heat has reached it, or it has cooled.
     Cold,
@@ -24,6 +25,7 @@ pub enum Phase {
 
 /// The state of a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Burning {
     /// How far it has come.
     pub phase: Phase,
@@ -55,6 +57,7 @@ impl From<[f32; 4]> for Burning {
 
 /// A point catching fire.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ignition {
     /// Its index among the fire's points.
     pub point: usize,

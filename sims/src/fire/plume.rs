@@ -3,8 +3,9 @@
 use diptych_hal::{Frame, Gpu, Shader, block, shader_file};
 
 use super::Fire;
+use crate::particles::Particles;
 use crate::surroundings::Feeling;
-use crate::{Error, Particles, STEP, Surroundings};
+use crate::{Error, STEP, Surroundings};
 
 /// The points that a free particle tries in a step. As in `plume.wesl`.
 const ATTEMPTS: f32 = 4.0;

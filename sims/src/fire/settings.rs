@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Fuel;
+use crate::Attach;
 use crate::binned::Item;
+use crate::particles::Particles;
 use crate::situation::{each_named, lengths};
 use crate::spawned::Lifetime;
-use crate::{Attach, Particles};
 
 /// The fire, and the `[fire]` table of a scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,12 +33,25 @@ pub struct FireSettings {
     pub flames: u32,
     /// The most puffs of smoke.
     pub smoke: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for FireSettings {
     fn default() -> Self {
         let (fuel, heat) = Default::default();
-        Self { ignite: 1.5, burn: 5.0, spread: 120.0, wind_response: 0.3, fuel, heat, flames: 12_288, smoke: 1536 }
+        Self {
+            ignite: 1.5,
+            burn: 5.0,
+            spread: 120.0,
+            wind_response: 0.3,
+            fuel,
+            heat,
+            flames: 12_288,
+            smoke: 1536,
+            _more: (),
+        }
     }
 }
 
@@ -90,11 +104,22 @@ pub struct Heat {
     pub life: Option<f32>,
     /// The bone that carries it, from which its position then counts.
     pub attach: Option<Attach>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Heat {
     fn default() -> Self {
-        Self { kind: HeatKind::Ignite, position: Vec3::ZERO, radius: 1.0, start: 0.0, life: None, attach: None }
+        Self {
+            kind: HeatKind::Ignite,
+            position: Vec3::ZERO,
+            radius: 1.0,
+            start: 0.0,
+            life: None,
+            attach: None,
+            _more: (),
+        }
     }
 }
 

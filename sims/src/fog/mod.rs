@@ -9,9 +9,11 @@ use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Pipeline
 use glam::{IVec2, UVec2, Vec2, Vec3};
 pub use settings::FogSettings;
 
+use crate::particles::Particles;
+use crate::source::Burst;
 use crate::stamp::{self, Area, Stamp};
 use crate::state::Twins;
-use crate::{Body, Burst, Error, Particles, STEP, Simulation};
+use crate::{Body, Error, STEP, Simulation};
 
 const PUFFS: u32 = 384;
 /// The seconds that a bank lasts.

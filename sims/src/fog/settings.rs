@@ -32,6 +32,9 @@ pub struct FogSettings {
     pub color: Color,
     /// The most vertices of the grid that draws it, from 16 to 20,000.
     pub vertices: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for FogSettings {
@@ -48,6 +51,7 @@ impl Default for FogSettings {
             refill: 2.0,
             color: Color::linear(0.85, 0.87, 0.9),
             vertices: 6000,
+            _more: (),
         }
     }
 }

@@ -25,6 +25,8 @@ pub struct Collider {
     pub velocity: Vec3,
     /// In radians a second, about this axis.
     pub spin: Vec3,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Collider {
@@ -100,6 +102,9 @@ pub struct ColliderSettings {
     pub size: Option<Vec3>,
     /// The bone that carries it, from which its position and rotation then count.
     pub attach: Option<Attach>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl ColliderSettings {

@@ -21,6 +21,7 @@ block! {
 
 /// What lies near a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact {
     /// To the nearest triangle or collider, negative behind it. It is two voxels where none is that near.
     pub distance: f32,

@@ -36,13 +36,28 @@ pub struct GeometrySettings {
     pub boxes: BTreeMap<String, Region>,
     /// Shapes that block particles and wind, and may move at every step.
     pub colliders: BTreeMap<String, ColliderSettings>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for GeometrySettings {
     fn default() -> Self {
         let (pool, focus, preload, manual, boxes, colliders) = Default::default();
         let (voxel, bricks, bricks_per_step, triangles_per_step) = (0.5, UVec3::new(64, 32, 64), 1000, 4000);
-        Self { voxel, bricks, pool, bricks_per_step, triangles_per_step, focus, preload, manual, boxes, colliders }
+        Self {
+            voxel,
+            bricks,
+            pool,
+            bricks_per_step,
+            triangles_per_step,
+            focus,
+            preload,
+            manual,
+            boxes,
+            colliders,
+            _more: (),
+        }
     }
 }
 

@@ -7,11 +7,13 @@ use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use settings::GrassSettings;
 
+use crate::fire::FirePoint;
+use crate::geometry::Solid;
 use crate::geometry::SolidSet;
 use crate::prints::{self, Prints, Softness};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, Fire, FirePoint, Ground, STEP, Simulation, Situation, Solid, Surroundings};
+use crate::{Error, Fire, Ground, STEP, Simulation, Situation, Surroundings};
 
 const FUEL: GridKind = GridKind::D2(Format::R32f);
 /// The wind is felt at least this far up, since the ground stills the cell of air that it passes through.

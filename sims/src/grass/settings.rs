@@ -34,6 +34,9 @@ pub struct GrassSettings {
     pub color: Color,
     /// Its colour at the tips.
     pub tip_color: Color,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for GrassSettings {
@@ -51,6 +54,7 @@ impl Default for GrassSettings {
             recovery: 4.0,
             color: Color::linear(0.09, 0.14, 0.025),
             tip_color: Color::linear(0.34, 0.38, 0.09),
+            _more: (),
         }
     }
 }

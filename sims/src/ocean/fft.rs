@@ -3,7 +3,7 @@
 use diptych_hal::{Frame, Gpu, Grid, Kernel, Pipeline, Result, Shader, ShaderFile, Texture, block, shader_file};
 
 use super::{Ocean, OceanSettings};
-use crate::Particles;
+use crate::particles::Particles;
 
 block! {
     struct Round { cells: u32, step: u32, seed: u32, choppiness: f32, run: u32, radix: u32, axis: u32, _padding: u32 }

@@ -40,6 +40,9 @@ pub struct HeroWave {
     pub scale: f32,
     /// The seconds in which it rises and sinks, to start again; absent, it stays.
     pub life: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for HeroWave {
@@ -52,6 +55,7 @@ impl Default for HeroWave {
             speed: 0.0,
             scale: 3.0,
             life: None,
+            _more: (),
         }
     }
 }

@@ -34,11 +34,14 @@ pub struct Capture {
     pub models: Option<Vec<String>>,
     /// The most of them that do, the nearest first.
     pub most: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Capture {
     fn default() -> Self {
-        Self { size: 0.5, passes: CapturePass::ALL.into(), models: None, most: 16 }
+        Self { size: 0.5, passes: CapturePass::ALL.into(), models: None, most: 16, _more: () }
     }
 }
 
@@ -116,6 +119,9 @@ pub struct OceanSettings {
     pub drying: f32,
     /// Single waves of a set shape.
     pub heroes: BTreeMap<String, HeroWave>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for OceanSettings {
@@ -146,6 +152,7 @@ impl Default for OceanSettings {
             shore_cells: 256,
             drying: 10.0,
             heroes: BTreeMap::new(),
+            _more: (),
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::{Error, Readings};
 
 /// A question about the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Sounding {
     /// Where is it, over or under this point?
     At(Vec3),
@@ -20,6 +21,7 @@ pub enum Sounding {
 
 /// A point of the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Swell {
     /// Where it is.
     pub position: Vec3,

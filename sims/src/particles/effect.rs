@@ -4,7 +4,7 @@ use diptych_assets::choice;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Collision, Sprite, Style};
-use crate::Volume;
+use crate::source::Volume;
 
 choice! {
     /// A ready-made effect.

@@ -14,10 +14,11 @@ pub use look::{Flipbook, Look, Sprite, Style};
 pub use settings::{Collision, ParticleSettings};
 pub use shower::Shower;
 
+use crate::source::Burst;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Burst, Error, STEP, Simulation, Surroundings};
+use crate::{Error, STEP, Simulation, Surroundings};
 
 /// As in `particle.wesl`, where each takes two cells.
 const PER_ROW: u32 = 512;
@@ -52,6 +53,8 @@ pub struct Forces {
     pub wind: Vec3,
     /// How quickly they take on that velocity, per second.
     pub drag: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 /// Particles on a device. When it is full, new ones replace the oldest.

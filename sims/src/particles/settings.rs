@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Flipbook, Look, Particles, Style};
-use crate::SourceSettings;
+use crate::source::SourceSettings;
 
 choice! {
     /// What a particle does where it meets the geometry or a collider.
@@ -86,6 +86,9 @@ pub struct ParticleSettings {
     pub opacities: Option<Vec<f32>>,
     /// The same for the radius.
     pub sizes: Option<Vec<f32>>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ParticleSettings {
@@ -124,6 +127,7 @@ impl Default for ParticleSettings {
             colors,
             opacities,
             sizes,
+            _more: (),
         }
     }
 }

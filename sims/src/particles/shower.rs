@@ -8,7 +8,8 @@ use diptych_hal::{Gpu, Grid};
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::{Collision, Drift, Flags, Forces, Look, ParticleSettings, Particles, Style};
-use crate::{Burst, Error, STEP, Simulation, Situation, Source, Surroundings};
+use crate::source::{Burst, Source};
+use crate::{Error, STEP, Simulation, Situation, Surroundings};
 
 /// A stream with no schedule has been running for at most this many seconds at the start.
 const LONGEST_HEAD_START: f32 = 10.0;
@@ -230,6 +231,7 @@ impl Shower {
             gravity: settings.gravity.unwrap_or(Vec3::Y * preset.lift),
             wind: self.air(None) - Vec3::Y * fall,
             drag: if is_dragged { drag } else { 0.0 },
+            _more: (),
         };
         let drift = Drift {
             pull: drag * STEP,

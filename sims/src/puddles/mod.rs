@@ -42,11 +42,14 @@ pub struct PuddleSettings {
     pub ripples: f32,
     /// The size of their mirror image of the scene, as a share of the picture's. At 0 they mirror only the environment.
     pub reflection: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for PuddleSettings {
     fn default() -> Self {
-        Self { level: 0.0, size: 7.0, cells: 448, ripples: 1.0, reflection: 0.33 }
+        Self { level: 0.0, size: 7.0, cells: 448, ripples: 1.0, reflection: 0.33, _more: () }
     }
 }
 

@@ -23,11 +23,22 @@ pub struct Hit {
     pub velocity: Vec3,
     /// The speed that it gives away from its middle, as a blast does.
     pub outward: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Hit {
     fn default() -> Self {
-        Self { time: 0.0, position: Vec3::ZERO, radius: 0.5, damage: 1.0, velocity: Vec3::ZERO, outward: 0.0 }
+        Self {
+            time: 0.0,
+            position: Vec3::ZERO,
+            radius: 0.5,
+            damage: 1.0,
+            velocity: Vec3::ZERO,
+            outward: 0.0,
+            _more: (),
+        }
     }
 }
 

@@ -12,7 +12,9 @@ pub use shape::RigidShape;
 use shape::{Form, Mover, pose_of};
 use tiles::Tiles;
 
-use crate::{Collider, Piece, STEP, Solid};
+use crate::STEP;
+use crate::debris::Piece;
+use crate::geometry::{Collider, Solid};
 
 /// What is slower than this wakes nothing.
 const STIRRING: f32 = 0.15;
@@ -69,6 +71,7 @@ impl Rigids {
             velocity: own.linvel(),
             spin: own.angvel(),
             is_asleep: own.is_fixed(),
+            _more: (),
         })
     }
 

@@ -3,7 +3,8 @@ use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::query;
 use rapier3d::prelude::{Capsule, Cuboid, Pose, Shape, SharedShape, TriMeshFlags};
 
-use crate::{Collider, STEP, Triangle};
+use crate::STEP;
+use crate::geometry::{Collider, Triangle};
 
 /// A hull keeps the points that reach furthest in this many directions.
 const DIRECTIONS: u32 = 96;

@@ -9,7 +9,7 @@ use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, TriMeshFlags};
 
 use super::FRICTION;
-use crate::Solid;
+use crate::geometry::Solid;
 
 const SIDE: f32 = 8.0;
 /// The most cubes along each axis that one body is given.

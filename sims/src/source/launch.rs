@@ -53,6 +53,8 @@ pub struct Burst {
     pub travel: Vec3,
     /// The share of their life that some lack.
     pub life_variation: f32,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Burst {
@@ -100,7 +102,8 @@ impl Ring {
 
     /// Lets a kernel import `package::launch`. Its `Params` must have `capacity`, `seed` and `launches`.
     pub fn read_by(shader: Shader) -> Shader {
-        let library = [shader_file!("launch.wesl"), shader_file!("../binned.wesl"), crate::Particles::SHADER];
+        let library =
+            [shader_file!("launch.wesl"), shader_file!("../binned.wesl"), crate::particles::Particles::SHADER];
         shader.imports(library).block::<Launch>()
     }
 

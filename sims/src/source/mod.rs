@@ -12,7 +12,9 @@ pub use launch::{Burst, Volume};
 pub use settings::{Salvo, SourceSettings};
 pub use surface::Sites;
 
-use crate::{Emitter, Error, Fire, Heat, STEP, STEPS_PER_SECOND, Situation, Wind};
+use crate::fire::Heat;
+use crate::wind::Emitter;
+use crate::{Error, Fire, STEP, STEPS_PER_SECOND, Situation, Wind};
 
 /// The seconds for which a gust or a heat source lasts, unless it says.
 const SPAWNED_SECONDS: f32 = 0.5;

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Volume;
-use crate::{Attach, Emitter, Heat};
+use crate::Attach;
+use crate::fire::Heat;
+use crate::wind::Emitter;
 
 const MAX_SALVOS: usize = 4096;
 const MAX_COUNT: u32 = 1 << 21;
@@ -53,6 +55,9 @@ pub struct SourceSettings {
     pub gust: Option<Emitter>,
     /// The same for a heat source.
     pub heat: Option<Heat>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl SourceSettings {

@@ -10,9 +10,10 @@ use glam::{Vec2, Vec3, Vec4};
 pub use settings::{Outline, WaterSettings};
 use spray::Spray;
 
+use crate::particles::Particles;
 use crate::stamp::{self, Area, Stamp};
 use crate::state::Twins;
-use crate::{Body, Error, Particles, STEP, Simulation};
+use crate::{Body, Error, STEP, Simulation};
 
 /// The share of a cell's velocity exchanged with each neighbour in a step. It calms waves only a few cells long,
 /// which the grid would carry at the wrong speed.

@@ -67,6 +67,9 @@ pub struct WaterSettings {
     pub mud: f32,
     /// The colour of that cloud.
     pub mud_color: Color,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for WaterSettings {
@@ -89,6 +92,7 @@ impl Default for WaterSettings {
             spray: 512,
             mud: 1.0,
             mud_color: Color::srgb(0x9c8d68),
+            _more: (),
         }
     }
 }
@@ -183,7 +187,7 @@ impl WaterSettings {
         setting::within("ripples", self.ripples, 0.0..=10.0)?;
         setting::within("reflection", self.reflection, 0.0..=1.0)?;
         setting::within("refraction", self.refraction, 0.0..=10.0)?;
-        setting::within("spray", self.spray, 0..=crate::Particles::MAX)?;
+        setting::within("spray", self.spray, 0..=crate::particles::Particles::MAX)?;
         setting::within("mud", self.mud, 0.0..=10.0)?;
         self.mud_color.validate("mud_color")?;
         setting::within("caustics", self.caustics, 0.0..=10.0)

@@ -4,8 +4,10 @@ use diptych_hal::{Frame, Gpu, PassRecorder, Pipeline, Texture, shader_file};
 use glam::Vec3;
 
 use super::{Water, WaterSettings};
+use crate::particles::{Forces, Particles};
+use crate::source::Burst;
 use crate::stamp::{self, Area};
-use crate::{Body, Burst, Error, Forces, Particles, STEP, dithered};
+use crate::{Body, Error, STEP, dithered};
 
 const GRAVITY: f32 = 9.81;
 /// Slower than this, in metres a second, a body only makes waves.

@@ -79,6 +79,9 @@ pub struct Emitter {
     pub life: Option<f32>,
     /// The bone that carries it, from which its position and direction then count.
     pub attach: Option<Attach>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Emitter {
@@ -99,6 +102,7 @@ impl Default for Emitter {
             start,
             life,
             attach,
+            _more: (),
         }
     }
 }

@@ -49,6 +49,7 @@ block! {
 
 /// The air at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Breeze {
     /// In metres a second.
     pub velocity: Vec3,

@@ -34,6 +34,9 @@ pub struct WindSettings {
     pub emitters: BTreeMap<String, Emitter>,
     /// Boxes that the global wind is kept out of.
     pub indoors: BTreeMap<String, Region>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for WindSettings {
@@ -48,6 +51,7 @@ impl Default for WindSettings {
             viscosity: 0.0,
             emitters: BTreeMap::new(),
             indoors: BTreeMap::new(),
+            _more: (),
         }
     }
 }

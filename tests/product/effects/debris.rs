@@ -2,9 +2,12 @@ use diptych::assets::generate::{Chip, Shape, hash};
 use diptych::assets::{Capsule, Model};
 use diptych::glam::{Affine3A, IVec2, Quat, Vec3};
 use diptych::hal::Gpu;
+use diptych::sims::debris::{Form, Piece};
+use diptych::sims::geometry::{Collider, Solid};
+use diptych::sims::source::SourceSettings;
+use diptych::sims::wind::Emitter;
 use diptych::sims::{
-    Collider, Debris, DebrisSettings, Emitter, Form, Geometry, GeometrySettings, Piece, STEP, Situation, Solid,
-    SourceSettings, Surroundings, Wind, WindSettings,
+    Debris, DebrisSettings, Geometry, GeometrySettings, STEP, Situation, Surroundings, Wind, WindSettings,
 };
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder};
 
@@ -72,6 +75,7 @@ fn tossed(count: i32) -> Vec<Piece> {
             velocity: chance(6),
             spin: 5.0 * chance(9),
             is_asleep: false,
+            _more: (),
         }
     };
     (0..count).map(piece).collect()

@@ -21,7 +21,7 @@ fn walled(gpu: &mut Gpu, changes: &[&str]) -> World {
 
 fn light_at(gpu: &mut Gpu, world: &mut World, frame: u32) -> Field {
     world.seek(gpu, frame).unwrap();
-    world.light(gpu).unwrap()
+    world.linear_picture(gpu).unwrap()
 }
 
 fn is_solid(gpu: &mut Gpu, world: &mut World, point: Vec3) -> bool {
@@ -157,12 +157,12 @@ fn a_game_breaks_its_own_models_in_its_own_pieces_or_by_their_own_clip() {
     let mut baked = Fracture::cut(&cube, Affine3A::IDENTITY, &FractureSettings::default()).unwrap().skinned();
     baked.materials.iter_mut().for_each(|own| own.unlit = true);
     let rise = |node| diptych::assets::Channel {
-        target: diptych::assets::Target::Node(node, diptych::assets::Property::Translation),
+        target: diptych::assets::ChannelTarget::Node(node, diptych::assets::Property::Translation),
         interpolation: diptych::assets::Interpolation::Linear,
         times: vec![0.0, 1.0],
         values: [0.0, 20.0].map(|y| (baked.nodes[node].rest.translation + Vec3::Y * y).extend(0.0)).into(),
     };
-    let clip = diptych::assets::Clip { name: "rise".into(), channels: (0..24).map(rise).collect() };
+    let clip = diptych::assets::Clip { name: "rise".into(), channels: (0..24).map(rise).collect(), _more: () };
     let id = world.actors.spawn(Actor::new(Model { clips: vec![clip], ..baked }).unwrap());
     world.actors.get_mut(id).unwrap().transform.translation.y = 0.8;
     let settings = DestructionSettings { clip: Some("rise".into()), touch: 0.0, ..Breakage::Baked.into() };

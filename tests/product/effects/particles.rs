@@ -3,8 +3,9 @@ use std::sync::Arc;
 use diptych::assets::Image;
 use diptych::glam::{UVec2, Vec3, Vec4};
 use diptych::hal::Gpu;
-use diptych::renderer::MAX_SORTED;
-use diptych::sims::{Burst, Phase};
+use diptych::renderer::MAX_SORTED_PARTICLES;
+use diptych::sims::fire::Phase;
+use diptych::sims::source::Burst;
 use diptych::world::World;
 
 use super::{GROUND, mean, vectors, world};
@@ -107,7 +108,7 @@ fn a_distant_effect_costs_no_pass() {
         for (cull, is_seen) in [("particles.sparks.cull=5", true), ("particles.sparks.cull=3", false)] {
             let mut world = world(gpu, &[&[cull]]);
             world.seek(gpu, 5).unwrap();
-            assert_eq!(pixels(&world.light(gpu).unwrap()).any(|own| own.x > 0.0), is_seen);
+            assert_eq!(pixels(&world.linear_picture(gpu).unwrap()).any(|own| own.x > 0.0), is_seen);
             assert_eq!(gpu.last_frame().passes.iter().any(|own| own.name.starts_with("particles")), is_seen);
             assert_eq!(world.effects.showers[0].particles().steps() > 0, is_seen);
         }
@@ -159,7 +160,7 @@ fn curves_and_a_flipbook_follow_a_particle_s_age() {
             [(0, Vec3::X, false), (60, Vec3::Y * 0.5, true), (90, Vec3::new(0.0, 0.125, 0.125), true)]
         {
             world.seek(gpu, frame).unwrap();
-            let light = world.light(gpu).unwrap();
+            let light = world.linear_picture(gpu).unwrap();
             assert!(middle(&light).distance(wanted) < 0.03, "{frame}: {}", middle(&light));
             assert_eq!(pixel(&light, 28, 16) != Vec3::ZERO, is_wide);
         }
@@ -171,7 +172,7 @@ fn curves_and_a_flipbook_follow_a_particle_s_age() {
             lit(gpu, &[&texture, "particles.a.flipbook.frames=[2, 2]", "particles.a.emitter.bursts=[{ count = 1 }]"]);
         for (frame, wanted) in [(0, Vec3::X), (20, Vec3::new(0.5, 0.5, 0.0)), (80, Vec3::Z)] {
             world.seek(gpu, frame).unwrap();
-            assert_close(middle(&world.light(gpu).unwrap()), wanted, 0.03);
+            assert_close(middle(&world.linear_picture(gpu).unwrap()), wanted, 0.03);
         }
     });
 }
@@ -179,7 +180,7 @@ fn curves_and_a_flipbook_follow_a_particle_s_age() {
 #[test]
 fn sprites_are_blended_by_depth_then_slot_and_past_the_limit_in_any_order() {
     on_each_device(|gpu| {
-        for count in [3, 700, MAX_SORTED, MAX_SORTED + 1] {
+        for count in [3, 700, MAX_SORTED_PARTICLES, MAX_SORTED_PARTICLES + 1] {
             for depths in [[0.0, 0.5, -0.5], [0.5, -0.5, 0.0], [0.0; 3]] {
                 let colors = "particles.a.colors=[[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0]]";
                 let mut world = lit(
@@ -202,9 +203,9 @@ fn sprites_are_blended_by_depth_then_slot_and_past_the_limit_in_any_order() {
                     |index: usize| (0..3).filter(|&other| (depths[other], other) > (depths[index], index)).count();
                 let (wanted, found) = (
                     Vec3::from([0, 1, 2].map(|own| 0.5f32.powi(in_front(own) as i32 + 1))),
-                    middle(&world.light(gpu).unwrap()),
+                    middle(&world.linear_picture(gpu).unwrap()),
                 );
-                if count <= MAX_SORTED {
+                if count <= MAX_SORTED_PARTICLES {
                     assert_close(found, wanted, 0.03);
                 } else {
                     assert!((found.element_sum() - 0.875).abs() < 0.03, "{found}");
@@ -220,7 +221,7 @@ fn a_sprite_fades_into_a_surface_and_a_ribbon_joins_its_particles() {
     on_each_device(|gpu| {
         let found = [0.05, 0.2, 1.0].map(|gap| {
             let wall = format!("models.wall={{ shape.box.size = [9, 9, 1], position = [0, 0, {}], material = {{ unlit = true, color = [0, 0, 0] }} }}", -0.5 - gap);
-            middle(&lit(gpu, &[&wall, "particles.a.emitter.bursts=[{ count = 1 }]"]).light(gpu).unwrap()).x
+            middle(&lit(gpu, &[&wall, "particles.a.emitter.bursts=[{ count = 1 }]"]).linear_picture(gpu).unwrap()).x
         });
         assert_close(found.into(), Vec3::new(0.4, 0.7, 1.0), 0.03);
         for (style, is_joined) in [("particles.a.style=ribbon", true), ("particles.a.style=billboard", false)] {
@@ -231,7 +232,7 @@ fn a_sprite_fades_into_a_surface_and_a_ribbon_joins_its_particles() {
             ];
             let mut world = lit(gpu, &[&stream[..], &[style]].concat());
             world.seek(gpu, 62).unwrap();
-            let light = world.light(gpu).unwrap();
+            let light = world.linear_picture(gpu).unwrap();
             assert_eq!((3..30).all(|x| pixel(&light, x, 16).x > 0.9), is_joined);
             assert!(pixels(&light).any(|own| own.x > 0.5) && pixel(&light, 16, 12) == Vec3::ZERO);
         }

@@ -64,7 +64,7 @@ fn rigs_blend_as_they_are_pushed_and_popped_and_in_volumes() {
     with_world(gpu, &flat(&changes), |world, gpu| {
         let mut after = |world: &mut World, frames: u32, expected: [f32; 3]| {
             world.seek(gpu, world.frame() + frames).unwrap();
-            assert_close(middle(&world.light(gpu).unwrap()), Vec3::from(expected) * 0.5, 0.02);
+            assert_close(middle(&world.linear_picture(gpu).unwrap()), Vec3::from(expected) * 0.5, 0.02);
         };
         world.push_rig(RigPush::of("green")).unwrap();
         after(world, 15, [0.5, 0.5, 0.0]);
@@ -119,7 +119,7 @@ fn ears_cheeks_and_nose_blush_in_their_order() {
         {
             let id = world.actors.find("wall").unwrap();
             world.actors.get_mut(id).unwrap().skin_mut().unwrap().blush = blush;
-            let light = world.light(gpu).unwrap();
+            let light = world.linear_picture(gpu).unwrap();
             let found = [0.25, 0.75, -0.75, -0.25].map(|x| 1.0 - at(&light, x, 0.0).y / at(&light, x, 0.0).x);
             assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.02), "{found:?} at {blush}");
         }

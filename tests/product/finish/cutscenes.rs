@@ -48,8 +48,9 @@ fn keys_switch_lights_by_tag_and_words_and_nothing_is_compiled_on_the_way() {
         "keys.post.tonemap=[{ time = 0, value = 'none' }, { time = 0.4, value = 'agx' }]",
     ];
     with_world(&mut device(), &flat(&changes), |world, gpu| {
-        let [off, half, full] = [0, 12, 18]
-            .map(|frame| world.seek(gpu, frame).and_then(|()| world.light(gpu)).map(|own| middle(&own)).unwrap());
+        let [off, half, full] = [0, 12, 18].map(|frame| {
+            world.seek(gpu, frame).and_then(|()| world.linear_picture(gpu)).map(|own| middle(&own)).unwrap()
+        });
         assert!(off.z == 0.0 && full.z > 0.1);
         assert_close(half, off.midpoint(full), 0.01);
         world.seek(gpu, 24).unwrap();

@@ -96,7 +96,7 @@ fn volumes_override_settings_by_priority_and_blend_at_their_edges() {
         let mut seen_from = |x: f32| {
             world.is_directed = false;
             (world.camera.position.x, world.camera.look_at.x) = (x, x);
-            middle(&world.light(gpu).unwrap())
+            middle(&world.linear_picture(gpu).unwrap())
         };
         let outside = seen_from(2.5);
         for (x, gain) in [(0.0, 4.0), (1.5, 2.0), (1.75, 2f32.sqrt()), (-0.9, 1.0)] {

@@ -58,7 +58,7 @@ fn with_world<T>(gpu: &mut Gpu, scene: &LoadedScene, act: impl FnOnce(&mut World
 }
 
 fn light_at(gpu: &mut Gpu, scene: &LoadedScene, frame: u32) -> Field {
-    with_world(gpu, scene, |world, gpu| world.seek(gpu, frame).and_then(|()| world.light(gpu)).unwrap())
+    with_world(gpu, scene, |world, gpu| world.seek(gpu, frame).and_then(|()| world.linear_picture(gpu)).unwrap())
 }
 
 fn captured(world: &mut World, gpu: &mut Gpu, name: &'static str) -> Capture {

@@ -99,7 +99,7 @@ fn simple_foliage_is_drawn_once_and_looks_as_if_it_were_drawn_twice() {
         let deferring = format!("models.tree.materials.leaves.deferred={own}");
         with_world(gpu, &scene(&[&tree[..], &["post.occlusion={}", &deferring]].concat()), |world, gpu| {
             let shaded = captured(world, gpu, "scene.opaque").values.chunks(4).filter(|own| own[3] > 0.5).count();
-            (world.light(gpu).unwrap(), shaded)
+            (world.linear_picture(gpu).unwrap(), shaded)
         })
     });
     assert!(deferred.1 * 2 < forward.1, "meshes shade {} and {} pixels", deferred.1, forward.1);

@@ -18,7 +18,7 @@ fn a_pass_from_rust_reads_the_id_the_attenuation_the_indirect_light_and_the_valu
     on_each_device(|gpu| {
         let light = with_world(gpu, &scene, |world, gpu| {
             world.treatment.passes.insert("read".into(), UserPass { code: Some(code.into()), ..Default::default() });
-            world.light(gpu).unwrap()
+            world.linear_picture(gpu).unwrap()
         });
         for (x, expected) in [(0.0, [9.4, 1.0, 0.3]), (0.8, [300.0, 1.0, 0.3]), (-0.8, [300.0, 0.0, 0.3])] {
             assert!(at(&light, x, 0.0).abs_diff_eq(expected.into(), 0.02), "{} at {x}", at(&light, x, 0.0));
@@ -71,7 +71,7 @@ fn presets_come_back_as_they_were_saved_and_a_scene_can_include_them() {
     };
     let after_light =
         Some(AfterLight { outline, lights: [("a \"b\"".into(), Default::default())].into(), ..Default::default() });
-    let presets = Presets { rigs: [("night".into(), rig)].into(), after_light };
+    let presets = Presets { rigs: [("night".into(), rig)].into(), after_light, _more: () };
     presets.save(folder.path().join("look.toml")).unwrap();
     assert_eq!(Presets::load(folder.path().join("look.toml")).unwrap(), presets);
     let scene = SceneSource::new("test", "include = ['look.toml']", folder.path()).parse().unwrap();

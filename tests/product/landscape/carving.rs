@@ -159,7 +159,9 @@ fn a_portal_shows_its_world_through_its_opening_alone_and_all_round_from_inside(
                 (portal.beyond, portal.perspective, world.camera.position) = (beyond.clone(), perspective, eye);
                 let is_inside = eye.z < 0.0 && eye.z > -8.0 && eye.x < 4.0;
                 let (mut shown, mut wrong) = (0, 0);
-                for ((ray, point), color) in seen(gpu, world).into_iter().zip(pixels(&world.light(gpu).unwrap())) {
+                for ((ray, point), color) in
+                    seen(gpu, world).into_iter().zip(pixels(&world.linear_picture(gpu).unwrap()))
+                {
                     let crossing = eye - ray * (eye.z / ray.z);
                     let is_in_opening = ray.z * eye.z < 0.0 && crossing.x.abs() < 0.5 && crossing.y.abs() < 1.0;
                     let shows = if is_inside { !is_in_opening } else { is_in_opening && eye.z > 0.0 };

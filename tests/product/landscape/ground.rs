@@ -36,7 +36,8 @@ fn the_layer_that_is_drawn_is_the_one_that_is_told() {
         "camera={ position = [0, 50, 20], look_at = [0, 0, 0], fov = 50 }",
     ]);
     on_each_device(|gpu| {
-        let (points, light) = with_world(gpu, &scene, |gpu, world| (seen(gpu, world), world.light(gpu).unwrap()));
+        let (points, light) =
+            with_world(gpu, &scene, |gpu, world| (seen(gpu, world), world.linear_picture(gpu).unwrap()));
         let (mut counts, mut wrong) = ([0; 3], 0);
         for (point, color) in
             points.iter().zip(pixels(&light)).filter(|own| own.1.max_element() > 0.7 * own.1.element_sum())
@@ -223,7 +224,7 @@ fn a_mesh_takes_on_the_ground_near_it_by_height_and_by_depth() {
                 let scene =
                     evenly_lit(&[PLAIN, "terrains.land.layers.plain.color=[0, 1, 0]", &post, view, "size=[48, 128]"]);
                 let (points, light) =
-                    with_world(gpu, &scene, |gpu, world| (seen(gpu, world), world.light(gpu).unwrap()));
+                    with_world(gpu, &scene, |gpu, world| (seen(gpu, world), world.linear_picture(gpu).unwrap()));
                 let green = |heights: std::ops::Range<f32>| {
                     let within =
                         points.iter().zip(pixels(&light)).filter(|own| heights.contains(&(own.0.1.unwrap().y / reach)));

@@ -71,7 +71,7 @@ fn an_impostor_covers_what_its_tree_does_and_is_lit_like_it() {
                     Vec3::new(110.0 * degrees.to_radians().sin(), 9.0, 110.0 * degrees.to_radians().cos());
                 let [full, card] = [0.0, 100.0].map(|error| {
                     world.detail.error = error;
-                    world.light(gpu).unwrap()
+                    world.linear_picture(gpu).unwrap()
                 });
                 let (whole, flat) = (cover(&full), cover(&card));
                 let shared =
@@ -173,7 +173,7 @@ fn stand_ins_cast_much_the_same_shadow_with_far_fewer_triangles() {
         with_world(gpu, &scene, |gpu, world| {
             let points = seen(gpu, world);
             gpu.set_surveying(true);
-            let (light, survey) = (world.light(gpu).unwrap(), gpu.take_survey());
+            let (light, survey) = (world.linear_picture(gpu).unwrap(), gpu.take_survey());
             gpu.end_surveys();
             let batches = survey.passes.iter().filter(|own| own.name == "shadow.map").flat_map(|own| &own.batches);
             let floor = points.iter().zip(pixels(&light)).filter(|own| own.0.1.unwrap().y < 0.01).map(|own| own.1.x);

@@ -79,7 +79,7 @@ fn glints_stay_on_their_crystals_as_the_camera_moves() {
         with_world(gpu, &scene, |gpu, world| {
             let [first, second] = [0.0, 0.11].map(|x| {
                 (world.camera.position.x, world.camera.look_at.x) = (x, x);
-                let (points, light) = (seen(gpu, world), world.light(gpu).unwrap());
+                let (points, light) = (seen(gpu, world), world.linear_picture(gpu).unwrap());
                 let plain = mean(pixels(&light).map(|own| own.x));
                 let glints =
                     points.iter().zip(pixels(&light)).map(|(point, own)| (point.1.unwrap().xz(), own.x / plain));

@@ -2,21 +2,21 @@
 
 use std::f32::consts::PI;
 
-use diptych::bake::{Baker, Share};
+use diptych::bake::{Baker, Shard};
 use diptych::glam::{UVec2, Vec2, Vec3};
-use diptych::renderer::{Bake, Baked, Level, Skylight};
+use diptych::renderer::{Bake, BakeInput, BakedLight, Skylight};
 use diptych::world::SceneSource;
 
 /// Some scene's text under an even sky.
-pub fn level(text: &str, sky: f32) -> Level {
+pub fn level(text: &str, sky: f32) -> BakeInput {
     let text = format!("environment.resolution = 32\n{text}");
-    Level {
+    BakeInput {
         sky: Skylight::even(Vec3::splat(sky)),
         ..SceneSource::new("level", &text, "").levels().unwrap().remove(0).1
     }
 }
 
-pub fn bake(level: &Level) -> Bake {
+pub fn bake(level: &BakeInput) -> Bake {
     Baker::new(&[(String::new(), level.clone())]).unwrap().bake()
 }
 
@@ -40,10 +40,10 @@ pub fn room(name: &str, size: Vec3, material: &str) -> String {
 }
 
 /// What the light map gives each point of a grid on each triangle of a model, as a shader filters it.
-fn samples(level: &Level, bake: &Bake, name: &str) -> Vec<(Vec3, Vec3, Vec3)> {
+fn samples(level: &BakeInput, bake: &Bake, name: &str) -> Vec<(Vec3, Vec3, Vec3)> {
     const STEPS: u32 = 24;
     let scenery = level.scenery.iter().find(|own| own.name == name).unwrap();
-    let (model, Baked { light_map, .. }) = (bake.unwrapped(scenery).unwrap(), bake.scenario("").unwrap());
+    let (model, BakedLight { light_map, .. }) = (bake.unwrapped(scenery).unwrap(), bake.scenario("").unwrap());
     let mut all = Vec::new();
     for part in model.parts() {
         for corners in part.primitive.indices.chunks(3) {
@@ -199,7 +199,7 @@ fn a_ball_has_no_seam_where_its_charts_meet() {
 #[test]
 fn an_artists_second_coordinates_give_the_charts() {
     let mut level = level("bake = { density = 10, samples = 8 }\nmodels.floor.shape.plane.size = [2, 2]", 1.0);
-    let extent = |level: &Level| {
+    let extent = |level: &BakeInput| {
         let model = bake(level).unwrapped(&level.scenery[0]).unwrap();
         let all = || model.meshes[0].primitives[0].vertices.iter().map(|own| own.light_uv);
         all().fold(Vec2::MIN, Vec2::max) - all().fold(Vec2::MAX, Vec2::min)
@@ -218,10 +218,10 @@ fn threads_and_shards_change_nothing_and_scenarios_share_what_is_alike() {
     );
     let levels = [("day", 5.0), ("night", 0.1)].map(|(name, sky)| (name.to_owned(), level(&text, sky)));
     let baker = Baker::new(&levels).unwrap();
-    let (whole, jobs, mut joined) = (baker.bake(), baker.lacking(&Share::default()), Share::default());
+    let (whole, jobs, mut joined) = (baker.bake(), baker.lacking(&Shard::default()), Shard::default());
     for shard in jobs.chunks(jobs.len() / 3 + 1) {
         assert!(baker.finish(&joined).is_none());
-        let mut own = Share::default();
+        let mut own = Shard::default();
         rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| baker.trace(&mut own, shard, || ()));
         joined.join(own);
     }

@@ -104,9 +104,10 @@ fn what_moves_fades_to_new_light_at_its_speed_snaps_at_a_cut_and_keeps_its_fade_
         twin.restore(gpu, &saved).unwrap();
         [&mut world, &mut twin]
             .into_iter()
-            .for_each(|own| assert_close(middle(&own.light(gpu).unwrap()), Vec3::splat((-1f32).exp()), 0.02));
-        let lights = [29, 30]
-            .map(|frame| world.seek(gpu, frame).and_then(|()| world.light(gpu)).map(|own| middle(&own).x).unwrap());
+            .for_each(|own| assert_close(middle(&own.linear_picture(gpu).unwrap()), Vec3::splat((-1f32).exp()), 0.02));
+        let lights = [29, 30].map(|frame| {
+            world.seek(gpu, frame).and_then(|()| world.linear_picture(gpu)).map(|own| middle(&own).x).unwrap()
+        });
         assert!(lights[0] > 0.13 && lights[1] == 0.0, "{lights:?}");
     });
 }

@@ -78,7 +78,7 @@ fn the_tiles_match_that_loop_while_no_more_than_four_lights_overlap() {
         assert!(gpu.read_floats(counts).unwrap().chunks(4).all(|own| own[0] == 4.0));
     });
     lights.push(Light { position: Vec3::new(3.0, 1.0, -1.0), range: Some(0.5), ..Light::default() });
-    assert_eq!(Crowding::of(&lights), Some(Crowding { tiles: 1, most: 5, worst: [3.0, -1.0].into() }));
+    assert_eq!(Crowding::of(&lights).map(|own| (own.tiles, own.most, own.worst)), Some((1, 5, [3.0, -1.0].into())));
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_projected_picture_masks_the_light_and_what_shines_through_an_outline() {
             let (toward, lux) = arriving(&world.lights["spot"].lights(0.0, Default::default()).next().unwrap(), point);
             for (frame, tint) in [(0, Vec3::X), (15, Vec3::new(0.75, 0.0, 0.25))] {
                 world.seek(gpu, frame).unwrap();
-                let light = world.light(gpu).unwrap();
+                let light = world.linear_picture(gpu).unwrap();
                 assert_close(at(&light, point.x, point.z), tint * lux * toward.y * 0.5 / PI, 0.01);
                 assert_eq!(at(&light, -point.x, point.z), Vec3::ZERO);
             }
@@ -141,9 +141,9 @@ fn the_shadows_of_clouds_drift_at_their_speed() {
     let scene = scene(&[SIZE, FROM_ABOVE, GROUND, sun, "lighting.picture_size=64"]);
     on_each_device(|gpu| {
         let mut world = World::new(gpu, &scene).unwrap();
-        let first = world.light(gpu).unwrap();
+        let first = world.linear_picture(gpu).unwrap();
         world.seek(gpu, 30).unwrap();
-        let (later, most) = (world.light(gpu).unwrap(), pixels(&first).fold(0.0, |most, own| own.x.max(most)));
+        let (later, most) = (world.linear_picture(gpu).unwrap(), pixels(&first).fold(0.0, |most, own| own.x.max(most)));
         assert!(pixels(&first).any(|own| own.x < 0.3 * most));
         assert!((0..56 * SIDE).all(|own| {
             pixel(&first, own % 56, own / 56).abs_diff_eq(pixel(&later, own % 56 + 8, own / 56), 0.01 * most)

@@ -225,7 +225,7 @@ fn a_light_casts_its_shadow_through_each_face_and_through_the_mask_and_is_drawn_
             ]
             .concat(),
         );
-        assert_eq!(world.light(gpu).unwrap().values, light_of(gpu, &moved).values);
+        assert_eq!(world.linear_picture(gpu).unwrap().values, light_of(gpu, &moved).values);
     });
 }
 

@@ -30,11 +30,11 @@ fn it_mirrors_this_very_frame_and_nothing_that_is_in_front_of_it() {
         assert!(seen(gpu, &[near]).y < 1e-3);
 
         let mut world = World::new(gpu, &scene(&SCENE)).unwrap();
-        let first = world.light(gpu).unwrap();
+        let first = world.linear_picture(gpu).unwrap();
         world.camera.position.z = -9.0;
-        assert!(world.light(gpu).unwrap() != first);
+        assert!(world.linear_picture(gpu).unwrap() != first);
         world.camera.position.z = 4.0;
-        assert!(world.light(gpu).unwrap() == first, "a cut leaves a trace");
+        assert!(world.linear_picture(gpu).unwrap() == first, "a cut leaves a trace");
     });
 }
 

@@ -6,7 +6,8 @@ use diptych::assets::Field;
 use diptych::glam::{Vec2, Vec3};
 use diptych::hal::Gpu;
 use diptych::renderer::{Diagnostic, Output};
-use diptych::sims::{Ocean, Sounding, Swell};
+use diptych::sims::Ocean;
+use diptych::sims::ocean::{Sounding, Swell};
 use diptych::world::{LoadedScene, World};
 
 use crate::support::{middle, on_each_device, scene};
@@ -91,7 +92,7 @@ fn sand_stays_wet_where_a_wave_drew_back_and_then_dries() {
         for frame in (0..800).step_by(20) {
             world.seek(gpu, frame).unwrap();
             let water = sound(gpu, world.effects.ocean.as_mut().unwrap(), [Vec2::new(0.0, -1.5)])[0].position.y;
-            let (light, is_covered) = (middle(&world.light(gpu).unwrap()).x, water > ground(-1.5) - 0.03);
+            let (light, is_covered) = (middle(&world.linear_picture(gpu).unwrap()).x, water > ground(-1.5) - 0.03);
             covered_at = if water > ground(-1.5) + 0.02 { Some(frame) } else { covered_at };
             match covered_at.map(|own| frame - own).filter(|_| !is_covered) {
                 Some(..=60) => seen[0] += u32::from(light < 0.7),
@@ -101,7 +102,7 @@ fn sand_stays_wet_where_a_wave_drew_back_and_then_dries() {
         }
         assert!(seen.iter().all(|&own| own >= 2), "wet and dry at {seen:?} moments");
         (world.camera.position.z, world.camera.look_at.z) = (-15.0, -15.0);
-        assert!(middle(&world.light(gpu).unwrap()).x > 0.999);
+        assert!(middle(&world.linear_picture(gpu).unwrap()).x > 0.999);
     });
 }
 

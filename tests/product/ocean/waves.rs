@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use diptych::glam::{Vec2, Vec3};
 use diptych::hal::Gpu;
 use diptych::renderer::{Diagnostic, Output};
-use diptych::sims::{Ocean, OceanSettings, READBACK_STEPS, STEP, Simulation, Sounding, Spectrum};
+use diptych::sims::ocean::{Sounding, Spectrum};
+use diptych::sims::{Ocean, OceanSettings, READBACK_STEPS, STEP, Simulation};
 use diptych::world::World;
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex32;
@@ -149,7 +150,7 @@ fn the_surface_is_drawn_within_two_centimetres_of_its_soundings() {
                 world.effects.ocean.as_mut().unwrap().sample(gpu, &[Sounding::At(Vec3::Z * 0.01)]).unwrap()[0].unwrap();
             (world.camera.look_at, world.camera.position, world.camera.fov) =
                 (found.position, found.position + Vec3::new(0.0, 3.0, 4.0), 2.0);
-            let light = world.light(gpu).unwrap();
+            let light = world.linear_picture(gpu).unwrap();
             // A pixel is 6.6 mm of the pole.
             let shown = (0..33).filter(|&y| pixel(&light, 16, y).x > 0.9).count() as f32;
             assert!(((shown - 16.5) * 0.0066).abs() < 0.02, "{shown} pixels at frame {frame}");
@@ -215,7 +216,7 @@ fn water_absorbs_by_beer_s_law_from_above_and_from_within() {
     on_each_device(|gpu| {
         for (height, metres, share) in [(3.0, 8.0, 0.98), (-2.0, 6.0, 1.0)] {
             let camera = format!("camera={{ position = [0, {height}, 0.001], look_at = [0, -4, 0], fov = 5 }}");
-            let light = World::new(gpu, &scene(&[calm, bed, &camera])).unwrap().light(gpu).unwrap();
+            let light = World::new(gpu, &scene(&[calm, bed, &camera])).unwrap().linear_picture(gpu).unwrap();
             let wanted = Vec3::new(0.25, 0.5, 0.75).powf(metres / 4.0) * share;
             assert!(pixels(&light).all(|own| own.distance(wanted) < 0.01), "{} is not {wanted}", pixel(&light, 16, 16));
         }

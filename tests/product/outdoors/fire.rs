@@ -1,9 +1,7 @@
 use diptych::glam::Vec3;
 use diptych::hal::Gpu;
-use diptych::sims::{
-    Burning, Fire, FirePoint, FireSettings, Heat, HeatKind, Phase, READBACK_STEPS, STEP, Situation, Surroundings, Wind,
-    WindSettings,
-};
+use diptych::sims::fire::{Burning, FirePoint, Heat, HeatKind, Phase};
+use diptych::sims::{Fire, FireSettings, READBACK_STEPS, STEP, Situation, Surroundings, Wind, WindSettings};
 
 use super::{built, held_bytes, small};
 use crate::support::on_each_device;

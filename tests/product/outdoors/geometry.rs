@@ -1,9 +1,8 @@
 use diptych::assets::{Bounds, Capsule};
 use diptych::glam::{Affine3A, EulerRot, Quat, UVec3, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::{
-    Collider, Geometry, GeometrySettings, Ground, READBACK_STEPS, Simulation, Situation, Solid, Surface,
-};
+use diptych::sims::geometry::{Collider, Solid, Surface};
+use diptych::sims::{Geometry, GeometrySettings, Ground, READBACK_STEPS, Simulation, Situation};
 
 use super::{block, built, faces, ground, held_bytes, small};
 use crate::support::on_each_device;

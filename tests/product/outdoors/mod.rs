@@ -7,7 +7,8 @@ mod wind;
 
 use diptych::glam::{UVec3, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::{Geometry, GeometrySettings, Situation, Solid, Surface, Triangle};
+use diptych::sims::geometry::{Solid, Surface, Triangle};
+use diptych::sims::{Geometry, GeometrySettings, Situation};
 
 /// The twelve triangles of a box.
 fn faces(center: Vec3, size: Vec3) -> Vec<Triangle> {

@@ -1,9 +1,8 @@
 use diptych::glam::{Affine3A, Quat, UVec3, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::{
-    Collider, Emitter, EmitterShape, Flow, Geometry, GeometrySettings, READBACK_STEPS, Region, Simulation, Situation,
-    Solid, Wind, WindSettings,
-};
+use diptych::sims::geometry::{Collider, Solid};
+use diptych::sims::wind::{Emitter, EmitterShape, Flow};
+use diptych::sims::{Geometry, GeometrySettings, READBACK_STEPS, Region, Simulation, Situation, Wind, WindSettings};
 
 use super::{block, built, ground, held_bytes, small};
 use crate::support::{DEVICES, on_each_device, open};

@@ -42,7 +42,7 @@ fn a_mirror_shows_the_sky_of_each_hour_as_the_day_goes_by() {
                 world.seek(gpu, frame).unwrap();
                 let [sky, mirrored] = [1.0, -1.0].map(|y| {
                     world.camera.look_at.y = y;
-                    middle(&world.light(gpu).unwrap())
+                    middle(&world.linear_picture(gpu).unwrap())
                 });
                 assert_close(mirrored, sky, 0.06);
                 skies.push(sky);
@@ -89,12 +89,12 @@ fn a_layer_covers_its_share_of_the_sky_and_goes_with_the_wind() {
             assert!((share - cover).abs() < 0.1, "{share} for {cover}");
         }
         let mut world = World::new(gpu, &scene(&[&[CLEAR, LIT], &layer[..]].concat())).unwrap();
-        let first = world.light(gpu).unwrap();
+        let first = world.linear_picture(gpu).unwrap();
         world.seek(gpu, 10).unwrap();
-        assert!(mean_difference(&first, &world.light(gpu).unwrap()) > 0.05);
+        assert!(mean_difference(&first, &world.linear_picture(gpu).unwrap()) > 0.05);
         world.camera.position += Vec3::new(400.0, 0.0, 300.0);
         world.camera.look_at += Vec3::new(400.0, 0.0, 300.0);
-        assert!(mean_difference(&first, &world.light(gpu).unwrap()) < 2e-3);
+        assert!(mean_difference(&first, &world.linear_picture(gpu).unwrap()) < 2e-3);
     });
 }
 
@@ -119,7 +119,7 @@ fn a_flow_map_stirs_a_layer_with_no_jump() {
             ];
             let mut world = World::new(gpu, &scene(&changes)).unwrap();
             let pictures: Vec<_> =
-                (0..40).map(|frame| world.seek(gpu, frame).and_then(|()| world.light(gpu)).unwrap()).collect();
+                (0..40).map(|frame| world.seek(gpu, frame).and_then(|()| world.linear_picture(gpu)).unwrap()).collect();
             pictures.windows(2).map(|pair| mean_difference(&pair[0], &pair[1])).collect::<Vec<_>>()
         });
         let mean = |all: &[f32]| all.iter().sum::<f32>() / all.len() as f32;
@@ -176,7 +176,8 @@ fn clouds_go_on_from_where_they_are_when_the_wind_and_the_speed_are_keyed() {
     on_each_device(|gpu| {
         let mut world = World::new(gpu, &scene(&[CLEAR, LIT, UPWARD, "sky.low.cover=0.5", keys])).unwrap();
         let mut change_at = |frame: u32| {
-            let [a, b] = [frame, frame + 1].map(|own| world.seek(gpu, own).and_then(|()| world.light(gpu)).unwrap());
+            let [a, b] =
+                [frame, frame + 1].map(|own| world.seek(gpu, own).and_then(|()| world.linear_picture(gpu)).unwrap());
             mean_difference(&a, &b)
         };
         let [before, during, after] = [118, 122, 130].map(&mut change_at);

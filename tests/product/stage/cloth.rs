@@ -18,7 +18,7 @@ fn cloth_darkens_where_it_was_under_water_and_then_dries() {
         let mut world = World::new(gpu, &scene).unwrap();
         world.step(gpu).and_then(|()| world.effects.remove_water(gpu, "pond")).unwrap();
         for (frame, wetness) in [(1, 1.0), (61, 0.5), (125, 0.0)] {
-            let column = column(&world.seek(gpu, frame).and_then(|()| world.light(gpu)).unwrap(), 16);
+            let column = column(&world.seek(gpu, frame).and_then(|()| world.linear_picture(gpu)).unwrap(), 16);
             let (above, below) = (column[12], column[18]);
             assert!(
                 (above - 1.0).abs() < 0.01 && (below - (1.0 - 0.55 * wetness)).abs() < 0.01,
@@ -39,7 +39,7 @@ fn wet_cloth_shines() {
         )
         .unwrap();
         world.step(gpu).and_then(|()| world.effects.remove_water(gpu, "pond")).unwrap();
-        let column = column(&world.light(gpu).unwrap(), 16);
+        let column = column(&world.linear_picture(gpu).unwrap(), 16);
         assert!(column[8] == 0.0 && (column[24] - 0.16 * std::f32::consts::PI).abs() < 0.01, "{column:?}");
     });
 }
@@ -65,7 +65,7 @@ fn wetness_stays_with_the_limb_that_got_wet() {
                 .and_then(|()| world.effects.remove_water(gpu, "pond"))
                 .and_then(|()| world.seek(gpu, 10))
                 .unwrap();
-            greens(&world.light(gpu).unwrap())
+            greens(&world.linear_picture(gpu).unwrap())
         });
         let darkened = |columns: std::ops::Range<usize>| {
             (0..30 * 96).filter(|at| columns.contains(&(at % 96)) && wet[*at] < 0.7 * dry[*at]).count()
@@ -101,7 +101,7 @@ fn rain_wets_only_what_is_under_it() {
         );
         scene.environment = uniform_light(Vec3::ONE);
         let mut world = World::new(gpu, &scene).unwrap();
-        mean(&greens(&world.seek(gpu, 60).and_then(|()| world.light(gpu)).unwrap()))
+        mean(&greens(&world.seek(gpu, 60).and_then(|()| world.linear_picture(gpu)).unwrap()))
     });
     // In a second, it adds half of a soaking, to a mean of 0.8 of the cloth.
     assert!((beside - 1.0).abs() < 0.01 && (under - (1.0 - 0.55 * 0.39)).abs() < 0.02, "{under} and {beside}");

@@ -90,7 +90,7 @@ fn fog_blends_each_pixel_once_from_no_more_vertices_than_it_is_given() {
         let inside = ["fog.vertices=20000", "camera.position=[0, 0.4, 4]"];
         let mut world = World::new(gpu, &scene(&[&BANK[..], &inside].concat())).unwrap();
         gpu.set_surveying(true);
-        world.light(gpu).unwrap();
+        world.linear_picture(gpu).unwrap();
         let passes = gpu.take_survey().passes;
         let blend = &passes.iter().find(|pass| pass.name == "fog.blend").unwrap().batches[0];
         assert!(blend.fragments == 33 * 33 && (19_000..=20_000).contains(&blend.calls[0].invocations));

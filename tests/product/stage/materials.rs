@@ -213,7 +213,7 @@ fn a_fill_light_follows_one_face_and_lights_nothing_else() {
     on_each_device(|gpu| {
         for shading in ["shading=simple", "shading=physical"] {
             let mut world = World::new(gpu, &scene(&[&things[..], &[shading]].concat())).unwrap();
-            let light = world.seek(gpu, 60).and_then(|()| world.light(gpu)).unwrap();
+            let light = world.seek(gpu, 60).and_then(|()| world.linear_picture(gpu)).unwrap();
             assert_close(
                 pixel(&light, 16, 8),
                 Vec3::splat((2.0f32 / 1.8).powi(2) * (1.0 - 0.45f32.powi(4)) * 16.0 / 15.0),
@@ -272,7 +272,7 @@ fn every_shading_draws_with_every_pair_of_options_within_the_arcade_board_s_limi
                 .extend(on(5).then(|| MorphTarget { positions: vec![Vec4::X; 4], ..MorphTarget::default() }));
             if on(6) {
                 primitive.vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
-                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Default::default()] });
+                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Default::default()], _more: () });
                 model.nodes[0].skin = Some(0);
             }
             let mut scene = scene(&[

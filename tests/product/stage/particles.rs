@@ -1,6 +1,7 @@
-use diptych::sims::{
-    Burst, Forces, ParticleSettings, Particles, STEP, Shower, Simulation, Water, WaterField, WaterSettings,
-};
+use diptych::sims::particles::{Forces, Particles};
+use diptych::sims::source::Burst;
+use diptych::sims::water::WaterField;
+use diptych::sims::{ParticleSettings, STEP, Shower, Simulation, Water, WaterSettings};
 use diptych::world::World;
 
 use super::*;
@@ -129,7 +130,7 @@ fn each_of_height_velocity_force_and_silt_clouds_water_by_beer_s_law() {
             let mut world = World::new(gpu, &scene(&[&pond[..], &[shading]].concat())).unwrap();
             let mut seen = |state: [f32; 4]| {
                 gpu.write_grid(world.effects.waters[0].state(), &state.repeat(64)).unwrap();
-                row(&world.light(gpu).unwrap(), 16)[16]
+                row(&world.linear_picture(gpu).unwrap(), 16)[16]
             };
             let clear = seen([0.0; 4]);
             for (state, per_metre) in [

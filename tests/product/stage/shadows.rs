@@ -106,7 +106,8 @@ fn scenery_is_baked_again_only_when_it_changes() {
         let mut world = World::new(gpu, &scene(&[&FROM_ABOVE[..], &SUN, &things].concat())).unwrap();
         gpu.set_surveying(true);
         let mut look = |world: &mut World| {
-            let middle = world.step(gpu).and_then(|()| world.light(gpu)).map(|light| row(&light, 64)[64]).unwrap();
+            let middle =
+                world.step(gpu).and_then(|()| world.linear_picture(gpu)).map(|light| row(&light, 64)[64]).unwrap();
             (middle < 0.01, gpu.take_survey().passes.iter().filter(|pass| pass.name.starts_with("shadow")).count())
         };
         assert_eq!(look(&mut world), (true, 0));

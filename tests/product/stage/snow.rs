@@ -69,9 +69,9 @@ fn light_spreads_under_the_surface_and_none_is_added() {
 fn fresh_snow_glints_and_trodden_snow_is_dull_and_lower() {
     on_each_device(|gpu| {
         let mut world = World::new(gpu, &scene(&[&FROM_ABOVE[..], &SHEET, &["size=[384, 384]"]].concat())).unwrap();
-        let fresh = greens(&world.light(gpu).unwrap());
+        let fresh = greens(&world.linear_picture(gpu).unwrap());
         gpu.write_grid(world.effects.snow.as_ref().unwrap().state(), &[0.02, 0.14].repeat(128 * 128)).unwrap();
-        let trodden = greens(&world.light(gpu).unwrap());
+        let trodden = greens(&world.linear_picture(gpu).unwrap());
         let glints = |light: &[f32], mean: f32| light.iter().filter(|&&own| own > 1.5 * mean).count();
         assert!(glints(&fresh, mean(&fresh)) > 100 && glints(&trodden, mean(&trodden)) == 0);
         assert!(mean(&trodden) < 0.85 * mean(&fresh), "{} and {}", mean(&trodden), mean(&fresh));

@@ -1,6 +1,6 @@
 //! A scene's timeline, with a row for each track. Dragging in it scrubs.
 
-use diptych_world::Track;
+use diptych_world::TimelineTrack;
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 const FRAMES_PER_SECOND: f64 = 60.0;
@@ -10,7 +10,7 @@ const LANES: f32 = 380.0;
 const TALLEST: f32 = 170.0;
 
 /// The frame by which all that ends has ended.
-pub fn last_frame(tracks: &[Track]) -> u32 {
+pub fn last_frame(tracks: &[TimelineTrack]) -> u32 {
     let times = tracks.iter().flat_map(|own| own.spans.as_flattened()).filter(|own| own.is_finite());
     (times.fold(0.0, |last, &own| own.max(last)) * FRAMES_PER_SECOND).ceil() as u32
 }
@@ -21,7 +21,7 @@ fn color_of(group: &str) -> Color32 {
 }
 
 /// Returns the frame that is asked for, if one is.
-pub fn show(ui: &mut Ui, tracks: &[Track], checkpoints: &[u32], frame: u32, end: u32) -> Option<u32> {
+pub fn show(ui: &mut Ui, tracks: &[TimelineTrack], checkpoints: &[u32], frame: u32, end: u32) -> Option<u32> {
     let rows = egui::ScrollArea::vertical().max_height(TALLEST).min_scrolled_height(TALLEST).show(ui, |ui| {
         let (response, painter) =
             ui.allocate_painter(vec2(NAMES + LANES, ROW * (tracks.len() + 1) as f32), Sense::click_and_drag());

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use diptych_assets::setting::{self, SettingError};
-use diptych_assets::{Clip, Dial, Model, Pose, Target, Transform};
+use diptych_assets::{ChannelTarget, Clip, Dial, Model, Pose, Transform};
 use glam::Vec4;
 pub use playback::Playback;
 use root::Root;
@@ -120,7 +120,7 @@ impl Animator {
                 clip.name = format!("{prefix}.{}", clip.name);
             }
             for channel in &clip.channels {
-                if let Target::Dial(dial) = channel.target {
+                if let ChannelTarget::Dial(dial) = channel.target {
                     self.rest_mut().dials.0.entry(dial).or_default();
                 }
             }

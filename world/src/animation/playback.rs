@@ -34,12 +34,15 @@ pub struct Playback {
     pub weight: f32,
     /// It moves only these bones and those that hang from them; empty, all.
     pub bones: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Playback {
     fn default() -> Self {
         let (clip, start, bones) = Default::default();
-        Self { clip, speed: 1.0, looping: true, start, delay: 0.0, fade: 0.0, layer: 0, weight: 1.0, bones }
+        Self { clip, speed: 1.0, looping: true, start, delay: 0.0, fade: 0.0, layer: 0, weight: 1.0, bones, _more: () }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Fits another model's clips to a skeleton that has the same bone names and axes.
 
-use diptych_assets::{Channel, Clip, Dial, Model, Property, Target};
+use diptych_assets::{Channel, ChannelTarget, Clip, Dial, Model, Property};
 
 /// The source's clips that move any bone of the target. Rotations carry over as they are. Translations are scaled to
 /// the target's size and added to its rest pose, so its limbs keep their lengths.
@@ -16,16 +16,16 @@ pub(super) fn retarget(source: &Model, target: &Model) -> Vec<Clip> {
 
     let fit = |channel: &Channel| {
         let (from, property) = match channel.target {
-            Target::Node(from, property) => (from, property),
-            Target::Dial(Dial::Weight(from, morph)) => {
+            ChannelTarget::Node(from, property) => (from, property),
+            ChannelTarget::Dial(Dial::Weight(from, morph)) => {
                 let (to, name) = (twins[from]?, morphs(source, from)?.get(morph)?);
                 let morph = morphs(target, to)?.iter().position(|own| own == name)?;
-                return Some(Channel { target: Target::Dial(Dial::Weight(to, morph)), ..channel.clone() });
+                return Some(Channel { target: ChannelTarget::Dial(Dial::Weight(to, morph)), ..channel.clone() });
             }
-            Target::Dial(_) => return None,
+            _ => return None,
         };
         let to = twins[from]?;
-        let mut fitted = Channel { target: Target::Node(to, property), ..channel.clone() };
+        let mut fitted = Channel { target: ChannelTarget::Node(to, property), ..channel.clone() };
         if property == Property::Translation {
             let (shift, stride) = (rest(target, to) - rest(source, from) * size, fitted.values_per_key());
             fitted.values.iter_mut().for_each(|value| *value *= size);
@@ -33,10 +33,11 @@ pub(super) fn retarget(source: &Model, target: &Model) -> Vec<Clip> {
         }
         Some(fitted)
     };
-    let clips = source
-        .clips
-        .iter()
-        .map(|clip| Clip { name: clip.name.clone(), channels: clip.channels.iter().filter_map(fit).collect() });
+    let clips = source.clips.iter().map(|clip| Clip {
+        name: clip.name.clone(),
+        channels: clip.channels.iter().filter_map(fit).collect(),
+        _more: (),
+    });
     clips.filter(|clip| !clip.channels.is_empty()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Root motion: the root bone's travel over the ground is taken out of the pose and given to the actor.
 
-use diptych_assets::{Clip, Model, Property, Target, Transform};
+use diptych_assets::{ChannelTarget, Clip, Model, Property, Transform};
 use glam::{Affine3A, Quat};
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ impl Root {
     pub fn guess<'a>(clips: impl Iterator<Item = &'a Clip>) -> Option<usize> {
         let channels = clips.flat_map(|clip| &clip.channels);
         let moving = channels.filter_map(|channel| {
-            let Target::Node(node, Property::Translation) = channel.target else { return None };
+            let ChannelTarget::Node(node, Property::Translation) = channel.target else { return None };
             let stride = channel.values_per_key();
             let mut keys = channel.values.iter().skip(stride / 2).step_by(stride);
             let first = channel.values[stride / 2];
@@ -64,7 +64,9 @@ impl Root {
             let mut local = self.rest;
             for channel in &clip.channels {
                 match channel.target {
-                    Target::Node(node, property) if node == self.node => property.set(&mut local, channel.sample(time)),
+                    ChannelTarget::Node(node, property) if node == self.node => {
+                        property.set(&mut local, channel.sample(time))
+                    }
                     _ => {}
                 }
             }

@@ -5,7 +5,7 @@ use super::*;
 
 fn channel(node: usize, property: Property, keys: [Vec4; 2]) -> Channel {
     Channel {
-        target: Target::Node(node, property),
+        target: ChannelTarget::Node(node, property),
         interpolation: Interpolation::Linear,
         times: vec![0.0, 1.0],
         values: keys.to_vec(),
@@ -24,6 +24,7 @@ fn chain(bone_length: f32) -> Model {
     let slide = |name: &str, by: Vec3| Clip {
         name: name.into(),
         channels: (0..3).map(|i| channel(i, Property::Translation, [rest, rest + by].map(|v| v.extend(0.0)))).collect(),
+        _more: (),
     };
     let nodes = ["hip", "chest", "head"].into_iter().enumerate().map(node).collect();
     Model { nodes, clips: vec![slide("right", Vec3::X), slide("up", Vec3::Y)], ..Model::default() }

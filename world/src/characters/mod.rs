@@ -120,7 +120,7 @@ impl Gaffer<'_> {
             let lit = actors.character(id).filter(|_| !self.rigs.is_empty());
             let light = lit.map(|own| self.light(own, uploads)).transpose()?;
             let skin = actor.skin.as_ref().map(|own| (&own.0, &own.1, actor.scale()));
-            all.extend((light.is_some() || skin.is_some()).then_some((id, Character { light, skin })));
+            all.extend((light.is_some() || skin.is_some()).then_some((id, Character { light, skin, _more: () })));
         }
         Ok(all)
     }

@@ -1,6 +1,8 @@
 //! What happens when something breaks, and to what is left of it.
 
-use diptych_sims::{Burst, Hit, Piece, Simulation};
+use diptych_sims::debris::Piece;
+use diptych_sims::source::Burst;
+use diptych_sims::{Hit, Simulation};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::plan::{Plan, place_of, velocity_of};

@@ -11,7 +11,11 @@ use std::sync::Arc;
 
 use diptych_assets::{Clip, Model, Scratch, SettingError};
 use diptych_hal::Gpu;
-use diptych_sims::{Body, Burst, Collider, Damage, Hit, Piece, RigidId, Rigids, STEP, Simulation};
+use diptych_sims::debris::Piece;
+use diptych_sims::geometry::Collider;
+use diptych_sims::rigid::RigidId;
+use diptych_sims::source::Burst;
+use diptych_sims::{Body, Damage, Hit, Rigids, STEP, Simulation};
 use glam::{Affine3A, Quat, Vec3};
 pub(crate) use plan::objects_of;
 use plan::{Plan, place_of};
@@ -113,6 +117,11 @@ fn step_at(seconds: f32) -> u32 {
 impl Destruction {
     pub(crate) fn of(objects: Vec<Object>, hits: Vec<Hit>) -> Self {
         Self { objects, hits, ..Self::default() }
+    }
+
+    /// Copies of them, whose bodies are yet to be made.
+    pub(crate) fn objects(&self) -> Vec<Object> {
+        self.objects.iter().map(|own| Object { bodies: Vec::new(), ..own.clone() }).collect()
     }
 
     /// Makes an actor one that can break, cutting or baking it now. `broken` is the model in pieces, if it is not to be

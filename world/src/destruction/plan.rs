@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diptych_assets::generate::hash;
-use diptych_assets::{Bounds, Channel, Clip, Fracture, Interpolation, Model, Property, SettingError, Target};
-use diptych_sims::{Hit, Piece, RigidShape, Rigids, STEP, Solid, Surface};
+use diptych_assets::{Bounds, Channel, ChannelTarget, Clip, Fracture, Interpolation, Model, Property, SettingError};
+use diptych_sims::debris::Piece;
+use diptych_sims::geometry::{Solid, Surface};
+use diptych_sims::rigid::RigidShape;
+use diptych_sims::{Hit, Rigids, STEP};
 use glam::{Affine3A, IVec2, Quat, Vec3};
 
 use super::{Breakage, DestructionSettings, Object};
@@ -84,7 +87,7 @@ impl Plan {
             let apart = ((position - middle).normalize_or_zero() + 0.5 * chance(0)) * self.settings.speed;
             let velocity = apart + hit.map_or(Vec3::ZERO, |own| own.push_at(position));
             let spin = chance(3) * (velocity.length() / hull.bounds().size().length()).min(8.0);
-            Piece { position, rotation, velocity, spin, is_asleep: false }
+            Piece { position, rotation, velocity, spin, is_asleep: false, _more: () }
         })
     }
 
@@ -105,14 +108,14 @@ impl Plan {
                 _ => (Quat::from_mat3a(&back.matrix3) * own.rotation).into(),
             };
             Channel {
-                target: Target::Node(shard, property),
+                target: ChannelTarget::Node(shard, property),
                 interpolation: Interpolation::Linear,
                 times: (0..keys.len()).map(|key| 2.0 * STEP * key as f32).collect(),
                 values: keys.iter().map(|own| value(&own[shard])).collect(),
             }
         };
         let channels = (0..ids.len()).flat_map(|shard| [(shard, Property::Translation), (shard, Property::Rotation)]);
-        Clip { name: "break".into(), channels: channels.map(channel).collect() }
+        Clip { name: "break".into(), channels: channels.map(channel).collect(), _more: () }
     }
 }
 

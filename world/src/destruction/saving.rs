@@ -1,6 +1,7 @@
 //! The state of what can break, as plain data.
 
-use diptych_sims::{Hit, Piece, Rigids};
+use diptych_sims::debris::Piece;
+use diptych_sims::{Hit, Rigids};
 use serde::{Deserialize, Serialize};
 
 use super::{Breakage, Destruction, Object, State};

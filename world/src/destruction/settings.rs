@@ -59,6 +59,9 @@ pub struct DestructionSettings {
     pub life: Option<f32>,
     /// The distance from the eye past which that vanishes too; absent, none.
     pub distance: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for DestructionSettings {
@@ -82,6 +85,7 @@ impl Default for DestructionSettings {
             clip,
             life,
             distance,
+            _more: (),
         }
     }
 }
@@ -128,7 +132,7 @@ impl DestructionSettings {
 
     pub(super) fn fracture(&self) -> FractureSettings {
         let pieces = self.pieces.unwrap_or(if self.kind == Breakage::Damage { 160 } else { 24 });
-        FractureSettings { pieces, seed: self.seed, inner: self.inner.clone() }
+        FractureSettings { pieces, seed: self.seed, inner: self.inner.clone(), _more: () }
     }
 
     pub(super) fn health(&self) -> f32 {

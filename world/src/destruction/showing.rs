@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use diptych_assets::{Dial, Fracture, Model, Pose, Scratch};
 use diptych_renderer::{Carrier, Role};
-use diptych_sims::{Collider, Piece, STEP, Simulation};
+use diptych_sims::debris::Piece;
+use diptych_sims::geometry::Collider;
+use diptych_sims::{STEP, Simulation};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::plan::place_of;

@@ -1,7 +1,9 @@
 //! Finds what hits, touches and times hurt or break in a step.
 
 use diptych_assets::Scratch;
-use diptych_sims::{Burst, Collider, Hit, Simulation, Volume};
+use diptych_sims::geometry::Collider;
+use diptych_sims::source::{Burst, Volume};
+use diptych_sims::{Hit, Simulation};
 use glam::{Affine3A, Vec3};
 
 use super::plan::{place_of, velocity_of};

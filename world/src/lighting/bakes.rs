@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use diptych_assets::{Bounds, Light};
-use diptych_renderer::{Bake, Level, Mobility, Scenery};
+use diptych_renderer::{Bake, BakeInput, Mobility, Scenery};
 use glam::Affine3A;
 
 use super::lights_at;
@@ -43,13 +43,14 @@ impl LoadedScene {
                         own.lighting().light_map
                     },
                     casts_shadow: own.casts_shadow,
+                    _more: (),
                 },
             )
         })
     }
 
     /// What a baker is given of it, as it is at frame 0.
-    pub fn level(&self) -> Result<Level> {
+    pub fn level(&self) -> Result<BakeInput> {
         let mut sky = self.environment.skylight(
             self.sun.as_ref(),
             self.sky.as_ref().map(|own| &own.settings),
@@ -75,10 +76,11 @@ impl LoadedScene {
                     copies: once,
                     density: 0.0,
                     casts_shadow: own.casts_shadow,
+                    _more: (),
                 })
             }));
         }
-        Ok(Level { settings, scenery, lights, sky })
+        Ok(BakeInput { settings, scenery, lights, sky, _more: () })
     }
 
     /// Lights it with a bake. One that is stale is still used as far as it fits, and what has changed is returned.

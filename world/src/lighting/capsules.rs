@@ -23,6 +23,9 @@ pub struct CapsuleShadows {
     pub distance: f32,
     /// Places where they shade otherwise.
     pub volumes: BTreeMap<String, CapsuleVolume>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A box in which bodies have another look.
@@ -41,17 +44,27 @@ pub struct CapsuleVolume {
     pub blend: f32,
     /// How bodies in it shade.
     pub look: CapsuleLook,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for CapsuleShadows {
     fn default() -> Self {
-        Self { look: CapsuleLook::default(), distance: 30.0, volumes: BTreeMap::new() }
+        Self { look: CapsuleLook::default(), distance: 30.0, volumes: BTreeMap::new(), _more: () }
     }
 }
 
 impl Default for CapsuleVolume {
     fn default() -> Self {
-        Self { position: Vec3::ZERO, size: Vec3::splat(4.0), turn: 0.0, blend: 1.0, look: CapsuleLook::default() }
+        Self {
+            position: Vec3::ZERO,
+            size: Vec3::splat(4.0),
+            turn: 0.0,
+            blend: 1.0,
+            look: CapsuleLook::default(),
+            _more: (),
+        }
     }
 }
 

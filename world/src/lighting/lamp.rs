@@ -34,6 +34,9 @@ pub struct Variation {
     pub temperature: f32,
     /// In degrees around the colour wheel.
     pub hue: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A light or many alike, and the `[lights.<name>]` table of a scene.
@@ -92,6 +95,9 @@ pub struct Lamp {
     pub wander: Vec3,
     /// About how many times a second it roams there and back.
     pub pace: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Lamp {
@@ -125,6 +131,7 @@ impl Default for Lamp {
             flicker: 0.0,
             wander: Vec3::ZERO,
             pace: 0.1,
+            _more: (),
         }
     }
 }
@@ -138,7 +145,7 @@ impl Lamp {
         self.function.iter().try_for_each(LightFunction::validate).map_err(|error| error.under(&["function"]))?;
         let counted = setting::within("count", self.copies.count, 1..=MAX_LIGHTS as u32);
         counted.and(self.copies.validate(false)).map_err(|error| error.under(&["copies"]))?;
-        let Variation { intensity, temperature, hue } = self.vary;
+        let Variation { intensity, temperature, hue, .. } = self.vary;
         let varied = [("intensity", intensity, 16.0), ("temperature", temperature, 1e4), ("hue", hue, 180.0)];
         varied
             .into_iter()
@@ -204,6 +211,7 @@ impl Lamp {
             treats_all_as_standard: self.standard,
             mobility: self.mobility.unwrap_or(if self.moves() { Mobility::Dynamic } else { Mobility::Stationary }),
             projection: None,
+            _more: (),
         }
     }
 
@@ -285,7 +293,7 @@ mod tests {
 
     #[test]
     fn copies_vary_by_their_seed_within_their_bounds() {
-        let vary = Variation { intensity: 1.0, temperature: 1000.0, hue: 40.0 };
+        let vary = Variation { intensity: 1.0, temperature: 1000.0, hue: 40.0, _more: () };
         let copies = |seed| Copies { count: 200, seed, ..Copies::default() };
         let lamp = |seed| Lamp { copies: copies(seed), vary, wander: Vec3::X, position: Vec3::ZERO, ..Lamp::default() };
         let lights = all(&lamp(1), 2.0);

@@ -25,6 +25,9 @@ pub struct ModelLighting {
     pub rig: Option<String>,
     /// Changes to the lights of its file.
     pub lights: LightChanges,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ModelLighting {
@@ -37,6 +40,7 @@ impl Default for ModelLighting {
             probes: 2,
             rig: None,
             lights: LightChanges::default(),
+            _more: (),
         }
     }
 }

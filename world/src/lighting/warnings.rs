@@ -1,7 +1,7 @@
 //! What a scene asks of its lights, and will not get.
 
 use diptych_assets::{AlphaMode, Material, Mobility, Shading};
-use diptych_renderer::{Crowding, Method};
+use diptych_renderer::{Crowding, LightMethod};
 
 use crate::{LoadedScene, ModelSettings, Result, SceneSettings};
 
@@ -24,11 +24,11 @@ impl LoadedScene {
         let has_mirrors =
             !self.effects.waters.is_empty() || self.effects.puddles.is_some() || self.effects.ocean.is_some();
         let is_tiled = match self.lighting.method_for(lights.len()) {
-            Method::Loop => false,
-            Method::Tiles => true,
-            Method::Prepass => {
+            LightMethod::Tiles => true,
+            LightMethod::Prepass => {
                 has_mirrors || !self.actors.iter().flat_map(|own| &own.1.model().materials).all(is_standard)
             }
+            _ => false,
         };
         Ok(is_tiled.then(|| Crowding::of(&lights)).flatten())
     }

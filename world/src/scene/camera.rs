@@ -37,11 +37,15 @@ pub struct CameraSettings {
     pub model: Option<String>,
     /// That camera's name, or its node's; absent, the model's first.
     pub name: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A camera as a scene leaves it at frame 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Viewpoint {
     pub camera: Camera,
     pub mount: Option<Mount>,
@@ -50,7 +54,7 @@ pub struct Viewpoint {
 impl Default for CameraSettings {
     fn default() -> Self {
         let (Camera { up, fov, height, near, far, .. }, (model, name)) = (Camera::default(), Default::default());
-        Self { position: None, look_at: None, orbit: [40.0, 17.0], fov, up, height, near, far, model, name }
+        Self { position: None, look_at: None, orbit: [40.0, 17.0], fov, up, height, near, far, model, name, _more: () }
     }
 }
 

@@ -22,11 +22,14 @@ pub struct ConformSettings {
     pub chaotic: Option<bool>,
     /// Changes to the usual limits.
     pub limits: Option<Allowance>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for ConformSettings {
     fn default() -> Self {
-        Self { frames: vec![0, 20], cameras: BTreeMap::new(), chaotic: None, limits: None }
+        Self { frames: vec![0, 20], cameras: BTreeMap::new(), chaotic: None, limits: None, _more: () }
     }
 }
 
@@ -47,6 +50,9 @@ pub struct Allowance {
     pub snapshot: PictureAllowance,
     /// For a simulation's state, as a share of the field's peak.
     pub state: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// Changes to the limit of one comparison of pictures.
@@ -59,6 +65,9 @@ pub struct PictureAllowance {
     pub agreeing: Option<f64>,
     /// The most that the mean FLIP error may be.
     pub flip: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl ConformSettings {

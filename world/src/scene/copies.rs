@@ -29,11 +29,24 @@ pub struct Copies {
     pub stagger: f32,
     /// Picks other chances.
     pub seed: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for Copies {
     fn default() -> Self {
-        Self { count: 1, turn: 0.0, step: Vec3::ZERO, scatter: Vec3::ZERO, spin: 0.0, vary: 0.0, stagger: 0.0, seed: 0 }
+        Self {
+            count: 1,
+            turn: 0.0,
+            step: Vec3::ZERO,
+            scatter: Vec3::ZERO,
+            spin: 0.0,
+            vary: 0.0,
+            stagger: 0.0,
+            seed: 0,
+            _more: (),
+        }
     }
 }
 

@@ -21,6 +21,7 @@ impl SceneSettings {
             after_light,
             grades: self.grades.clone(),
             passes: self.passes.clone(),
+            _more: (),
         }
     }
 

@@ -23,6 +23,9 @@ pub struct Floor {
     pub radius: Option<f32>,
     /// Absent, sand.
     pub material: Option<MaterialSettings>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Floor {

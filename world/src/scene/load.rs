@@ -7,9 +7,9 @@ use std::sync::Arc;
 use diptych_assets::terrain::Terrain;
 use diptych_assets::{Bounds, FileError, Model, SettingError, Shading};
 use diptych_renderer::{
-    Bake, BakeSettings, Baked, Camera, CharacterRig, Culling, Decal, Detail, Environment, EnvironmentSettings,
-    LightingSettings, MAX_LIGHTS, Method, Post, Quality, Role, Skyscape, Slides, Streaming, Sun, Supplies, Treatment,
-    UserMaterial,
+    Bake, BakeSettings, BakedLight, Camera, CharacterRig, Culling, Decal, Detail, Environment, EnvironmentSettings,
+    LightMethod, LightingSettings, MAX_LIGHTS, Post, Quality, Role, Skyscape, Slides, Streaming, Sun, Supplies,
+    Treatment, UserMaterial,
 };
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
@@ -69,7 +69,7 @@ pub struct LoadedScene {
     pub bake_settings: BakeSettings,
     /// The name of the one that it is in, which is empty if it has none.
     pub scenario: String,
-    pub baked: Option<Arc<Baked>>,
+    pub baked: Option<Arc<BakedLight>>,
     pub(crate) bake: Option<Arc<Bake>>,
     pub shading: Option<Shading>,
     pub effects: EffectSettings,
@@ -157,7 +157,7 @@ impl SceneSettings {
         let lights = lights_at(0.0, &self.lights, &actors, &self.lighting, &slides)?;
         diptych_assets::setting::at_most("lights", lights.len() as u64, MAX_LIGHTS as u64)?;
         // Only the floor's opaque middle takes the light pre-pass, capsule shadows, decals and reflections.
-        let lit = lights.iter().filter(|_| self.lighting.method_for(lights.len()) == Method::Prepass);
+        let lit = lights.iter().filter(|_| self.lighting.method_for(lights.len()) == LightMethod::Prepass);
         let lit = lit.filter_map(|own| Some(Bounds::around([own.position]).grown(own.range?.min(50.0))));
         let shaded = self.capsule_shadows.iter().map(|own| subject.grown(own.look.reach));
         let mirrored = self.post.reflections.map(|_| subject.grown(subject.size().y / 2.0));

@@ -29,9 +29,10 @@ use diptych_renderer::{
 };
 pub use diptych_sims::Attach;
 use diptych_sims::cloth::ClothSettings;
+use diptych_sims::particles::Effect;
 use diptych_sims::{
-    DebrisSettings, Effect, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings,
-    ParticleSettings, PuddleSettings, SnowSettings, WaterSettings, WindSettings,
+    DebrisSettings, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings, ParticleSettings,
+    PuddleSettings, SnowSettings, WaterSettings, WindSettings,
 };
 pub use floor::Floor;
 use glam::UVec2;

@@ -10,7 +10,7 @@ use diptych_assets::{
 };
 use diptych_renderer::{MAX_ID, Role, SkinSettings};
 use diptych_sims::Attach;
-use diptych_sims::cloth::{Attire, Body, Part};
+use diptych_sims::cloth::{Attire, BodySettings, Part};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -100,7 +100,7 @@ pub struct ModelSettings {
     /// The bones of its that swing.
     pub cloth: BTreeMap<String, Part>,
     /// What of it cloth meets.
-    pub body: Body,
+    pub body: BodySettings,
     /// Repeats it.
     pub copies: Copies,
     /// Whether it keeps its pose, and so can be drawn in groups and hide other things.
@@ -118,12 +118,16 @@ pub struct ModelSettings {
     pub carve: Option<CarveKind>,
     /// Whether those and portals cut it; absent, if it is scenery.
     pub carved: Option<bool>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// A number, or one for each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number or [x, y, z]")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Scale {
     Even(f32),
     Axes(#[schemars(with = "[f32; 3]")] Vec3),
@@ -133,6 +137,7 @@ pub enum Scale {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number or \"auto\"")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum LightScale {
     Times(f32),
     Auto(Auto),
@@ -221,7 +226,7 @@ impl ModelSettings {
             worn.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
             (1..).zip(worn).for_each(|(layer, own)| parts.entry(own.2.clone()).or_default().layer = layer);
         }
-        Attire { parts, body: self.body.clone() }
+        Attire { parts, body: self.body.clone(), _more: () }
     }
 
     /// Whether it is ground, which neither casts a shadow nor counts as the subject of a picture.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use diptych_assets::setting;
-use diptych_renderer::{Bake, Level};
+use diptych_renderer::{Bake, BakeInput};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -61,7 +61,7 @@ impl SceneSource {
     }
 
     /// What a baker is given of each scenario, with its name. A scene that has none gives one whose name is empty.
-    pub fn levels(&self) -> Result<Vec<(String, Level)>> {
+    pub fn levels(&self) -> Result<Vec<(String, BakeInput)>> {
         let level = |own: &Self| own.load_unbaked().and_then(|own| own.level());
         let names = self.scenarios()?;
         if names.is_empty() {

@@ -17,6 +17,7 @@ use crate::{Error, Result};
 
 /// A scene that needs no files.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BuiltIn {
     /// What [`SceneSource::find`] knows it by.
     pub name: &'static str,

@@ -78,6 +78,7 @@ pub struct Key {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, a list of numbers, a colour, a word, true or false")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum KeyValue {
     Number(f64),
     Numbers(Vec<f64>),

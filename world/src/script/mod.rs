@@ -16,7 +16,7 @@ pub(crate) use keys::Timeline;
 pub use keys::{Ease, Key, KeyValue};
 pub(crate) use shots::Cues;
 pub use shots::Shot;
-pub use tracks::Track;
+pub use tracks::TimelineTrack;
 
 use crate::{Actors, Error, Result, SceneSettings};
 

@@ -32,6 +32,9 @@ pub struct Shot {
     pub set: Overrides,
     /// The rig of all characters while it lasts.
     pub rig: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Shot {

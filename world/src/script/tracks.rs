@@ -5,7 +5,7 @@ use crate::SceneSettings;
 /// One row of a timeline.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Track {
+pub struct TimelineTrack {
     /// What it is among: `shots`, `clips`, `rigs`, `effects`, `destruction`, `cloth`, `events` or `keys`.
     pub group: &'static str,
     /// The dotted name of its table or its setting.
@@ -24,10 +24,10 @@ fn lasting(start: f32, end: Option<f32>) -> [f64; 2] {
 
 impl SceneSettings {
     /// Its timeline.
-    pub fn tracks(&self) -> Vec<Track> {
+    pub fn tracks(&self) -> Vec<TimelineTrack> {
         let mut all = Vec::new();
         let mut add = |group, name: String, spans: Vec<[f64; 2]>| {
-            all.extend((!spans.is_empty()).then_some(Track { group, name, spans }))
+            all.extend((!spans.is_empty()).then_some(TimelineTrack { group, name, spans }))
         };
         let mut shots = Vec::from_iter(&self.shots);
         shots.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));

@@ -104,6 +104,7 @@ pub(super) fn instances<'a>(
                 None => Carving::Whole,
             },
             places: actor.places.as_ref(),
+            _more: (),
         }
     };
     let extra = |own: &'a Extra| {
@@ -112,22 +113,12 @@ pub(super) fn instances<'a>(
             name,
             identity: Arc::as_ptr(own.model).addr() as u64 ^ (name.as_ptr().addr() as u64).rotate_left(32),
             id: MAX_ID,
-            is_character: false,
-            character: None,
-            model: uploads.id(own.model),
-            nodes,
             dials,
             casts_shadow,
             role,
-            shadow_size: None,
-            closeup: None,
-            ambient: None,
-            holder: None,
-            fill: None,
-            wetness: None,
             carrier,
             carving: if matches!(carrier, Some(Carrier::Terrain(_))) { Carving::Cut } else { Carving::Whole },
-            places: None,
+            ..Instance::new(uploads.id(own.model), nodes)
         }
     };
     shown().map(instance).chain(extras.iter().map(extra)).collect()

@@ -5,6 +5,7 @@ mod instances;
 mod lighting;
 mod picture;
 mod rehearsal;
+mod resume;
 mod retune;
 mod saving;
 
@@ -17,7 +18,7 @@ use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Scratch, Shading};
 use diptych_hal::{Gpu, Texture};
 use diptych_renderer::{
-    Bake, Baked, Camera, CharacterRig, Culling, Decal, Detail, Diagnostic, Environment, EnvironmentSettings,
+    Bake, BakedLight, Camera, CharacterRig, Culling, Decal, Detail, Diagnostic, Environment, EnvironmentSettings,
     LightingSettings, Output, Post, Quality, Renderer, Scene, Skyscape, Slides, Streaming, Sun, Supplies, Treatment,
     UserMaterial,
 };
@@ -25,6 +26,8 @@ use diptych_sims::cloth::ClothState;
 use diptych_sims::{Body, STEPS_PER_SECOND, Snow};
 use glam::{UVec2, Vec3};
 pub(crate) use instances::{Extra, Extras, NO_DIALS};
+pub use resume::ResumePoint;
+use resume::sharing;
 
 use crate::mood::Moods;
 use crate::outdoors::Moment;
@@ -76,7 +79,7 @@ pub struct World {
     /// Its capsule shadows.
     pub capsule_shadows: Option<CapsuleShadows>,
     /// Its baked light.
-    pub baked: Option<Arc<Baked>>,
+    pub baked: Option<Arc<BakedLight>>,
     /// The seconds in which what moves takes on 63% of a change in that.
     pub probe_fade: f32,
     /// Changes to the environment's sun.
@@ -136,58 +139,29 @@ pub struct World {
 impl World {
     /// Puts a scene on a device at frame 0, and compiles the shaders that it uses.
     pub fn new(gpu: &mut Gpu, scene: &LoadedScene) -> Result<Self> {
-        let mut world = Self {
-            camera: scene.camera,
-            mount: scene.mount,
-            is_directed: scene.is_directed,
-            focus: scene.focus,
-            size: scene.size,
-            render_scale: scene.render_scale,
-            quality: scene.quality,
-            texture_size: scene.texture_size,
-            culling: scene.culling,
-            detail: scene.detail,
-            streaming: scene.streaming,
-            indices: Default::default(),
-            actors: scene.actors.clone(),
-            lights: scene.lights.clone(),
-            lighting: scene.lighting.clone(),
-            slides: scene.slides.clone(),
-            capsule_shadows: scene.capsule_shadows.clone(),
-            baked: scene.baked.clone(),
-            probe_fade: scene.bake_settings.fade,
-            bake: scene.bake.clone(),
-            sun: scene.sun.clone(),
-            sky: scene.sky.clone(),
-            post: scene.post,
-            treatment: scene.treatment.clone(),
-            decals: scene.decals.clone(),
-            shaders: scene.shaders.clone(),
-            cubes: scene.cubes.clone(),
-            supplies: scene.supplies.clone(),
-            rigs: scene.rigs.clone(),
-            characters: scene.characters.clone(),
-            volumes: scene.volumes.clone(),
-            events: scene.events.clone(),
-            moods: Moods::default(),
-            rehearsed: None,
-            pushed: Vec::new(),
-            cuts: 0,
-            announced: 0,
-            skipped: 0..0,
-            shading: scene.shading,
-            effects: Effects::default(),
-            destruction: Destruction::of(scene.objects.clone(), scene.hits.clone()),
-            wardrobe: Wardrobe::default(),
-            renderer: Renderer::new(gpu, &scene.environment)?,
-            uploads: Uploads::default(),
-            script: scene.script.clone(),
-            unfiltered: None,
-            frame: 0,
-            remainder: None,
-            is_sought: false,
-            warned: BTreeSet::new(),
-        };
+        let mut world = sharing!(
+            scene,
+            Self {
+                indices: Default::default(),
+                probe_fade: scene.bake_settings.fade,
+                moods: Moods::default(),
+                rehearsed: None,
+                pushed: Vec::new(),
+                cuts: 0,
+                announced: 0,
+                skipped: 0..0,
+                effects: Effects::default(),
+                destruction: Destruction::of(scene.objects.clone(), scene.hits.clone()),
+                wardrobe: Wardrobe::default(),
+                renderer: Renderer::new(gpu, &scene.environment)?,
+                uploads: Uploads::default(),
+                unfiltered: None,
+                frame: 0,
+                remainder: None,
+                is_sought: false,
+                warned: BTreeSet::new(),
+            }
+        );
         world.actors.place();
         let filled = scene
             .doorways
@@ -310,7 +284,7 @@ impl World {
     }
 
     /// Draws the current frame as exposed linear light, `[y, x, 4]`, and waits for it.
-    pub fn light(&mut self, gpu: &mut Gpu) -> Result<Field> {
+    pub fn linear_picture(&mut self, gpu: &mut Gpu) -> Result<Field> {
         let texture = self.draw_in_full(gpu, Output::Linear)?;
         Ok(Field { shape: vec![self.size.y as usize, self.size.x as usize, 4], values: gpu.read_floats(texture)? })
     }

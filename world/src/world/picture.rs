@@ -120,7 +120,8 @@ impl World {
             is_hurried: false,
             lag: back as f32 * STEP,
             time,
-            is_glance: self.is_sought,
+            stands_alone: self.is_sought,
+            _more: (),
         };
         Ok(act(&mut self.renderer, gpu, &scene, self.size)?)
     }

@@ -9,7 +9,8 @@ use super::World;
 use crate::{Error, Result, SavedState};
 
 impl World {
-    /// All that has changed since frame 0. Waits for the device.
+    /// Where its actors are, what they play, and the state of every simulation. It holds no models, lights or settings, as a
+    /// [`resume_point`](Self::resume_point) does. Waits for the device.
     pub fn save(&self, gpu: &mut Gpu) -> Result<SavedState> {
         let mut grids = BTreeMap::new();
         for (name, grid) in self.grids() {
@@ -18,7 +19,7 @@ impl World {
         let adaptation = self.renderer.adaptation(gpu)?;
         let counters = self.effects.iter().map(|own| (own.path().into(), own.counters())).collect();
         let mut actors = self.actors.save();
-        for ((id, _), saved) in self.actors.iter().zip(&mut actors) {
+        for ((id, _), saved) in self.actors.in_saved_order().zip(&mut actors) {
             saved.wetness = self.wardrobe.get(id).map(|own| own.values().to_vec()).unwrap_or_default();
         }
         Ok(SavedState {
@@ -56,10 +57,7 @@ impl World {
             return Err(misfit(format!("this scene has no `{name}`")));
         }
         for (name, grid) in &grids {
-            let is_whole = |own: &Field| {
-                own.values.len() == own.shape.iter().product::<usize>() && own.values.iter().all(|v| v.is_finite())
-            };
-            let fits = saved.grids.get(name).is_some_and(|own| own.shape == shape(*grid) && is_whole(own));
+            let fits = saved.grids.get(name).is_some_and(|own| own.shape == shape(*grid) && own.is_whole());
             fits.then_some(()).ok_or_else(|| misfit(format!("it has no `{name}` of shape {:?}", shape(*grid))))?;
         }
         self.effects.check_cloth(&actors, &saved.cloth)?;
@@ -77,7 +75,7 @@ impl World {
         self.effects.restore_cloth(&mut self.actors, &saved.cloth, saved.frame)?;
         self.upload(gpu)?;
         self.with_moment(|effects, now| effects.start_outdoors(gpu, now))?;
-        for ((id, _), saved) in self.actors.iter().zip(&saved.actors) {
+        for ((id, _), saved) in self.actors.in_saved_order().zip(&saved.actors) {
             self.wardrobe.get_mut(id).map(|own| own.set_values(gpu, &saved.wetness)).transpose()?;
         }
         Ok(())

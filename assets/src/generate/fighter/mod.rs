@@ -60,6 +60,7 @@ pub fn fighter(build: Build) -> Model {
         skins: vec![Skin {
             joints: (0..bones.len()).collect(),
             inverse_binds: bones.iter().map(|(.., position)| Affine3A::from_translation(-position * METRES)).collect(),
+            _more: (),
         }],
         clips,
         ..Model::default()

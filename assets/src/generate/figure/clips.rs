@@ -6,7 +6,7 @@ use glam::{EulerRot, Quat, Vec3, Vec4, vec3};
 
 use super::skeleton::Bone::{self, *};
 use super::skeleton::Side;
-use crate::{Channel, Clip, Interpolation, Property, Target};
+use crate::{Channel, ChannelTarget, Clip, Interpolation, Property};
 
 const KEYS: usize = 40;
 /// The distance that one cycle of two steps covers.
@@ -59,7 +59,7 @@ pub fn all() -> Vec<Clip> {
 fn record(name: &str, duration: f32, pose_at: fn(f32) -> Pose) -> Clip {
     let poses: Vec<_> = (0..=KEYS).map(|key| pose_at(key as f32 / KEYS as f32)).collect();
     let channel = |bone: Bone, property, value: &dyn Fn(&Pose) -> Vec4| Channel {
-        target: Target::Node(bone.index(), property),
+        target: ChannelTarget::Node(bone.index(), property),
         interpolation: Interpolation::Linear,
         times: (0..=KEYS).map(|key| key as f32 / KEYS as f32 * duration).collect(),
         values: poses.iter().map(value).collect(),
@@ -71,7 +71,7 @@ fn record(name: &str, duration: f32, pose_at: fn(f32) -> Pose) -> Clip {
     let turned = poses[0].rotations.iter().enumerate();
     channels
         .extend(turned.map(|(i, &(bone, _))| channel(bone, Property::Rotation, &|pose| pose.rotations[i].1.into())));
-    Clip { name: name.into(), channels }
+    Clip { name: name.into(), channels, _more: () }
 }
 
 fn standing(breath: f32) -> Pose {

@@ -35,6 +35,7 @@ pub fn figure() -> Model {
         skins: vec![Skin {
             joints: Bone::all().map(Bone::index).collect(),
             inverse_binds: Bone::all().map(|bone| Affine3A::from_translation(-bone.position())).collect(),
+            _more: (),
         }],
         clips: clips::all(),
         ..Model::default()

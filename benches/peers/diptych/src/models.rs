@@ -3,7 +3,7 @@
 use common::character::key_times;
 use common::{Character, Object, ROUGHNESS};
 use diptych_assets::{
-    Channel, Clip, Interpolation, Material, Mesh, Model, Node, Primitive, Property, Skin, Target, Transform, Vertex,
+    Channel, Clip, Interpolation, Material, Mesh, Model, Node, Primitive, Property, Skin, ChannelTarget, Transform, Vertex,
 };
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
@@ -39,7 +39,7 @@ pub fn character(Character { bones, keys, vertices, indices }: &Character, objec
         bones.iter().map(|own| Node { parent: own.parent, rest: Transform::at(own.offset.into()), ..Node::default() });
     let inverse_binds = bones.iter().map(|own| Affine3A::from_translation(-Vec3::from(own.head))).collect();
     let channels = keys.iter().enumerate().map(|(bone, own)| Channel {
-        target: Target::Node(bone, Property::Rotation),
+        target: ChannelTarget::Node(bone, Property::Rotation),
         interpolation: Interpolation::Linear,
         times: key_times().into(),
         values: own.map(Vec4::from).into(),

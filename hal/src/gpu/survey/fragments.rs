@@ -104,7 +104,7 @@ impl Counter {
         let sum = gpu.create_pipeline(&Shader::new(shader_file!("sum.wgsl")), &PipelineDesc::new(&[Format::R32f]))?;
         let counts = self.attachment(gpu, Role::Counts, COUNTS, UVec2::ONE)?.texture;
         let trial = summing(sum, counts, self.attachment(gpu, Role::Sums, Format::R32f, UVec2::new(7, 5))?);
-        let samples = gpu.backend.count_samples(&FrameData { passes: vec![trial] })?;
+        let samples = gpu.backend.count_samples(&FrameData { passes: vec![trial], _more: () })?;
         Ok(*self.tools.insert((sum, samples == Some(vec![7 * 5]))))
     }
 

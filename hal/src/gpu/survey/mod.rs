@@ -72,6 +72,7 @@ pub struct Call {
 /// A resource as a draw found it.
 #[derive(Clone)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Bound {
     /// These bytes of a buffer.
     Uniform(Rc<[u8]>, Range<usize>),

@@ -88,6 +88,7 @@ impl Slides {
             gain: reel.gain,
             roll: (time * f64::from(function.spin())).rem_euclid(360.0) as f32,
             mean: Vec3::ONE.lerp(reel.mean, strength),
+            _more: (),
         })
     }
 

@@ -40,11 +40,23 @@ pub struct LightFunction {
     /// For the sun: metres a second along x and z. Absent, a breeze for clouds and else none.
     #[schemars(with = "Option<[f32; 2]>")]
     pub velocity: Option<Vec2>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl Default for LightFunction {
     fn default() -> Self {
-        Self { kind: None, pictures: Vec::new(), rate: 8.0, strength: None, spin: None, size: None, velocity: None }
+        Self {
+            kind: None,
+            pictures: Vec::new(),
+            rate: 8.0,
+            strength: None,
+            spin: None,
+            size: None,
+            velocity: None,
+            _more: (),
+        }
     }
 }
 

@@ -35,7 +35,7 @@ use super::{ModelId, Models};
 use crate::{Instance, Places, Result};
 
 /// The most instances of all static models together, counting each part of each.
-pub const MAX_STATIC: usize = 16_000_000;
+pub const MAX_STATIC_INSTANCES: usize = 16_000_000;
 /// The bytes from one group's material to the next, as in `factors.wesl`.
 const MATERIAL_STRIDE: usize = 1024;
 /// So many of them fill the largest uniform block that every device has.
@@ -219,8 +219,10 @@ impl Groups {
     }
 
     fn check<'a>(&self, added: usize, mut nodes: impl Iterator<Item = &'a Affine3A>, places: &Places) -> Result<()> {
-        if added > 0 && added + self.batches.values().map(|own| own.members * own.copies).sum::<usize>() > MAX_STATIC {
-            return Err(refuse(&format!("brings the parts of static models to more than {MAX_STATIC}")));
+        if added > 0
+            && added + self.batches.values().map(|own| own.members * own.copies).sum::<usize>() > MAX_STATIC_INSTANCES
+        {
+            return Err(refuse(&format!("brings the parts of static models to more than {MAX_STATIC_INSTANCES}")));
         }
         nodes.all(Affine3A::is_finite).then_some(()).ok_or_else(|| refuse(NODES))?;
         places.are_finite().then_some(()).ok_or_else(|| refuse("has a place that is not finite"))

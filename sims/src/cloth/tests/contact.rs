@@ -16,15 +16,15 @@ fn cape_over(settings: ClothSettings) -> Trial {
 fn a_sheet_lies_on_each_form() {
     let (position, size) = (Vec3::new(0.4, 0.7, 0.0), Vec3::new(0.4, 1.2, 0.4));
     let boxed = |out: Vec3| out.max(Vec3::ZERO).length() + out.max_element().min(0.0);
-    let forms: [(Form, &dyn Fn(Vec3) -> f32); 5] = [
-        (Form::Plane, &|at| at.y),
-        (Form::Sphere, &|at| at.length() - 0.2),
-        (Form::Capsule, &|at| at.with_z((at.z.abs() - 0.4).max(0.0)).length() - 0.2),
-        (Form::Cylinder, &|at| boxed(Vec3::new(at.truncate().length() - 0.2, at.z.abs() - 0.6, -1.0))),
-        (Form::Box, &|at| boxed(at.abs() - Vec3::new(0.2, 0.2, 0.6))),
+    let forms: [(ObstacleShape, &dyn Fn(Vec3) -> f32); 5] = [
+        (ObstacleShape::Plane, &|at| at.y),
+        (ObstacleShape::Sphere, &|at| at.length() - 0.2),
+        (ObstacleShape::Capsule, &|at| at.with_z((at.z.abs() - 0.4).max(0.0)).length() - 0.2),
+        (ObstacleShape::Cylinder, &|at| boxed(Vec3::new(at.truncate().length() - 0.2, at.z.abs() - 0.6, -1.0))),
+        (ObstacleShape::Box, &|at| boxed(at.abs() - Vec3::new(0.2, 0.2, 0.6))),
     ];
     for (shape, distance) in forms {
-        let rotation = Vec3::X * if shape == Form::Plane { 0.0 } else { 90.0 };
+        let rotation = Vec3::X * if shape == ObstacleShape::Plane { 0.0 } else { 90.0 };
         let mut trial = cape_over(meeting(Obstacle { shape, position, rotation, size, ..Obstacle::default() }));
         let all = trial.run(120);
         let edges = all.chunks(11).flat_map(|own| own.windows(2)).flat_map(|own| line(own[0], own[1], 4));
@@ -41,7 +41,7 @@ fn a_sheet_lies_on_each_form() {
 #[test]
 fn a_thin_bar_is_caught_by_edges_between_particles() {
     let bar = Obstacle {
-        shape: Form::Capsule,
+        shape: ObstacleShape::Capsule,
         position: Vec3::new(0.3, 0.9, 0.0),
         rotation: Vec3::X * 90.0,
         size: Vec3::new(0.02, 1.0, 0.02),
@@ -87,7 +87,7 @@ fn a_strand_lies_in_an_open_concave_mesh_as_that_moves() {
     let belt = attire(&[("belt", Part { radius: Some(0.01), ..Part::default() })]);
     let mut trial = Trial::new(
         model,
-        Attire { body: Body { meshes: Some(Selection::All(true)), ..Body::default() }, ..belt },
+        Attire { body: BodySettings { meshes: Some(Selection::All(true)), ..BodySettings::default() }, ..belt },
         ClothSettings::default(),
     );
     for step in 0..200 {
@@ -120,7 +120,7 @@ fn hair_lies_on_a_face_through_its_cube_map() {
     let hair = attire(&[("hair", Part { radius: Some(0.02), ..Part::default() })]);
     let all = Trial::new(
         model,
-        Attire { body: Body { face: Some("head".into()), ..Body::default() }, ..hair },
+        Attire { body: BodySettings { face: Some("head".into()), ..BodySettings::default() }, ..hair },
         ClothSettings::default(),
     )
     .run(100);
@@ -137,11 +137,16 @@ fn only_a_shared_body_is_met_by_another_characters_cloth() {
             (cape_over(ClothSettings::default()), Shape::Sphere { radius: 0.25 }.build().unwrap(), Vec::new());
         let other = trial
             .cloth
-            .add("ball", &ball, Vec3::ONE, Attire { body: Body { shared, ..Body::default() }, ..Attire::default() })
+            .add(
+                "ball",
+                &ball,
+                Vec3::ONE,
+                Attire { body: BodySettings { shared, ..BodySettings::default() }, ..Attire::default() },
+            )
             .unwrap();
         let (origin, pose) = (Affine3A::from_translation(Vec3::new(0.35, 0.65, 0.0)), ball.rest_pose());
         ball.place_nodes(&pose, origin, &mut nodes);
-        let wearing = Wearing::new(other, Pose { origin, nodes: &nodes, dials: &pose.dials });
+        let wearing = Wearing::new(other, WearerPose { origin, nodes: &nodes, dials: &pose.dials });
         (0..60).for_each(|_| trial.with(|cloth, own| cloth.step(&[own, wearing], &[])));
         if is_removed {
             trial.cloth.remove(other);

@@ -21,7 +21,7 @@ fn a_wind_blows_where_when_and_on_what_it_is_aimed_at() {
         assert_eq!(
             is_blown(
                 Gust {
-                    aim: Aim { models: names(model), parts: names(part), layers: Some(vec![layer]) },
+                    aim: Aim { models: names(model), parts: names(part), layers: Some(vec![layer]), _more: () },
                     ..steady.clone()
                 },
                 60
@@ -183,7 +183,7 @@ fn a_root_on_the_skin_follows_its_triangle_until_that_collapses() {
         Model::single(Primitive { vertices, indices: vec![0, 1, 2], ..Primitive::default() }, Material::default());
     model.nodes[0].skin = Some(0);
     model.nodes.extend(["base", "lever"].map(|name| Node { name: name.into(), ..Node::default() }));
-    model.skins.push(Skin { joints: vec![1, 2], inverse_binds: vec![Affine3A::IDENTITY; 2] });
+    model.skins.push(Skin { joints: vec![1, 2], inverse_binds: vec![Affine3A::IDENTITY; 2], _more: () });
     hang(&mut model, 1, "belt", &[line(Vec3::new(0.0, 0.1, 0.5), Vec3::new(0.0, 0.5, 0.5), 4)]);
     let root = |anchor: Anchor, lever: Vec3| {
         let parts =
@@ -203,7 +203,7 @@ fn what_a_model_has_not_got_is_refused_by_name() {
     let model = post(&[("hair", &cord())]);
     let problem = |bones: &str| {
         let parts = [("a".into(), Part { bones: Some(Names::One(bones.into())), ..Part::default() })].into();
-        Attire { parts, body: Body::default() }.check(&model, Vec3::ONE).unwrap_err().to_string()
+        Attire { parts, body: BodySettings::default(), _more: () }.check(&model, Vec3::ONE).unwrap_err().to_string()
     };
     assert!(problem("hair_0_O").contains("cloth.a.bones") && problem("hair_0_O").contains("hair_0_0"));
     assert!(problem("top").contains("no bone that has any length"));
@@ -227,7 +227,7 @@ fn a_sudden_new_speed_is_taken_up() {
 
 #[test]
 fn what_has_come_loose_stays_behind() {
-    let floor = Obstacle { shape: Form::Plane, ..Obstacle::default() };
+    let floor = Obstacle { shape: ObstacleShape::Plane, ..Obstacle::default() };
     let mut trial = ribbon(ClothSettings {
         colliders: [("floor".into(), floor)].into(),
         ..blowing(Gust { life: Some(0.5), ..Gust::default() })

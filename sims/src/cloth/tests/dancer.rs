@@ -24,7 +24,8 @@ fn clothes() -> Attire {
     let layers = LAYERS.iter().zip(1..).map(|(own, layer)| (own.0.into(), Part { layer, ..Part::default() }));
     Attire {
         parts: layers.chain([("necklace".into(), Part::default())]).collect(),
-        body: Body { shared: true, ..Body::default() },
+        body: BodySettings { shared: true, ..BodySettings::default() },
+        _more: (),
     }
 }
 
@@ -102,8 +103,9 @@ fn any_number_of_threads_gives_the_same_bits() {
             DANCER.clips[0].sample(2.0 + step as f32 / 60.0, &mut pose);
             let mut all = [0.0, 0.6, 1.2].map(|x| (Affine3A::from_translation(Vec3::X * x), Vec::new()));
             all.iter_mut().for_each(|(origin, nodes)| DANCER.place_nodes(&pose, *origin, nodes));
-            let wearings = [0, 1, 2]
-                .map(|own| Wearing::new(ids[own], Pose { origin: all[own].0, nodes: &all[own].1, dials: &pose.dials }));
+            let wearings = [0, 1, 2].map(|own| {
+                Wearing::new(ids[own], WearerPose { origin: all[own].0, nodes: &all[own].1, dials: &pose.dials })
+            });
             cloth.step(&wearings, &[]).unwrap();
         }
         ids.map(|id| cloth.state(id))
@@ -116,7 +118,7 @@ fn any_number_of_threads_gives_the_same_bits() {
 #[test]
 fn in_still_air_her_layers_are_calm() {
     for meshes in [None, Some(diptych_assets::Selection::All(true))] {
-        let attire = Attire { body: Body { meshes, ..Body::default() }, ..clothes() };
+        let attire = Attire { body: BodySettings { meshes, ..BodySettings::default() }, ..clothes() };
         let mut trial = Trial::new(DANCER.clone(), attire, ClothSettings::default());
         trial.model.clips[0].sample(0.0, &mut trial.pose);
         let (first, second) = (trial.run(300), trial.run(1));

@@ -42,7 +42,7 @@ fn attire(parts: &[(&str, Part)]) -> Attire {
     let named = |(name, own): &(&str, Part)| {
         (name.to_string(), Part { bones: Some(Names::One(format!("{name}_*"))), ..own.clone() })
     };
-    Attire { parts: parts.iter().map(named).collect(), body: Body::default() }
+    Attire { parts: parts.iter().map(named).collect(), body: BodySettings::default(), _more: () }
 }
 
 /// A level sheet of 0.8 m by 0.8 m, held along its edge at x = 0.
@@ -99,7 +99,7 @@ impl<R: Real> Trial<R> {
 
     fn with(&mut self, act: impl FnOnce(&mut ClothOver<R>, Wearing) -> Result<(), SettingError>) {
         let nodes = self.nodes();
-        let own = Wearing::new(self.id, Pose { origin: self.origin, nodes: &nodes, dials: &self.pose.dials });
+        let own = Wearing::new(self.id, WearerPose { origin: self.origin, nodes: &nodes, dials: &self.pose.dials });
         act(&mut self.cloth, Wearing { water: self.water, ground: self.ground.as_ref(), ..own }).unwrap();
     }
 

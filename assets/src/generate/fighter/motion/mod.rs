@@ -15,7 +15,7 @@ use solve::Body;
 
 use super::rig::{Bone, Rig, Tail};
 use super::{Build, METRES};
-use crate::{Channel, Clip, Interpolation, Property, Target};
+use crate::{Channel, ChannelTarget, Clip, Interpolation, Property};
 
 /// Keys in a second.
 const RATE: f32 = 60.0;
@@ -32,6 +32,7 @@ pub fn clips(build: Build, rig: &Rig, tails: &[Tail]) -> Vec<Clip> {
     let clip = |name: &str, seconds, scripts, corner| Clip {
         name: name.into(),
         channels: record(&perform([rig, &rival], scripts, seconds), tails, corner),
+        _more: (),
     };
     if build == Build::Dancer {
         let solos = [("dance", 8.0, dance::DANCE), ("idle", 10.0, dance::IDLE)];
@@ -56,7 +57,7 @@ fn perform<'a>([own, other]: [&'a Rig; 2], scripts: [Script; 2], seconds: f32) -
 fn record(frames: &[Body], tails: &[Tail], corner: Affine3A) -> Vec<Channel> {
     let times: Vec<_> = (0..frames.len()).map(|index| index as f32 / RATE).collect();
     let channel = |node, property, values: Vec<Vec4>| Channel {
-        target: Target::Node(node, property),
+        target: ChannelTarget::Node(node, property),
         interpolation: Interpolation::Linear,
         times: times.clone(),
         values,

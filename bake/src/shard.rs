@@ -1,19 +1,19 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use diptych_assets::{FileError, limits, output};
+use diptych_assets::{FileError, Signature, limits, output};
 use serde::{Deserialize, Serialize};
 
-const SIGNATURE: &[u8] = b"diptych shard 1\n";
+const SIGNATURE: Signature = Signature("shard", 1);
 
 /// Some of a bake's jobs, as they were traced. Machines each make one, and any of them can put those together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Share {
+pub struct Shard {
     pub(crate) fingerprint: u64,
     pub(crate) jobs: BTreeMap<usize, Vec<f32>>,
 }
 
-impl Share {
+impl Shard {
     /// Takes in another's jobs or, if that is of another bake, becomes it.
     pub fn join(&mut self, mut other: Self) {
         if self.fingerprint == other.fingerprint { self.jobs.append(&mut other.jobs) } else { *self = other }
@@ -22,7 +22,7 @@ impl Share {
     /// Writes a file, whole or not at all: one line that gives the version, then CBOR.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
-            out.extend(SIGNATURE);
+            out.extend(SIGNATURE.line());
             Ok(ciborium::into_writer(self, out)?)
         })
     }
@@ -31,7 +31,7 @@ impl Share {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
         let bytes = limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;
-        let body = bytes.strip_prefix(SIGNATURE).ok_or_else(|| refusal("it is not a shard of this version's"))?;
+        let body = SIGNATURE.body(&bytes).map_err(|cause| refusal(&cause))?;
         ciborium::from_reader(body).map_err(|_| refusal("it is cut short or broken"))
     }
 }

@@ -340,7 +340,14 @@ impl Actors {
             tracks: animator.tracks().to_vec(),
             wetness: Vec::new(),
         };
-        self.all.values().map(save).collect()
+        self.in_saved_order().map(|own| save(own.1)).collect()
+    }
+
+    /// By name, so that a state fits a world whose actors were spawned in another order.
+    pub(crate) fn in_saved_order(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        let mut all = Vec::from_iter(self.iter());
+        all.sort_by_key(|own| &own.1.name);
+        all.into_iter()
     }
 
     /// These actors as they were saved.
@@ -349,7 +356,8 @@ impl Actors {
             return Err(format!("it has {} models, not {}", saved.len(), self.all.len()));
         }
         let mut restored = self.clone();
-        for (actor, saved) in restored.all.values_mut().zip(saved) {
+        for ((id, _), saved) in self.in_saved_order().zip(saved) {
+            let actor = &mut restored.all[id];
             let is_finite = saved.transform.is_finite()
                 && saved.ambient.as_ref().is_none_or(|own| own.is_finite())
                 && (saved.velocity + saved.turn + saved.wetness.iter().sum::<f32>()).is_finite();

@@ -1,17 +1,23 @@
 //! KTX2 files in Basis Universal, kept so that a device can hold them compressed.
 
+#[cfg_attr(not(feature = "basis"), path = "left_out.rs")]
+mod transcode;
+
 use std::sync::{Arc, Weak};
 
-use basisu::{DecodeFlags, TargetFormat, Transcoder};
+pub(crate) use transcode::{decode, measure};
 
 use crate::Image;
-use crate::image::{KTX2_SIGNATURE, not_basis};
+
+pub(crate) const KTX2_SIGNATURE: &[u8] = b"\xabKTX 20";
 
 /// What a device keeps 4×4 texels as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Blocks {
+    /// What desktops have.
     Bc7,
+    /// What phones and OpenGL ES have.
     Etc2,
 }
 
@@ -35,10 +41,7 @@ impl Basis {
 
     /// The blocks of each mip level that it has.
     pub fn levels(&self, blocks: Blocks) -> Result<Vec<Vec<u8>>, String> {
-        let (file, size) = (Transcoder::new(&self.file).map_err(not_basis)?, Image::measure(&self.file)?);
-        let format = if blocks == Blocks::Bc7 { TargetFormat::Bc7Rgba } else { TargetFormat::Etc2Rgba };
-        let levels = 0..file.level_count().clamp(1, size.max_element().ilog2() + 1);
-        levels.map(|level| file.transcode(level, format, DecodeFlags::NONE).map_err(not_basis)).collect()
+        transcode::levels(&self.file, blocks)
     }
 }
 
