@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let scene = SceneSource::find("pool")?.for_target(&target).load()?;
     let mut gpu = DeviceOptions::default().open(target)?;
     let (mut world, mut profiler) = (World::new(&mut gpu, &scene)?, Profiler::default());
-    for frame in 1..=30 {
+    for frame in 1..=5 {
         profiler.begin_frame(&mut gpu, frame)?;
         world.step(&mut gpu)?;
         let picture = world.draw(&mut gpu, Output::Display)?;

@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for frame in 0..60 {
         if frame % 40 == 0 {
             world.destruction.hit(blow)?;
-            let sparks = &mut world.effects.showers[0];
+            let sparks = world.effects.particles_mut("sparks")?;
             sparks.emit(&diptych::sims::source::Burst { count: 200, origin: blow.position, ..sparks.burst() });
         }
         world.step(gpu)?;

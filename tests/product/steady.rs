@@ -6,11 +6,6 @@ use diptych::world::{BUILT_IN, LoadedScene, SceneSource, World};
 
 use crate::support::*;
 
-/// Allocations are counted by thread, so all work must be on one.
-fn on_one_thread(test: impl FnOnce() + Send) {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(test);
-}
-
 /// A list may grow in a frame that needs more of it than any before, so two of twelve are let off.
 fn assert_steady(gpu: &mut Gpu, name: &str, scene: &LoadedScene, start: u32) {
     let mut world = World::new(gpu, scene).unwrap();

@@ -87,3 +87,8 @@ pub fn middle(light: &Field) -> Vec3 {
 pub fn assert_close(found: Vec3, expected: Vec3, share: f32) {
     assert!(found.abs_diff_eq(expected, share * expected.abs().max_element()), "{found} is not {expected}");
 }
+
+/// Allocations are counted by thread, so all work must be on one.
+pub fn on_one_thread(test: impl FnOnce() + Send) {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(test);
+}

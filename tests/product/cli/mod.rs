@@ -3,6 +3,8 @@
 mod bake;
 mod conform;
 mod input;
+#[cfg(target_os = "linux")]
+mod long_runs;
 mod profile;
 #[cfg(target_os = "linux")]
 mod view;
@@ -109,6 +111,14 @@ fn devices_lists_both_backends() {
     assert!(
         devices.iter().all(|each| each["api"].is_string() && each["name"].is_string() && each["software"].is_boolean())
     );
+}
+
+#[test]
+fn bash_completes_commands_and_flags() {
+    let folder = Folder::new();
+    folder.write("complete.sh", folder.stdout("completions bash"));
+    let script = ". ./complete.sh; COMP_WORDS=(diptych render --res); COMP_CWORD=2; _diptych diptych --res render; echo $COMPREPLY";
+    assert_eq!(ended(folder.command("bash -c").arg(script).output().unwrap(), 0, ""), "--resume\n");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Drives a world from code: a figure comes into the pool with a lantern, stops, and waves. Writes `game_loop.png`.
+//! Drives a world from code: a figure comes into the pool with a lantern, stops, and waves. Writes `actors.png`.
 
 use diptych::BackendName;
 use diptych::assets::generate::Shape;
@@ -41,5 +41,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let position = world.actors.bone(guest, "hand_left")?.transform_point3(Vec3::NEG_Y * 0.14);
         world.lights.insert("lantern".into(), Lamp { position, color, intensity: 0.2, ..Lamp::default() });
     }
-    Ok(world.picture(&mut gpu)?.save("game_loop.png")?)
+    Ok(world.picture(&mut gpu)?.save("actors.png")?)
 }

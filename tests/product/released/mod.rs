@@ -1,0 +1,4 @@
+//! What callers and stored files rely on.
+
+mod api;
+mod formats;
