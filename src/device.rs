@@ -32,11 +32,17 @@ choice! {
 }
 
 /// Opens the best device of a backend, as it is. [`Gpu::info`] says what was chosen.
+///
+/// # Errors
+/// `NoDevice`, with each driver's reason, if none opens or the build leaves that backend out.
 pub fn open(backend: BackendName) -> Result<Gpu> {
     DeviceOptions { backend, ..DeviceOptions::default() }.open(Target::native())
 }
 
-/// Opens wgpu, OpenGL 3.3 and OpenGL ES 3.0 to compare them. One that is missing is an error.
+/// Opens wgpu, OpenGL 3.3 and OpenGL ES 3.0 to compare them.
+///
+/// # Errors
+/// `NoDevice`, naming the first of the three that does not open.
 #[cfg(feature = "conformance")]
 pub fn lineup() -> Result<Lineup> {
     DeviceOptions::default().lineup(&Target::native())
@@ -57,16 +63,25 @@ pub struct DeviceOptions {
 
 impl DeviceOptions {
     /// Opens the best device and holds it to a target.
+    ///
+    /// # Errors
+    /// `NoDevice`, with each driver's reason, if no device that will do opens.
     pub fn open(&self, target: Target) -> Result<Gpu> {
         Ok(Gpu::new(self.open_backend()?, target))
     }
 
-    /// The same, of those that can [present](Gpu::present) to a window.
+    /// Opens the best device that can [present](Gpu::present) to a window, and holds it to a target.
+    ///
+    /// # Errors
+    /// `NoDevice`, with each driver's reason, if no device that will do opens in the window.
     pub fn open_in(&self, window: Window, target: Target) -> Result<Gpu> {
         Ok(Gpu::new(self.best(Some(window))?, target))
     }
 
-    /// Opens the best device. The error gives each driver's reason.
+    /// Opens the best device as a bare backend, for [`Gpu::new`].
+    ///
+    /// # Errors
+    /// `NoDevice`, with each driver's reason, if no device that will do opens.
     pub fn open_backend(&self) -> Result<Box<dyn Backend>> {
         self.best(None)
     }
@@ -86,8 +101,11 @@ impl DeviceOptions {
         Err(no_device(refusals))
     }
 
-    /// Opens wgpu, then each flavour of OpenGL that `gl_api` leaves, to compare them. `backend` plays no part, and one
-    /// that is missing is an error. `target` is that of the native comparison.
+    /// Opens wgpu, then each flavour of OpenGL that `gl_api` leaves, to compare them. `backend` plays no part. `target`
+    /// is that of the native comparison.
+    ///
+    /// # Errors
+    /// `NoDevice`, naming the first of them that does not open.
     #[cfg(feature = "conformance")]
     pub fn lineup(&self, target: &Target) -> Result<Lineup> {
         let open = |name: &str, backend, gl_api| {
@@ -101,7 +119,10 @@ impl DeviceOptions {
         Ok(Lineup::new(open("wgpu", BackendName::Wgpu, None)?, others.collect::<Result<_>>()?))
     }
 
-    /// Every device that will do, once for each API that it offers. Finding none is an error.
+    /// Every device that will do, once for each API that it offers.
+    ///
+    /// # Errors
+    /// `NoDevice`, with each driver's reason, if there is none.
     pub fn list(&self) -> Result<Vec<DeviceInfo>> {
         let (mut devices, mut refusals) = (Vec::new(), Vec::new());
         for driver in self.drivers() {

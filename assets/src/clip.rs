@@ -4,11 +4,13 @@ use crate::{Dial, Pose, Transform};
 
 /// The part of a node's transform that a channel drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Property {
+    /// Its offset from its parent, in metres.
     Translation,
+    /// Its rotation, as a quaternion.
     Rotation,
+    /// Its scale along each axis.
     Scale,
 }
 
@@ -41,9 +43,9 @@ pub struct Channel {
     pub target: ChannelTarget,
     /// How it moves between keys.
     pub interpolation: Interpolation,
-    /// In seconds, never falling.
+    /// The time of each key in seconds, never falling.
     pub times: Vec<f32>,
-    /// Vectors, or quaternions for a rotation.
+    /// The values of its keys: vectors, or quaternions for a rotation.
     pub values: Vec<Vec4>,
 }
 
@@ -64,7 +66,7 @@ impl Clip {
         self.channels.iter().filter_map(|channel| channel.times.last()).fold(0.0, |end, &time| end.max(time))
     }
 
-    /// Overwrites what it drives in a pose of its model.
+    /// Overwrites what it drives in a pose of its model, with the values at `time` seconds.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         for channel in &self.channels {
             match channel.target {
@@ -92,7 +94,7 @@ impl Channel {
         if self.interpolation == Interpolation::Cubic { 3 } else { 1 }
     }
 
-    /// Its value at a time. Before the first key and after the last, that key holds.
+    /// Its value at `time` seconds. Before the first key and after the last, that key holds.
     pub fn sample(&self, time: f32) -> Vec4 {
         let stride = self.values_per_key();
         let value = |key: usize| self.values[key * stride + stride / 2];

@@ -26,7 +26,7 @@ impl Color {
         Self(channels.map(|byte| srgb_to_linear(f32::from(byte) / 255.0)).into())
     }
 
-    /// The temperatures that [`of_kelvin`](Self::of_kelvin) holds for.
+    /// The temperatures, in kelvin, that [`of_kelvin`](Self::of_kelvin) holds for.
     pub const KELVIN: std::ops::RangeInclusive<f32> = 1000.0..=15_000.0;
 
     /// The glow of a black body, by Krystek's fit. Its luminance is 1, so a channel can exceed 1.
@@ -43,6 +43,9 @@ impl Color {
     }
 
     /// Refuses channels outside 0 to 1, which is how `[255, 128, 0]` is caught.
+    ///
+    /// # Errors
+    /// Under `key`, if a channel is outside 0 to 1 or is NaN.
     pub fn validate(self, key: &str) -> Result<(), SettingError> {
         setting::each_within(key, self.0.to_array(), 0.0..=1.0).map_err(|error| SettingError {
             problem: format!("has a channel that {}; write 8-bit colours as \"#rrggbb\"", error.problem),
@@ -98,12 +101,12 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
-/// Decodes one sRGB channel.
+/// Decodes one sRGB channel, from 0 to 1.
 pub fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-/// Encodes one channel as sRGB.
+/// Encodes one linear channel, from 0 to 1, as sRGB.
 pub fn linear_to_srgb(value: f32) -> f32 {
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }

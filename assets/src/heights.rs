@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use crate::{Bounds, Field, Primitive, Vertex};
 
-/// Heights in metres at the points of a lattice over x and z. A point can be a hole, with no ground.
+/// Heights at the points of a lattice over x and z. A point can be a hole, with no ground. Heights, places and sizes
+/// are in metres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeightField {
     corner: Vec2,
@@ -33,6 +34,9 @@ impl HeightField {
 
     /// The first channel of a picture, with its top toward -z, stretched over a box: 0 is the floor and 1 the ceiling. It is
     /// resampled if a side has more than `most` pixels.
+    ///
+    /// # Errors
+    /// If the field is not [a picture](Field::as_picture).
     pub fn from_map(map: &Field, bounds: Bounds, most: u32) -> Result<Self, String> {
         let [rows, columns, _] = map.as_picture()?;
         let (corner, size) = (bounds.min.xz(), bounds.size());
@@ -49,7 +53,7 @@ impl HeightField {
         Some(Self::under(Bounds { max: bounds.max + Vec3::Y, ..bounds }, points, triangles.iter().copied()))
     }
 
-    /// The same over a box, leaving out what lies above that.
+    /// The highest of some triangles over each point of a lattice across a box, leaving out what lies above the box.
     pub fn under(bounds: Bounds, points: UVec2, triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let mut field = Self::from_fn(Vec2::ZERO, Vec2::ONE, points, |_| None);
         field.lay_under(bounds, triangles);
@@ -84,30 +88,30 @@ impl HeightField {
         self.points
     }
 
-    /// Its least corner, and the step from one point to the next.
+    /// Its least corner, and the step from one point to the next, in metres along x and z.
     pub fn lattice(&self) -> [Vec2; 2] {
         [self.corner, self.spacing]
     }
 
-    /// The height of each point, with x running fastest. A hole is negative infinity.
+    /// The height of each point in metres, with x running fastest. A hole is negative infinity.
     pub fn values(&self) -> &[f32] {
         &self.heights
     }
 
-    /// The cell that a place lies in, and how far across it, unless that is outside.
+    /// The cell that a place lies in, and how far across it from 0 to 1, unless the place is outside.
     pub fn cell_at(&self, place: Vec2) -> Option<(UVec2, Vec2)> {
         let (at, last) = ((place - self.corner) / self.spacing, self.points - 1);
         let first = at.as_uvec2().min(last - 1);
         (at.cmpge(Vec2::ZERO).all() && at.cmple(last.as_vec2()).all()).then(|| (first, at - first.as_vec2()))
     }
 
-    /// Those that its [`mesh`](Self::mesh) has in a cell.
+    /// The two triangles that its [`mesh`](Self::mesh) has in a cell.
     pub fn triangles(&self, cell: UVec2) -> Option<[[Vec3; 3]; 2]> {
         let (near, far) = (self.point(cell)?, self.point(cell + 1)?);
         Some([[near, self.point(cell + UVec2::Y)?, far], [near, far, self.point(cell + UVec2::X)?]])
     }
 
-    /// The height and the normal of that mesh at a place.
+    /// The height in metres and the normal of its [`mesh`](Self::mesh) at a place.
     pub fn surface(&self, place: Vec2) -> Option<(f32, Vec3)> {
         let (cell, share) = self.cell_at(place)?;
         let [a, b, c] = self.triangles(cell)?[usize::from(share.x > share.y)];
@@ -129,7 +133,7 @@ impl HeightField {
         (0..self.points.y).flat_map(move |z| (0..self.points.x).filter_map(move |x| self.point(UVec2::new(x, z))))
     }
 
-    /// The height between its points, unless that is beside a hole or outside.
+    /// The height in metres between its points, unless that is beside a hole or outside.
     pub fn height(&self, place: Vec2) -> Option<f32> {
         let (first, share) = self.cell_at(place)?;
         let row = |row: UVec2| Some(self.point(row)?.lerp(self.point(row + UVec2::X)?, share.x));

@@ -12,16 +12,16 @@ use crate::{FileError, limits, srgb_to_linear};
 /// An 8-bit RGBA picture, top row first.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
-    /// Width and height.
+    /// Width and height, in pixels.
     pub size: UVec2,
-    /// Colour is not multiplied by alpha.
+    /// Its pixels. Colour is not multiplied by alpha.
     pub pixels: Vec<[u8; 4]>,
 }
 
 /// A linear RGB picture, top row first.
 #[derive(Clone, PartialEq)]
 pub struct HdrImage {
-    /// Width and height.
+    /// Width and height, in pixels.
     pub size: UVec2,
     /// Its pixels.
     pub pixels: Vec<Vec3>,
@@ -76,11 +76,18 @@ impl Image {
     }
 
     /// Reads a file that [`decode`](Self::decode) can.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or `decode` refuses it.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         limits::read(path).and_then(|bytes| Self::decode(&bytes)).map_err(|cause| FileError::new(path, cause))
     }
 
     /// Decodes PNG, JPEG, WebP, or the top level of a KTX2 file in Basis Universal.
+    ///
+    /// # Errors
+    /// If it is of another format, is broken or cut short, has a side past [`limits::IMAGE_SIDE`], or needs a Cargo
+    /// feature that the build lacks.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(KTX2_SIGNATURE) {
             return basis::decode(bytes);
@@ -100,7 +107,7 @@ impl Image {
         self.pixels[(y * self.size.x + x) as usize]
     }
 
-    /// The picture stretched to another size.
+    /// The picture stretched to another size in pixels.
     pub fn resized(&self, size: UVec2) -> Self {
         let own = image::RgbaImage::from_fn(self.size.x, self.size.y, |x, y| self.pixel(x, y).into());
         let resized = image::imageops::resize(&own, size.x, size.y, image::imageops::FilterType::Triangle);
@@ -132,6 +139,10 @@ impl Image {
 
 impl HdrImage {
     /// Reads Radiance HDR or OpenEXR, or an sRGB picture. Negative values become 0; NaN and infinity are refused.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, has a side past [`limits::IMAGE_SIDE`], holds NaN or infinity, or needs a
+    /// Cargo feature that the build lacks.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let bytes = limits::read(path).map_err(|cause| FileError::new(path, cause))?;
         let picture = decode(&bytes).map_err(|cause| FileError::new(path, cause))?;

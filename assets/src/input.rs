@@ -11,11 +11,19 @@ const NUMPY_SIGNATURE: &[u8] = b"\x93NUMPY";
 impl Field {
     /// Reads NumPy's float32 or float64, or a picture as `[y, x, channel]`. A picture's values are taken as they are stored,
     /// with no colour space: floats whole, and integers from 0 to 1.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, is an array of another type or in Fortran order, is empty, or holds NaN
+    /// or infinity.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         Self::load_between(path, 0.0)
     }
 
-    /// The same with a picture's integers from -1 to 1, so that mid grey is 0.
+    /// Reads a file as [`load`](Self::load) does, but with a picture's integers from -1 to 1, so that mid grey is 0.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, is an array of another type or in Fortran order, is empty, or holds NaN
+    /// or infinity.
     pub fn load_signed(path: &Path) -> Result<Self, FileError> {
         Self::load_between(path, -1.0)
     }
@@ -34,6 +42,9 @@ impl Field {
     }
 
     /// Its rows, columns and channels, if it is whole and has two axes or three.
+    ///
+    /// # Errors
+    /// If it is not [whole](Self::is_whole), has another number of axes, or has more than four channels.
     pub fn as_picture(&self) -> Result<[usize; 3], String> {
         match self.shape[..] {
             _ if !self.is_whole() => Err("it is empty, not finite, or not of its own shape".into()),

@@ -7,11 +7,11 @@ pub struct Lens {
     pub name: String,
     /// The vertical field of view in degrees, unless it is orthographic.
     pub fov: f32,
-    /// The height that it shows, if it is orthographic.
+    /// The height that it shows in metres, if it is orthographic.
     pub height: Option<f32>,
-    /// Nothing closer is drawn.
+    /// Nothing closer than so many metres is drawn.
     pub near: Option<f32>,
-    /// Nothing farther is drawn.
+    /// Nothing farther than so many metres is drawn.
     pub far: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]

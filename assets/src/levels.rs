@@ -13,11 +13,11 @@ const FEWEST_TRIANGLES: usize = 48;
 /// When a primitive is the one to show. Lengths are in its own units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Level {
-    /// It is shown where an error of the first would pass unseen, and one of the second would not.
+    /// Two lengths. It is shown where an error of the first would pass unseen, and one of the second would not.
     pub errors: [f32; 2],
     /// The middle of the sphere that distance is measured to. All levels of a mesh share it, and so switch together.
     pub center: Vec3,
-    /// That sphere's radius.
+    /// The radius of the sphere about `center`, in the primitive's units.
     pub radius: f32,
     /// The metres from the eye past which it is not shown.
     pub farthest: f32,
@@ -26,7 +26,7 @@ pub struct Level {
 }
 
 impl Level {
-    /// The only one of something.
+    /// The only level of something with these bounds.
     pub fn sole(bounds: &Bounds) -> Self {
         Self {
             errors: [0.0, f32::MAX],
@@ -43,7 +43,7 @@ impl Level {
 pub struct Coarser {
     /// Its triangles.
     pub indices: Vec<u32>,
-    /// About how far it strays from the finest.
+    /// About how far it strays from the finest, in the units of the vertices.
     pub error: f32,
 }
 
@@ -103,7 +103,8 @@ pub fn coarser(vertices: &[Vertex], indices: &[u32], targets: &[MorphTarget], ma
 
 impl Mesh {
     /// One mesh that shows each of these in turn, from the finest on, as it gets further away. Each comes with about
-    /// how far it strays from the first; where that is `None`, it is guessed from the number of its triangles.
+    /// how far it strays from the first, in the mesh's units; where that is `None`, it is guessed from the number of
+    /// its triangles.
     pub fn of_levels(levels: &[(Self, Option<f32>)]) -> Self {
         let Some((finest, _)) = levels.first() else { return Self::default() };
         let whole = Level::sole(&finest.primitives.iter().map(Primitive::bounds).collect());

@@ -1,6 +1,15 @@
 //! Diptych's CPU data: meshes, images, skeletons and clips, read from glTF or generated. Nothing here needs a GPU.
 //!
 //! Units are metres, seconds and degrees, with +Y up.
+//!
+//! # Cargo features
+//!
+//! All are on by default. A file that needs one which is off is refused, with an error that names it.
+//!
+//! - `draco`: reads glTF meshes that are compressed with Draco.
+//! - `basis`: reads KTX2 textures in Basis Universal.
+//! - `webp`: reads WebP pictures.
+//! - `exr`: reads and writes OpenEXR pictures.
 
 mod basis;
 mod clip;

@@ -36,15 +36,15 @@ choice! {
 pub struct Projection {
     /// Two frames, among all that the scene's lights project.
     pub frames: [u32; 2],
-    /// The share of the second.
+    /// The share of the second frame, from 0 to 1.
     pub blend: f32,
-    /// At 0 the picture changes nothing.
+    /// How much the picture counts, from 0, where it changes nothing, to 1.
     pub strength: f32,
-    /// What its white stands for.
+    /// The factor on the light that the picture's white stands for.
     pub gain: f32,
     /// Degrees about the light's direction.
     pub roll: f32,
-    /// The share of the light that gets through, over all frames.
+    /// The share of the light that gets through in each channel, over all frames.
     pub mean: Vec3,
     #[doc(hidden)]
     pub _more: (),
@@ -55,7 +55,7 @@ pub struct Projection {
 pub struct Light {
     /// How it spreads.
     pub kind: LightKind,
-    /// Where it is.
+    /// Where it is, in metres.
     pub position: Vec3,
     /// The way that its light travels.
     pub direction: Vec3,
@@ -63,17 +63,17 @@ pub struct Light {
     pub up: Vec3,
     /// Multiplies `intensity`.
     pub color: Color,
-    /// In candela, or lux for a directional light.
+    /// Its strength in candela, or in lux for a directional light.
     pub intensity: f32,
-    /// The distance at which it has faded to nothing; absent, where it has grown too faint to see.
+    /// The metres at which it has faded to nothing; absent, where it has grown too faint to see.
     pub range: Option<f32>,
     /// Degrees from a spot's axis at which it starts to fade, and at which it is dark.
     pub cone: [f32; 2],
-    /// Surfaces take it as if they were at least this rough, which widens its highlights.
+    /// Surfaces take it as if they were at least this rough, from 0 to 1, which widens its highlights.
     pub min_roughness: f32,
-    /// The side of its shadow map when it fills the picture; absent, it casts no shadow.
+    /// The side of its shadow map in texels when it fills the picture; absent, it casts no shadow.
     pub shadow_size: Option<u32>,
-    /// The radius of the glow that shows where it is. Nothing within that casts its shadows.
+    /// The radius in metres of the glow that shows where it is. Nothing within that casts its shadows.
     pub bulb: f32,
     /// Whether the light pre-pass lights every material with it, as if all were the standard one.
     pub treats_all_as_standard: bool,
@@ -108,10 +108,10 @@ impl Default for Light {
 }
 
 impl Light {
-    /// In candela or lux.
+    /// The greatest intensity, in candela or lux.
     pub const MAX_INTENSITY: f32 = 1e9;
 
-    /// Roughly what it gives things within `radius` of a point, if they face it and it faces them.
+    /// Roughly the lux that it gives things within `radius` metres of a point, if they face it and it faces them.
     pub fn lux_near(&self, point: Vec3, radius: f32) -> f32 {
         let falloff =
             if self.kind == LightKind::Directional { 1.0 } else { self.position.distance(point).max(radius).powi(-2) };
@@ -133,6 +133,9 @@ impl Light {
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first field that is out of range or NaN, or `direction` if that has no length.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         setting::point("direction", self.direction)?;

@@ -4,7 +4,7 @@
 pub const IMAGE_SIDE: u32 = 16_384;
 /// A model's triangles, lines and points, counting each mesh once.
 pub const TRIANGLES: u64 = 30_000_000;
-/// The same, counting each mesh every time that it is shown.
+/// A model's triangles, lines and points, counting each mesh every time that it is shown.
 pub const TRIANGLES_SHOWN: u64 = 200_000_000;
 /// A model's vertices, counting each mesh once.
 pub const VERTICES: u64 = 30_000_000;
@@ -22,6 +22,9 @@ pub(crate) fn at_most(count: u64, what: &str, limit: u64) -> Result<(), String> 
 }
 
 /// Reads a file, unless it is endless or larger than anything may be once decoded.
+///
+/// # Errors
+/// If the path cannot be read, is not a plain file, or holds more than [`DECODED_BYTES`].
 pub fn read(path: &std::path::Path) -> Result<Vec<u8>, String> {
     let about = path.metadata().map_err(|cause| cause.to_string())?;
     if !about.is_file() {

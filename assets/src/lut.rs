@@ -50,12 +50,19 @@ fn side(words: &[&str], longest: u32) -> Result<u32, String> {
 
 impl Lut {
     /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or [`parse`](Self::parse) refuses it.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let parse = |bytes: Vec<u8>| Self::parse(&String::from_utf8_lossy(&bytes));
         limits::read(path).and_then(parse).map_err(|cause| FileError::new(path, cause))
     }
 
     /// Reads a file's text.
+    ///
+    /// # Errors
+    /// If a line has a bad number or an unknown keyword, the size is missing or disagrees with the entries, or the
+    /// domain is empty.
     pub fn parse(text: &str) -> Result<Self, String> {
         let (mut lut, mut entries) = (Self { curve: Table::ABSENT, cube: Table::ABSENT }, Vec::new());
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
@@ -97,7 +104,7 @@ impl Lut {
         Ok(())
     }
 
-    /// The side of its cube, if it is no more than a cube from 0 to 1.
+    /// The entries along a side of its cube, if it is no more than a cube from 0 to 1.
     pub fn plain_side(&self) -> Option<u32> {
         (self.curve.side == 0 && self.cube.domain == Table::ABSENT.domain).then_some(self.cube.side)
     }

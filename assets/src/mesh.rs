@@ -7,7 +7,7 @@ use crate::{Bounds, Level};
 /// One corner of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
-    /// In the space of its node, or of its skin's bind pose.
+    /// Where it is, in the space of its node or of its skin's bind pose: metres, unless those are scaled.
     pub position: Vec3,
     /// Unit length; zero on points and lines that take no light.
     pub normal: Vec3,
@@ -49,13 +49,14 @@ impl Vertex {
 
 /// What consecutive indices form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Topology {
-    /// Counter-clockwise from the front.
+    /// Each three form a triangle, counter-clockwise from the front.
     #[default]
     Triangles,
+    /// Each two form a line.
     Lines,
+    /// Each is a point.
     Points,
 }
 
@@ -72,13 +73,16 @@ impl Topology {
 
 /// What one morph target adds to each vertex at full weight. An attribute that it leaves alone is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
 pub struct MorphTarget {
+    /// Added to each position, in x, y and z, in the mesh's units.
     pub positions: Vec<Vec4>,
+    /// Added to each normal, in x, y and z.
     pub normals: Vec<Vec4>,
+    /// Added to each tangent, in x, y and z.
     pub tangents: Vec<Vec4>,
-    /// Both sets.
+    /// Added to the texture coordinates: the first set in x and y, and the second in z and w.
     pub uvs: Vec<Vec4>,
+    /// Added to each linear colour, with its alpha.
     pub colors: Vec<Vec4>,
     #[doc(hidden)]
     pub _more: (),
@@ -105,9 +109,9 @@ pub struct Primitive {
     pub topology: Topology,
     /// Its vertices.
     pub vertices: Vec<Vertex>,
-    /// Into `vertices`.
+    /// Indices into `vertices`.
     pub indices: Vec<u32>,
-    /// Into its model's materials.
+    /// An index into its model's materials.
     pub material: usize,
     /// Its material in those of its model's variants that change it.
     pub variants: BTreeMap<usize, usize>,
@@ -124,7 +128,7 @@ pub struct Primitive {
 pub struct Mesh {
     /// Its primitives.
     pub primitives: Vec<Primitive>,
-    /// The name of each of their morph targets.
+    /// The name of each morph target of its primitives.
     pub target_names: Vec<String>,
     #[doc(hidden)]
     pub _more: (),

@@ -11,6 +11,9 @@ use npyz::WriterBuilder;
 use crate::{Field, FileError, Image};
 
 /// Replaces a file with the bytes that `encode` gives, creating its folder if need be.
+///
+/// # Errors
+/// If `encode` fails, the path is a folder, or the folder or the file cannot be written.
 pub fn write(path: &Path, encode: impl FnOnce(&mut Vec<u8>) -> Result<(), Box<dyn Error>>) -> Result<(), FileError> {
     let mut bytes = Vec::new();
     let written = encode(&mut bytes).and_then(|()| {
@@ -46,6 +49,9 @@ impl Image {
     }
 
     /// Writes an sRGB PNG.
+    ///
+    /// # Errors
+    /// If the picture is empty, its pixels disagree with its size, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         write(path.as_ref(), |out| {
             let mut writer = png_encoder(out, self.size).write_header()?;
@@ -57,6 +63,9 @@ impl Image {
 
 impl Field {
     /// Writes NumPy's format, as float32.
+    ///
+    /// # Errors
+    /// If its values are not as many as its shape says, or the file cannot be written.
     pub fn save_npy(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         write(path.as_ref(), |out| {
             let shape: Vec<_> = self.shape.iter().map(|&length| length as u64).collect();
@@ -68,6 +77,10 @@ impl Field {
 
     /// Writes OpenEXR, as float32. The last axis gives the channels: one is repeated as grey, and two gain a blue of 0.
     /// The axis before it runs across the picture, and any others down it.
+    ///
+    /// # Errors
+    /// If its shape is not a picture's or does not fit its values, the file cannot be written, or the build lacks the
+    /// feature `exr`.
     pub fn save_exr(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         write(path.as_ref(), |out| {
             if cfg!(not(feature = "exr")) {
@@ -111,7 +124,10 @@ impl Write for Shared {
 }
 
 impl Animation {
-    /// Starts a looping animation of `frames` pictures, each shown for `delay.0 / delay.1` seconds.
+    /// Starts a looping animation of `frames` pictures of `size` pixels, each shown for `delay.0 / delay.1` seconds.
+    ///
+    /// # Errors
+    /// If `frames` or a side is 0. The file is not touched until [`finish`](Self::finish).
     pub fn new(path: &Path, size: UVec2, frames: u32, delay: (u16, u16)) -> Result<Self, FileError> {
         let bytes = Shared::default();
         let mut encoder = png_encoder(bytes.clone(), size);
@@ -121,11 +137,17 @@ impl Animation {
     }
 
     /// Adds the next picture.
+    ///
+    /// # Errors
+    /// If it has another number of pixels than the animation's size.
     pub fn push(&mut self, picture: &Image) -> Result<(), FileError> {
         self.writer.write_image_data(picture.pixels.as_flattened()).map_err(|cause| FileError::new(&self.path, cause))
     }
 
     /// Writes the file.
+    ///
+    /// # Errors
+    /// If the path is a folder, or the file cannot be written.
     pub fn finish(self) -> Result<(), FileError> {
         write(&self.path, |out| {
             self.writer.finish()?;

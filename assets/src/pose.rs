@@ -22,24 +22,31 @@ pub enum Dial {
 
 /// A field of a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum LightField {
+    /// Its linear colour.
     Color,
+    /// Its strength in candela, or in lux for a directional light.
     Intensity,
+    /// The metres at which it has faded to nothing.
     Range,
+    /// The degrees from a spot's axis at which it starts to fade.
     InnerCone,
+    /// The degrees from a spot's axis at which it is dark.
     OuterCone,
 }
 
 /// A field of a [`Lens`](crate::Lens).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum LensField {
+    /// The vertical field of view, in degrees.
     Fov,
+    /// The metres of height that an orthographic one shows.
     Height,
+    /// The metres within which nothing is drawn.
     Near,
+    /// The metres past which nothing is drawn.
     Far,
 }
 
@@ -79,7 +86,7 @@ impl Dials {
 pub struct Pose {
     /// Each node's transform, relative to its parent.
     pub nodes: Vec<Transform>,
-    /// All else.
+    /// All that clips drive other than the nodes' transforms.
     pub dials: Dials,
     #[doc(hidden)]
     pub _more: (),
@@ -92,7 +99,8 @@ impl Pose {
         self.dials.copy_from(&other.dials);
     }
 
-    /// Moves toward a pose that has the same dials. `share` says how far for each node, and for what belongs to none.
+    /// Moves toward a pose that has the same dials. `share` says how far, from 0 to 1, for each node and for what
+    /// belongs to none.
     pub fn blend(&mut self, other: &Self, share: impl Fn(Option<usize>) -> f32) {
         for (node, (own, other)) in self.nodes.iter_mut().zip(&other.nodes).enumerate() {
             let share = share(Some(node));

@@ -87,8 +87,9 @@ impl Primitive {
         triangles.chunks(triangles.len().div_ceil(2)).flat_map(|own| half(own).pieces(widest)).collect()
     }
 
-    /// Halves edges, the longest first, until none is longer than `longest` or too many triangles have been added.
-    /// Whether an edge is halved depends on it alone, so no crack opens. What bends or morphs is left as it is.
+    /// Halves edges, the longest first, until none is longer than `longest`, in its own units, or too many triangles
+    /// have been added. Whether an edge is halved depends on it alone, so no crack opens. What bends or morphs is left
+    /// as it is.
     pub fn refine(&mut self, longest: f32) {
         if !self.is_rigid() {
             return;

@@ -33,7 +33,7 @@ impl SettingError {
         Self::new(key, format_args!("cannot be read: {cause}"))
     }
 
-    /// The same error, seen from outside the tables that hold it.
+    /// This error, seen from outside the tables that hold it.
     pub fn under(mut self, tables: &[&str]) -> Self {
         self.key.splice(..0, tables.iter().map(|table| table.to_string()));
         self
@@ -41,6 +41,9 @@ impl SettingError {
 }
 
 /// Refuses a value outside a range, which includes NaN.
+///
+/// # Errors
+/// Under `key`, with the value and the range, if the value is outside it.
 pub fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), SettingError> {
     let (least, most) = (range.start(), range.end());
     let problem = || SettingError::new(key, format_args!("is {value}, but must be from {least} to {most}"));
@@ -48,6 +51,9 @@ pub fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusiv
 }
 
 /// [`within`] for each component of a vector, or for a value that may be absent.
+///
+/// # Errors
+/// Under `key`, for the first value that is outside the range.
 pub fn each_within<T: PartialOrd + Display + Copy>(
     key: &str,
     values: impl IntoIterator<Item = T>,
@@ -57,18 +63,26 @@ pub fn each_within<T: PartialOrd + Display + Copy>(
 }
 
 /// Refuses a table or a list with too many members.
+///
+/// # Errors
+/// Under `key`, if `count` is above `limit`.
 pub fn at_most(key: &str, count: u64, limit: u64) -> Result<(), SettingError> {
     let excess = || SettingError::new(key, format_args!("has {count} members, but the limit is {limit}"));
     (count <= limit).then_some(()).ok_or_else(excess)
 }
 
 /// Refuses a position, offset or direction that is not finite, or is beyond [`MAX_DISTANCE`].
+///
+/// # Errors
+/// Under `key`, for the first component that is NaN or too large.
 pub fn point(key: &str, point: impl Into<Option<Vec3>>) -> Result<(), SettingError> {
     each_within(key, point.into().into_iter().flat_map(<[f32; 3]>::from), -MAX_DISTANCE..=MAX_DISTANCE)
 }
 
-/// The index of `wanted` among `names`: an exact match, or else the only one that differs just in letter case. The
-/// error, worded to follow a key, suggests the closest name and lists the rest.
+/// The index of `wanted` among `names`: an exact match, or else the only one that differs just in letter case.
+///
+/// # Errors
+/// If there is no such name. The message, worded to follow a key, suggests the closest name and lists the rest.
 pub fn find_name<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Result<usize, String> {
     let names: Scratch<_, &str> = names.into_iter().collect();
     if let Some(found) = names.iter().position(|name| *name == wanted) {
@@ -80,7 +94,11 @@ pub fn find_name<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &
     sole_similar.ok_or_else(|| format!("names no {what}: `{wanted}`. {}", advise(wanted, &names)))
 }
 
-/// The same, or else the shortest name that has `wanted` as one of its words, as `mixamorig:Head` has `head`.
+/// The index of `wanted` among `names`: an exact match, else the one shortest name that has it as a word, as
+/// `mixamorig:Head` has `head`, else what [`find_name`] finds.
+///
+/// # Errors
+/// If no name matches, or several do equally well. The message is that of [`find_name`].
 pub fn find_word<'a>(what: &str, wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Result<usize, String> {
     let names: Scratch<_, &str> = names.into_iter().collect();
     let has = |name: &str| name.split(|own: char| !own.is_alphanumeric()).any(|own| own.eq_ignore_ascii_case(wanted));

@@ -10,10 +10,12 @@ pub fn rotation_from_degrees(degrees: Vec3) -> Quat {
 
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[allow(missing_docs)]
 pub struct Transform {
+    /// The offset, in metres.
     pub translation: Vec3,
+    /// The turn, as a unit quaternion.
     pub rotation: Quat,
+    /// The factor along each axis.
     pub scale: Vec3,
 }
 
@@ -31,7 +33,7 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    /// The transform `share` of the way to another.
+    /// The transform `share` of the way to another, from 0 to 1.
     pub fn blend(&self, other: &Self, share: f32) -> Self {
         Self {
             translation: self.translation.lerp(other.translation, share),
@@ -52,11 +54,12 @@ impl Default for Transform {
     }
 }
 
-/// A box along the axes.
+/// A box along the axes. Its lengths are in the units of its space, which in the world are metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Bounds {
+    /// Its least corner.
     pub min: Vec3,
+    /// Its greatest corner.
     pub max: Vec3,
 }
 
@@ -74,7 +77,7 @@ impl Bounds {
         Self { min: center - size / 2.0, max: center + size / 2.0 }
     }
 
-    /// The same, reaching further on every side.
+    /// The box that reaches `by` further on every side.
     pub fn grown(&self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
@@ -100,7 +103,7 @@ impl Bounds {
         (self.max - self.min).max(Vec3::ZERO)
     }
 
-    /// From a point to the nearest one inside it.
+    /// The distance from a point to the nearest one inside it.
     pub fn distance(&self, point: Vec3) -> f32 {
         (self.min - point).max(point - self.max).max(Vec3::ZERO).length()
     }
@@ -133,9 +136,10 @@ impl FromIterator<Self> for Bounds {
 
 /// All points within `radius` of a segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Capsule {
+    /// The ends of the segment, in metres.
     pub ends: [Vec3; 2],
+    /// Its radius, in metres.
     pub radius: f32,
 }
 

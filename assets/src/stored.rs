@@ -10,7 +10,10 @@ impl Signature {
         format!("diptych {} {}\n", self.0, self.1).into()
     }
 
-    /// What follows that line. The error says whether the file is of another kind or of another version.
+    /// What follows a file's first line.
+    ///
+    /// # Errors
+    /// If the file is of another kind or of another version. The message says which.
     pub fn body(self, file: &[u8]) -> Result<&[u8], String> {
         let Self(kind, version) = self;
         file.strip_prefix(&self.line()[..]).ok_or_else(|| {

@@ -12,7 +12,10 @@ use crate::setting::{self, SettingError};
 
 /// A setting that knows which of its values can be used.
 pub trait Checked {
-    /// Refuses the others. `key` is its own.
+    /// Refuses a value that cannot be used. `key` is its own.
+    ///
+    /// # Errors
+    /// Under `key`, with what is wrong with the value.
     fn check(&self, _key: &str) -> Result<(), SettingError> {
         Ok(())
     }
@@ -20,7 +23,10 @@ pub trait Checked {
 
 /// A setting that is made of numbers.
 pub trait Ranged<T> {
-    /// Refuses any of them that is outside a range.
+    /// Refuses any of its numbers that is outside a range.
+    ///
+    /// # Errors
+    /// Under `key`, for the first number that is outside the range or is NaN.
     fn check_within(&self, key: &str, range: RangeInclusive<T>) -> Result<(), SettingError>;
 }
 
@@ -111,6 +117,9 @@ macro_rules! table {
 
         impl $name {
             /// Refuses values out of range.
+            ///
+            /// # Errors
+            /// Names the first key whose value is out of range, or does not agree with another.
             pub fn validate(&self) -> ::std::result::Result<(), $crate::SettingError> {
                 $($crate::table!(@check self.$field, stringify!($field) $(, $range)?)?;)+
                 $($more(self)?;)?

@@ -79,6 +79,9 @@ pub struct GlBackend {
 
 impl GlBackend {
     /// The devices that can be opened, hardware first.
+    ///
+    /// # Errors
+    /// `NoDevice`, with each driver's reason, if none gives a context of that flavour.
     pub fn devices(options: &GlOptions) -> Result<Vec<DeviceInfo>> {
         let mut devices = Vec::new();
         let refusal = Self::open(options, |info| {
@@ -89,11 +92,17 @@ impl GlBackend {
     }
 
     /// Opens the first device that `accept` takes and that works.
+    ///
+    /// # Errors
+    /// `NoDevice`, with the reason for each, if no device both opens and is accepted.
     pub fn open(options: &GlOptions, accept: impl FnMut(&DeviceInfo) -> bool) -> Result<Self> {
         Self::first(Context::each(options.api), options, accept)
     }
 
     /// Opens the device that a window's display gives, to present to that window.
+    ///
+    /// # Errors
+    /// `NoDevice` if the window gives no usable context of that flavour, or `accept` refuses its device.
     pub fn open_in(window: Window, options: &GlOptions, accept: impl FnMut(&DeviceInfo) -> bool) -> Result<Self> {
         Self::first(std::iter::once(Context::in_window(window, options.api)), options, accept)
     }

@@ -13,6 +13,9 @@ const FLIP_AND_RESCALE: &str = "gl_Position.yz = vec2(-gl_Position.y, gl_Positio
 const FLIP: &str = "gl_Position.y = -gl_Position.y;";
 
 /// The GLSL that a driver with no extensions is given for one stage of a program.
+///
+/// # Errors
+/// `Shader` if the program lacks that stage, or uses what this flavour's GLSL cannot express.
 pub fn glsl(program: &Program, stage: ShaderStage, api: crate::GlApi) -> Result<String> {
     Ok(translate(program, stage, api == crate::GlApi::Es, false)?.0)
 }

@@ -44,16 +44,27 @@ pub struct WgpuBackend {
 
 impl WgpuBackend {
     /// The devices that can be opened, fastest kind first.
+    ///
+    /// # Errors
+    /// `NoDevice` if no Vulkan, Metal or DX12 driver is found.
     pub fn devices() -> Result<Vec<DeviceInfo>> {
         Ok(capabilities::adapters(&capabilities::instance())?.iter().map(capabilities::info).collect())
     }
 
     /// Opens the first device that `accept` takes and that works.
+    ///
+    /// # Errors
+    /// `NoDevice`, with the reason for each, if no device both opens and is accepted; `DeviceLost`, `OutOfMemory` or
+    /// `Driver` if one fails as it is set up.
     pub fn open(accept: impl FnMut(&DeviceInfo) -> bool) -> Result<Self> {
         Self::first(None, accept)
     }
 
-    /// The same, of those that can present to a window.
+    /// Opens the first device that `accept` takes, that works and that can present to a window.
+    ///
+    /// # Errors
+    /// `NoDevice` if the window gives no surface, or no accepted device opens and can draw to it; `DeviceLost`,
+    /// `OutOfMemory` or `Driver` if one fails as it is set up.
     pub fn open_in(window: Window, accept: impl FnMut(&DeviceInfo) -> bool) -> Result<Self> {
         Self::first(Some(window), accept)
     }

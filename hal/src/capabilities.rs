@@ -38,15 +38,15 @@ pub struct Capabilities {
     pub hdr_storage: HdrStorage,
     /// The longest side of a 2D texture or cube face, in texels.
     pub texture_side: u32,
-    /// The longest side of a volume, and the most layers of an array.
+    /// The longest side of a volume in texels, and the most layers of an array.
     pub texture_layers: u32,
     /// Textures per shader.
     pub samplers: u32,
-    /// Those of them that its vertex stage reads.
+    /// Textures that a shader's vertex stage reads.
     pub vertex_textures: u32,
     /// Vertex attributes per pipeline.
     pub attributes: u32,
-    /// Values passed from the vertex to the fragment stage.
+    /// Values passed from the vertex to the fragment stage, each of up to a `vec4`.
     pub varyings: u32,
     /// Colour attachments per pass.
     pub color_targets: u32,
@@ -58,7 +58,7 @@ pub struct Capabilities {
     pub buffer_bytes: u32,
     /// The size of all the uniform blocks of a vertex stage, in `vec4`s.
     pub vertex_uniforms: u32,
-    /// The same for a fragment stage.
+    /// The size of all the uniform blocks of a fragment stage, in `vec4`s.
     pub fragment_uniforms: u32,
     /// The size of all buffers and textures, in megabytes of 2²⁰ bytes.
     pub memory_mb: u32,

@@ -11,15 +11,17 @@ pub const MAX_STREAMS: usize = 4;
 
 /// What a shader's `@binding` is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Resource {
     /// Fills a place that the shader does not use.
     None,
+    /// A range of a buffer, as uniforms or storage.
     Buffer(BufferSlice),
+    /// A whole texture.
     Texture(Texture),
     /// One mip level of a 2D texture, for a compute shader to write.
     Level(Texture, u32),
+    /// A sampler.
     Sampler(Sampler),
 }
 
@@ -92,19 +94,23 @@ impl From<Texture> for Attachment {
 
 /// Pixels of an attachment, counted from its top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Rect {
+    /// Pixels from the attachment's left edge.
     pub x: u32,
+    /// Pixels from the attachment's top edge.
     pub y: u32,
+    /// Its width in pixels.
     pub width: u32,
+    /// Its height in pixels.
     pub height: u32,
 }
 
 /// The type of an index. Its largest value is reserved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum IndexFormat {
+    /// 16 bits, unsigned.
     U16,
+    /// 32 bits, unsigned.
     U32,
 }
 
@@ -121,12 +127,16 @@ impl IndexFormat {
 /// One draw of a [list](crate::PassRecorder::draw_list). It starts like the arguments of an indirect one.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[allow(missing_docs)]
 pub struct ListedDraw {
+    /// The number of indices.
     pub indices: u32,
+    /// The number of instances.
     pub instances: u32,
+    /// Where it starts in the index buffer, counted in indices.
     pub first_index: u32,
+    /// Added to each index.
     pub base_vertex: u32,
+    /// The number of its first instance.
     pub first_instance: u32,
     /// The bytes by which it moves the list's uniform block, if the list has one.
     pub block_offset: u32,
@@ -146,45 +156,70 @@ impl ListedDraw {
 
 /// One step of a pass. See the [`PassRecorder`](crate::PassRecorder) method of the same name.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Command {
+    /// Sets the pipeline.
     Pipeline(Pipeline),
-    /// The range lies in [`Pass::resources`].
+    /// Gives a group its resources.
     Bind {
+        /// The `@group`, below [`MAX_GROUPS`].
         group: u32,
+        /// A range of [`Pass::resources`], one for each `@binding` from 0 on.
         resources: Range<u32>,
     },
+    /// Sets the buffer of one of the pipeline's streams.
     Vertices {
+        /// The stream's index, below [`MAX_STREAMS`].
         stream: u32,
+        /// Its vertices or instances.
         slice: BufferSlice,
     },
+    /// Sets the index buffer.
     Indices {
+        /// The indices.
         slice: BufferSlice,
+        /// Their type.
         format: IndexFormat,
     },
+    /// Maps clip space to part of the attachments.
     Viewport(Rect),
+    /// Drops fragments outside part of the attachments.
     Scissor(Rect),
+    /// Draws consecutive vertices.
     Draw {
+        /// The vertices to draw.
         vertices: Range<u32>,
+        /// The instances to draw.
         instances: Range<u32>,
     },
+    /// Draws the vertices that indices name.
     DrawIndexed {
+        /// A range of the index buffer, counted in indices.
         indices: Range<u32>,
+        /// Added to each index.
         base_vertex: u32,
+        /// The instances to draw.
         instances: Range<u32>,
     },
-    /// The range lies in [`Pass::draws`].
+    /// Makes many indexed draws.
     DrawList {
+        /// A range of [`Pass::draws`].
         draws: Range<u32>,
+        /// The group whose uniform block, at binding 0, each draw moves by its [`ListedDraw::block_offset`].
         block_group: Option<u32>,
     },
+    /// Draws with arguments from a buffer.
     DrawIndirect {
+        /// WebGPU's indirect arguments: four `u32` for each draw, or five if `indexed`.
         arguments: BufferSlice,
+        /// Whether the draws use the index buffer.
         indexed: bool,
+        /// The number of draws. Any but 1 needs `multi_draw`.
         count: u32,
     },
+    /// Runs this many workgroups along x, y and z.
     Dispatch([u32; 3]),
+    /// Runs as many workgroups as three `u32` in a buffer say.
     DispatchIndirect(BufferSlice),
 }
 
@@ -211,9 +246,10 @@ pub struct Pass {
 
 /// What some draws are of, for a profile to say what is costly.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Label {
+    /// The name of the models or the effect that is drawn.
     pub model: String,
+    /// The name of the material.
     pub material: String,
 }
 

@@ -60,7 +60,7 @@ impl Error {
         if is_limit { Self { message: format!("{}. To cure it, {cure}", self.message), ..self } } else { self }
     }
 
-    /// The same, after the place where it happened.
+    /// The error with the place where it happened put before its message.
     pub fn within(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }

@@ -2,36 +2,50 @@ use half::f16;
 
 /// A way to keep 4×4 texels of RGBA in 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Compression {
+    /// BC7, which desktops have.
     Bc7,
+    /// ETC2 with alpha, which phones and OpenGL ES have.
     Etc2,
 }
 
 /// The layout of a texel. Every backend can sample, draw to and read back each of these, but for the compressed ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Format {
+    /// One 8-bit channel, from 0 to 1.
     R8,
+    /// Two 8-bit channels, from 0 to 1.
     Rg8,
+    /// Four 8-bit channels, from 0 to 1.
     Rgba8,
-    /// Stored as sRGB; shaders and blending see linear values.
+    /// Four 8-bit channels, with colour stored as sRGB; shaders and blending see linear values.
     Rgba8Srgb,
+    /// One 16-bit float.
     R16f,
+    /// Two 16-bit floats.
     Rg16f,
+    /// Four 16-bit floats.
     Rgba16f,
+    /// One 32-bit float.
     R32f,
+    /// Two 32-bit floats.
     Rg32f,
+    /// Four 32-bit floats.
     Rgba32f,
+    /// One 32-bit unsigned integer.
     R32u,
+    /// Four 32-bit unsigned integers.
     Rgba32u,
+    /// Depth from 0 to 1, as a 32-bit float.
     Depth32f,
-    /// The same with 8 bits of stencil, which a clear sets to 0. Shaders can load its depth; it cannot be read back.
+    /// Depth as a 32-bit float, and 8 bits of stencil, which a clear sets to 0. Shaders can load its depth; it cannot
+    /// be read back.
     DepthStencil,
     /// For sampled 2D textures whose sides are multiples of 4, where the [capabilities](crate::Capabilities::compression) have it.
     Compressed(Compression),
+    /// Like [`Compressed`](Self::Compressed), with colour stored as sRGB; shaders see linear values.
     CompressedSrgb(Compression),
 }
 
@@ -117,7 +131,7 @@ impl Format {
         }
     }
 
-    /// The inverse of [`encode`](Self::encode).
+    /// Unpacks texels into one value per channel: the inverse of [`encode`](Self::encode).
     pub fn decode(self, texels: &[u8]) -> Vec<f32> {
         match self.channel_bytes() {
             1 => texels.iter().map(|&byte| f32::from(byte) / 255.0).collect(),

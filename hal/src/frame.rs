@@ -59,8 +59,8 @@ impl<'gpu> Frame<'gpu> {
         self.stream(bytemuck::cast_slice(elements), 4)
     }
 
-    /// A pooled 2D texture for passes and kernels to write. It holds anything at first, and is the caller's until the
-    /// next frame asks for any transient, or ends.
+    /// A pooled 2D texture of `size` texels, for passes and kernels to write. It holds anything at first, and is the
+    /// caller's until the next frame asks for any transient, or ends.
     pub fn transient(&mut self, format: Format, size: impl Into<UVec2>) -> Texture {
         self.transient_with_levels(format, size, 1)
     }
@@ -77,13 +77,18 @@ impl<'gpu> Frame<'gpu> {
         self.or_default(like)
     }
 
-    /// The width and height of a texture.
+    /// The width and height of a texture, in texels.
     pub fn size_of(&mut self, texture: Texture) -> UVec2 {
         let size = self.gpu.texture(texture).map(|desc| desc.size.truncate());
         self.or_default(size)
     }
 
     /// Validates the frame and starts it on the device. A frame that fails validation has no effect.
+    ///
+    /// # Errors
+    /// The first mistake that was recorded: `Missing` if something is not bound, `Mismatch` if it does not fit its use,
+    /// `Feedback` if a pass reads what it writes, or `StaleHandle`, `OutOfBounds`, `OverLimit` or `Unsupported`. Also
+    /// the driver's errors, as [`Gpu`] lists them.
     pub fn submit(self) -> Result<()> {
         self.first_error.map_or_else(|| self.gpu.submit_recorded(), Err)
     }
@@ -122,12 +127,12 @@ impl PassRecorder<'_, '_> {
         self
     }
 
-    /// See [`Frame::uniforms`].
+    /// Copies a uniform block to the device for this frame, as [`Frame::uniforms`] does.
     pub fn uniforms(&mut self, block: &impl Pod) -> BufferSlice {
         self.frame.uniforms(block)
     }
 
-    /// See [`Frame::elements`].
+    /// Copies vertices, instances or indices to the device for this frame, as [`Frame::elements`] does.
     pub fn elements(&mut self, elements: &[impl Pod]) -> BufferSlice {
         self.frame.elements(elements)
     }

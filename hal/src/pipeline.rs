@@ -2,18 +2,27 @@ use crate::Format;
 
 /// The type of a vertex attribute in its buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Attribute {
+    /// One 32-bit float.
     F32,
+    /// Two 32-bit floats.
     F32x2,
+    /// Three 32-bit floats.
     F32x3,
+    /// Four 32-bit floats.
     F32x4,
+    /// One 32-bit unsigned integer.
     U32,
+    /// Two 32-bit unsigned integers.
     U32x2,
+    /// Four bytes, which the shader sees as unsigned integers.
     U8x4,
+    /// Four bytes, which the shader sees as floats from 0 to 1.
     Unorm8x4,
+    /// Four unsigned 16-bit integers, which the shader sees as floats from 0 to 1.
     Unorm16x4,
+    /// Four signed 16-bit integers, which the shader sees as floats from -1 to 1.
     Snorm16x4,
 }
 
@@ -52,35 +61,44 @@ impl Stream {
 
 /// What consecutive vertices form. Points are one pixel wide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Topology {
+    /// Each three form a triangle.
     #[default]
     Triangles,
+    /// Each two form a line.
     Lines,
+    /// Each is a point.
     Points,
 }
 
 /// Which triangles are dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Cull {
+    /// No triangle.
     #[default]
     None,
+    /// Triangles that face away.
     Back,
+    /// Triangles that face the eye.
     Front,
 }
 
 /// A test of a new value against a stored one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Compare {
+    /// Passes where `new < stored`.
     Less,
+    /// Passes where `new <= stored`.
     LessEqual,
+    /// Passes where `new == stored`.
     Equal,
+    /// Passes where `new >= stored`.
     GreaterEqual,
+    /// Passes where `new > stored`.
     Greater,
+    /// Passes everywhere.
     Always,
 }
 
@@ -111,12 +129,15 @@ pub struct DepthState {
 
 /// What becomes of a stencil value. Counts wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum StencilChange {
+    /// It stays as it is.
     Keep,
+    /// It becomes 0.
     Zero,
+    /// It gains 1, and 255 becomes 0.
     Increment,
+    /// It loses 1, and 0 becomes 255.
     Decrement,
 }
 
@@ -125,9 +146,9 @@ pub enum StencilChange {
 pub struct Stencil {
     /// A fragment passes where `0 <compare> the stored value`.
     pub compare: Compare,
-    /// What a front face that passes both tests does.
+    /// What a front face that passes the stencil and depth tests does.
     pub front: StencilChange,
-    /// The same for a back face.
+    /// What a back face that passes the stencil and depth tests does.
     pub back: StencilChange,
 }
 
@@ -157,7 +178,7 @@ pub struct PipelineDesc {
     pub write_mask: [bool; 4],
     /// Present exactly when the pass has a depth attachment.
     pub depth: Option<DepthState>,
-    /// Present exactly when that is a [`Format::DepthStencil`].
+    /// Present exactly when the pass's depth attachment is a [`Format::DepthStencil`].
     pub stencil: Option<Stencil>,
     #[doc(hidden)]
     pub _more: (),
@@ -202,7 +223,7 @@ impl PipelineDesc {
         Self { stencil: Some(stencil), ..self }
     }
 
-    /// That of the depth attachment that it needs.
+    /// The format of the depth attachment that it needs.
     pub fn depth_format(&self) -> Option<Format> {
         self.depth.map(|_| if self.stencil.is_some() { Format::DepthStencil } else { Format::Depth32f })
     }

@@ -37,7 +37,7 @@ pub enum BufferUsage {
 pub struct BufferDesc {
     /// What it can be bound as.
     pub usage: BufferUsage,
-    /// In bytes, a multiple of 4.
+    /// Its size in bytes, a multiple of 4.
     pub size: u32,
 }
 
@@ -46,9 +46,9 @@ pub struct BufferDesc {
 pub struct BufferSlice {
     /// The buffer.
     pub buffer: Buffer,
-    /// In bytes, a multiple of 4.
+    /// Where it starts, in bytes: a multiple of 4.
     pub offset: u32,
-    /// In bytes.
+    /// Its length in bytes.
     pub size: u32,
 }
 
@@ -92,7 +92,7 @@ pub struct TextureDesc {
     pub kind: TextureKind,
     /// The layout of a texel.
     pub format: Format,
-    /// Width, height and layers.
+    /// Width and height in texels, and layers.
     pub size: UVec3,
     /// The number of mip levels.
     pub levels: u32,
@@ -103,7 +103,7 @@ pub struct TextureDesc {
 }
 
 impl TextureDesc {
-    /// A 2D texture with one level, filled from the CPU.
+    /// A 2D texture of `size` texels with one level, filled from the CPU.
     pub fn new(format: Format, size: impl Into<UVec2>) -> Self {
         Self {
             kind: TextureKind::D2,
@@ -115,22 +115,22 @@ impl TextureDesc {
         }
     }
 
-    /// A 2D texture that passes can draw to.
+    /// A 2D texture of `size` texels that passes can draw to.
     pub fn target(format: Format, size: impl Into<UVec2>) -> Self {
         Self { usage: TextureUsage::Target, ..Self::new(format, size) }
     }
 
-    /// The same with layers.
+    /// This texture with layers, addressed as `kind` says.
     pub fn layered(self, kind: TextureKind, layers: u32) -> Self {
         Self { kind, size: self.size.with_z(layers), ..self }
     }
 
-    /// The same with mip levels.
+    /// This texture with so many mip levels.
     pub fn with_levels(self, levels: u32) -> Self {
         Self { levels, ..self }
     }
 
-    /// Width, height and layers of a mip level.
+    /// A mip level's width and height in texels, and its layers.
     pub fn level_size(&self, level: u32) -> UVec3 {
         let halved = (self.size >> level).max(UVec3::ONE);
         if self.kind == TextureKind::D3 { halved } else { halved.with_z(self.size.z) }
@@ -141,7 +141,7 @@ impl TextureDesc {
         self.stored_size(level).as_usizevec3().element_product() * self.format.bytes()
     }
 
-    /// The size of a mip level, rounded up to the whole blocks that a compressed one takes.
+    /// The size of a mip level in texels, rounded up to the whole blocks that a compressed one takes.
     pub fn stored_size(&self, level: u32) -> UVec3 {
         let (size, side) = (self.level_size(level), self.format.block_side());
         UVec3::new(size.x.next_multiple_of(side), size.y.next_multiple_of(side), size.z)
@@ -177,13 +177,13 @@ pub enum Wrap {
 /// How a texture is sampled. It is a plain value: backends make the driver's object on first use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
-    /// When a texel is larger than a pixel.
+    /// The filter for a texel that is larger than a pixel.
     pub magnify: Filter,
-    /// When a texel is smaller than a pixel.
+    /// The filter for a texel that is smaller than a pixel.
     pub minify: Filter,
-    /// Between mip levels.
+    /// The filter between mip levels.
     pub mip: Filter,
-    /// Along u and v; w always clamps.
+    /// What lies outside the texture along u and v; w always clamps.
     pub wrap: [Wrap; 2],
     /// The test that a `sampler_comparison` makes.
     pub compare: Option<Compare>,

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 const MOST_BYTES: u64 = 32 << 20;
 const MOST_BUFFERS: usize = 32;
 
-/// Buffers that are not in use, each with its size.
+/// Buffers that are not in use, each with its size in bytes.
 pub struct Spares<T>(VecDeque<(u64, T)>);
 
 impl<T> Default for Spares<T> {
@@ -16,17 +16,17 @@ impl<T> Default for Spares<T> {
 }
 
 impl<T> Spares<T> {
-    /// One of just this size.
+    /// Takes out a buffer of just this size, if it has one.
     pub fn take(&mut self, bytes: u64) -> Option<T> {
         self.0.remove(self.0.iter().rposition(|own| own.0 == bytes)?).map(|own| own.1)
     }
 
-    /// Every one, to be freed.
+    /// Every buffer, to be freed.
     pub fn into_all(self) -> impl Iterator<Item = T> {
         self.0.into_iter().map(|own| own.1)
     }
 
-    /// Keeps one, and frees those that have waited longest if it then holds too much.
+    /// Keeps a buffer, and frees those that have waited longest if it then holds too much.
     pub fn keep(&mut self, bytes: u64, buffer: T, mut free: impl FnMut(T)) {
         if bytes > MOST_BYTES {
             return free(buffer);

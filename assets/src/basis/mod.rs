@@ -29,17 +29,20 @@ pub struct Basis {
 }
 
 impl Basis {
-    /// `None` if the file is of another kind.
+    /// Keeps the KTX2 file that `image` was decoded from; `None` if the file is of another kind.
     pub fn of(file: &[u8], image: &Arc<Image>) -> Option<Self> {
         file.starts_with(KTX2_SIGNATURE).then(|| Self { file: file.into(), image: Arc::downgrade(image) })
     }
 
-    /// Whether that is still the picture that it gave.
+    /// Whether `image` is the very picture that this file gave.
     pub fn gave(&self, image: &Arc<Image>) -> bool {
         self.image.as_ptr() == Arc::as_ptr(image)
     }
 
     /// The blocks of each mip level that it has.
+    ///
+    /// # Errors
+    /// If the file is not readable Basis Universal, is too large, or the build lacks the feature `basis`.
     pub fn levels(&self, blocks: Blocks) -> Result<Vec<Vec<u8>>, String> {
         transcode::levels(&self.file, blocks)
     }

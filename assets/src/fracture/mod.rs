@@ -24,9 +24,9 @@ const MAX_TRIANGLES: usize = 500_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FractureSettings {
-    /// Into how many shards.
+    /// The number of shards, from 2 to 512.
     pub pieces: u32,
-    /// Another gives other cuts.
+    /// Picks other cuts.
     pub seed: u32,
     /// What the cuts show; absent, rough stone a little paler than the outside.
     pub inner: MaterialSettings,
@@ -44,7 +44,7 @@ impl Default for FractureSettings {
 /// One piece of a broken model.
 #[derive(Clone, Debug)]
 pub struct Shard {
-    /// The middle of its surface.
+    /// The middle of its surface, in metres.
     pub pivot: Vec3,
     polygons: Vec<Polygon>,
 }
@@ -55,12 +55,12 @@ impl Shard {
         sum.w.is_normal().then(|| Self { pivot: sum.truncate() / sum.w, polygons })
     }
 
-    /// Its corners, from its pivot.
+    /// Its corners, in metres from its pivot.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         self.polygons.iter().flat_map(|own| &own.corners).map(|own| own.whole.position - self.pivot)
     }
 
-    /// In cubic metres, if the model was closed.
+    /// Its volume in cubic metres, if the model was closed.
     pub fn volume(&self) -> f32 {
         self.polygons.iter().map(|own| (own.middle() - self.pivot).dot(own.facing()) / 6.0).sum()
     }
@@ -77,6 +77,10 @@ pub struct Fracture {
 
 impl Fracture {
     /// Cuts a model at rest and at `origin`. Only where it is closed are the cuts filled.
+    ///
+    /// # Errors
+    /// If `pieces` or a value of `inner` is out of range, or the model is not valid, shows no triangle or has more than
+    /// 500,000.
     pub fn cut(model: &Model, origin: Affine3A, settings: &FractureSettings) -> Result<Self, SettingError> {
         setting::within("pieces", settings.pieces, 2..=MAX_SHARDS)?;
         let whole: Vec<_> = polygons(model, origin)?.into_values().flatten().collect();
@@ -100,6 +104,9 @@ impl Fracture {
     }
 
     /// A model that is in pieces already: each node that shows a mesh is one.
+    ///
+    /// # Errors
+    /// If the model is not valid, shows no triangle or has more than 500,000, or has more than 512 pieces.
     pub fn of_nodes(model: &Model, origin: Affine3A) -> Result<Self, SettingError> {
         let shards: Vec<_> = polygons(model, origin)?.into_values().filter_map(Shard::of).collect();
         if shards.len() > MAX_SHARDS as usize {

@@ -42,8 +42,9 @@ impl Fracture {
             .collect()
     }
 
-    /// With a bone at each shard's pivot, in their order, and last the node that shows it. It looks whole until it is given
-    /// the morph target [`BROKEN`](Self::BROKEN). A cut's second texture coordinates run from its rim inward.
+    /// A model with a bone at each shard's pivot, in their order, and last the node that shows it. It looks whole until
+    /// it is given the morph target [`BROKEN`](Self::BROKEN). A cut's second texture coordinates run from its rim
+    /// inward.
     pub fn skinned(&self) -> Model {
         let primitives = self.primitives(|_, corners| {
             let bound = |(shard, own): &(usize, Corner)| Vertex {

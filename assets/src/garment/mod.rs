@@ -34,17 +34,17 @@ choice! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Garment {
-    /// Absent, the one that its name holds.
+    /// What it is; absent, the kind that its name holds.
     pub kind: Option<GarmentKind>,
     /// What it hangs from; absent, the hips, the chest or the head by their usual names, and for a flag the model's top.
     pub bone: Option<String>,
-    /// From its roots to its hem.
+    /// The metres from its roots to its hem.
     pub length: Option<f32>,
-    /// How far its hem stands out; for a flag, its height.
+    /// The metres that its hem stands out; for a flag, its height.
     pub flare: Option<f32>,
-    /// How far it starts from the body, to go over another.
+    /// The metres from the body at which it starts, to go over another.
     pub clearance: f32,
-    /// Moves its roots up.
+    /// Moves its roots up by so many metres.
     pub rise: f32,
     /// Its strands, and the bones in each.
     pub bones: Option<[u32; 2]>,
@@ -54,7 +54,10 @@ pub struct Garment {
 }
 
 impl Garment {
-    /// Its kind, if it has that name.
+    /// Its `kind`, or else the one that `name` holds.
+    ///
+    /// # Errors
+    /// If `kind` is absent and the name holds none.
     pub fn kind(&self, name: &str) -> Result<GarmentKind, SettingError> {
         let named = || GarmentKind::ALL.iter().copied().find(|own| name.to_lowercase().contains(own.word()));
         let words: Vec<_> = GarmentKind::ALL.iter().map(|own| own.word()).collect();
@@ -64,6 +67,9 @@ impl Garment {
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or `kind` if that is absent and the name holds none.
     pub fn validate(&self, name: &str) -> Result<(), SettingError> {
         setting::each_within("length", self.length, 0.01..=MAX_DISTANCE)?;
         setting::each_within("flare", self.flare, 0.0..=MAX_DISTANCE)?;
@@ -77,6 +83,10 @@ impl Garment {
 impl Model {
     /// Adds a garment, unless it has one of that name. Its strands hang from a node of the name, and its materials are `<name>` and
     /// `<name> hem`.
+    ///
+    /// # Errors
+    /// If [`Garment::validate`] refuses it, another node has its name, or its bone is not found or is scaled to
+    /// nothing.
     pub fn wear(&mut self, name: &str, garment: &Garment) -> Result<(), SettingError> {
         garment.validate(name)?;
         match self.nodes.iter().find(|own| own.name == name) {

@@ -31,7 +31,8 @@ choice! {
 
 const CAPSULE_RADIUS: f32 = 0.4;
 
-/// Its model, the vertices that it collides as, and how far it reaches past them. Its radius is about 1.
+/// A piece of debris: its model, the vertices that it collides as, and how far it reaches past them. Its radius is
+/// about 1.
 pub fn chip(shape: Chip) -> (Model, Vec<Vec3>, f32) {
     let cube = (0..8).map(|at| Vec3::new((at & 1) as f32, (at >> 1 & 1) as f32, (at >> 2) as f32) * 2.0 - 1.0);
     let (vertices, rounding): (Vec<_>, _) = match shape {

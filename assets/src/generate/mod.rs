@@ -38,30 +38,30 @@ const MOST_LAND_POINTS: u32 = 513;
 pub enum Shape {
     /// A rectangle that faces up. It casts no shadow.
     Plane {
-        /// Along x and z.
+        /// Its length along x and z, in metres.
         #[serde(default = "ones::<Vec2>")]
         #[schemars(with = "[f32; 2]")]
         size: Vec2,
     },
     /// A box with rounded edges, about its middle.
     Box {
-        /// Along x, y and z.
+        /// Its length along x, y and z, in metres.
         #[serde(default = "ones::<Vec3>")]
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
-        /// The radius of its edges.
+        /// The radius of its edges, in metres.
         #[serde(default)]
         bevel: f32,
     },
     /// A sphere about its middle.
     Sphere {
-        /// Its radius.
+        /// Its radius, in metres.
         #[serde(default = "half")]
         radius: f32,
     },
     /// A profile turned about the y axis: a column, an urn, a basin.
     Lathe {
-        /// Points as `[radius, y]`. A rising stretch faces outward. Corners sharper than 40° stay sharp.
+        /// Points as `[radius, y]`, in metres. A rising stretch faces outward. Corners sharper than 40° stay sharp.
         #[schemars(with = "Vec<[f32; 2]>")]
         profile: Vec<Vec2>,
         /// The number of grooves that run along it.
@@ -70,14 +70,14 @@ pub enum Shape {
     },
     /// An ellipsoid of leaves, about its middle.
     Bush {
-        /// Along x, y and z.
+        /// Its length along x, y and z, in metres.
         #[serde(default = "ones::<Vec3>")]
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
     },
     /// A tree or a fern, with its foot at the origin. Its materials are `bark` and `leaves`.
     Tree {
-        /// Which.
+        /// Which plant it is.
         #[serde(default)]
         species: Species,
         /// Picks another of its kind.
@@ -86,11 +86,11 @@ pub enum Shape {
     },
     /// A weathered boulder about its middle.
     Rock {
-        /// Along x, y and z, roughly.
+        /// Its rough length along x, y and z, in metres.
         #[serde(default = "ones::<Vec3>")]
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
-        /// Picks another.
+        /// Picks another boulder.
         #[serde(default)]
         seed: u32,
     },
@@ -98,7 +98,7 @@ pub enum Shape {
     Land {
         /// A picture or a NumPy array, whose first channel is the height.
         map: PathBuf,
-        /// Along x and z, and between them the height of a value of 1.
+        /// In metres: its length along x and z, and between them the height of a value of 1.
         #[serde(default = "ones::<Vec3>")]
         #[schemars(with = "[f32; 3]")]
         size: Vec3,
@@ -111,19 +111,20 @@ pub enum Shape {
     Figure {},
     /// A clothed, skinned fighter of 40,000 triangles who faces +z, with the clips `guard` and `bout`, or `dance` and `idle`.
     Fighter {
-        /// Which.
+        /// Which fighter it is.
         #[serde(default)]
         build: Build,
     },
     /// Square blocks of sixteen houses, no two alike, on streets 72 m apart that cross at the origin. It is meant to be static.
     City {
-        /// Along each side: an even number, up to 24. With 18 there are 5,184 houses and a million instances.
+        /// The blocks along each side: an even number, up to 24. With 18 there are 5,184 houses and a million
+        /// instances.
         #[serde(default = "eighteen")]
         blocks: u32,
     },
     /// The scenery around a ring at the origin, with its shade baked into vertex colours.
     Set {
-        /// Which.
+        /// Which scenery it is.
         #[serde(default)]
         place: Place,
     },
@@ -143,6 +144,9 @@ fn half() -> f32 {
 
 impl Shape {
     /// Refuses sizes that make no solid.
+    ///
+    /// # Errors
+    /// Names the key, under the shape's word, whose length, count or profile is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         let lengths = 1e-4..=MAX_DISTANCE;
         let (word, checked) = match self {
@@ -174,6 +178,9 @@ impl Shape {
     }
 
     /// Makes the model, for [`Model::restyle`] to colour. Solids are grey.
+    ///
+    /// # Errors
+    /// If [`validate`](Self::validate) refuses it, or a land's map cannot be read as a picture.
     pub fn build(&self) -> Result<Model, SettingError> {
         self.validate().map_err(|error| error.under(&["shape"]))?;
         let primitive = match self {

@@ -7,12 +7,14 @@ use crate::{Basis, Image};
 
 /// What lies outside a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Wrap {
+    /// Copies of it.
     #[default]
     Repeat,
+    /// Its edge.
     Clamp,
+    /// Mirror images of it.
     Mirror,
 }
 
@@ -32,7 +34,7 @@ pub enum Mips {
 /// How a map is filtered and repeated. The default is trilinear and repeating.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sampling {
-    /// Along u and v.
+    /// What lies outside the map along u and v.
     pub wrap: [Wrap; 2],
     /// Whether enlarged texels stay square.
     pub magnify_nearest: bool,
@@ -46,11 +48,12 @@ pub struct Sampling {
 
 /// A scale, then a rotation, then an offset of texture coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct UvTransform {
+    /// Added last, in texture coordinates, where 1 is the side of the map.
     pub offset: Vec2,
-    /// In radians, counter-clockwise.
+    /// The turn in radians, counter-clockwise.
     pub rotation: f32,
+    /// Multiplies u and v first.
     pub scale: Vec2,
 }
 
@@ -77,7 +80,7 @@ pub struct Map {
     pub basis: Option<Basis>,
     /// Which texture coordinates it follows: 0 or 1.
     pub uv_set: usize,
-    /// Applied to those coordinates.
+    /// Applied to its texture coordinates.
     pub transform: UvTransform,
     /// How it is filtered and repeated.
     pub sampling: Sampling,
@@ -127,31 +130,31 @@ map_kinds! {
     Normal in 0..3,
     /// Ambient occlusion in red.
     Occlusion in 0..1,
-    /// sRGB colour.
+    /// The colour of the glow, in sRGB.
     Emissive in 0..3,
-    /// In alpha.
+    /// The strength of a dielectric's reflection, in alpha.
     Specular in 3..4,
-    /// sRGB colour.
+    /// The tint of a dielectric's reflection, in sRGB.
     SpecularColor in 0..3,
-    /// In red.
+    /// The strength of the varnish, in red.
     Clearcoat in 0..1,
-    /// In green.
+    /// The roughness of the varnish, in green.
     ClearcoatRoughness in 1..2,
     /// A tangent-space normal of unit length, so that blue follows from red and green.
     ClearcoatNormal in 0..2,
-    /// sRGB colour.
+    /// The colour of the fibres, in sRGB.
     SheenColor in 0..3,
-    /// In alpha.
+    /// The roughness of the fibres, in alpha.
     SheenRoughness in 3..4,
     /// A tangent-space direction in red and green, and a strength in blue.
     Anisotropy in 0..3,
-    /// In red.
+    /// The strength of the thin film, in red.
     Iridescence in 0..1,
-    /// In green.
+    /// The thickness of the thin film in green, from `film_thinnest` at 0 to `film_thickest` at 1.
     FilmThickness in 1..2,
-    /// In red.
+    /// The share of light that passes through, in red.
     Transmission in 0..1,
-    /// In green.
+    /// The share of `thickness`, in green.
     Thickness in 1..2,
 }
 

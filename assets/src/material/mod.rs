@@ -14,7 +14,7 @@ pub enum AlphaMode {
     /// Nothing.
     #[default]
     Opaque,
-    /// The surface is absent where alpha is below this.
+    /// The surface is absent where alpha is below this, from 0 to 1.
     Mask(f32),
     /// How much of what is behind is covered.
     Blend,
@@ -61,7 +61,7 @@ macro_rules! material {
             pub cube: Option<String>,
             /// Whether it is simple foliage, which is drawn once and shaded on the screen.
             pub deferred: bool,
-            /// Indexed by [`MapKind`].
+            /// Its maps, indexed by [`MapKind`].
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
             #[doc(hidden)]
@@ -77,18 +77,21 @@ macro_rules! material {
 
         /// A number or a vector of a [`Material`], which a clip can drive.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        #[allow(missing_docs)]
         #[non_exhaustive]
         pub enum Factor {
-            $($factor,)+
+            $(#[doc = concat!("Its [`Material::", stringify!($field), "`].")] $factor,)+
+            /// The alpha of its [`AlphaMode::Mask`], from 0 to 1.
             Cutoff,
+            /// The [`UvTransform::offset`] of a map.
             Offset(MapKind),
+            /// The [`UvTransform::rotation`] of a map, in radians.
             Rotation(MapKind),
+            /// The [`UvTransform::scale`] of a map.
             Scale(MapKind),
         }
 
         impl Factor {
-            /// Those that every material has.
+            /// The factors that every material has.
             pub const PLAIN: &[Self] = &[$(Self::$factor),+];
         }
 
@@ -117,7 +120,7 @@ macro_rules! material {
 }
 
 material! {
-    /// Colour and alpha.
+    /// Linear colour and alpha, each from 0 to 1.
     BaseColor, base_color: Vec4 = Vec4::ONE;
     /// From 0, a dielectric, to 1, a metal.
     Metallic, metallic: f32 = 0.0;
@@ -129,49 +132,49 @@ material! {
     EmissiveStrength, emissive_strength: f32 = 1.0;
     /// Scales the slopes of the normal map.
     NormalScale, normal_scale: f32 = 1.0;
-    /// How much of the occlusion map applies.
+    /// How much of the occlusion map applies, from 0 to 1.
     OcclusionStrength, occlusion_strength: f32 = 1.0;
     /// The index of refraction. At 0 a dielectric reflects all of `specular_color`.
     Ior, ior: f32 = 1.5;
-    /// Scales a dielectric's reflection.
+    /// Scales a dielectric's reflection, from 0 to 1.
     Specular, specular: f32 = 1.0;
-    /// Tints that reflection, seen head on.
+    /// Tints a dielectric's reflection, seen head on.
     SpecularColor, specular_color: Vec3 = Vec3::ONE;
-    /// The strength of a layer of varnish.
+    /// The strength of a layer of varnish, from 0 to 1.
     Clearcoat, clearcoat: f32 = 0.0;
-    /// That layer's roughness.
+    /// The roughness of the varnish, from 0 to 1.
     ClearcoatRoughness, clearcoat_roughness: f32 = 0.0;
-    /// Scales the slopes of that layer's normal map.
+    /// Scales the slopes of the varnish's normal map.
     ClearcoatNormalScale, clearcoat_normal_scale: f32 = 1.0;
     /// The colour of a layer of fibres, as on velvet.
     SheenColor, sheen_color: Vec3 = Vec3::ZERO;
-    /// How disordered those fibres are.
+    /// How disordered the fibres of its sheen are, from 0 to 1.
     SheenRoughness, sheen_roughness: f32 = 0.0;
-    /// How much highlights stretch, as on brushed metal.
+    /// How much highlights stretch, as on brushed metal, from 0 to 1.
     Anisotropy, anisotropy: f32 = 0.0;
-    /// The way that they stretch, in radians from the tangent.
+    /// The way that highlights stretch, in radians from the tangent.
     AnisotropyRotation, anisotropy_rotation: f32 = 0.0;
-    /// The strength of a thin film, as on a soap bubble.
+    /// The strength of a thin film, as on a soap bubble, from 0 to 1.
     Iridescence, iridescence: f32 = 0.0;
-    /// That film's index of refraction.
+    /// The thin film's index of refraction.
     IridescenceIor, iridescence_ior: f32 = 1.3;
-    /// Its thickness in nanometres where its map is 0.
+    /// The thin film's thickness in nanometres where its map is 0.
     FilmThinnest, film_thinnest: f32 = 100.0;
-    /// Its thickness where its map is 1, or if it has none.
+    /// The thin film's thickness in nanometres where its map is 1, or if it has none.
     FilmThickest, film_thickest: f32 = 400.0;
-    /// The share of unreflected light that passes through, as through glass.
+    /// The share of unreflected light that passes through, as through glass, from 0 to 1.
     Transmission, transmission: f32 = 0.0;
-    /// How far that light travels inside, in the mesh's own units. At 0 the wall is thin, and bends nothing.
+    /// How far transmitted light travels inside, in the mesh's own units. At 0 the wall is thin, and bends nothing.
     Thickness, thickness: f32 = 0.0;
     /// What white looks like through `attenuation_distance` of it.
     AttenuationColor, attenuation_color: Vec3 = Vec3::ONE;
-    /// In metres.
+    /// The metres inside it after which white light has become `attenuation_color`.
     AttenuationDistance, attenuation_distance: f32 = f32::MAX;
     /// How much more blue is bent than red: 20 over the Abbe number.
     Dispersion, dispersion: f32 = 0.0;
     /// How much of a light behind it its outline takes on.
     Backlight, backlight: f32 = 0.0;
-    /// The share of its diffuse light that leaves by its other side, as from a leaf.
+    /// The share of its diffuse light that leaves by its other side, as from a leaf, from 0 to 1.
     Translucency, translucency: f32 = 0.0;
     /// Within so many metres of a terrain, it takes on that ground's look.
     GroundBlend, ground_blend: f32 = 0.0;

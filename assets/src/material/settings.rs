@@ -18,9 +18,9 @@ pub struct MaterialSettings {
     pub metallic: Option<f32>,
     /// From 0, a mirror, to 1.
     pub roughness: Option<f32>,
-    /// Below 1, what is behind shows through.
+    /// From 0 to 1. Below 1, what is behind shows through.
     pub opacity: Option<f32>,
-    /// Makes it a cut-out, which is absent where its alpha is below this.
+    /// Makes it a cut-out, which is absent where its alpha is below this, from 0 to 1.
     pub cutoff: Option<f32>,
     /// How brightly it glows, in nits: in its emissive colour if it has one, else in its base colour.
     pub glow: Option<f32>,
@@ -38,45 +38,45 @@ pub struct MaterialSettings {
     pub repeat: Option<f32>,
     /// The index of refraction.
     pub ior: Option<f32>,
-    /// Scales a dielectric's reflection.
+    /// Scales a dielectric's reflection, from 0 to 1.
     pub specular: Option<f32>,
-    /// Tints that reflection.
+    /// Tints a dielectric's reflection.
     pub specular_color: Option<Color>,
-    /// The strength of a layer of varnish.
+    /// The strength of a layer of varnish, from 0 to 1.
     pub clearcoat: Option<f32>,
-    /// That layer's roughness.
+    /// The roughness of the varnish, from 0 to 1.
     pub clearcoat_roughness: Option<f32>,
     /// The colour of a layer of fibres, as on velvet.
     pub sheen_color: Option<Color>,
-    /// How disordered those fibres are.
+    /// How disordered the fibres of its sheen are, from 0 to 1.
     pub sheen_roughness: Option<f32>,
-    /// How much highlights stretch, as on brushed metal.
+    /// How much highlights stretch, as on brushed metal, from 0 to 1.
     pub anisotropy: Option<f32>,
-    /// The way that they stretch, in degrees from the tangent.
+    /// The way that highlights stretch, in degrees from the tangent.
     pub anisotropy_rotation: Option<f32>,
-    /// The strength of a thin film, as on a soap bubble.
+    /// The strength of a thin film, as on a soap bubble, from 0 to 1.
     pub iridescence: Option<f32>,
-    /// That film's index of refraction.
+    /// The thin film's index of refraction.
     pub iridescence_ior: Option<f32>,
-    /// That film's thickness in nanometres.
+    /// The thin film's thickness in nanometres.
     pub iridescence_thickness: Option<f32>,
-    /// The share of unreflected light that passes through, as through glass.
+    /// The share of unreflected light that passes through, as through glass, from 0 to 1.
     pub transmission: Option<f32>,
-    /// How far that light travels inside, in the mesh's own units.
+    /// How far transmitted light travels inside, in the mesh's own units.
     pub thickness: Option<f32>,
     /// What white looks like through `attenuation_distance` of it.
     pub attenuation_color: Option<Color>,
-    /// In metres.
+    /// The metres inside it after which white light has become `attenuation_color`.
     pub attenuation_distance: Option<f32>,
     /// How much more blue is bent than red: 20 over the Abbe number.
     pub dispersion: Option<f32>,
-    /// How much of a light behind it its outline takes on.
+    /// How much of a light behind it its outline takes on, as a factor from 0 to 100.
     pub backlight: Option<f32>,
-    /// The share of its diffuse light that leaves by its other side, as from a leaf.
+    /// The share of its diffuse light that leaves by its other side, as from a leaf, from 0 to 1.
     pub translucency: Option<f32>,
     /// Within so many metres of a terrain, it takes on that ground's look.
     pub ground_blend: Option<f32>,
-    /// How it finds its gap to that terrain.
+    /// How it finds its gap to the terrain, for `ground_blend`.
     pub blend_by: Option<BlendBy>,
     /// The metres that light travels under its surface, as in wax or jade.
     pub subsurface: Option<f32>,
@@ -92,7 +92,7 @@ pub struct MaterialSettings {
     pub drying: Option<f32>,
     /// The length of loose threads at its open edges, in the mesh's own units.
     pub fray: Option<f32>,
-    /// The share of it to put under water, by painting hollows into its base map's alpha.
+    /// The share of it to put under water, from 0 to 1, by painting hollows into its base map's alpha.
     pub puddles: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -100,7 +100,10 @@ pub struct MaterialSettings {
 }
 
 impl MaterialSettings {
-    /// Makes the changes, or refuses a value that is out of range.
+    /// Makes the changes.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range. The material may then be partly changed.
     pub fn apply(&self, material: &mut Material) -> Result<(), SettingError> {
         self.set_numbers(material)?;
         self.set_colors(material)?;

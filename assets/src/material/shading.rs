@@ -12,7 +12,7 @@ choice! {
         /// glTF's full model.
         #[default]
         Physical = "physical",
-        /// Whichever of the following suits its glTF layers.
+        /// Whichever form of the simple model suits its glTF layers.
         Simple = "simple",
         /// Diffuse and specular light alone.
         Plain = "plain",

@@ -15,14 +15,17 @@ use crate::{MaterialSettings, Model};
 pub enum Selection {
     /// All or none.
     All(bool),
-    /// Those with this tag or name, and what hangs from them; after a `!`, all others.
+    /// The nodes with this tag or name, and what hangs from them; after a `!`, all others.
     One(String),
-    /// Those that any plain term picks, or all if there is none, less those that any `!` term names.
+    /// The nodes that any plain term picks, or all if there is none, less those that any `!` term names.
     Many(Vec<String>),
 }
 
 impl Model {
     /// Whether each node is selected.
+    ///
+    /// # Errors
+    /// If a term names no tag or node. The message lists those that there are.
     pub fn select(&self, selection: &Selection) -> Result<Vec<bool>, String> {
         let terms = match selection {
             Selection::All(all) => return Ok(vec![*all; self.nodes.len()]),
@@ -53,6 +56,9 @@ impl Model {
     }
 
     /// Shows one of its file's scenes, and hides every other node.
+    ///
+    /// # Errors
+    /// If no scene has that name. The message lists those that there are.
     pub fn show_scene(&mut self, name: &str) -> Result<(), String> {
         self.show_scene_at(find_name("scene", name, self.scenes.iter().map(|(name, _)| name.as_str()))?);
         Ok(())
@@ -66,6 +72,9 @@ impl Model {
     }
 
     /// Gives each primitive the material that it has in a variant, if it has one.
+    ///
+    /// # Errors
+    /// If no variant has that name. The message lists those that there are.
     pub fn use_variant(&mut self, name: &str) -> Result<(), String> {
         let wanted = find_name("variant", name, self.variants.iter().map(String::as_str))?;
         for primitive in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
@@ -76,6 +85,9 @@ impl Model {
     }
 
     /// Changes the materials of one name, or all.
+    ///
+    /// # Errors
+    /// If no material has that name, or a value is out of range. A material may then be partly changed.
     pub fn restyle(&mut self, name: Option<&str>, changes: &MaterialSettings) -> Result<(), SettingError> {
         let names: Vec<_> =
             BTreeSet::from_iter(self.materials.iter().map(|own| own.name.clone())).into_iter().collect();
@@ -92,6 +104,9 @@ impl Model {
     }
 
     /// Each node whose mesh has a morph target of this name, with that target's index.
+    ///
+    /// # Errors
+    /// If no mesh has such a target. The message lists those that there are.
     pub fn find_morph(&self, name: &str) -> Result<Vec<(usize, usize)>, String> {
         let names = Vec::from_iter(BTreeSet::from_iter(self.meshes.iter().flat_map(|mesh| &mesh.target_names)));
         let wanted = names[find_name("morph target", name, names.iter().map(|name| name.as_str()))?];
@@ -100,6 +115,9 @@ impl Model {
     }
 
     /// The node of a camera, by the name of either.
+    ///
+    /// # Errors
+    /// If no camera or camera's node has that name. The message lists those that there are.
     pub fn find_camera(&self, name: &str) -> Result<usize, String> {
         let cameras = self.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node, node.lens?)));
         let mut named: Vec<_> =

@@ -20,15 +20,15 @@ use crate::{
 pub struct Node {
     /// What its file calls it.
     pub name: String,
-    /// An earlier node.
+    /// The index of its parent, which is an earlier node.
     pub parent: Option<usize>,
-    /// Relative to its parent, with no clip playing.
+    /// Its transform relative to its parent, with no clip playing.
     pub rest: Transform,
     /// The mesh that it shows.
     pub mesh: Option<usize>,
-    /// The skin that bends that mesh, in which case the node's own place is not used.
+    /// The skin that bends its mesh, in which case the node's own place is not used.
     pub skin: Option<usize>,
-    /// The weights of that mesh's morph targets, with no clip playing.
+    /// The weights of its mesh's morph targets, with no clip playing.
     pub weights: Vec<f32>,
     /// If there are any, the mesh shows at each of these places in the node, and not at its origin.
     pub instances: Vec<Affine3A>,
@@ -70,7 +70,7 @@ pub struct Skin {
 pub struct Part<'a> {
     /// The node that shows it.
     pub node: usize,
-    /// Its place in that node.
+    /// Its place in the node that shows it.
     pub instance: Affine3A,
     /// Its geometry.
     pub primitive: &'a Primitive,
@@ -83,7 +83,7 @@ pub struct Part<'a> {
 /// A tree of nodes with their meshes, materials, skins, lights, cameras and clips.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
-    /// Parents come before their children.
+    /// Its nodes. Parents come before their children.
     pub nodes: Vec<Node>,
     /// What nodes show.
     pub meshes: Vec<Mesh>,
@@ -118,12 +118,19 @@ impl Node {
 
 impl Model {
     /// Reads a `.gltf` or `.glb` file, with the buffers and pictures that it names.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or [`decode`](Self::decode) refuses it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         Self::decode(&crate::limits::read(path).map_err(|cause| FileError::new(path, cause))?, path)
     }
 
-    /// The same for a file that is already in memory. The files that it names are looked for beside `path`.
+    /// Reads a `.gltf` or `.glb` file that is already in memory. The files that it names are looked for beside `path`.
+    ///
+    /// # Errors
+    /// If it is not valid glTF 2.0, names a file that cannot be read, is past the [limits](crate::limits), or needs an
+    /// unsupported extension or a Cargo feature that the build lacks.
     pub fn decode(bytes: &[u8], path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         crate::gltf::import(bytes, &path.with_file_name("")).map_err(|cause| FileError::new(path, cause))
@@ -223,7 +230,7 @@ impl Model {
         })
     }
 
-    /// The box around the model at rest.
+    /// The box around the model at rest, in metres.
     pub fn bounds(&self) -> crate::Bounds {
         crate::Bounds::around(self.points(&self.rest_pose(), Affine3A::IDENTITY))
     }

@@ -11,56 +11,75 @@ use crate::{Lens, Light, Model, Topology};
 /// What a model holds. It prints as text, and serialises as the `inspect` command's JSON.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Summary {
     /// The version of the JSON.
     pub format: u32,
-    /// Of the box around it at rest.
+    /// The size of the box around it at rest, in metres.
     pub size: Vec3,
+    /// The middle of the box around it at rest, in metres.
     pub center: Vec3,
-    /// Counting each mesh every time that it is shown.
+    /// Its triangles, counting each mesh every time that it is shown.
     pub triangles: u64,
+    /// Its vertices, counting each mesh every time that it is shown.
     pub vertices: u64,
+    /// The names of its materials.
     pub materials: Vec<String>,
+    /// The names of its sets of materials.
     pub variants: Vec<String>,
+    /// The names of its morph targets.
     pub morphs: Vec<String>,
+    /// The names of the nodes that its skins follow.
     pub bones: Vec<String>,
-    /// Those that are not bones.
+    /// The names of the nodes that are not bones.
     pub nodes: Vec<String>,
+    /// The tags of its nodes.
     pub tags: Vec<String>,
+    /// Its animations.
     pub clips: Vec<ClipSummary>,
+    /// Its cameras.
     pub cameras: Vec<CameraSummary>,
+    /// Its lights.
     pub lights: Vec<LightSummary>,
+    /// The names of its file's scenes.
     pub scenes: Vec<String>,
+    /// The glTF extensions that its file uses.
     pub extensions: Vec<String>,
+    /// What its file holds that is not shown.
     pub warnings: Vec<String>,
 }
 
+/// One clip of a model.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct ClipSummary {
+    /// What its file calls it.
     pub name: String,
+    /// Its length in seconds.
     pub seconds: f32,
 }
 
+/// One camera of a model.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct CameraSummary {
+    /// The name of its node.
     pub node: String,
+    /// What it sees.
     #[serde(flatten)]
     pub lens: Lens,
 }
 
+/// One light of a model.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct LightSummary {
-    /// Its node's.
+    /// The name of its node.
     pub name: String,
+    /// `point`, `spot` or `directional`.
     pub kind: &'static str,
+    /// Its strength in candela, or in lux for a directional light.
     pub intensity: f32,
+    /// The metres at which it has faded to nothing, if its file says.
     pub range: Option<f32>,
 }
 

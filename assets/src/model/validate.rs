@@ -2,6 +2,9 @@ use crate::{ChannelTarget, Clip, Material, Model, Node, Primitive, Vertex};
 
 impl Model {
     /// Checks that every index is in range and every number finite, which the other methods rely on.
+    ///
+    /// # Errors
+    /// Names the first mesh, skin, node, material, light, camera, scene or clip that is broken, and says how.
     pub fn validate(&self) -> Result<(), String> {
         for (index, mesh) in self.meshes.iter().enumerate() {
             let checked = mesh.primitives.iter().try_for_each(|primitive| self.validate_primitive(primitive));

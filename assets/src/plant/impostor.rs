@@ -11,7 +11,7 @@ use crate::{
     AlphaMode, Image, Map, MapKind, Material, Primitive, Sampling, Vertex, Wrap, linear_to_srgb, srgb_to_linear,
 };
 
-/// That of an impostor's atlases.
+/// The side of an impostor's atlases, in texels.
 pub const IMPOSTOR_SIDE: u32 = 1024;
 /// Along a side of an atlas; and the share of a view that the plant fills. As in `impostor.wesl`.
 const VIEWS: u32 = 8;

@@ -56,11 +56,11 @@ choice! {
 pub struct Plant {
     /// Scales how far the wind bends it; 0 is not at all.
     pub sway: f32,
-    /// What says how far each vertex does.
+    /// What says how far each vertex sways.
     pub weight: SwayWeight,
     /// Whether branches and leaves turn about pivots of their own.
     pub pivots: bool,
-    /// The share of light that its leaves pass, where their materials give none.
+    /// The share of light that its leaves pass, from 0 to 1, where their materials give none.
     pub translucency: f32,
     /// How far the leaves' normals turn outward from the crown, from 0 to 1, so that it is lit as one mass.
     pub rounded: f32,
@@ -96,15 +96,15 @@ impl Default for Plant {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
-    /// Of the upright cylinder about its origin that it fills.
+    /// The radius of the upright cylinder about its origin that it fills.
     pub radius: f32,
-    /// That cylinder's bottom and top.
+    /// The heights of its bottom and its top.
     pub heights: [f32; 2],
-    /// No vertex is further from the pivot of its leaf.
+    /// No vertex is further than this from the pivot of its leaf.
     pub leaf: f32,
-    /// As in [`Plant`].
+    /// Scales how far the wind bends it; 0 is not at all.
     pub sway: f32,
-    /// In metres.
+    /// The metres from the eye at which it has sunk into the ground.
     pub distance: f32,
     /// Whether the surface is foliage, and not wood.
     pub is_leaf: bool,
@@ -131,6 +131,9 @@ impl Growth {
 
 impl Plant {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first of `sway`, `translucency`, `rounded` and `distance` that is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("sway", self.sway, 0.0..=5.0)?;
         setting::within("translucency", self.translucency, 0.0..=1.0)?;
@@ -182,6 +185,10 @@ impl Primitive {
 
 impl Model {
     /// The model at rest as a plant that is rooted at its origin. Its nodes are `wood`, `leaves` and perhaps `shadow`.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the model is not valid, has no triangles above its origin, or has a map on its
+    /// second texture coordinates.
     pub fn planted(&self, plant: &Plant) -> Result<Self, SettingError> {
         plant.validate()?;
         self.validate()

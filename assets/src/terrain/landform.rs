@@ -22,7 +22,7 @@ pub struct Landform {
     pub ridges: f32,
     /// How much small bumps count, from 0 to 1.
     pub roughness: f32,
-    /// The width of a valley that winds along z through the middle, from crest to crest; 0 is none.
+    /// The width in metres of a valley that winds along z through the middle, from crest to crest; 0 is none.
     pub valley: f32,
     #[doc(hidden)]
     #[serde(skip)]

@@ -23,7 +23,7 @@ choice! {
     /// How a layer's texture fills the ground.
     #[derive(Default)]
     pub enum Tiling {
-        /// The same picture again and again.
+        /// One picture, again and again.
         Repeat = "repeat",
         /// Overlapping copies, each shifted and turned by chance.
         #[default]
@@ -65,7 +65,7 @@ pub struct LayerSettings {
     pub height_map: Option<PathBuf>,
     /// A picture that multiplies its roughness.
     pub roughness_map: Option<PathBuf>,
-    /// Generated pictures in place of those; absent, the pattern of the layer's name if there is one.
+    /// Generated pictures in place of files; absent, the pattern of the layer's name if there is one.
     pub pattern: Option<Pattern>,
     /// It multiplies a texture; absent, white, or the pattern's own.
     pub color: Option<Color>,
@@ -81,11 +81,11 @@ pub struct LayerSettings {
     pub tiling: Tiling,
     /// The copies that bombing blends, from 2 to 8.
     pub samples: u32,
-    /// Whether it turns them too. Ripples and strata should not be.
+    /// Whether bombing turns its copies too. Ripples and strata should not be turned.
     pub turn: bool,
     /// How its heights are shown.
     pub relief: Relief,
-    /// No step of that relief is shorter than its depth over this, from 2 to 128.
+    /// No step of its relief is shorter than its depth over this, from 2 to 128.
     pub steps: u32,
     /// Whether it is laid on from the sides too, so that steep ground does not stretch it.
     pub cliff: bool,
@@ -136,15 +136,15 @@ impl Default for LayerSettings {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Layer {
-    /// That of its table.
+    /// The name of its table.
     pub name: String,
-    /// As it was given, but its surface has a name.
+    /// Its settings as they were given, but that its surface has a name.
     pub settings: LayerSettings,
     /// sRGB colour, and roughness.
     pub colors: Image,
     /// The normal's x and y, the height, and the cone.
     pub details: Image,
-    /// The metres that those span.
+    /// The metres that its pictures span.
     pub span: f32,
     /// The metres from the least height to the greatest.
     pub depth: f32,

@@ -27,7 +27,7 @@ use crate::{Bounds, HeightField, Material, Model, SettingError, Shading, setting
 /// The most layers of one terrain.
 pub const MAX_LAYERS: usize = 8;
 
-/// A terrain. Clones share their memory.
+/// A terrain. Places are x and z in the world, and they and heights are in metres. Clones share their memory.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     land: Arc<Land>,
@@ -37,7 +37,7 @@ pub struct Terrain {
     patches: BTreeMap<String, Patch>,
     /// Where another surface holds than the layer's.
     pub volumes: BTreeMap<String, SurfaceVolume>,
-    /// See [`TerrainSettings::detail`].
+    /// A level of detail serves out to so many of its own cells from the eye, as in [`TerrainSettings::detail`].
     pub detail: f32,
     /// Whether it blocks light.
     pub casts_shadow: bool,
@@ -47,13 +47,13 @@ pub struct Terrain {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footing<'a> {
-    /// On the drawn triangle.
+    /// The point on the drawn triangle, in metres.
     pub position: Vec3,
-    /// That triangle's.
+    /// The normal of the drawn triangle.
     pub normal: Vec3,
-    /// The layer that has the most of it.
+    /// The name of the layer that has the most of the place.
     pub layer: &'a str,
-    /// That layer's, or a volume's.
+    /// The surface of its layer, or of a volume that holds it.
     pub surface: &'a Surface,
 }
 
@@ -63,12 +63,20 @@ fn cells_between(first: UVec2, end: UVec2) -> impl Iterator<Item = UVec2> {
 
 impl Terrain {
     /// Reads its files, and makes its heights and its layers.
+    ///
+    /// # Errors
+    /// Names the key that is out of range, conflicts with another, or gives a file that cannot be read or is too large.
     pub fn new(settings: &TerrainSettings) -> Result<Self, SettingError> {
         settings.validate()?;
         Self::of_heights(settings.heights()?, settings)
     }
 
-    /// The same over a game's own heights, in place of the settings' `map`, `noise`, `position`, `size` and `points`.
+    /// Makes a terrain over a game's own heights, in place of the settings' `map`, `noise`, `position`, `size` and
+    /// `points`.
+    ///
+    /// # Errors
+    /// If a setting is refused, a file cannot be read, or the heights are all holes or reach past
+    /// [`MAX_DISTANCE`](crate::setting::MAX_DISTANCE).
     pub fn of_heights(heights: HeightField, settings: &TerrainSettings) -> Result<Self, SettingError> {
         settings.validate()?;
         let painted_holes = Arc::new(survey::holes(&heights, settings.holes.as_deref())?);
@@ -117,6 +125,9 @@ impl Terrain {
     }
 
     /// Takes one of its patches out, or puts it back.
+    ///
+    /// # Errors
+    /// If no patch has that name.
     pub fn set_removed(&mut self, patch: &str, removed: bool) -> Result<(), SettingError> {
         let index = setting::find_name("patch", patch, self.patches.keys().map(String::as_str));
         let index = index.map_err(|problem| SettingError::new("patch", problem))?;
@@ -155,13 +166,15 @@ impl Terrain {
         self.holes.get((cell.y * (self.land.heights.points().x - 1) + cell.x) as usize).is_some_and(|&own| own > 0)
     }
 
-    /// The height and the normal of the triangle that is drawn from close by, unless there is a hole or no terrain.
+    /// The height in metres and the normal of the triangle that is drawn from close by, unless there is a hole or no
+    /// terrain.
     pub fn ground(&self, place: Vec2) -> Option<(f32, Vec3)> {
         self.land.heights.cell_at(place).filter(|own| !self.is_hole(own.0))?;
         self.land.heights.surface(place)
     }
 
-    /// The same with its layer and its surface. Of several volumes there, the smallest counts.
+    /// The [`ground`](Self::ground) at a place, with its layer and its surface. Of several volumes there, the smallest
+    /// counts.
     pub fn footing(&self, place: Vec2) -> Option<Footing<'_>> {
         let ((height, normal), shares) = (self.ground(place)?, self.land.shares(place));
         let (layer, _) = self.land.layers.iter().zip(shares).max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -21,15 +21,15 @@ const SLOPE_FADE: f32 = 7.0;
 pub struct Rule {
     /// A painted picture, stretched over the terrain like its heights.
     pub map: Option<PathBuf>,
-    /// Which of that picture's channels counts, where 0 is red.
+    /// Which of the map's channels counts, where 0 is red.
     pub channel: u32,
-    /// The least and the greatest height, in the world.
+    /// The least and the greatest height in the world, in metres.
     pub heights: Option<[f32; 2]>,
     /// The least and the greatest slope, in degrees.
     pub slopes: Option<[f32; 2]>,
     /// Confines it to patches about so many metres across.
     pub patches: Option<f32>,
-    /// Roughly the share of the ground that those cover.
+    /// Roughly the share of the ground that its patches cover, from 0 to 1.
     pub cover: f32,
     /// Picks other patches.
     pub seed: u32,

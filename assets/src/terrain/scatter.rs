@@ -32,7 +32,7 @@ pub struct Scatter {
     pub within: Option<Patch>,
     /// Keeps them out of rectangles.
     pub outside: Vec<Patch>,
-    /// Each is larger or smaller by up to this share.
+    /// Each is larger or smaller by up to this share, from 0 to 0.9.
     pub vary: f32,
     /// From 0, upright, to 1, square to the ground.
     pub align: f32,
@@ -52,6 +52,9 @@ impl Default for Scatter {
 
 impl Scatter {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or `density` if it is given with `count`.
     pub fn validate(&self) -> Result<(), SettingError> {
         if self.count.is_some() && self.density.is_some() {
             return Err(SettingError::new("density", "cannot be given with `count`"));
@@ -67,6 +70,10 @@ impl Scatter {
     }
 
     /// Where each stands. With neither `count` nor `density`, there are 1000.
+    ///
+    /// # Errors
+    /// If a setting is refused, the layer is unknown, the rule's map cannot be read or lacks its channel, `density`
+    /// gives too many, or too few places meet the rules for `count`.
     pub fn places(&self, terrain: &Terrain) -> Result<Vec<Affine3A>, SettingError> {
         self.validate()?;
         let (land, bounds) = (terrain.land(), terrain.land().bounds);

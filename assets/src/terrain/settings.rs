@@ -19,13 +19,13 @@ pub struct TerrainSettings {
     pub map: Option<PathBuf>,
     /// What makes its heights, in place of a map.
     pub noise: Option<Landform>,
-    /// Its middle, at the height of a value of 0.
+    /// Its middle in metres, at the height of a value of 0.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Along x and z, and between them the height of a value of 1.
+    /// In metres: its length along x and z, and between them the height of a value of 1.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// The heights along its longer side, up to 8193; absent, those of its map, or 513.
+    /// The number of heights along its longer side, up to 8193; absent, those of its map, or 513.
     pub points: Option<u32>,
     /// A picture that is light where there is no ground.
     pub holes: Option<PathBuf>,
@@ -73,7 +73,7 @@ pub struct Surface {
     pub name: String,
     /// Its coefficient of friction.
     pub friction: f32,
-    /// The share of its speed that a body keeps as it bounces.
+    /// The share of its speed that a body keeps as it bounces, from 0 to 1.
     pub bounce: f32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -97,10 +97,10 @@ impl Surface {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Patch {
-    /// The x and z of its middle, in the world.
+    /// The x and z of its middle in the world, in metres.
     #[schemars(with = "[f32; 2]")]
     pub position: Vec2,
-    /// Its length along its own x and z.
+    /// Its length along its own x and z, in metres.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
     /// Degrees about the y axis.
@@ -130,10 +130,10 @@ impl Patch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SurfaceVolume {
-    /// Its middle, in the world.
+    /// Its middle in the world, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Its length along each of its axes.
+    /// Its length along each of its axes, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// Degrees about the y axis.
@@ -170,6 +170,9 @@ pub(super) fn read_map(key: &str, path: &Path) -> Result<Field, SettingError> {
 
 impl TerrainSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range or conflicts with another, such as `noise` with `map`. No file is read.
     pub fn validate(&self) -> Result<(), SettingError> {
         if self.map.is_some() && self.noise.is_some() {
             return Err(SettingError::new("noise", "cannot be given with `map`"));

@@ -18,11 +18,11 @@ const MOST_PAINTED: u32 = 4096;
 /// All of a terrain that never changes.
 #[non_exhaustive]
 pub struct Land {
-    /// It has no holes of its own.
+    /// Its heights, with no holes of their own.
     pub heights: HeightField,
-    /// The box around it.
+    /// The box around it, in metres.
     pub bounds: Bounds,
-    /// From the lowest to the topmost.
+    /// Its layers, from the lowest to the topmost.
     pub layers: Vec<Layer>,
     /// Pictures of one size, whose first and last pixels lie on its corners. The first has the normal's x and z and the share of
     /// the sky in sight; each of the rest has the shares of four layers.
@@ -81,18 +81,19 @@ impl Land {
         Ok(land)
     }
 
-    /// The coarsest, which has one tile.
+    /// The coarsest level of detail, which has one tile.
     pub fn top_level(&self) -> u32 {
         self.ranges.len() as u32 - 1
     }
 
-    /// The least and the greatest height in a tile, whose cells are 2 to the power of `level` of the finest; `None` outside.
+    /// The least and the greatest height in metres in a tile, whose cells are 2 to the power of `level` of the finest;
+    /// `None` outside.
     pub fn range(&self, level: u32, tile: UVec2) -> Option<Vec2> {
         let (tiles, all) = self.ranges.get(level as usize).filter(|own| tile.cmplt(own.0).all())?;
         Some(all[(tile.y * tiles.x + tile.x) as usize])
     }
 
-    /// How much of a place each layer has.
+    /// How much of a place each layer has, from 0 to 1.
     pub fn shares(&self, place: Vec2) -> [f32; MAX_LAYERS] {
         let last = self.cover[0].size - 1;
         let at =

@@ -13,13 +13,13 @@ use crate::{
 pub struct Capture {
     /// The name of the pass.
     pub pass: String,
-    /// The same for its first output. Others add `.depth` or their number.
+    /// The name of the pass, for its first output. Others add `.depth` or their number.
     pub name: String,
     /// How it is stored.
     pub format: Format,
     /// Its texels or cells along each axis.
     pub size: UVec3,
-    /// In `[z, y, x, channel]` order, however the device stores a grid.
+    /// Its values in `[z, y, x, channel]` order, however the device stores a grid.
     pub values: Vec<f32>,
     /// What the pass cleared it to, if it did.
     pub cleared: Option<[f32; 4]>,

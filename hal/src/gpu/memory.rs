@@ -12,11 +12,11 @@ const MEGABYTE: f64 = (1 << 20) as f64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Usage {
-    /// The size of all live buffers and textures, before any padding by the driver.
+    /// The size of all live buffers and textures in bytes, before any padding by the driver.
     pub memory_bytes: u64,
     /// Live buffers, textures and pipelines.
     pub objects: usize,
-    /// The pipelines among those. One more in the midst of play is a shader that has held up a frame.
+    /// Live pipelines. One more in the midst of play is a shader that has held up a frame.
     pub pipelines: usize,
     /// Buffers, textures and pipelines ever created.
     pub objects_created: u64,
@@ -24,9 +24,10 @@ pub struct Usage {
 
 /// All the buffers and textures of one name.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[allow(missing_docs)]
 pub struct Holding {
+    /// The name that they were created with.
     pub name: String,
+    /// Their size together, in bytes.
     pub bytes: u64,
 }
 
@@ -56,7 +57,7 @@ impl Gpu {
         }
     }
 
-    /// The same by name, largest first.
+    /// The memory that the device holds now, by name, largest first.
     pub fn holdings(&self) -> Vec<Holding> {
         let mut sums = BTreeMap::<&str, u64>::new();
         self.registry.sizes().for_each(|(name, bytes)| *sums.entry(name).or_default() += bytes);

@@ -32,6 +32,15 @@ use crate::{
 /// fn send(_: impl Send) {}
 /// fn hand_over(gpu: diptych_hal::Gpu) { send(gpu) }
 /// ```
+///
+/// # Errors
+/// Besides the errors that it lists, any call that reaches the driver can give these, perhaps for earlier work:
+///
+/// - [`DeviceLost`](crate::ErrorKind::DeviceLost): drop the `Gpu` and all that was made with it, open another, and load
+///   again.
+/// - [`OutOfMemory`](crate::ErrorKind::OutOfMemory): free something or choose smaller sizes, and try again.
+/// - [`Driver`](crate::ErrorKind::Driver): a bug in Diptych or the driver. Report its message, and stop or open the
+///   other backend. A pipeline that the driver refused fails every frame until it is destroyed.
 pub struct Gpu {
     backend: Box<dyn Backend>,
     target: Target,
@@ -93,6 +102,10 @@ impl Gpu {
     }
 
     /// Creates a buffer of zeros.
+    ///
+    /// # Errors
+    /// `Mismatch` if its size is not a positive multiple of 4; `OverLimit` if it is too large, or past the target's
+    /// memory; `Unsupported` for storage without compute.
     pub fn create_buffer(&mut self, name: &str, desc: BufferDesc) -> Result<Buffer> {
         let checked = validate::buffer(&desc, &self.capabilities).and_then(|()| self.check_room(desc.size.into()));
         checked.map_err(|error| error.within(format!("buffer `{name}`")))?;
@@ -102,6 +115,10 @@ impl Gpu {
     }
 
     /// Creates a buffer that holds `elements`, and returns all of it.
+    ///
+    /// # Errors
+    /// `Mismatch` if there are no elements; `OverLimit` if they are too large, or past the target's memory;
+    /// `Unsupported` for storage without compute.
     pub fn upload(&mut self, name: &str, usage: BufferUsage, elements: &[impl bytemuck::Pod]) -> Result<BufferSlice> {
         let mut bytes = bytemuck::cast_slice(elements).to_vec();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
@@ -111,7 +128,11 @@ impl Gpu {
         Ok(buffer.slice(0, size))
     }
 
-    /// Changes part of a buffer for later frames. The offset and length are multiples of 4.
+    /// Changes part of a buffer for later frames. The offset and length are in bytes, and multiples of 4.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `OutOfBounds` if the range lies outside it; `Mismatch` if the range is empty
+    /// or not in multiples of 4.
     pub fn write_buffer(&mut self, buffer: Buffer, offset: u32, bytes: &[u8]) -> Result<()> {
         let size = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
         validate::transfer(&self.registry, buffer.slice(offset, size))?;
@@ -128,6 +149,10 @@ impl Gpu {
     }
 
     /// Creates a texture of zeros.
+    ///
+    /// # Errors
+    /// `Mismatch` if a side is 0 or the size does not suit its kind; `OutOfBounds` for no levels or too many;
+    /// `OverLimit` past a limit of size or memory; `Unsupported` if its format, kind or usage cannot be had.
     pub fn create_texture(&mut self, name: &str, desc: TextureDesc) -> Result<Texture> {
         self.create_texture_with_cells(name, desc, desc.size)
     }
@@ -141,11 +166,18 @@ impl Gpu {
     }
 
     /// How a texture was created.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed.
     pub fn texture(&self, texture: Texture) -> Result<TextureDesc> {
         Ok(self.registry.texture(texture)?.desc)
     }
 
     /// Replaces a mip level of a colour texture for later frames: all its layers, top row first, with no padding.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `OutOfBounds` if it has no such level; `Unsupported` if it holds depth;
+    /// `Mismatch` if the bytes are not as many as the level takes.
     pub fn write_texture(&mut self, texture: Texture, level: u32, texels: &[u8]) -> Result<()> {
         let TextureRecord { name, desc, .. } = self.registry.texture_level(texture, level)?;
         ensure!(!desc.format.is_depth(), Unsupported, "only a pass can write depth texture `{name}`");
@@ -163,11 +195,19 @@ impl Gpu {
     }
 
     /// Compiles a shader that has one `@vertex` function and at most one `@fragment` function.
+    ///
+    /// # Errors
+    /// `Shader` if it does not compile or has other stages; `Mismatch` if it does not fit `desc`; `OverLimit` or
+    /// `Unsupported` if it needs more than the capabilities give.
     pub fn create_pipeline(&mut self, shader: &Shader, desc: &PipelineDesc) -> Result<Pipeline> {
         self.add_pipeline(self.compile(shader, None)?, Some(desc))
     }
 
     /// Compiles a shader that has one `@compute` function. Needs compute; a [`Kernel`](crate::Kernel) does not.
+    ///
+    /// # Errors
+    /// `Shader` if it does not compile or has other stages; `Unsupported` without compute; `OverLimit` if its workgroup
+    /// or its bindings are past a limit.
     pub fn create_compute_pipeline(&mut self, shader: &Shader) -> Result<Pipeline> {
         self.add_pipeline(self.compile(shader, None)?, None)
     }
@@ -203,6 +243,10 @@ impl Gpu {
 
     /// Shows a picture in the window that the device was opened in, at the display's next refresh. It is a 2D `Rgba8`
     /// target of the window's size, whose values are shown as they are.
+    ///
+    /// # Errors
+    /// `StaleHandle` if the picture was destroyed; `Mismatch` if it is not a 2D `Rgba8` target; `Unsupported` if the
+    /// device has no window.
     pub fn present(&mut self, picture: Texture) -> Result<()> {
         let TextureRecord { name, desc, .. } = self.registry.texture(picture)?;
         let fits = (desc.kind, desc.format) == (crate::TextureKind::D2, crate::Format::Rgba8);
@@ -211,6 +255,9 @@ impl Gpu {
     }
 
     /// Waits until all submitted frames are done.
+    ///
+    /// # Errors
+    /// Only [the driver's](Gpu#errors), which may come from earlier work, such as a pipeline that was still compiling.
     pub fn finish(&mut self) -> Result<()> {
         self.backend.finish()
     }

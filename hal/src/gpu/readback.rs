@@ -17,23 +17,39 @@ pub(super) struct Readbacks {
 
 impl Gpu {
     /// The texels of a texture's first level, as [`ReadSource::Texture`] lays them out. Waits for the device.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `Unsupported` if it is compressed, has a stencil or is depth that is not 2D,
+    /// and in a dry run.
     pub fn read_texture(&mut self, texture: Texture) -> Result<Vec<u8>> {
         let readback = self.start_readback(ReadSource::Texture(texture, 0))?;
         self.wait_readback(readback)
     }
 
-    /// The same as one float per channel. Waits for the device.
+    /// The texels of a texture's first level as one float per channel, top row first. Waits for the device.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `Unsupported` if it is compressed, has a stencil or is depth that is not 2D,
+    /// and in a dry run.
     pub fn read_floats(&mut self, texture: Texture) -> Result<Vec<f32>> {
         Ok(self.texture(texture)?.format.decode(&self.read_texture(texture)?))
     }
 
     /// The bytes of part of a buffer. Waits for the device.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `OutOfBounds` if the range lies outside it; `Mismatch` if the range is empty
+    /// or not in multiples of 4; `Unsupported` in a dry run.
     pub fn read_buffer(&mut self, slice: BufferSlice) -> Result<Vec<u8>> {
         let readback = self.start_readback(ReadSource::Buffer(slice))?;
         self.wait_readback(readback)
     }
 
     /// Starts a copy of what the frames submitted so far leave in `source`. Later frames do not change it.
+    ///
+    /// # Errors
+    /// `StaleHandle`, `OutOfBounds` or `Mismatch` for a bad handle, range or level; `OverLimit` past 2 GB on OpenGL;
+    /// `Unsupported` for compression, a stencil, depth other than level 0 of a 2D texture, or a dry run.
     pub fn start_readback(&mut self, source: ReadSource) -> Result<Readback> {
         match source {
             ReadSource::Buffer(slice) => validate::transfer(&self.registry, slice)?,
@@ -52,18 +68,28 @@ impl Gpu {
     }
 
     /// The bytes of a readback if they have arrived, which ends it. Never waits.
+    ///
+    /// # Errors
+    /// `StaleHandle` if the readback has ended. An error from the driver ends it.
     pub fn poll_readback(&mut self, readback: Readback) -> Result<Option<Vec<u8>>> {
         let mut bytes = Vec::new();
         Ok(self.take_readback(readback, false, &mut bytes)?.then_some(bytes))
     }
 
     /// The bytes of a readback, which ends it. Waits only if they have not arrived.
+    ///
+    /// # Errors
+    /// `StaleHandle` if the readback has ended. An error from the driver ends it.
     pub fn wait_readback(&mut self, readback: Readback) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.append_readback(readback, &mut bytes).map(|()| bytes)
     }
 
-    /// The same on to the end of a list, for a caller that reads in every frame and keeps its room.
+    /// Appends the bytes of a readback to a list, which ends it, for a caller that reads in every frame and keeps its
+    /// room. Waits only if they have not arrived.
+    ///
+    /// # Errors
+    /// `StaleHandle` if the readback has ended. An error from the driver ends it.
     pub fn append_readback(&mut self, readback: Readback, bytes: &mut Vec<u8>) -> Result<()> {
         ensure!(self.take_readback(readback, true, bytes)?, Driver, "the device ended a readback without data");
         Ok(())

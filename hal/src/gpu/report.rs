@@ -53,6 +53,9 @@ impl Gpu {
     }
 
     /// The report of the oldest frame not yet collected, if the device has finished it. Never waits.
+    ///
+    /// # Errors
+    /// Only [the driver's](Gpu#errors). A driver with no timers is no error: its times are `None`.
     pub fn poll_report(&mut self) -> Result<Option<FrameReport>> {
         let Some(Timestamps { spans, disjoint, .. }) = self.backend.poll_timestamps()? else { return Ok(None) };
         let mut report = self.reports.awaiting_times.pop_front().unwrap_or_default();

@@ -7,10 +7,11 @@ use crate::{Capabilities, Format, Gpu, Result, Texture, TextureDesc, TextureKind
 
 /// The dimensions and format of a grid: all that a shader needs to know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum GridKind {
+    /// Cells of this format along x and y.
     D2(Format),
+    /// Cells of this format along x, y and z.
     D3(Format),
 }
 
@@ -49,12 +50,12 @@ pub struct GridDesc {
 }
 
 impl GridDesc {
-    /// A 2D grid.
+    /// A 2D grid of `size` cells.
     pub fn d2(format: Format, size: impl Into<UVec2>) -> Self {
         Self { kind: GridKind::D2(format), size: size.into().extend(1) }
     }
 
-    /// A 3D grid.
+    /// A 3D grid of `size` cells.
     pub fn d3(format: Format, size: impl Into<UVec3>) -> Self {
         Self { kind: GridKind::D3(format), size: size.into() }
     }
@@ -95,6 +96,10 @@ impl From<Grid> for Texture {
 
 impl Gpu {
     /// Creates a grid of zeros.
+    ///
+    /// # Errors
+    /// `Unsupported` for an integer, depth, sRGB or compressed format; `Mismatch` if a side is 0; `OverLimit` if its
+    /// texture is too large, or past the target's memory.
     pub fn create_grid(&mut self, name: &str, desc: GridDesc) -> Result<Grid> {
         let GridDesc { kind, size } = desc;
         kind.check_writable()?;
@@ -121,6 +126,9 @@ impl Gpu {
     }
 
     /// Replaces a grid's cells with values in `[z, y, x, channel]` order.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `Mismatch` unless there is one value for each channel of each cell.
     pub fn write_grid(&mut self, grid: Grid, values: &[f32]) -> Result<()> {
         let desc = self.texture(grid.texture)?;
         let channels = desc.format.channels();
@@ -134,12 +142,18 @@ impl Gpu {
     }
 
     /// A grid's cells in `[z, y, x, channel]` order. Waits for the device.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `Unsupported` in a dry run.
     pub fn read_grid(&mut self, grid: Grid) -> Result<Vec<f32>> {
         let texels = self.read_texture(grid.texture)?;
         self.decode_grid(grid, &texels)
     }
 
-    /// The same from the bytes of a polled readback of the grid's texture.
+    /// A grid's cells in `[z, y, x, channel]` order, from the bytes of a polled readback of its texture.
+    ///
+    /// # Errors
+    /// `StaleHandle` if it was destroyed; `Mismatch` if the bytes are not as many as its texture has.
     pub fn decode_grid(&self, grid: Grid, texels: &[u8]) -> Result<Vec<f32>> {
         let desc = self.texture(grid.texture)?;
         ensure!(texels.len() == desc.bytes(), Mismatch, "these {} bytes are not a readback of the grid", texels.len());

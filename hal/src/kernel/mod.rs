@@ -39,6 +39,10 @@ impl From<Kernel> for Pipeline {
 
 impl Gpu {
     /// Compiles a kernel that writes grids of one kind.
+    ///
+    /// # Errors
+    /// `Shader` if it does not compile or has no `cell`; `Unsupported` for an integer, depth or sRGB output, or a
+    /// feature that the device lacks; `OverLimit` for too many outputs, grids or bindings.
     pub fn create_kernel(&mut self, shader: &Shader, output: GridKind) -> Result<Kernel> {
         output.check_writable()?;
         let (outputs, most) = (shader.outputs, if matches!(output, GridKind::D2(_)) { MAX_OUTPUTS } else { 1 });

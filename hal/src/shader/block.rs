@@ -13,6 +13,8 @@ pub trait Block: bytemuck::Pod {
 
 /// Declares a `#[repr(C)]`, `Pod` struct that is a [`Block`]. Fields whose names start with `_` are padding.
 ///
+/// The crate that uses it needs `bytemuck` as a dependency of its own, with the feature `derive`.
+///
 /// ```
 /// diptych_hal::block! {
 ///     struct Params { direction: [f32; 3], speed: f32 }

@@ -33,6 +33,9 @@ impl ShaderFile {
     }
 
     /// Reads a file.
+    ///
+    /// # Errors
+    /// The system's, if the file cannot be read or is not UTF-8.
     pub fn read(path: &Path) -> std::io::Result<Self> {
         Ok(Self { path: path.display().to_string().into(), text: std::fs::read_to_string(path)?.into() })
     }
@@ -67,6 +70,9 @@ impl Shader {
     }
 
     /// Reads the root from disk. `import package::name` then also finds `name.wesl` or `name.wgsl` beside it.
+    ///
+    /// # Errors
+    /// `Shader` if the file cannot be read or is not UTF-8.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let root = ShaderFile::read(path).map_err(|cause| error!(Shader, "{}: {cause}", path.display()))?;
@@ -96,7 +102,7 @@ impl Shader {
         self
     }
 
-    /// Sets several such conditions.
+    /// Sets several conditions for `@if(NAME)`.
     pub fn flags<'a>(self, all: impl IntoIterator<Item = (&'a str, bool)>) -> Self {
         all.into_iter().fold(self, |own, (name, on)| own.flag(name, on))
     }
@@ -120,6 +126,10 @@ impl Shader {
     }
 
     /// Links and validates the shader for a device. Needs no GPU.
+    ///
+    /// # Errors
+    /// `Shader` if it does not link or validate, is not portable, or differs from a [`Block`]; `OverLimit` for more
+    /// than 8 grids; `Unsupported` for a grid of integers.
     pub fn compile(&self, capabilities: &Capabilities) -> Result<Program> {
         self.compile_as(None, capabilities)
     }

@@ -9,9 +9,10 @@ use crate::{Format, TextureKind};
 
 /// `@group(group) @binding(index)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
 pub struct Slot {
+    /// The number in `@group`.
     pub group: u32,
+    /// The number in `@binding`.
     pub index: u32,
 }
 
@@ -29,27 +30,39 @@ pub enum SampleKind {
 
 /// The type of a shader's resource. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum BindingKind {
+    /// A uniform block.
     Uniform {
+        /// Its size in bytes.
         size: u32,
     },
+    /// A storage buffer.
     Storage {
+        /// The least size that it takes, in bytes.
         size: u32,
+        /// Whether the shader may write it.
         writable: bool,
     },
-    /// `sampler` is the one that it is sampled with; without one it is only loaded from.
+    /// A texture that is read.
     Texture {
+        /// How its layers are addressed.
         kind: TextureKind,
+        /// What the shader gets from it.
         sample: SampleKind,
+        /// The sampler that it is sampled with; without one it is only loaded from.
         sampler: Option<Slot>,
     },
+    /// A texture that is written.
     StorageTexture {
+        /// How its layers are addressed.
         kind: TextureKind,
+        /// The layout of a texel.
         format: Format,
     },
+    /// A sampler.
     Sampler {
+        /// Whether it is a `sampler_comparison`.
         comparison: bool,
     },
 }

@@ -28,9 +28,9 @@ pub struct Target {
     pub name: String,
     /// What reports say beside its predictions.
     pub note: Option<String>,
-    /// The size of its frame; absent, a scene's own.
+    /// The size of its frame in pixels; absent, a scene's own.
     pub size: Option<UVec2>,
-    /// The screen that a viewer centres the frame on.
+    /// The size in pixels of the screen that a viewer centres the frame on.
     pub panel: Option<UVec2>,
     /// The time that a frame may take, in milliseconds.
     pub budget_ms: Option<f64>,
@@ -39,10 +39,10 @@ pub struct Target {
     /// Whether materials that name no shading get the simple model, unless their scene says otherwise.
     #[serde(default)]
     pub simple_shading: bool,
-    /// The ceiling.
+    /// The ceiling on a device's capabilities.
     #[serde(default)]
     pub limits: Limits,
-    /// With these, a frame is judged by its predicted time, and not by the device's own.
+    /// How fast its GPU is. With these, a frame is judged by its predicted time, and not by the device's own.
     pub rates: Option<Rates>,
 }
 
@@ -51,8 +51,17 @@ macro_rules! limits {
         /// Ceilings on the [`Capabilities`] of the same names. An absent one leaves the device's own.
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
-        #[allow(missing_docs)]
-        pub struct Limits { $(pub $name: Option<$ty>,)+ pub compression: Option<bool>, #[doc(hidden)] #[serde(skip)] pub _more: () }
+        pub struct Limits {
+            $(
+                #[doc = concat!("A ceiling on [`Capabilities::", stringify!($name), "`], in the same terms.")]
+                pub $name: Option<$ty>,
+            )+
+            /// `false` takes away compressed textures.
+            pub compression: Option<bool>,
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub _more: (),
+        }
 
         impl Limits {
             fn restrict(&self, device: Capabilities) -> Capabilities {
@@ -101,6 +110,9 @@ impl Target {
     }
 
     /// A built-in target by name, or else a TOML file.
+    ///
+    /// # Errors
+    /// `Target` if it is neither a built-in name nor a readable file, or if [`parse`](Self::parse) refuses the file.
     pub fn find(name_or_path: &str) -> Result<Self> {
         if let Some((_, text)) = Self::built_in().find(|(name, _)| name.eq_ignore_ascii_case(name_or_path)) {
             return Self::parse(text);
@@ -113,6 +125,10 @@ impl Target {
     }
 
     /// Reads the text of a target file.
+    ///
+    /// # Errors
+    /// `Target` for bad TOML, a missing or unknown key, another `format`, a value out of range, or a `panel` that
+    /// `size` does not fit on.
     pub fn parse(text: &str) -> Result<Self> {
         let target: Self = toml::from_str(text).map_err(|cause| error!(Target, "{}", cause.to_string().trim_end()))?;
         let Self { format, budget_ms, size, panel, .. } = target;

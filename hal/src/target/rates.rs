@@ -13,29 +13,30 @@ pub struct Rates {
     /// Whether an operation works on four components, as on early GPUs, and not on one.
     #[serde(default)]
     pub four_wide: bool,
-    /// Of fragment shaders. A multiplication with its addition is one.
+    /// Operations per second in fragment shaders. A multiplication with its addition is one.
     pub operations: f64,
-    /// Of vertex shaders; absent, `operations`.
+    /// Operations per second in vertex shaders; absent, `operations`.
     pub vertex_operations: Option<f64>,
-    /// Further ones on one component, which a four-wide vertex unit runs beside those.
+    /// Further operations per second on one component, which a four-wide vertex unit runs beside `vertex_operations`.
     pub vertex_scalar_operations: Option<f64>,
-    /// Of texels, by fragment shaders.
+    /// Texel fetches per second by fragment shaders.
     pub fetches: f64,
-    /// A larger texel counts as several fetches; absent, 4.
+    /// The bytes of one fetch, so that a larger texel counts as several; absent, 4.
     pub fetch_bytes: Option<u32>,
-    /// Of texels of any size, by vertex shaders; absent, `fetches`.
+    /// Fetches per second of texels of any size by vertex shaders; absent, `fetches`.
     pub vertex_fetches: Option<f64>,
-    /// Or lines, or points.
+    /// Triangles, lines or points per second.
     pub triangles: f64,
-    /// Bytes to and from memory.
+    /// Bytes per second to and from memory.
     pub bandwidth: f64,
-    /// The share of those that can be colour attachments' bytes, if that is a limit of its own.
+    /// Bytes per second to and from colour attachments, if that is a limit of its own.
     pub color_bandwidth: Option<f64>,
-    /// The same for depth.
+    /// Bytes per second to and from depth attachments, if that is a limit of its own.
     pub depth_bandwidth: Option<f64>,
-    /// Bytes cleared; absent, `bandwidth`.
+    /// Bytes cleared per second; absent, `bandwidth`.
     pub clear_bandwidth: Option<f64>,
-    /// Pixels are shaded in squares of four, so more are than a triangle covers: this many times the root of its area.
+    /// Pixels are shaded in squares of four, so more are than a triangle covers: this many times the root of its area
+    /// in pixels.
     #[serde(default)]
     pub edge_pixels: f64,
     /// From 0, where a pass takes the largest of its four times, to 1, where its clears, and the vertices and pixels of
@@ -50,7 +51,7 @@ pub struct Rates {
     /// The CPU's microseconds for each pass.
     #[serde(default)]
     pub pass_cpu_us: f64,
-    /// For compute passes; absent, as for the others.
+    /// The rates of compute passes; absent, those of render passes.
     pub compute: Option<ComputeRates>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -60,11 +61,14 @@ pub struct Rates {
 /// The [`Rates`] of the same names, for compute passes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
 pub struct ComputeRates {
+    /// Operations per second.
     pub operations: f64,
+    /// Texel fetches per second.
     pub fetches: f64,
+    /// Bytes per second to and from memory.
     pub bandwidth: f64,
+    /// The GPU's microseconds for a pass that does nothing.
     #[serde(default)]
     pub pass_us: f64,
     #[doc(hidden)]

@@ -18,7 +18,7 @@ choice! {
         /// A conifer 16 m tall.
         #[default]
         Spruce = "spruce",
-        /// The same under snow.
+        /// A spruce under snow.
         Snowy = "snowy",
         /// A broad tree 12 m tall.
         Beech = "beech",

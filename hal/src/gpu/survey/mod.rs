@@ -18,7 +18,7 @@ use crate::{Buffer, BufferSlice, BufferUsage, Label, Pipeline, PipelineDesc, Pro
 pub struct Survey {
     /// Their passes, in order.
     pub passes: Vec<PassSurvey>,
-    /// How long `submit` was held up to find it out.
+    /// How long `submit` was held up to survey them.
     pub spent: Duration,
 }
 
@@ -30,7 +30,7 @@ pub struct PassSurvey {
     pub name: String,
     /// Whether it dispatches.
     pub is_compute: bool,
-    /// The size of the attachments that it clears.
+    /// The size of the attachments that it clears, in bytes.
     pub cleared_bytes: u64,
     /// Its draws or dispatches.
     pub batches: Vec<Batch>,
@@ -42,9 +42,9 @@ pub struct PassSurvey {
 pub struct Batch {
     /// Their pipeline.
     pub pipeline: Pipeline,
-    /// Its shader.
+    /// The shader of their pipeline.
     pub program: Rc<Program>,
-    /// Its fixed state, unless it is a compute pipeline.
+    /// The fixed state of their pipeline, unless it is a compute pipeline.
     pub desc: Option<PipelineDesc>,
     /// What they are of.
     pub label: Option<Label>,
@@ -63,7 +63,7 @@ pub struct Call {
     pub invocations: u64,
     /// Triangles, lines or points.
     pub primitives: u64,
-    /// The size of the indices, vertices and instances read.
+    /// The size of the indices, vertices and instances read, in bytes.
     pub bytes: u64,
     /// What each of the program's bindings was given.
     pub bound: Vec<Bound>,
@@ -71,14 +71,15 @@ pub struct Call {
 
 /// A resource as a draw found it.
 #[derive(Clone)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Bound {
-    /// These bytes of a buffer.
+    /// A uniform block: this range of a buffer's bytes.
     Uniform(Rc<[u8]>, Range<usize>),
-    /// So many bytes.
+    /// A storage buffer's range of so many bytes.
     Storage(u32),
+    /// A texture, or the one level of it that is bound.
     Texture(TextureDesc),
+    /// A sampler.
     Sampler,
 }
 
@@ -140,7 +141,7 @@ impl Gpu {
         }
     }
 
-    /// Switches them off, and frees all that they used.
+    /// Switches surveys off, and frees all that they used.
     pub fn end_surveys(&mut self) {
         self.surveyor.take().into_iter().for_each(|surveyor| surveyor.counter.destroy(self));
     }
