@@ -5,6 +5,7 @@
 //!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
 
+mod aabb;
 mod binned;
 pub mod cloth;
 pub mod collision;
@@ -21,6 +22,7 @@ pub mod particles;
 mod prints;
 mod probe;
 mod puddles;
+mod region;
 pub mod rigid;
 mod situation;
 mod snow;
@@ -47,8 +49,9 @@ pub use particles::{ParticleSettings, Shower};
 pub use prints::Underfoot;
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
+pub use region::Region;
 pub use rigid::{Hit, Rigids};
-pub use situation::{Attach, Region, Situation};
+pub use situation::{Attach, Situation};
 pub use snow::{OpenSnow, Snow, SnowSettings};
 pub use state::Simulation;
 pub use surroundings::Surroundings;
@@ -63,6 +66,8 @@ use glam::Vec3;
 pub const STEPS_PER_SECOND: u32 = 60;
 /// The length of a step in seconds.
 pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// In metres a second squared.
+const GRAVITY: f32 = 9.81;
 
 /// The number of the step that is nearest to a time in seconds.
 pub fn step_at(seconds: f32) -> u32 {

@@ -1,12 +1,14 @@
 //! What a game tells the simulations that follow it through a large world.
 
-use diptych_assets::SettingError;
-use diptych_assets::setting;
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use std::collections::BTreeMap;
+
+use diptych_assets::setting::{self, SettingError};
+use glam::{Affine3A, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Body;
+use crate::binned::MAX_ITEMS;
 use crate::geometry::Collider;
 
 /// A bone, or any node, of a model.
@@ -48,42 +50,6 @@ impl Situation<'_> {
     }
 }
 
-/// A box at any angle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Region {
-    /// Its middle.
-    #[serde(default)]
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// Its length along each of its axes.
-    #[schemars(with = "[f32; 3]")]
-    pub size: Vec3,
-    /// Degrees about x, y and z, as for a model.
-    #[serde(default)]
-    #[schemars(with = "[f32; 3]")]
-    pub rotation: Vec3,
-}
-
-impl Region {
-    /// Refuses values out of range.
-    pub fn validate(&self) -> Result<(), SettingError> {
-        setting::point("position", self.position)?;
-        lengths("size", self.size.to_array())?;
-        setting::each_within("rotation", self.rotation.to_array(), -36_000.0..=36_000.0)
-    }
-
-    pub(crate) fn turn(&self) -> Quat {
-        let [pitch, yaw, roll] = self.rotation.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
-    }
-
-    pub(crate) fn bounds(&self) -> diptych_assets::Bounds {
-        let placed = Affine3A::from_rotation_translation(self.turn(), self.position);
-        diptych_assets::Bounds::centered(Vec3::ZERO, self.size).transformed(&placed)
-    }
-}
-
 pub(crate) fn lengths(key: &str, values: impl IntoIterator<Item = f32>) -> Result<(), SettingError> {
     setting::each_within(key, values, 0.001..=setting::MAX_DISTANCE)
 }
@@ -97,12 +63,9 @@ pub(crate) fn refuse_unused(shape: &str, keys: &[(&str, bool)]) -> Result<(), Se
 /// Checks a table of named tables.
 pub(crate) fn each_named<T>(
     key: &str,
-    tables: &std::collections::BTreeMap<String, T>,
+    tables: &BTreeMap<String, T>,
     validate: impl Fn(&T) -> Result<(), SettingError>,
 ) -> Result<(), SettingError> {
-    if tables.len() > crate::binned::MAX_ITEMS {
-        let (count, limit) = (tables.len(), crate::binned::MAX_ITEMS);
-        return Err(SettingError::new(key, format_args!("has {count} members, but the limit is {limit}")));
-    }
+    setting::at_most(key, tables.len() as u64, MAX_ITEMS as u64)?;
     tables.iter().try_for_each(|(name, own)| validate(own).map_err(|error| error.under(&[key, name])))
 }

@@ -2,8 +2,8 @@
 
 use diptych_assets::setting::{self, SettingError};
 
-use crate::STEP;
 use crate::binned::{Item, MAX_ITEMS};
+use crate::step_at;
 
 /// The steps in which something is at work.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,8 +21,7 @@ impl Lifetime {
 
     /// From seconds after a step. It lasts for at least one.
     pub fn new(after: u32, start: f32, life: Option<f32>) -> Self {
-        let steps = |seconds: f32| (seconds / STEP).round() as u32;
-        Self { first: after.saturating_add(steps(start)), steps: life.map_or(u32::MAX, |life| steps(life).max(1)) }
+        Self { first: after.saturating_add(step_at(start)), steps: life.map_or(u32::MAX, |life| step_at(life).max(1)) }
     }
 
     /// From 0 to 1, fading over the last third of a life that ends; `None` outside it.

@@ -4,7 +4,8 @@ use diptych_assets::Scratch;
 use glam::{DVec3, Vec3};
 
 use super::Gust;
-use super::lanes::{Real, V};
+use super::algebra::V;
+use super::lanes::Real;
 
 /// For each of four waves of turbulence: its turns in a metre along each axis, and in a second.
 const EDDIES: [(Vec3, f64); 4] = [

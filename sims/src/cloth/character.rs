@@ -14,7 +14,8 @@ use super::solid::Solid;
 use super::solver::{Moving, Solver, Stride};
 use super::{ClothSettings, ClothState, Gust, Wearing};
 use crate::STEP;
-use crate::collision::tree::{Aabb, Leaf, Tree};
+use crate::aabb::Aabb;
+use crate::collision::tree::{Leaf, Tree};
 
 /// At the start, cloth is brought from the rest pose in so many steps, and then hangs for as many.
 const SETTLING: u32 = 45;

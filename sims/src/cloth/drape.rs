@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
+use super::algebra::V;
 use super::blend::blend;
-use super::lanes::{Indices, Real, V};
+use super::lanes::{Indices, Real};
 use super::rig::{Rig, WearerPose};
 use super::solver::{Solver, Stride};
 

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec4;
 
-use super::lanes::{Indices, Real, V};
+use super::algebra::V;
+use super::lanes::{Indices, Real};
 use super::particles::Particles;
 use super::solid::{Placed, Touch};
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 
 /// The share of their error that links take out in a round when they are squeezed, since cloth folds sooner than it shrinks.
 const SQUEEZE: f32 = 0.06;

@@ -3,13 +3,14 @@
 use diptych_assets::Scratch;
 use glam::{Vec3, Vec3A, Vec4};
 
+use super::algebra::V;
 use super::edges::{Batch, ESCAPE};
-use super::lanes::{Indices, Real, V};
+use super::lanes::{Indices, Real};
 use super::part::Fabric;
 use super::particles::Particles;
 use super::sheet::Sheet;
 use super::strands::Strand;
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 
 /// Each part is looked along for tangles once in so many steps.
 const UNTANGLING_STEPS: u32 = 2;

@@ -7,12 +7,13 @@
 use glam::{Quat, Vec3};
 
 use super::air::Air;
-use super::lanes::{Indices, M, Q, Real, V};
+use super::algebra::{M, Q, V};
+use super::lanes::{Indices, Real};
 use super::part::Fabric;
 use super::particles::Particles;
 use super::strands::Strand;
+use crate::GRAVITY;
 
-const G: f32 = 9.81;
 /// How many times its own mass a particle has against a contact, and a held tip has of its strand's.
 const PRESSED: f32 = 8.0;
 const HELD: f32 = 200.0;
@@ -162,7 +163,7 @@ impl<R: Real> Packet<R> {
         self.held = each(&|own| own.are_tips_held.into());
         (self.damping, self.drag, self.flutter) =
             (each(&|own| own.damping), each(&|own| own.drag), each(&|own| own.flutter));
-        (self.gravity, self.buoyancy) = (each(&|own| G * own.gravity), each(&|own| own.buoyancy));
+        (self.gravity, self.buoyancy) = (each(&|own| GRAVITY * own.gravity), each(&|own| own.buoyancy));
         self.roundness = each(&|own| if own.is_linked { 0.12 } else { 0.6 });
         let (reach, taper) =
             (V(each(&|own| own.bend[0]), each(&|own| own.bend[1]), each(&|own| own.twist)), each(&|own| own.taper));
@@ -171,7 +172,7 @@ impl<R: Real> Packet<R> {
             let next = self.bones.get(index + 1).map(|own| own.length);
             let own = &mut self.bones[index];
             let reach = reach * (one + (taper - one) * start / length);
-            own.stiffness = reach * reach * reach * (R::all(2.0 * G) / (earlier + own.length));
+            own.stiffness = reach * reach * reach * (R::all(2.0 * GRAVITY) / (earlier + own.length));
             own.end.mass = half * own.length + next.map_or(length * each(&|own| own.tip_weight), |own| half * own);
             own.inertia = own.length * own.length * own.length * R::all(0.04);
             (earlier, start) = (own.length, own.end.along);

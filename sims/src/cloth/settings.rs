@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::part::Fabric;
 use crate::situation::{each_named, lengths};
-use crate::{Attach, Region, STEP};
+use crate::{Attach, Region, STEP, step_at};
 
 /// What of a model cloth meets, and the `[models.<name>.body]` table of a scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -157,8 +157,7 @@ impl Default for Gust {
 
 /// Whether something is there at a step.
 pub(super) fn is_alive(start: f32, life: Option<f32>, step: u32) -> bool {
-    let first = (start / STEP).round() as u32;
-    step.checked_sub(first).is_some_and(|age| life.is_none_or(|life| age < (life / STEP).round() as u32))
+    step.checked_sub(step_at(start)).is_some_and(|age| life.is_none_or(|life| age < step_at(life)))
 }
 
 /// What all cloth shares, and the `[cloth]` table of a scene.

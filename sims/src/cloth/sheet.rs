@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::lanes::{Indices, Real, V};
+use super::algebra::V;
+use super::lanes::{Indices, Real};
 use super::particles::Particles;
 use super::strands::Strand;
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 use crate::triangle;
 
 /// Its triangles face away from its wearer.

@@ -6,7 +6,7 @@ use diptych_assets::{Dials, Part as ModelPart, Topology};
 use glam::{Affine3A, IVec3, Mat3, Quat, Vec3, Vec4};
 
 use super::strands::Rest;
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 use crate::triangle;
 
 /// Along each side of a face of the cube map.

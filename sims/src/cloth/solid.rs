@@ -3,9 +3,10 @@
 use diptych_assets::{Bounds, Capsule};
 use glam::{Affine3A, Quat, Vec3};
 
-use super::lanes::{M, Real, V};
+use super::algebra::{M, V};
+use super::lanes::Real;
 use super::{Obstacle, ObstacleShape};
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solid {

@@ -4,8 +4,9 @@ use diptych_assets::{HeightField, Scratch};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::air::Air;
+use super::algebra::V;
 use super::edges::{Batch, ESCAPE, batches, braces};
-use super::lanes::{Real, V};
+use super::lanes::Real;
 use super::layers::{Layers, Worn};
 use super::part::Fabric;
 use super::particles::Particles;
@@ -13,7 +14,7 @@ use super::rig::Rig;
 use super::rods::{Flight, Hold, Packet, Substep, Swept};
 use super::sheet::Sheet;
 use super::solid::{Placed, Solid};
-use crate::collision::tree::Aabb;
+use crate::aabb::Aabb;
 
 /// Beyond where its speed would take it in a step, a particle is taken to stay within so many metres, on a wearer of a person's height.
 const STRAYING: f32 = 0.025;

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::lanes::{Q, Real, V};
+use super::algebra::{Q, V};
+use super::lanes::Real;
 use super::layers::Tangle;
 use super::rods::Point;
 use super::solver::Solver;

@@ -1,7 +1,8 @@
 //! Measures how well a character's cloth holds together.
 
+use super::algebra::V;
 use super::character::Character;
-use super::lanes::{Real, V};
+use super::lanes::Real;
 use super::layers::Worn;
 
 /// The worst of a character's cloth after a step.

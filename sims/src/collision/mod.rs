@@ -19,8 +19,10 @@ pub use queries::{Closest, Filter, Impact, Penetration};
 use rapier3d::parry::math::Pose;
 pub use shape::{Convex, Placement, Shape};
 use slotmap::{Key, SlotMap};
-use tree::{Aabb, Leaf, Tree};
+use tree::{Leaf, Tree};
 pub use triggers::Crossing;
+
+use crate::aabb::Aabb;
 
 /// A collider that leaves its box in the tree gets one with room for so many more such moves, and a share of its size all round.
 const MOVES_AHEAD: f32 = 12.0;

@@ -6,8 +6,8 @@ use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{self, Ray};
 
 use super::depth::{Depth, depth};
-use super::tree::Aabb;
 use super::{ColliderId, CollisionWorld, Convex, Entry, Layer, Placement, Shape};
+use crate::aabb::Aabb;
 
 /// Which colliders a query sees. The default sees all but triggers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::SharedShape;
 
-use super::tree::Aabb;
+use crate::aabb::Aabb;
 use crate::situation::lengths;
 
 /// Of a terrain, in one shape.

@@ -10,8 +10,8 @@ use rapier3d::parry::shape::{self as parry, Cuboid, Triangle};
 
 use super::depth::depth;
 use super::queries::entering;
-use super::tree::Aabb;
 use super::{Entry, Shape};
+use crate::aabb::Aabb;
 
 /// Shapes within so many metres touch.
 const TOUCHING: f32 = 1e-3;

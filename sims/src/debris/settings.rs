@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Debris, Form};
-use crate::GeometrySettings;
 use crate::source::{Burst, SourceSettings};
+use crate::{GRAVITY, GeometrySettings};
 
 /// Small rigid pieces, and the `[debris.<name>]` table of a scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -94,7 +94,7 @@ impl Default for DebrisSettings {
             mass,
             waking_wind: 3.0,
             spin: 360.0,
-            gravity: Vec3::NEG_Y * 9.81,
+            gravity: Vec3::NEG_Y * GRAVITY,
             sleep: true,
             _more: (),
         }

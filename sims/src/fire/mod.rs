@@ -141,11 +141,13 @@ impl Fire {
     }
 
     /// Itself, its flames and its smoke.
+    #[doc(hidden)]
     pub fn simulations(&self) -> impl Iterator<Item = &dyn Simulation> {
         [self as &dyn Simulation].into_iter().chain(self.plumes().into_iter().flatten().map(|own| own as _))
     }
 
     /// Its flames and its smoke, to restore.
+    #[doc(hidden)]
     pub fn plumes_mut(&mut self) -> impl Iterator<Item = &mut Particles> {
         self.plumes.sets.iter_mut().flatten()
     }

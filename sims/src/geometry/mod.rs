@@ -155,6 +155,7 @@ impl Geometry {
     }
 
     /// A number that changes whenever one is added or removed.
+    #[doc(hidden)]
     pub fn solids_revision(&self) -> u64 {
         self.solids.revision
     }
@@ -192,7 +193,8 @@ impl Geometry {
             let pool = self.settings.pool();
             format!("the geometry's pool of {pool} bricks is full, so the farthest go: raise `geometry.pool`")
         });
-        let crowded = self.is_crowded.then(|| format!("there are over {MAX_ITEMS} colliders, so the farthest go"));
+        let crowded =
+            self.is_crowded.then(|| format!("there are over {} colliders, so the farthest go", Self::MAX_COLLIDERS));
         full.into_iter().chain(crowded)
     }
 

@@ -4,7 +4,6 @@ use diptych_assets::Scratch;
 use diptych_hal::Gpu;
 
 use super::{Collider, Geometry};
-use crate::binned::MAX_ITEMS;
 use crate::{Error, Situation};
 
 /// In voxels: the side of the colliders' bins, and how far from one a point still finds it.
@@ -13,6 +12,7 @@ const COLLIDER_REACH: f32 = 3.0;
 
 impl Geometry {
     /// The colliders that can move, as of the last step: the game's own and those of the settings.
+    #[doc(hidden)]
     pub fn movable_colliders(&self) -> impl Iterator<Item = Collider> {
         self.colliders.iter().chain(self.placed.values()).copied()
     }
@@ -35,7 +35,7 @@ impl Geometry {
         let (window, reach) = (self.bounds(), COLLIDER_REACH * self.settings.voxel);
         let mut items: Scratch<_> =
             all.filter_map(|own| Some((own.bounds().grown(reach).overlap(&window)?, own.packed()))).collect();
-        if items.len() > MAX_ITEMS {
+        if items.len() > Self::MAX_COLLIDERS {
             self.is_crowded = true;
             items.sort_by(|a, b| a.0.distance(window.center()).total_cmp(&b.0.distance(window.center())));
         }

@@ -9,7 +9,7 @@ use diptych_assets::{Bounds, HeightField};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::OceanSettings;
-use super::spectrum::G;
+use crate::GRAVITY;
 
 /// Waves feel a cliff as a bank no steeper than this.
 const STEEPEST: f32 = 0.3;
@@ -58,7 +58,7 @@ impl OceanSettings {
 
     /// The radians a metre of the strongest waves in some depth, and the speed of their energy.
     fn slowed(&self, depth: f32) -> (f32, f32) {
-        let (deep, depth) = (self.peak().powi(2) / G, depth.min(self.depth));
+        let (deep, depth) = (self.peak().powi(2) / GRAVITY, depth.min(self.depth));
         // Eckart's estimate, and two rounds of Newton's.
         let refine =
             |felt: f32, _| felt - (felt * felt.tanh() - deep * depth) / (felt.tanh() + felt / felt.cosh().powi(2));

@@ -75,6 +75,7 @@ impl HeroWave {
     }
 
     /// Refuses what is no map of displacements.
+    #[doc(hidden)]
     pub fn check_map(map: &Field) -> Result<(), SettingError> {
         let problem = match map.as_picture() {
             Err(cause) => cause,

@@ -52,7 +52,7 @@ pub struct Ocean {
 }
 
 impl Ocean {
-    /// The kind of each of the [`displacements`](Self::displacements).
+    /// The kind of grid that each of its [`textures`](Self::textures) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
     /// The kind of the [`surface`](Self::surface).
     pub const SURFACE: GridKind = GridKind::D2(Format::Rgba16f);
@@ -151,7 +151,7 @@ impl Ocean {
     }
 
     /// The three cascades, one under another, after the last step and after the one before.
-    pub fn displacements(&self) -> [Grid; 2] {
+    fn displacements(&self) -> [Grid; 2] {
         [self.displacements.current(), self.displacements.twin()]
     }
 

@@ -6,9 +6,8 @@ use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{OceanSettings, Spectrum};
-use crate::STEP;
+use crate::{GRAVITY, STEP};
 
-pub(super) const G: f32 = 9.81;
 /// Frequencies are whole turns in so many steps, as in `evolve.wesl`, so that phases stay exact for ever.
 const PERIOD: f32 = 65_536.0;
 
@@ -19,17 +18,17 @@ impl OceanSettings {
 
     /// In units of the wind's own length. Past the last, a sea has stopped growing.
     fn reach(&self) -> f32 {
-        (self.fetch * G / self.speed().powi(2)).clamp(10.0, 23_000.0)
+        (self.fetch * GRAVITY / self.speed().powi(2)).clamp(10.0, 23_000.0)
     }
 
     /// That of the strongest waves in deep water, in radians a second.
     pub(super) fn peak(&self) -> f32 {
-        G / self.speed() * if self.spectrum == Spectrum::Jonswap { 22.0 / self.reach().cbrt() } else { 0.877 }
+        GRAVITY / self.speed() * if self.spectrum == Spectrum::Jonswap { 22.0 / self.reach().cbrt() } else { 0.877 }
     }
 
     /// That of the strongest waves in deep water.
     pub(super) fn wavelength(&self) -> f32 {
-        TAU * G / self.peak().powi(2)
+        TAU * GRAVITY / self.peak().powi(2)
     }
 
     /// The side of each cascade, the largest first. Their ratio is no simple fraction, so that they repeat together nowhere.
@@ -50,9 +49,9 @@ impl OceanSettings {
             }
         };
         // Kitaigorodskii's factor for shallow water.
-        let felt = frequency * (self.depth / G).sqrt();
+        let felt = frequency * (self.depth / GRAVITY).sqrt();
         let shallow = if felt < 1.0 { felt * felt / 2.0 } else { 1.0 - (2.0 - felt).max(0.0).powi(2) / 2.0 };
-        scale * G * G * frequency.powi(-5) * (-1.25 * share.powi(-4)).exp() * sharpening * shallow
+        scale * GRAVITY * GRAVITY * frequency.powi(-5) * (-1.25 * share.powi(-4)).exp() * sharpening * shallow
     }
 
     /// The share for each radian of direction. The strongest waves keep closest to the wind.
@@ -76,8 +75,8 @@ impl OceanSettings {
                 return [0.0; 4];
             }
             let depth = (number * self.depth).min(20.0);
-            let frequency = (G * number * depth.tanh()).sqrt();
-            let rise = G * (depth.tanh() + depth / depth.cosh().powi(2)) / (2.0 * frequency);
+            let frequency = (GRAVITY * number * depth.tanh()).sqrt();
+            let rise = GRAVITY * (depth.tanh() + depth / depth.cosh().powi(2)) / (2.0 * frequency);
             let variance = self.density(frequency) * rise / number * spacing * spacing;
             let [with, against] = [way, -way].map(|own| (variance * self.spreading(frequency, own) / 2.0).sqrt());
             [with, against, (frequency / TAU * STEP * PERIOD).round(), 0.0]

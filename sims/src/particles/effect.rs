@@ -4,6 +4,7 @@ use diptych_assets::choice;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Collision, Sprite, Style};
+use crate::GRAVITY;
 use crate::source::Volume;
 
 choice! {
@@ -213,7 +214,7 @@ impl Effect {
                 rise: 3.8,
                 spread: 0.3,
                 outward: 1.9,
-                lift: -9.81,
+                lift: -GRAVITY,
                 drag: 0.5,
                 bounce: 0.4,
                 grip: 0.25,

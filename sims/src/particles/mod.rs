@@ -18,7 +18,7 @@ use crate::source::Burst;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, STEP, Simulation, Surroundings};
+use crate::{Error, STEP, Simulation, Surroundings, step_at};
 
 /// As in `particle.wesl`, where each takes two cells.
 const PER_ROW: u32 = 512;
@@ -92,7 +92,7 @@ impl Particles {
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW.min(capacity), capacity.div_ceil(PER_ROW)]);
         let states = Twins::new(gpu, path, desc, "count")?;
         let shader = Ring::read_by(Shader::new(shader_file!("flight.wesl"))).block::<Params>().block::<Drift>();
-        let shader = flags.iter().fold(shader, |shader, &(flag, on)| shader.flag(flag, on));
+        let shader = shader.flags(flags.iter().copied());
         let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
         Ok(Self { path: path.into(), kernel, states, ring: Ring::new(capacity) })
     }
@@ -161,7 +161,7 @@ impl Particles {
     }
 
     fn replace_the_dead(&mut self, stream: &Burst) {
-        let life = ((stream.life / STEP).round() as u64).max(1);
+        let life = u64::from(step_at(stream.life).max(1));
         let due = |steps: u64| steps * u64::from(stream.count) / life;
         let count = (due(u64::from(self.steps()) + 1) - due(self.steps().into())) as u32;
         self.emit(&Burst { count, is_under_way: false, ..*stream });

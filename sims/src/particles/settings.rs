@@ -253,8 +253,8 @@ impl ParticleSettings {
             ("opacities", self.opacities.as_ref().map(Vec::len)),
             ("sizes", self.sizes.as_ref().map(Vec::len)),
         ];
-        if let Some((key, Some(count))) = lengths.into_iter().find(|own| own.1 > Some(Look::KEYS)) {
-            return Err(SettingError::new(key, format_args!("has {count} members, but the limit is {}", Look::KEYS)));
+        for (key, count) in lengths {
+            setting::at_most(key, count.unwrap_or(0) as u64, Look::KEYS as u64)?;
         }
         self.colors.iter().flatten().try_for_each(|own| own.validate("colors"))?;
         setting::each_within("opacities", self.opacities.iter().flatten().copied(), 0.0..=1.0)?;

@@ -14,7 +14,7 @@ pub use surface::Sites;
 
 use crate::fire::Heat;
 use crate::wind::Emitter;
-use crate::{Error, Fire, STEP, STEPS_PER_SECOND, Situation, Wind};
+use crate::{Error, Fire, STEP, STEPS_PER_SECOND, Situation, Wind, step_at};
 
 /// The seconds for which a gust or a heat source lasts, unless it says.
 const SPAWNED_SECONDS: f32 = 0.5;
@@ -108,18 +108,19 @@ impl Source {
 
     /// Counts a step, and gives what starts in it. `rate` serves if the settings give none.
     pub(crate) fn step(&mut self, settings: &SourceSettings, plain: &Burst, rate: f32) -> Option<Burst> {
-        let (step, at) = (self.steps, |seconds: f32| (seconds / STEP).round() as u32);
+        let step = self.steps;
         let (burst, rate) = (self.aimed(settings, plain), settings.rate.unwrap_or(rate));
         (self.steps, self.before) = (step.saturating_add(1), burst.map(|own| own.origin));
         let burst = burst?;
         let running = step
-            .checked_sub(at(settings.start))
-            .filter(|_| rate > 0.0 && settings.stop.is_none_or(|own| step < at(own)));
-        let salvos = settings.bursts.iter().flatten().filter(|own| at(own.time) == step);
+            .checked_sub(step_at(settings.start))
+            .filter(|_| rate > 0.0 && settings.stop.is_none_or(|own| step < step_at(own)));
+        let salvos = settings.bursts.iter().flatten().filter(|own| step_at(own.time) == step);
         let sudden = salvos.fold(0, |sum: u32, own| sum.saturating_add(own.count));
         // A gust fades over the last third of its life, so the next begins there.
         let is_due = |life: Option<f32>| {
-            sudden > 0 || running.is_some_and(|age| age % (2 * at(life.unwrap_or(SPAWNED_SECONDS)) / 3).max(1) == 0)
+            sudden > 0
+                || running.is_some_and(|age| age % (2 * step_at(life.unwrap_or(SPAWNED_SECONDS)) / 3).max(1) == 0)
         };
         self.spawn(settings, &burst, is_due);
         // The golden ratio spreads what is let through evenly over the steps, with nothing to remember.

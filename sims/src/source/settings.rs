@@ -90,10 +90,7 @@ impl SourceSettings {
         setting::within("start", self.start, 0.0..=1e6)?;
         setting::each_within("stop", self.stop, self.start..=1e6)?;
         let bursts = self.bursts.as_deref().unwrap_or_default();
-        if bursts.len() > MAX_SALVOS {
-            let problem = format!("has {} members, but the limit is {MAX_SALVOS}", bursts.len());
-            return Err(SettingError::new("bursts", problem));
-        }
+        setting::at_most("bursts", bursts.len() as u64, MAX_SALVOS as u64)?;
         let check = |own: &Salvo| {
             setting::within("time", own.time, 0.0..=1e6).and(setting::within("count", own.count, 0..=MAX_COUNT))
         };

@@ -7,9 +7,8 @@ use super::{Water, WaterSettings};
 use crate::particles::{Forces, Particles};
 use crate::source::Burst;
 use crate::stamp::{self, Area};
-use crate::{Body, Error, STEP, dithered};
+use crate::{Body, Error, GRAVITY, STEP, dithered};
 
-const GRAVITY: f32 = 9.81;
 /// Slower than this, in metres a second, a body only makes waves.
 const SLOWEST: f32 = 0.9;
 /// The fastest that a drop leaves, which its life leaves time to fall from.

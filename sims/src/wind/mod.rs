@@ -4,21 +4,21 @@ mod emitter;
 mod fields;
 mod fluid;
 mod multigrid;
+mod sampling;
 mod settings;
 
 use diptych_assets::{Bounds, Field};
-use diptych_hal::{
-    Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, KernelRun, Resource, Shader, block, shader_file,
-};
+use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind};
 pub use emitter::{Emitter, EmitterShape, Flow};
 use fluid::{Advance, Fluid, Variant};
 use glam::{Affine3A, IVec3, Vec3, Vec4};
+pub use sampling::Breeze;
 pub use settings::WindSettings;
 
 use crate::binned::Binned;
-use crate::probe::{Probe, Probed};
+use crate::probe::Probe;
 use crate::spawned::{Lifetime, Spawned};
-use crate::{Error, Geometry, Readings, STEP, Simulation, Situation, Surroundings};
+use crate::{Error, Geometry, STEP, Simulation, Situation, Surroundings};
 
 const SMALLER: &str = "lower `wind.cells`";
 /// The grid moves this many cells at a time, and the emitters' bins are as wide.
@@ -30,38 +30,6 @@ const SETTLING: u32 = 4;
 /// The gusts' waves, in turns a metre. They cross, so that gusts come as patches.
 const WAVES_X: Vec4 = Vec4::new(0.0193, 0.0237, -0.0171, 0.0731);
 const WAVES_Z: Vec4 = Vec4::new(0.0113, -0.0291, 0.0433, 0.0517);
-
-block! {
-    struct Air {
-        origin: Vec3,
-        cell: f32,
-        cells: Vec3,
-        cells_per_metre: f32,
-        velocity: Vec3,
-        gusts: f32,
-        phases: Vec4,
-        waves_x: Vec4,
-        waves_z: Vec4,
-        bins_per_metre: f32,
-        _padding: Vec3,
-    }
-}
-
-/// The air at a point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Breeze {
-    /// In metres a second.
-    pub velocity: Vec3,
-    /// In pascals above that of the open air.
-    pub pressure: f32,
-}
-
-impl From<Vec4> for Breeze {
-    fn from(cell: Vec4) -> Self {
-        Self { velocity: cell.truncate(), pressure: cell.w }
-    }
-}
 
 /// What is saved beside the grid.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -106,33 +74,6 @@ impl Wind {
         let emitters = Binned::new(gpu, "wind.emitters", STRIDE * settings.cell)?;
         let (spawned, probe, feeler, progress, revision) = Default::default();
         Ok(Self { settings, fluid, nothing, emitters, spawned, probe, feeler, progress, revision })
-    }
-
-    fn library(shader: Shader) -> Shader {
-        Geometry::sampled_by(shader).imports([shader_file!("air.wesl"), shader_file!("wind.wesl")]).block::<Air>()
-    }
-
-    pub(crate) fn sampled_by(shader: Shader) -> Shader {
-        Self::library(shader).grid("wind", Self::STATE)
-    }
-
-    pub(crate) fn resources(&self, frame: &mut Frame) -> [Resource; 2] {
-        let WindSettings { velocity, gusts, cells, cell, .. } = self.settings;
-        let is_filled = self.fluid.is_some() && self.progress.age > 0;
-        let air = Air {
-            origin: self.bounds().min,
-            cell,
-            cells: cells.as_vec3() * f32::from(is_filled),
-            cells_per_metre: cell.recip(),
-            velocity,
-            gusts,
-            phases: self.progress.phases.into(),
-            waves_x: WAVES_X,
-            waves_z: WAVES_Z,
-            bins_per_metre: self.emitters.bins_per_metre(),
-            _padding: Vec3::ZERO,
-        };
-        [frame.uniforms(&air).into(), self.emitters.texture().into()]
     }
 
     /// Its cells after the last step. Shaders read them through [`Surroundings`].
@@ -247,29 +188,6 @@ impl Wind {
         Ok(frame.submit()?)
     }
 
-    /// Has every step from now on look at these points. See [`readings`](Self::readings).
-    pub fn watch(&mut self, points: &[Vec3]) -> Result<(), Error> {
-        self.probe.watch(points)
-    }
-
-    /// The air at the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) ago. No step waits for them.
-    pub fn readings(&self) -> &Readings<Breeze> {
-        &self.probe.readings
-    }
-
-    /// [`watch`](Self::watch) and [`readings`](Self::readings) in one, for a second list of points. A world uses it for its cloth.
-    pub fn feel(&mut self, points: &[Vec3]) -> Result<&Readings<Breeze>, Error> {
-        self.feeler.watch(points).map(|()| &self.feeler.readings)
-    }
-
-    /// The air at some points now. Waits for the device.
-    pub fn sample(&mut self, gpu: &mut Gpu, geometry: &Geometry, points: &[Vec3]) -> Result<Vec<Breeze>, Error> {
-        let mut probe = std::mem::take(&mut self.probe);
-        let outcome = probe.sample(gpu, &Surroundings { geometry, wind: Some(self) }, points);
-        self.probe = probe;
-        outcome
-    }
-
     /// Frees what it holds on the device.
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.probe.release(gpu);
@@ -277,18 +195,6 @@ impl Wind {
         self.fluid.into_iter().for_each(|fluid| fluid.destroy(gpu));
         gpu.destroy_texture(self.nothing);
         self.emitters.destroy(gpu);
-    }
-}
-
-impl Probed for Surroundings<'_> {
-    const PASS: &'static str = "wind.probe";
-
-    fn probing(&self) -> Shader {
-        self.sampled_by(Shader::new(shader_file!("breezes.wesl")))
-    }
-
-    fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
-        self.kernel(frame, Self::PASS, kernel)
     }
 }
 

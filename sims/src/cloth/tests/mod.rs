@@ -3,7 +3,7 @@ mod control;
 mod dancer;
 mod rods;
 
-use diptych_assets::{Node, Transform};
+use diptych_assets::{HeightField, Node, Transform};
 
 use super::*;
 

@@ -1,0 +1,44 @@
+//! A turned box, as settings give one.
+
+use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Bounds, rotation_from_degrees};
+use glam::{Affine3A, Quat, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::situation::lengths;
+
+/// A box at any angle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Region {
+    /// Its middle.
+    #[serde(default)]
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+    /// Its length along each of its axes.
+    #[schemars(with = "[f32; 3]")]
+    pub size: Vec3,
+    /// Degrees about x, y and z, as for a model.
+    #[serde(default)]
+    #[schemars(with = "[f32; 3]")]
+    pub rotation: Vec3,
+}
+
+impl Region {
+    /// Refuses values out of range.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        setting::point("position", self.position)?;
+        lengths("size", self.size.to_array())?;
+        setting::each_within("rotation", self.rotation.to_array(), -36_000.0..=36_000.0)
+    }
+
+    pub(crate) fn turn(&self) -> Quat {
+        rotation_from_degrees(self.rotation)
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        let placed = Affine3A::from_rotation_translation(self.turn(), self.position);
+        Bounds::centered(Vec3::ZERO, self.size).transformed(&placed)
+    }
+}
