@@ -17,6 +17,7 @@ mod fog;
 pub mod geometry;
 mod grass;
 mod ground;
+mod maker;
 pub mod ocean;
 pub mod particles;
 mod prints;

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec4};
 
 use crate::Error;
 use crate::delayed::Delayed;
+use crate::maker::all_or_nothing;
 
 /// The most points that one query takes.
 pub const MAX_PROBED: usize = 1 << 20;
@@ -100,7 +101,9 @@ impl<T: From<Vec4>> Probe<T> {
         let desc = GridDesc::d2(CELLS.format(), [WIDTH, rows]);
         let [asked, answers] = match self.grids {
             Some(grids) => grids,
-            None => *self.grids.insert([gpu.create_grid(name, desc)?, gpu.create_grid(name, desc)?]),
+            None => {
+                *self.grids.insert(all_or_nothing(gpu, |maker| Ok([maker.grid(name, desc)?, maker.grid(name, desc)?]))?)
+            }
         };
         let mut cells: Scratch<_> = points.iter().map(|point| point.extend(0.0)).collect();
         cells.resize((WIDTH * rows) as usize, Vec4::ZERO);

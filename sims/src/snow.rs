@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::maker::all_or_nothing;
 use crate::prints::{self, Prints, Softness};
 use crate::{Body, Error, STEP, Simulation, Underfoot};
 
@@ -153,7 +154,8 @@ impl Snow {
         settings.validate()?;
         // Open snow's drifts are added where it is drawn, since most of them lie outside the window.
         let fresh = |across| if settings.open.is_some() { settings.ceiling() } else { settings.fresh_height(across) };
-        Ok(Self { settings, prints: Prints::new(gpu, "snow", settings.cell_counts(), fresh)?, is_cleared: false })
+        let prints = all_or_nothing(gpu, |maker| Prints::new(maker, "snow", settings.cell_counts(), fresh))?;
+        Ok(Self { settings, prints, is_cleared: false })
     }
 
     /// Its settings.

@@ -4,6 +4,7 @@ use diptych_assets::Field;
 use diptych_hal::{Format, Gpu, Grid, GridDesc};
 
 use crate::Error;
+use crate::maker::Maker;
 
 /// A simulation's state, to look at, save and restore.
 pub trait Simulation {
@@ -38,11 +39,10 @@ pub(crate) struct Twins([Grid; 2]);
 
 impl Twins {
     /// `size_key` is the setting that makes them smaller.
-    pub fn new(gpu: &mut Gpu, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
-        let cure = format!("lower `{path}.{size_key}`");
-        let first = gpu.create_grid(path, desc).map_err(|error| error.cured_by(&cure))?;
-        let second = gpu.create_grid(path, desc).inspect_err(|_| gpu.destroy_texture(first));
-        Ok(Self([first, second.map_err(|error| error.cured_by(&cure))?]))
+    pub fn new(maker: &mut Maker, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
+        let mut grid =
+            || maker.grid(path, desc).map_err(|error| error.cured_by(format_args!("lower `{path}.{size_key}`")));
+        Ok(Self([grid()?, grid()?]))
     }
 
     pub fn current(&self) -> Grid {

@@ -9,6 +9,7 @@ use diptych_assets::{Bounds, Model, Part, Scratch, Shading, Vertex};
 use diptych_hal::{Format, Gpu, Texture, TextureDesc, TextureKind};
 use glam::{Affine3A, IVec2, UVec3, Vec3};
 
+use crate::maker::all_or_nothing;
 use crate::{Error, STEP, WaterSettings};
 
 /// Along the cloth's longest side.
@@ -62,16 +63,20 @@ impl Wetness {
         }
         let size = (bounds.size() / spacing).as_uvec3() + 2;
         let desc = TextureDesc::new(Format::R8, size.truncate()).layered(TextureKind::D3, size.z);
-        let (texture, count) = (gpu.create_texture("wetness", desc)?, size.element_product() as usize);
+        let count = size.element_product() as usize;
+        let texels = vec![0; count];
+        let texture = all_or_nothing(gpu, |maker| {
+            let texture = maker.texture("wetness", desc)?;
+            // A first write costs more than the rest, and would hold up the first step.
+            maker.gpu.write_texture(texture, 0, &texels)?;
+            Ok(texture)
+        })?;
         let (binds, probes, values) = Default::default();
-        let mut own =
-            Self { corner: bounds.min, spacing, size, binds, probes, values, texels: vec![0; count], texture };
+        let mut own = Self { corner: bounds.min, spacing, size, binds, probes, values, texels, texture };
         let mut nearest = vec![(f32::INFINITY, None); count];
         model.parts().filter(is_cloth).for_each(|part| own.cover(model, part, &mut nearest));
         own.probes = nearest.into_iter().filter_map(|(_, probe)| probe).collect();
         own.values = vec![0.0; own.probes.len()];
-        // A first write costs more than the rest, and would hold up the first step.
-        gpu.write_texture(texture, 0, &own.texels)?;
         Ok(Some(own))
     }
 

@@ -17,6 +17,7 @@ use neighbours::Neighbours;
 pub use pieces::Piece;
 pub use settings::DebrisSettings;
 
+use crate::maker::all_or_nothing;
 use crate::source::{Burst, Ring, Source};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
@@ -66,27 +67,15 @@ impl Debris {
         let form =
             settings.form(file.as_deref(), geometry.settings()).map_err(|error| error.under(&["debris", name]))?;
         let (path, ring, model) = (format!("debris.{name}"), Ring::new(settings.count), form.model.clone().into());
-        let (source, hits, states, neighbours) = Default::default();
-        let kernel = tumble::kernel(gpu, &settings, &form);
-        let mut debris = Self { source, path, settings, file, form, model, ring, hits, states, kernel, neighbours };
-        match debris.allocate(gpu) {
-            Ok(()) => Ok(debris),
-            Err(error) => {
-                debris.destroy(gpu);
-                Err(error)
-            }
-        }
-    }
-
-    fn allocate(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
-        let desc = GridDesc::d2(Self::STATE.format(), [PER_ROW, self.ring.capacity.div_ceil(PER_ROW)]);
-        while self.states.len() < GRIDS.len() {
-            self.states.push(Twins::new(gpu, &self.path, desc, "count")?);
-        }
-        let sorter = collides(&self.settings, &self.form).then(|| Neighbours::new(gpu, &self.path, self.ring.capacity));
-        self.neighbours =
-            sorter.transpose().map_err(|error| error.cured_by(format_args!("lower `{}.count`", self.path)))?;
-        Ok(())
+        let desc = GridDesc::d2(Self::STATE.format(), [PER_ROW, ring.capacity.div_ceil(PER_ROW)]);
+        let (states, neighbours) = all_or_nothing(gpu, |maker| {
+            let states =
+                GRIDS.iter().map(|_| Twins::new(maker, &path, desc, "count")).collect::<Result<Vec<_>, _>>()?;
+            let sorter = collides(&settings, &form).then(|| Neighbours::new(maker, &path, ring.capacity));
+            Ok((states, sorter.transpose().map_err(|error| error.cured_by(format_args!("lower `{path}.count`")))?))
+        })?;
+        let (source, hits, kernel) = (Source::default(), Vec::new(), tumble::kernel(gpu, &settings, &form));
+        Ok(Self { source, path, settings, file, form, model, ring, hits, states, kernel, neighbours })
     }
 
     /// Lets a shader import `package::piece::{piece, stretch_of}`. It declares the four grids of the [`state`](Self::state).

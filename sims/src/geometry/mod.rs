@@ -33,6 +33,7 @@ pub use solid::{Solid, SolidId, Surface, Triangle};
 use window::{REACH, Window};
 
 use crate::binned::{Binned, MAX_ITEMS};
+use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::probe::Probe;
 use crate::{Error, Situation};
 
@@ -70,9 +71,12 @@ impl Geometry {
     pub fn new(gpu: &mut Gpu, settings: GeometrySettings) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["geometry"]))?;
         let window = Window::around(settings.focus.unwrap_or_default(), settings.bricks.as_ivec3(), settings.voxel);
-        let (builder, mut schedule) = (Builder::new(gpu, &settings)?, Schedule::new(&settings, window));
-        settings.boxes.values().for_each(|own| schedule.request(own.bounds()));
-        let binned = Binned::new(gpu, "geometry.colliders", placing::BIN * settings.voxel)?;
+        let (builder, binned) = all_or_nothing(gpu, |maker| {
+            let builder = Builder::new(maker, &settings)?;
+            Ok((builder, Binned::new(maker, "geometry.colliders", placing::BIN * settings.voxel)?))
+        })?;
+        let mut schedule = Schedule::new(&settings, window);
+        settings.boxes.values().for_each(|own| schedule.request(own.bounds(), &settings));
         let (colliders, solids, boxes, placed, probe, steps, focus, restored, is_crowded) = Default::default();
         let revision = (0, Bounds::EMPTY);
         Ok(Self {
@@ -106,12 +110,14 @@ impl Geometry {
             let boxes = self.boxes.keys().map(|&id| Ok((id, thin::boxes(self.solids.get(id), settings.voxel)?)));
             let boxes = boxes.collect::<Result<_, SettingError>>()?;
             let mut fresh = Self::new(gpu, settings.clone())?;
-            let is_named = |own: &Bounds| self.settings.boxes.values().any(|named| named.bounds() == *own);
-            self.schedule.requests().filter(|own| !is_named(own)).for_each(|own| fresh.schedule.request(own));
+            let requests = self.schedule.requests().filter(|own| !self.settings.has_box(own));
+            requests.for_each(|own| fresh.schedule.request(own, &settings));
             fresh.schedule.follow(self.focus);
             fresh.schedule.outdate(&fresh.bounds());
             if settings.preload {
-                build_all(gpu, &mut fresh.schedule, &fresh.builder, &self.solids, &settings)?;
+                fresh = ready_or_destroy(gpu, fresh, Self::destroy, |own, gpu| {
+                    build_all(gpu, &mut own.schedule, &own.builder, &self.solids, &settings)
+                })?;
             }
             std::mem::swap(&mut fresh.builder, &mut self.builder);
             std::mem::swap(&mut fresh.binned, &mut self.binned);
@@ -163,7 +169,7 @@ impl Geometry {
     /// Has the bricks in a box built, and in manual mode kept up to date from now on.
     pub fn request(&mut self, bounds: Bounds) -> Result<(), Error> {
         [bounds.min, bounds.max].into_iter().try_for_each(|corner| setting::point("bounds", corner))?;
-        self.schedule.request(bounds);
+        self.schedule.request(bounds, &self.settings);
         Ok(())
     }
 

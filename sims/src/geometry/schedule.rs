@@ -55,8 +55,10 @@ impl Schedule {
         self.masks.iter().all(|own| own.stale == 0)
     }
 
-    pub fn request(&mut self, bounds: Bounds) {
-        if let Some(wanted) = self.wanted.as_mut().filter(|wanted| !wanted.contains(&bounds)) {
+    pub fn request(&mut self, bounds: Bounds, settings: &GeometrySettings) {
+        // A box of the settings stands in for no other, since it goes when they change.
+        let covers = |own: &Bounds| *own == bounds || own.overlap(&bounds) == Some(bounds) && !settings.has_box(own);
+        if let Some(wanted) = self.wanted.as_mut().filter(|wanted| !wanted.iter().any(covers)) {
             wanted.push(bounds);
         }
         self.outdate(&bounds);
@@ -231,4 +233,21 @@ impl Schedule {
 
 fn joined(low: u32, high: u32) -> u64 {
     u64::from(low) | u64::from(high) << 32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Region;
+
+    #[test]
+    fn a_request_is_kept_unless_an_earlier_one_of_the_game_holds_it() {
+        let named = Region { position: Vec3::ZERO, size: Vec3::splat(16.0), rotation: Vec3::ZERO };
+        let settings = GeometrySettings { manual: true, boxes: [("a".into(), named)].into(), ..Default::default() };
+        let window = Window::around(Vec3::ZERO, settings.bricks.as_ivec3(), settings.voxel);
+        let mut schedule = Schedule::new(&settings, window);
+        let [large, small] = [8.0, 4.0].map(|side| Bounds::centered(Vec3::ZERO, Vec3::splat(side)));
+        [named.bounds(), large, small, large].into_iter().for_each(|own| schedule.request(own, &settings));
+        assert_eq!(Vec::from_iter(schedule.requests()), [named.bounds(), large]);
+    }
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use diptych_assets::Bounds;
 use diptych_assets::setting::{self, SettingError};
 use glam::{UVec3, Vec3};
 use schemars::JsonSchema;
@@ -65,6 +66,10 @@ impl GeometrySettings {
     /// How many bricks can be held.
     pub fn pool(&self) -> u32 {
         self.pool.unwrap_or(self.bricks.element_product() / 4).min(self.bricks.element_product())
+    }
+
+    pub(super) fn has_box(&self, bounds: &Bounds) -> bool {
+        self.boxes.values().any(|own| own.bounds() == *bounds)
     }
 
     /// Refuses values out of range.

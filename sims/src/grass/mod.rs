@@ -10,6 +10,7 @@ pub use settings::GrassSettings;
 use crate::fire::FirePoint;
 use crate::geometry::Solid;
 use crate::geometry::SolidSet;
+use crate::maker::{Maker, all_or_nothing};
 use crate::prints::{self, Prints, Softness};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
@@ -59,16 +60,20 @@ impl Grass {
     /// Grass on the open ground of some solids. Its passes are named `grass.*`.
     pub fn new(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["grass"]))?;
+        all_or_nothing(gpu, |maker| Self::make(maker, settings, solids))
+    }
+
+    fn make(maker: &mut Maker, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
         let (position, size, cells) = settings.area();
         let (ground, desc) = (Ground::survey(solids, position, size, cells), GridDesc::d2(Self::MAP.format(), cells));
-        let sway = Twins::new(gpu, "grass", desc, "size")?;
-        let (heights, scorch) = (gpu.create_grid("grass", desc)?, gpu.create_grid("grass", desc)?);
-        gpu.write_texture(heights.into(), 0, bytemuck::cast_slice(&ground.texels().collect::<Vec<_>>()))?;
+        let sway = Twins::new(maker, "grass", desc, "size")?;
+        let (heights, scorch) = (maker.grid("grass", desc)?, maker.grid("grass", desc)?);
+        maker.gpu.write_texture(heights.into(), 0, bytemuck::cast_slice(&ground.texels().collect::<Vec<_>>()))?;
         let root = Shader::new(shader_file!("sway.wesl")).block::<Params>();
         let kernel = Feeling::new(root, |own| own.grid("ground", Self::MAP).grid("sway", Self::MAP), Self::MAP);
         let cells = UVec2::splat((settings.trample / TRODDEN_CELL).ceil() as u32);
         let trodden = (settings.trample > 0.0)
-            .then(|| Prints::new(gpu, "grass.trodden", cells, |_| settings.height))
+            .then(|| Prints::new(maker, "grass.trodden", cells, |_| settings.height))
             .transpose()?;
         let (bounds, mut kept, focus) = (ground.bounds(), SolidSet::default(), position.xz());
         solids
@@ -185,8 +190,10 @@ impl Grass {
             Some(known) => known,
             None => {
                 let shader = Fire::sampled_by(Shader::new(shader_file!("scorch.wesl"))).grid("fuel", FUEL);
-                let grid = gpu.create_grid("grass", GridDesc::d2(FUEL.format(), cells))?;
-                *self.fuel.insert((grid, gpu.create_kernel(&shader, Self::MAP)?))
+                let desc = GridDesc::d2(FUEL.format(), cells);
+                let made =
+                    all_or_nothing(gpu, |maker| Ok((maker.grid("grass", desc)?, maker.kernel(&shader, Self::MAP)?)));
+                *self.fuel.insert(made?)
             }
         };
         Ok(gpu.write_grid(grid, &nearest.into_iter().map(|own| own.1).collect::<Vec<_>>())?)

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use diptych_assets::Field;
 use diptych_assets::generate::{fractal, ramp};
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_hal::{Gpu, Grid, GridDesc, Result, block};
+use diptych_hal::{Gpu, Grid, block};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Ocean;
-use crate::STEP;
+use super::table::refill;
+use crate::{Error, STEP};
 
 /// The most hero waves in one ocean.
 pub const MAX_HEROES: usize = 4;
@@ -149,24 +149,17 @@ pub struct Heroes {
 }
 
 impl Heroes {
-    pub fn bake(&mut self, gpu: &mut Gpu, waves: &BTreeMap<String, HeroWave>) -> Result<()> {
+    pub fn bake(&mut self, gpu: &mut Gpu, waves: &BTreeMap<String, HeroWave>) -> Result<(), Error> {
         let size = glam::UVec2::new(2, waves.len() as u32) * POINTS as u32;
-        self.grid.take_if(|own| own.size().xy() != size).into_iter().for_each(|own| gpu.destroy_texture(own));
-        self.reach = 0.0;
-        if waves.is_empty() {
-            return Ok(());
-        }
-        let mut values = Vec::new();
+        let (mut values, mut reach) = (Vec::new(), 0.0);
         for (name, wave) in waves {
             let [shifts, looks] = wave.baked(self.maps.get(name));
-            self.reach += wave.scale * shifts.iter().map(|own| own.abs().max_element()).fold(0.0, f32::max);
+            reach += wave.scale * shifts.iter().map(|own| own.abs().max_element()).fold(0.0, f32::max);
             let rows = shifts.chunks(POINTS).zip(looks.chunks(POINTS));
             values.extend(rows.flat_map(|(left, right)| left.iter().chain(right)).flat_map(Vec4::to_array));
         }
-        let grid = match self.grid {
-            Some(grid) => grid,
-            None => *self.grid.insert(gpu.create_grid("ocean heroes", GridDesc::d2(Ocean::STATE.format(), size))?),
-        };
-        gpu.write_grid(grid, &values)
+        refill(gpu, &mut self.grid, "ocean heroes", size, &values)?;
+        self.reach = reach;
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod settings;
 mod shores;
 mod sounding;
 mod spectrum;
+mod table;
 
 use std::mem::take;
 
@@ -22,6 +23,7 @@ pub use settings::{Capture, CapturePass, MAX_ISLANDS, OceanSettings, Spectrum};
 use shores::Shores;
 pub use sounding::{Sounding, Swell};
 
+use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::probe::Probe;
 use crate::state::Twins;
 use crate::{Error, STEP, Simulation};
@@ -62,32 +64,38 @@ impl Ocean {
     /// A sea that is already running. Its passes are named `ocean.*`.
     pub fn new(gpu: &mut Gpu, settings: OceanSettings) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["ocean"]))?;
-        let desc = |kind: GridKind| GridDesc::d2(kind.format(), [settings.cells, 3 * settings.cells]);
+        let size = [settings.cells, 3 * settings.cells];
+        let desc = |kind: GridKind| GridDesc::d2(kind.format(), size);
         let slopes = Shader::new(shader_file!("slopes.wesl"))
             .block::<Params>()
             .grid("swell", Self::STATE)
             .grid("surface", Self::SURFACE);
-        let mut ocean = Self {
-            displacements: Twins::new(gpu, "ocean", desc(Self::STATE), "cells")?,
-            surface: Twins::new(gpu, "ocean", desc(Self::SURFACE), "cells")?,
-            waves: gpu.create_grid("ocean", desc(Self::STATE))?,
-            fft: Fft::new(gpu)?,
-            slopes: gpu.create_kernel(&slopes, Self::SURFACE)?,
-            shores: Shores::default(),
-            heroes: Heroes::default(),
-            probe: Probe::default(),
-            height: 0.0,
-            steps: 0,
-            settings,
-        };
-        ocean.raise(gpu)?;
-        ocean.heroes.bake(gpu, &ocean.settings.heroes)?;
+        let ocean = all_or_nothing(gpu, |maker| {
+            Ok(Self {
+                displacements: Twins::new(maker, "ocean", desc(Self::STATE), "cells")?,
+                surface: Twins::new(maker, "ocean", desc(Self::SURFACE), "cells")?,
+                waves: maker.grid("ocean", desc(Self::STATE))?,
+                fft: Fft::new(maker)?,
+                slopes: maker.kernel(&slopes, Self::SURFACE)?,
+                shores: Shores::default(),
+                heroes: Heroes::default(),
+                probe: Probe::default(),
+                height: 0.0,
+                steps: 0,
+                settings,
+            })
+        })?;
+        ready_or_destroy(gpu, ocean, Self::destroy, Self::run_up)
+    }
+
+    fn run_up(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
+        self.raise(gpu)?;
+        self.bake_heroes(gpu)?;
         for back in (1..=EARLIER_MOMENTS).rev() {
-            ocean.advance(gpu, 0u32.wrapping_sub(back * EARLIER_STRIDE), Some(EARLIER_STRIDE))?;
+            self.advance(gpu, 0u32.wrapping_sub(back * EARLIER_STRIDE), Some(EARLIER_STRIDE))?;
         }
-        ocean.advance(gpu, u32::MAX, None)?;
-        ocean.advance(gpu, 0, Some(EARLIER_STRIDE))?;
-        Ok(ocean)
+        self.advance(gpu, u32::MAX, None)?;
+        self.advance(gpu, 0, Some(EARLIER_STRIDE))
     }
 
     fn raise(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
@@ -117,8 +125,8 @@ impl Ocean {
     /// Has waves come ashore on some land, in place of any before. It takes some milliseconds for each.
     pub fn set_islands(&mut self, gpu: &mut Gpu, islands: Vec<HeightField>) -> Result<(), Error> {
         setting::within("the number of islands", islands.len(), 0..=MAX_ISLANDS)?;
-        self.shores.islands = islands;
-        self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))
+        let old = std::mem::replace(&mut self.shores.islands, islands);
+        self.chart_shores(gpu).inspect_err(|_| self.shores.islands = old)
     }
 
     /// Gives one of its settings' [`heroes`](OceanSettings::heroes) the map that it names.
@@ -128,6 +136,14 @@ impl Ocean {
             setting::find_name("hero wave", name, names()).map_err(|problem| SettingError::new("name", problem))?;
         HeroWave::check_map(&map).map_err(|error| error.under(&["ocean", "heroes", name]))?;
         self.heroes.maps.extend(names().nth(index).map(|own| (own.to_owned(), map)));
+        self.bake_heroes(gpu)
+    }
+
+    fn chart_shores(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
+        self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))
+    }
+
+    fn bake_heroes(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))
     }
 
@@ -135,14 +151,14 @@ impl Ocean {
     fn reshape(
         &mut self,
         gpu: &mut Gpu,
-        change: impl FnOnce(&mut Self, &mut Gpu) -> diptych_hal::Result<()>,
+        change: impl FnOnce(&mut Self, &mut Gpu) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let kind = self.kind();
         let outcome = change(self, gpu);
         if self.kind() != kind {
             self.probe.release(gpu);
         }
-        Ok(outcome?)
+        outcome
     }
 
     /// The boxes in which waves feel land.
@@ -184,28 +200,42 @@ impl Ocean {
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: OceanSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["ocean"]))?;
         if settings.cells != self.settings.cells {
-            let mut fresh = Self { steps: self.steps, ..Self::new(gpu, settings)? };
+            let fresh = Self { steps: self.steps, ..Self::new(gpu, settings)? };
+            let mut fresh = ready_or_destroy(gpu, fresh, Self::destroy, |own, gpu| {
+                own.shores.islands.clone_from(&self.shores.islands);
+                own.heroes.maps.clone_from(&self.heroes.maps);
+                own.chart_shores(gpu)?;
+                own.bake_heroes(gpu)?;
+                own.start(gpu)
+            })?;
+            self.probe.release(gpu);
             std::mem::swap(&mut fresh.probe, &mut self.probe);
-            (fresh.shores.islands, fresh.heroes.maps) = (take(&mut self.shores.islands), take(&mut self.heroes.maps));
             std::mem::replace(self, fresh).destroy(gpu);
-            self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))?;
-            self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))?;
-            return self.start(gpu);
+            return Ok(());
         }
-        let shape = |own: &OceanSettings| (own.spectrum, own.wind, own.fetch, own.depth, own.size);
         let old = std::mem::replace(&mut self.settings, settings);
-        if shape(&old) != shape(&self.settings) {
+        self.catch_up(gpu, &old).inspect_err(|_| {
+            let refused = std::mem::replace(&mut self.settings, old);
+            // If even going back fails, the first error is still the one to tell.
+            _ = self.catch_up(gpu, &refused);
+        })
+    }
+
+    /// Makes again all that follows from settings which differ from some earlier ones.
+    fn catch_up(&mut self, gpu: &mut Gpu, old: &OceanSettings) -> Result<(), Error> {
+        let shape = |own: &OceanSettings| (own.spectrum, own.wind, own.fetch, own.depth, own.size);
+        if shape(old) != shape(&self.settings) {
             self.raise(gpu)?;
         }
         let coast = |own: &OceanSettings| (shape(own), own.level, own.seed, own.shore_cells);
-        if coast(&old) != coast(&self.settings) {
-            self.reshape(gpu, |own, gpu| own.shores.chart(gpu, &own.settings, own.height))?;
+        if coast(old) != coast(&self.settings) {
+            self.chart_shores(gpu)?;
         }
         let forms = |own: &OceanSettings| {
             Vec::from_iter(own.heroes.iter().map(|(name, own)| (name.clone(), own.size, own.scale)))
         };
-        if forms(&old) != forms(&self.settings) {
-            self.reshape(gpu, |own, gpu| own.heroes.bake(gpu, &own.settings.heroes))?;
+        if forms(old) != forms(&self.settings) {
+            self.bake_heroes(gpu)?;
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! The charts of an ocean's islands, on a device.
 
 use diptych_assets::{Bounds, HeightField};
-use diptych_hal::{Gpu, Grid, GridDesc, Result};
+use diptych_hal::{Gpu, Grid};
 use glam::{Vec3Swizzles, Vec4};
 
-use super::{MAX_ISLANDS, Ocean, OceanSettings};
+use super::table::refill;
+use super::{MAX_ISLANDS, OceanSettings};
+use crate::Error;
 
 #[derive(Default)]
 pub struct Shores {
@@ -15,20 +17,13 @@ pub struct Shores {
 }
 
 impl Shores {
-    pub fn chart(&mut self, gpu: &mut Gpu, settings: &OceanSettings, wave_height: f32) -> Result<()> {
+    pub fn chart(&mut self, gpu: &mut Gpu, settings: &OceanSettings, wave_height: f32) -> Result<(), Error> {
         let charts = settings.charts(&self.islands, wave_height);
         let size = glam::UVec2::new(1, charts.len() as u32) * settings.shore_cells;
-        self.grid.take_if(|own| own.size().xy() != size).into_iter().for_each(|own| gpu.destroy_texture(own));
-        self.bounds.clear();
-        if charts.is_empty() {
-            return Ok(());
-        }
-        let grid = match self.grid {
-            Some(grid) => grid,
-            None => *self.grid.insert(gpu.create_grid("ocean shores", GridDesc::d2(Ocean::STATE.format(), size))?),
-        };
-        self.bounds.extend(charts.iter().map(|own| own.bounds));
-        gpu.write_grid(grid, &charts.iter().flat_map(|own| &own.points).flat_map(Vec4::to_array).collect::<Vec<_>>())
+        let values: Vec<_> = charts.iter().flat_map(|own| &own.points).flat_map(Vec4::to_array).collect();
+        refill(gpu, &mut self.grid, "ocean shores", size, &values)?;
+        self.bounds = charts.iter().map(|own| own.bounds).collect();
+        Ok(())
     }
 
     /// For each chart: its least corner, and 1 over its side.

@@ -14,6 +14,7 @@ pub use look::{Flipbook, Look, Sprite, Style};
 pub use settings::{Collision, ParticleSettings};
 pub use shower::Shower;
 
+use crate::maker::{Maker, all_or_nothing};
 use crate::source::Burst;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
@@ -77,20 +78,25 @@ impl Particles {
 
     /// Room for some particles, with none alive. Its passes' names start with `path`.
     pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
-        let mut particles = Self::unmoved(gpu, path, capacity)?;
-        particles.kernel.require(gpu, None)?;
+        all_or_nothing(gpu, |maker| Self::free_flying(maker, path, capacity))
+    }
+
+    /// The same as a part of another simulation.
+    pub(crate) fn free_flying(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
+        let mut particles = Self::unmoved(maker, path, capacity)?;
+        particles.kernel.compile(maker, None)?;
         Ok(particles)
     }
 
     /// The same for an owner that steps them with a kernel of its own.
-    pub(crate) fn unmoved(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
-        Self::flagged(gpu, path, capacity, &[])
+    pub(crate) fn unmoved(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
+        Self::flagged(maker, path, capacity, &[])
     }
 
-    fn flagged(gpu: &mut Gpu, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
+    fn flagged(maker: &mut Maker, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
         setting::within("count", capacity, 1..=Self::MAX)?;
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW.min(capacity), capacity.div_ceil(PER_ROW)]);
-        let states = Twins::new(gpu, path, desc, "count")?;
+        let states = Twins::new(maker, path, desc, "count")?;
         let shader = Ring::read_by(Shader::new(shader_file!("flight.wesl"))).block::<Params>().block::<Drift>();
         let shader = shader.flags(flags.iter().copied());
         let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
@@ -145,10 +151,10 @@ impl Particles {
     }
 
     /// As many as a stream keeps alive, under way.
-    pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
-        let mut particles = Self::new(gpu, path, stream.count)?;
+    pub(crate) fn streaming(maker: &mut Maker, path: &str, stream: &Burst) -> Result<Self, Error> {
+        let mut particles = Self::free_flying(maker, path, stream.count)?;
         particles.emit(stream);
-        let mut frame = gpu.frame();
+        let mut frame = maker.gpu.frame();
         particles.step(&mut frame, &Forces::default());
         frame.submit()?;
         Ok(particles)

@@ -128,6 +128,11 @@ impl Rigids {
 
     /// Takes one step. The colliders push bodies, and are not pushed back.
     pub fn step(&mut self, colliders: &[Collider]) {
+        if self.tiles.is_crowded() {
+            let bodies: Scratch<_> = self.bodies().map(|own| own.2.bounds()).collect();
+            self.tiles.evict(&mut self.physics, &bodies);
+        }
+        self.tiles.count_step();
         let movers = self.stirring(colliders);
         let touched = self.bodies().filter(|(_, body, own)| {
             body.is_fixed() && fastest(&movers, own).is_some_and(|own| own[1].length() > STIRRING)

@@ -10,6 +10,7 @@ use diptych_hal::{Gpu, Grid};
 use glam::Vec3;
 
 use super::{Collision, Drift, Flags, Forces, ParticleSettings, Particles, Style};
+use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::source::{Burst, Source};
 use crate::{Error, STEP, Simulation, Situation, Surroundings};
 
@@ -39,9 +40,10 @@ impl Shower {
 
     /// An effect that is already running, with nothing around it. Its passes are named `particles.<name>.*`.
     pub fn new(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
-        let mut shower = Self::unstarted(gpu, name, settings)?;
-        shower.start(gpu, None, &Situation::at(shower.settings.position))?;
-        Ok(shower)
+        let shower = Self::unstarted(gpu, name, settings)?;
+        ready_or_destroy(gpu, shower, Self::destroy, |own, gpu| {
+            own.start(gpu, None, &Situation::at(own.settings.position))
+        })
     }
 
     /// The same with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
@@ -49,7 +51,9 @@ impl Shower {
     pub fn unstarted(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
         let settings = settings.named(name);
         settings.validate().map_err(|error| error.under(&["particles", name]))?;
-        let particles = Particles::flagged(gpu, &format!("particles.{name}"), settings.count(), &flags(&settings))?;
+        let path = format!("particles.{name}");
+        let particles =
+            all_or_nothing(gpu, |maker| Particles::flagged(maker, &path, settings.count(), &flags(&settings)))?;
         let (source, texture, meshes, home) = (Source::default(), None, [None, shaped(&settings)], Bounds::EMPTY);
         Ok(Self { source, name: name.into(), settings, particles, texture, meshes, home, is_culled: false })
     }
@@ -92,7 +96,9 @@ impl Shower {
         };
         let is_fresh = count != capacity || flags(&settings) != flags(&self.settings);
         if is_fresh {
-            let fresh = Particles::flagged(gpu, self.particles.path(), count, &flags(&settings))?;
+            let fresh = all_or_nothing(gpu, |maker| {
+                Particles::flagged(maker, self.particles.path(), count, &flags(&settings))
+            })?;
             std::mem::replace(&mut self.particles, fresh).destroy(gpu);
         }
         std::mem::swap(&mut self.settings, &mut settings);
