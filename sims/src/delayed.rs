@@ -7,7 +7,7 @@ use diptych_hal::{Gpu, Grid, ReadSource, Readback};
 
 use crate::Error;
 
-/// The steps after which an answer from the device is used.
+/// The number of steps between asking the device a question and using its answer.
 pub const READBACK_STEPS: u32 = 3;
 
 /// Readbacks under way, each with the step that it describes and a note.

@@ -25,7 +25,7 @@ struct Spot {
     is_land: bool,
 }
 
-/// The lowest surface that faces up, in the middle of each cell.
+/// The ground in a level rectangle: the lowest surface that faces up, in the middle of each cell.
 #[derive(Clone)]
 pub struct Ground {
     corner: Vec2,
@@ -37,7 +37,8 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// Looks at a rectangle around a point. If no solid faces up anywhere in it, the ground is level with that point.
+    /// Looks at a rectangle of `size` metres along x and z around `center`. If no solid faces up anywhere in it, the
+    /// ground is level with that point.
     pub fn survey(solids: &[Solid], center: Vec3, size: Vec2, cells: UVec2) -> Self {
         let nowhere = Spot {
             height: f32::INFINITY,
@@ -159,7 +160,7 @@ impl Ground {
         (0..depth).flat_map(move |z| (0..width).map(move |x| UVec2::new(x, z)))
     }
 
-    /// The ground in the middle of a cell, unless it is steep, covered or missing.
+    /// The point of the ground in the middle of a cell, in metres, unless it is steep, covered or missing.
     pub fn open_at(&self, cell: UVec2) -> Option<Vec3> {
         let spot = self.spots.get((cell.y * self.cells.x + cell.x) as usize).filter(|spot| spot.is_open)?;
         let middle = self.corner + (cell.as_vec2() + 0.5) * self.cell_size;

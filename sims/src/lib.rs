@@ -4,6 +4,8 @@
 //! Each simulation and its settings are here at the root, and the types that only it needs are in its module.
 //!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
+//!
+//! Points and boxes are in metres, with +y up. A constructor that fails frees what it has made on the device.
 
 mod aabb;
 mod binned;
@@ -65,7 +67,7 @@ use glam::Vec3;
 
 /// The number of steps in a second.
 pub const STEPS_PER_SECOND: u32 = 60;
-/// The length of a step in seconds.
+/// The length of a step, in seconds.
 pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
 /// In metres a second squared.
 const GRAVITY: f32 = 9.81;
@@ -90,19 +92,19 @@ pub enum Error {
 /// Something solid that moves through a simulation, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
-    /// Where it is.
+    /// Where it is, in metres.
     pub capsule: Capsule,
     /// The velocity of each end, in metres a second.
     pub velocities: [Vec3; 2],
 }
 
 impl Body {
-    /// A capsule that was at `before` one step ago.
+    /// A body whose capsule was at `before` one step ago, with the velocities that this implies.
     pub fn moved(before: &Capsule, capsule: Capsule) -> Self {
         Self { capsule, velocities: [0, 1].map(|end| (capsule.ends[end] - before.ends[end]) / STEP) }
     }
 
-    /// The mean speed of its ends.
+    /// The mean speed of its ends, in metres a second.
     pub fn speed(&self) -> f32 {
         (self.velocities[0].length() + self.velocities[1].length()) / 2.0
     }

@@ -13,15 +13,15 @@ pub const MAX_PROBED: usize = 1 << 20;
 const WIDTH: u32 = 256;
 const CELLS: GridKind = GridKind::D2(Format::Rgba32f);
 
-/// What was found at some points.
+/// What a simulation found at the points that a game watches.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Readings<T> {
-    /// The step that they describe.
+    /// The number of the step that the values describe.
     pub step: u32,
-    /// The points that were watched then.
+    /// The points that were watched at that step, in metres.
     pub points: Vec<Vec3>,
-    /// One for each.
+    /// What was found, one for each point.
     pub values: Vec<T>,
 }
 

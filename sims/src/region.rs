@@ -12,11 +12,11 @@ use crate::situation::lengths;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Region {
-    /// Its middle.
+    /// Its middle, in metres.
     #[serde(default)]
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Its length along each of its axes.
+    /// Its length along each of its axes, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// Degrees about x, y and z, as for a model.
@@ -27,6 +27,9 @@ pub struct Region {
 
 impl Region {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `position`, `size` or `rotation` if it is not finite or is out of range, as a side under a millimetre is.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         lengths("size", self.size.to_array())?;

@@ -14,22 +14,23 @@ use crate::geometry::Collider;
 /// A bone, or any node, of a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
 pub struct Attach {
+    /// The name of the model.
     pub model: String,
+    /// The name of its bone or node.
     pub bone: String,
 }
 
-/// How things stand at one step.
+/// How things stand in the game at one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Situation<'a> {
-    /// What the simulated volume is kept around, such as the player or the camera.
+    /// The point that the simulated volume is kept around, in metres, such as the player or the camera.
     pub focus: Vec3,
-    /// Where it is seen from. Effects far from it are culled.
+    /// The point that the world is seen from, in metres. Effects far from it are culled.
     pub eye: Vec3,
-    /// What moves.
+    /// The bodies that move through the simulations.
     pub bodies: &'a [Body],
-    /// What else is solid for this step, such as rigid bodies.
+    /// What is solid for this step besides the bodies, such as rigid bodies.
     pub colliders: &'a [Collider],
     /// Where the bones that settings name are, without their scale. What hangs from another is left out.
     pub bones: &'a [(Attach, Affine3A)],
@@ -38,7 +39,7 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    /// With nothing that moves.
+    /// A situation with its focus and its eye at one point, and nothing that moves.
     pub fn at(focus: Vec3) -> Self {
         Self { focus, eye: focus, ..Self::default() }
     }

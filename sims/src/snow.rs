@@ -16,9 +16,9 @@ use crate::{Body, Error, STEP, Simulation, Underfoot};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct OpenSnow {
-    /// Its side. Prints fade toward its edge, and are forgotten beyond.
+    /// The window's side, in metres. Prints fade toward its edge, and are forgotten beyond.
     pub window: f32,
-    /// The cells along that, from 8 to 2048.
+    /// The cells along the window's side, from 8 to 2048.
     pub cells: u32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -35,15 +35,15 @@ impl Default for OpenSnow {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SnowSettings {
-    /// The middle of the ground that it lies on.
+    /// The middle of the ground that it lies on, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Its length along x and z. It thins to nothing at the edge.
+    /// Its length along x and z, in metres. It thins to nothing at the edge.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
-    /// Its mean depth when fresh.
+    /// Its mean depth when fresh, in metres.
     pub depth: f32,
-    /// How far drifts make that depth vary, from 0 to 1.
+    /// The share by which drifts make its depth vary, from 0 to 1.
     pub drifts: f32,
     /// Simulated cells along the longer side, from 8 to 2048.
     pub cells: u32,
@@ -96,12 +96,15 @@ impl SnowSettings {
         self.open.map_or(sheet, |own| UVec2::splat(own.cells))
     }
 
-    /// No drift is higher.
+    /// The metres above the ground that no drift exceeds.
     pub fn ceiling(&self) -> f32 {
         self.depth * (1.0 + self.drifts)
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is not finite or is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         if let Some(OpenSnow { window, cells, .. }) = self.open {
             let checked =
@@ -144,12 +147,15 @@ pub struct Snow {
 impl Snow {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = prints::STATE;
-    /// Its channels: metres above the ground, now and before anything pressed it.
+    /// The names of its fields: its height now and before anything pressed it, in metres above the ground.
     pub const FIELDS: &[&str] = &["height", "fresh"];
-    /// The share of its fresh height that packed snow keeps.
+    /// The share of its fresh height that packed snow keeps, from 0 to 1.
     pub const PACKED: f32 = 0.12;
 
     /// Fresh snow. Its passes are named `snow.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: SnowSettings) -> Result<Self, Error> {
         settings.validate()?;
         // Open snow's drifts are added where it is drawn, since most of them lie outside the window.
@@ -164,6 +170,9 @@ impl Snow {
     }
 
     /// Changes its settings. Prints stay, unless its shape changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: SnowSettings) -> Result<(), Error> {
         settings.validate()?;
         let shape = |own: &SnowSettings| (own.size, own.cells, own.depth, own.drifts, own.open);
@@ -179,7 +188,7 @@ impl Snow {
         self.prints.state()
     }
 
-    /// The x and z of their middle, and their extent.
+    /// The x and z of the middle of its cells, and their extent along those axes, in metres.
     pub fn area(&self) -> [Vec2; 2] {
         let window = self.settings.open.map(|own| Vec2::splat(own.window));
         window.map_or([self.settings.position.xz(), self.settings.size], |own| [self.prints.middle(own), own])
@@ -196,7 +205,7 @@ impl Snow {
         self.step_over(frame, bodies, position, &|_| Some((position.y, Vec3::Y)));
     }
 
-    /// The same on any ground. The window of open snow is first moved to `focus`.
+    /// Records one step on any ground. The window of open snow is first moved to `focus`, which is in metres.
     pub fn step_over(&mut self, frame: &mut Frame, bodies: &[Body], focus: Vec3, ground: Underfoot) {
         let ([middle, size], follows, ceiling) = (self.area(), self.settings.open.is_some(), self.settings.ceiling());
         let recovery = if std::mem::take(&mut self.is_cleared) { ceiling } else { self.settings.refill * STEP };

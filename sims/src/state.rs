@@ -14,7 +14,7 @@ pub trait Simulation {
     /// The grids that hold its state after the last step, each with a name of its own.
     fn grids(&self) -> Vec<(&'static str, Grid)>;
 
-    /// The rest of its state.
+    /// The part of its state that is not in its [`grids`](Self::grids), as words to save.
     fn counters(&self) -> Vec<u32> {
         Vec::new()
     }
@@ -26,6 +26,9 @@ pub trait Simulation {
     fn fields(&self) -> &'static [&'static str];
 
     /// The field at an index of [`fields`](Self::fields), in world units. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back, and `Setting` for a wind that is not simulated.
     fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error>;
 
     /// The format that its fields are kept in, which says how closely two devices can agree on them.

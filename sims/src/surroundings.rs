@@ -9,28 +9,29 @@ use crate::{Error, Geometry, Wind};
 
 /// The collision space, and the wind in it.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub struct Surroundings<'a> {
+    /// The collision space.
     pub geometry: &'a Geometry,
+    /// The wind, if there is any.
     pub wind: Option<&'a Wind>,
 }
 
 impl Surroundings<'_> {
-    /// Lets a shader sample them, and sets its conditions `GEOMETRY` and `WIND`. Call it before declaring any grid:
-    /// with wind, the first is [`Wind::state`].
+    /// Lets a shader sample the geometry and the wind, and sets its conditions `GEOMETRY` and `WIND`. Call it before
+    /// declaring any grid: with wind, the first is [`Wind::state`].
     pub fn sampled_by(self, shader: Shader) -> Shader {
         let sample = if self.wind.is_some() { Wind::sampled_by } else { Geometry::sampled_by };
         sample(shader).flag("GEOMETRY", true).flag("WIND", self.wind.is_some())
     }
 
-    /// What such a shader needs in [`Geometry::GROUP`].
+    /// What a shader from [`sampled_by`](Self::sampled_by) needs in [`Geometry::GROUP`].
     pub fn resources(self, frame: &mut Frame) -> [Resource; 6] {
         let [space, index, pool, colliders] = self.geometry.resources(frame);
         let [air, emitters] = self.wind.map_or([Resource::None; 2], |wind| wind.resources(frame));
         [space, index, pool, colliders, air, emitters]
     }
 
-    /// Starts a run of such a kernel, with all that bound.
+    /// Starts a run of a kernel from [`sampled_by`](Self::sampled_by), with the geometry and the wind bound.
     pub fn kernel<'f, 'g>(self, frame: &'f mut Frame<'g>, name: impl Display, kernel: &Kernel) -> KernelRun<'f, 'g> {
         let resources = self.resources(frame);
         let run = frame.kernel(name, kernel).bind(Geometry::GROUP, &resources);

@@ -20,11 +20,11 @@ const RAIN_RATE: f32 = 0.5;
 /// What can wet cloth.
 #[derive(Clone, Copy, Default)]
 pub struct Soaking<'a> {
-    /// Whatever is under these is soaked.
+    /// The waters that soak whatever is under their surfaces.
     pub waters: &'a [&'a WaterSettings],
-    /// So is whatever is below this height: that of puddles.
+    /// The height below which all is soaked, in metres: that of puddles.
     pub floor: Option<f32>,
-    /// As in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
+    /// How hard it rains, as in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
     pub rainfall: f32,
     #[doc(hidden)]
     pub _more: (),
@@ -54,6 +54,9 @@ pub struct Wetness {
 
 impl Wetness {
     /// Dry cloth; `None` if the model has no material whose shading is [`Shading::Cloth`].
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for its texture, or cannot write it.
     pub fn new(gpu: &mut Gpu, model: &Model) -> Result<Option<Self>, Error> {
         let is_cloth = |part: &Part| model.materials[part.primitive.material].shading() == Some(Shading::Cloth);
         let bounds: Bounds = model.parts().filter(is_cloth).map(|part| part.primitive.bounds()).collect();
@@ -119,6 +122,9 @@ impl Wetness {
     }
 
     /// Moves on by a step, with the model's nodes placed so in the world.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot write its texture.
     pub fn step(&mut self, gpu: &mut Gpu, nodes: &[Affine3A], soaking: &Soaking) -> Result<(), Error> {
         let placed = |&(node, bind): &(usize, Affine3A)| nodes.get(node).map_or(bind, |&own| own * bind);
         let bones: Scratch<_> = self.binds.iter().map(placed).collect();
@@ -139,12 +145,15 @@ impl Wetness {
         self.upload(gpu)
     }
 
-    /// That of each lattice point near cloth.
+    /// The wetness of each lattice point near cloth, from 0 to 1.
     pub fn values(&self) -> &[f32] {
         &self.values
     }
 
     /// Takes over what [`values`](Self::values) gave.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot write its texture.
     pub fn set_values(&mut self, gpu: &mut Gpu, values: &[f32]) -> Result<(), Error> {
         self.values.iter_mut().zip(values).for_each(|(own, given)| *own = given.clamp(0.0, 1.0));
         self.upload(gpu)

@@ -53,11 +53,11 @@ slotmap::new_key_type! {
 
 /// Every character's cloth, four strands at a time.
 pub type Cloth = ClothOver<wide::f32x4>;
-/// The same solver, one number at a time: the reference that [`Cloth`] is tested and timed against.
+/// Cloth that is solved one number at a time: the reference that [`Cloth`] is tested and timed against.
 #[doc(hidden)]
 pub type ScalarCloth = ClothOver<f32>;
 
-/// See [`Cloth`].
+/// Every character's cloth, solved over the lanes of `R`. Use it as [`Cloth`].
 pub struct ClothOver<R> {
     settings: ClothSettings,
     characters: SlotMap<WearerId, Character<R>>,
@@ -85,10 +85,13 @@ fn gone() -> SettingError {
 }
 
 impl<R: Real> ClothOver<R> {
-    /// The names of its fields: every particle as `[particle, 3]`.
+    /// The name of its field: every particle as `[particle, 3]`, in metres.
     pub const FIELDS: &[&str] = &["positions"];
 
-    /// With no character.
+    /// Cloth with no character yet.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, under `cloth`.
     pub fn new(settings: ClothSettings) -> Result<Self, SettingError> {
         let mut own = Self::default();
         own.set_settings(settings).map(|()| own)
@@ -99,12 +102,18 @@ impl<R: Real> ClothOver<R> {
         &self.settings
     }
 
-    /// Changes them, with its colliders and its winds.
+    /// Changes its settings, with its colliders and its winds.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, under `cloth`. It is then as it was.
     pub fn set_settings(&mut self, settings: ClothSettings) -> Result<(), SettingError> {
         settings.validate().map(|()| self.settings = settings).map_err(|error| error.under(&["cloth"]))
     }
 
     /// Adds a character, which an [`Aim`] knows by its name. Its first step lets its cloth settle on the pose of that step.
+    ///
+    /// # Errors
+    /// Names what [`Attire::check`] would: a value out of range, or bones or meshes that the model has not got.
     pub fn add(&mut self, name: &str, model: &Model, scale: Vec3, attire: Attire) -> Result<WearerId, SettingError> {
         let id = self.characters.insert(Character::new(name, Rig::new(model, scale, &attire)?, attire));
         self.presences.insert(id, Default::default());
@@ -118,6 +127,9 @@ impl<R: Real> ClothOver<R> {
     }
 
     /// Changes a character's numbers as it runs. Returns `false`, and changes nothing, if that takes other strands or another body.
+    ///
+    /// # Errors
+    /// Names `wearer` if it was removed, or the setting of the attire that is out of range.
     pub fn retune(&mut self, id: WearerId, attire: &Attire) -> Result<bool, SettingError> {
         let own = self.characters.get_mut(id).ok_or_else(gone)?;
         if own.attire != *attire {
@@ -146,7 +158,7 @@ impl<R: Real> ClothOver<R> {
         self.characters.get(id).into_iter().flat_map(Character::draped)
     }
 
-    /// Its particles in the world, strand by strand from each root.
+    /// A character's particles in the world, in metres, strand by strand from each root.
     pub fn positions(&self, id: WearerId) -> impl Iterator<Item = Vec3> {
         self.characters
             .get(id)
@@ -154,7 +166,7 @@ impl<R: Real> ClothOver<R> {
             .flat_map(|own| own.solver.particles.now[1..].iter().map(|cell| cell.truncate() + own.hub()))
     }
 
-    /// A box that its cloth cannot leave, counted from its hub in a pose.
+    /// A box that a character's cloth cannot leave, counted from its hub in a pose.
     pub fn reach(&self, id: WearerId, pose: &WearerPose) -> Option<Bounds> {
         let own = self
             .characters
@@ -172,7 +184,7 @@ impl<R: Real> ClothOver<R> {
         self.characters.get(id).map(Character::state)
     }
 
-    /// How well it holds together.
+    /// How well a character's cloth holds together.
     pub fn strain(&self, id: WearerId) -> Option<Strain> {
         self.characters.get(id).map(Strain::of)
     }

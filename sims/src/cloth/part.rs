@@ -42,15 +42,16 @@ choice! {
 /// One name, or several.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a name or a list of names")]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Names {
+    /// One name.
     One(String),
+    /// A list of names.
     Many(Vec<String>),
 }
 
 impl Names {
-    /// Each of them.
+    /// Each of the names.
     pub fn all(&self) -> &[String] {
         match self {
             Self::One(own) => std::slice::from_ref(own),
@@ -65,21 +66,21 @@ impl Names {
 pub struct Part {
     /// The root of each strand, or one bone that they all hang from. A `*` stands for any letters. Absent, the part's own name.
     pub bones: Option<Names>,
-    /// Absent, the one that the part's name holds, or else `hair`.
+    /// What it is; absent, the preset that the part's name holds, or else `hair`.
     pub preset: Option<Preset>,
     /// What its roots follow.
     pub anchor: Anchor,
     /// Whether neighbouring strands are linked into a sheet.
     pub linked: Option<bool>,
-    /// How far it can stick out level before it droops: bent across its face, and in its plane.
+    /// The metres that it can stick out level before it droops: bent across its face, and in its plane.
     pub bend: Option<[f32; 2]>,
-    /// The same measure of its stiffness against twisting.
+    /// Its stiffness against twisting, in metres, measured as `bend` is.
     pub twist: Option<f32>,
     /// How stiffly a sheet keeps its width, and does not bunch: the times a second that it would spring back.
     pub spread: Option<f32>,
     /// Multiplies `bend` and `twist` at its tips.
     pub taper: Option<f32>,
-    /// The share of its swinging that it loses in a second, as a rate.
+    /// How quickly its swinging dies, per second.
     pub damping: Option<f32>,
     /// How strongly air pushes it: 1 over the metres in which it would take on the air's speed.
     pub drag: Option<f32>,
@@ -87,25 +88,25 @@ pub struct Part {
     pub flutter: Option<f32>,
     /// Multiplies its weight.
     pub gravity: Option<f32>,
-    /// Above 1, it floats.
+    /// How much of its weight water bears. Above 1, it floats.
     pub buoyancy: Option<f32>,
     /// A weight on each tip, as so many times the strand's own.
     pub tip_weight: Option<f32>,
-    /// How far it keeps from what it meets.
+    /// How far it keeps from what it meets, in metres.
     pub radius: Option<f32>,
-    /// Against colliders.
+    /// Its coefficient of friction against colliders, from 0 to 2.
     pub friction: Option<f32>,
     /// It stays outside the sheets of lower layers, and inside those of higher ones. At 0 it meets none.
     pub layer: u32,
     /// The bones whose capsules it meets; absent, all.
     pub meets: Option<Selection>,
-    /// From 0, the animation, to 1, the simulation.
+    /// How much of its motion is simulated: from 0, the animation, to 1, the simulation.
     pub weight: Option<f32>,
-    /// Under a half, its roots come loose.
+    /// Whether its roots hold, from 0 to 1. Under a half, they come loose.
     pub attached: Option<f32>,
-    /// From a half, its tips are held where they would be at rest.
+    /// Whether its tips hold, from 0 to 1. From a half, they are held where they would be at rest.
     pub tips_held: Option<f32>,
-    /// How firmly its strands are linked. At 0 it falls into ribbons.
+    /// How firmly its strands are linked, from 0 to 1. At 0 it falls into ribbons.
     pub links: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -138,6 +139,9 @@ pub(super) struct Fabric {
 
 impl Part {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first number that is negative, too large or NaN.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("bend", self.bend.into_iter().flatten(), 0.0..=100.0)?;
         setting::within("layer", self.layer, 0..=64)?;

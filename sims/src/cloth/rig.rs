@@ -22,9 +22,10 @@ const STATURE: f32 = 1.75;
 
 /// What a character wears, and what of it that meets.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
 pub struct Attire {
+    /// The parts that swing, by name.
     pub parts: BTreeMap<String, Part>,
+    /// What of the character's own body they meet.
     pub body: BodySettings,
     #[doc(hidden)]
     pub _more: (),
@@ -32,13 +33,20 @@ pub struct Attire {
 
 impl Attire {
     /// Refuses values out of range, and does not look at any model.
+    ///
+    /// # Errors
+    /// Names `cloth` if there are over [`MAX_PARTS`], or the setting of a part or of the body that is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::at_most("cloth", self.parts.len() as u64, MAX_PARTS as u64)?;
         self.parts.iter().try_for_each(|(name, own)| own.validate().map_err(|error| error.under(&["cloth", name])))?;
         self.body.validate().map_err(|error| error.under(&["body"]))
     }
 
-    /// Also refuses what a model has not got.
+    /// Refuses values out of range, and what a model at some scale has not got.
+    ///
+    /// # Errors
+    /// Names what [`validate`](Self::validate) would; `scale` if it is out of range; a key whose bones or meshes are
+    /// missing or are cloth already; or the number of strands or particles if it is too large.
     pub fn check(&self, model: &Model, scale: Vec3) -> Result<(), SettingError> {
         Rig::new(model, scale, self).map(drop)
     }

@@ -16,7 +16,7 @@ use crate::{Attach, Region, STEP, step_at};
 pub struct BodySettings {
     /// The bones that get capsules fitted to them; absent, all.
     pub capsules: Option<Selection>,
-    /// Multiplies their radii.
+    /// Multiplies the capsules' radii.
     pub girth: Option<f32>,
     /// The nodes whose own triangles are met, which may be skinned, concave or open.
     pub meshes: Option<Selection>,
@@ -31,6 +31,9 @@ pub struct BodySettings {
 
 impl BodySettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `girth` unless it is from 0.1 to 10.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("girth", self.girth, 0.1..=10.0)
     }
@@ -44,7 +47,7 @@ pub struct Aim {
     pub models: Option<Vec<String>>,
     /// The names of parts, or their presets.
     pub parts: Option<Vec<String>>,
-    /// Their layers.
+    /// The layers of parts.
     pub layers: Option<Vec<u32>>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -68,14 +71,14 @@ choice! {
     pub enum ObstacleShape {
         /// All that lies under its y axis.
         Plane = "plane",
-        /// As wide as its size is along x.
+        /// A sphere as wide as its size along x.
         #[default]
         Sphere = "sphere",
-        /// The same, and as long as its size along y.
+        /// A capsule as wide as its size along x, and as long as its size along y.
         Capsule = "capsule",
-        /// The same with flat ends.
+        /// A cylinder as wide as its size along x, and as long as its size along y.
         Cylinder = "cylinder",
-        /// Of its size.
+        /// A box of its size.
         Box = "box",
     }
 }
@@ -86,13 +89,13 @@ choice! {
 pub struct Obstacle {
     /// Its form.
     pub shape: ObstacleShape,
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Degrees about x, y and z, as for a model.
     #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
-    /// Along each of its axes.
+    /// Its length along each of its axes, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// The bone that it is placed on.
@@ -125,15 +128,15 @@ impl Obstacle {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Gust {
-    /// In metres a second.
+    /// Its velocity, in metres a second.
     #[schemars(with = "[f32; 3]")]
     pub velocity: Vec3,
     /// How far it varies, as a share of its speed.
     pub turbulence: f32,
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Where it has faded to nothing; absent, it blows everywhere.
+    /// The metres from its middle at which it has faded to nothing; absent, it blows everywhere.
     pub radius: Option<f32>,
     /// The bone that it is placed on.
     pub attach: Option<Attach>,
@@ -164,17 +167,17 @@ pub(super) fn is_alive(start: f32, life: Option<f32>, step: u32) -> bool {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClothSettings {
-    /// In each step of 1/60 s; absent, 5 for a character of up to 1,000 particles and 4 for one of more.
+    /// The substeps in each step of 1/60 s; absent, 5 for a character of up to 1,000 particles and 4 for one of more.
     pub substeps: Option<u32>,
     /// The number of steps through which a sudden change of pose is blended, all within one frame.
     pub hidden_steps: u32,
-    /// The seconds that each stands for.
+    /// The seconds that each of the `hidden_steps` stands for.
     pub hidden_step: f32,
     /// A change is sudden if a root moves so many metres further than it did in the step before, on a wearer of a person's height.
     pub sudden: f32,
     /// The seconds at which every change of pose counts as sudden, such as those of cuts.
     pub blend_at: Vec<f32>,
-    /// How far layers keep apart, on the same.
+    /// How far layers keep apart, in metres on a wearer of a person's height.
     pub layer_gap: f32,
     /// Whether it meets the scenery under it.
     pub ground: bool,
@@ -225,6 +228,10 @@ impl Default for ClothSettings {
 
 impl ClothSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, here or in `colliders`, `winds` or `states`, or one of those if it
+    /// has over 4,096 members.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("substeps", self.substeps, 2..=32)?;
         setting::within("hidden_steps", self.hidden_steps, 0..=240)?;

@@ -16,22 +16,22 @@ use crate::{Attach, Situation};
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Wearing<'a> {
-    /// Which.
+    /// The character.
     pub wearer: WearerId,
-    /// As its animation has it.
+    /// Its pose, as its animation has it.
     pub pose: WearerPose<'a>,
-    /// Whether it has jumped there, however little that seems.
+    /// Whether it has jumped to this pose, however little that seems.
     pub is_cut: bool,
-    /// The wind around it; absent, or over 300 m/s, as it was.
+    /// The wind around it, in metres a second; absent, or over 300, as it was.
     pub breeze: Option<Vec3>,
-    /// The height of the water that it is in.
+    /// The height of the water that it is in, in metres.
     pub water: Option<f32>,
     /// What lies under it.
     pub ground: Option<&'a HeightField>,
 }
 
 impl<'a> Wearing<'a> {
-    /// In the open.
+    /// A character in a pose, with no cut, water or ground, and the wind as it was.
     pub fn new(wearer: WearerId, pose: WearerPose<'a>) -> Self {
         Self { wearer, pose, is_cut: false, breeze: None, water: None, ground: None }
     }
@@ -39,11 +39,18 @@ impl<'a> Wearing<'a> {
 
 impl<R: Real> ClothOver<R> {
     /// Moves some characters' cloth on by 1/60 s. `bones` has the places of those that its settings are attached to.
+    ///
+    /// # Errors
+    /// Names `wearer` if one was removed, or `pose` if one has not one finite transform for each node.
     pub fn step(&mut self, wearings: &[Wearing], bones: &[(Attach, Affine3A)]) -> Result<(), SettingError> {
         self.run(wearings, &[], bones, self.steps.wrapping_add(1))
     }
 
     /// Lets characters that are new settle, or puts saved states on characters as they now stand, and takes no time.
+    ///
+    /// # Errors
+    /// Names `wearer` if one was removed, `pose` if one has not one finite transform for each node, or `state` if one
+    /// does not [fit](Self::fits).
     pub fn start(
         &mut self,
         wearings: &[Wearing],

@@ -11,15 +11,15 @@ use super::layers::Worn;
 pub struct Strain {
     /// The most that a strand is longer than at rest, or that a held tip is off its place, as a share of the strand.
     pub strands: f32,
-    /// How much longer its links are than at rest, all together. Those that are slack count as at rest.
+    /// The share by which its links are longer than at rest, all together. Those that are slack count as at rest.
     pub links: f32,
-    /// The same for the one that is stretched most.
+    /// The share by which the link that is stretched most is longer than at rest.
     pub worst_link: f32,
     /// The number of its particles.
     pub particles: usize,
-    /// How many of them are in its wearer's capsules, and over a centimetre deeper than they lie at rest.
+    /// How many particles are in its wearer's capsules, and over a centimetre deeper than they lie at rest.
     pub in_body: usize,
-    /// How many are on the wrong side of another layer.
+    /// How many particles are on the wrong side of another layer.
     pub crossed: usize,
 }
 

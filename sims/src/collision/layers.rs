@@ -19,10 +19,13 @@ impl Default for Layers {
 }
 
 impl Layers {
-    /// The most in one world.
+    /// The most layers in one world.
     pub const MOST: usize = 32;
 
-    /// In place of the one layer `default`.
+    /// Layers of these names, in place of the one layer `default`.
+    ///
+    /// # Errors
+    /// If there is no name or over [`MOST`](Self::MOST), or a name is there twice.
     pub fn new(names: &[&str]) -> Result<Self, SettingError> {
         setting::within("the number of layers", names.len(), 1..=Self::MOST)?;
         if let Some((_, twice)) = names.iter().enumerate().find(|&(index, name)| names[..index].contains(name)) {
@@ -32,12 +35,15 @@ impl Layers {
     }
 
     /// The layer of a name.
+    ///
+    /// # Errors
+    /// Names `layer` if none has that name, and suggests the closest.
     pub fn find(&self, name: &str) -> Result<Layer, SettingError> {
         let found = setting::find_name("layer", name, self.names.iter().map(String::as_str));
         found.map(|index| Layer(index as u8)).map_err(|problem| SettingError::new("layer", problem))
     }
 
-    /// Has two meet, or pass through each other.
+    /// Has two layers meet, or pass through each other.
     pub fn set_meeting(&mut self, a: Layer, b: Layer, meet: bool) {
         for (own, other) in [(a, b), (b, a)] {
             let met = &mut self.met[usize::from(own.0)];
@@ -45,7 +51,7 @@ impl Layers {
         }
     }
 
-    /// Whether two meet.
+    /// Whether two layers meet.
     pub fn meet(&self, a: Layer, b: Layer) -> bool {
         self.met[usize::from(a.0)] >> b.0 & 1 == 1
     }

@@ -1,4 +1,6 @@
-//! A world of shapes for game code to ask about, on the CPU. The broad phase is its own, and pairs of shapes are parry's.
+//! Rays, sweeps, overlaps and triggers among shapes, for game code to ask about on the CPU.
+//!
+//! The broad phase is its own, and pairs of shapes are parry's.
 
 mod depth;
 mod layers;
@@ -41,31 +43,31 @@ pub struct Collider {
     pub shape: Shape,
     /// Where it is.
     pub placement: Placement,
-    /// What it meets.
+    /// Its layer, which says what it meets.
     pub layer: Layer,
     /// Whether it only reports what is in it.
     pub is_trigger: bool,
-    /// For the game's own use.
+    /// A number for the game's own use.
     pub tag: u64,
 }
 
 impl Collider {
-    /// A solid one in the first layer.
+    /// A solid collider in the first layer.
     pub fn new(shape: impl Into<Shape>, placement: impl Into<Placement>) -> Self {
         Self { shape: shape.into(), placement: placement.into(), layer: Layer::default(), is_trigger: false, tag: 0 }
     }
 
-    /// The same in another layer.
+    /// This collider in another layer.
     pub fn in_layer(self, layer: Layer) -> Self {
         Self { layer, ..self }
     }
 
-    /// The same as a trigger.
+    /// This collider as a trigger.
     pub fn trigger(self) -> Self {
         Self { is_trigger: true, ..self }
     }
 
-    /// The same with a tag.
+    /// This collider with a tag.
     pub fn tagged(self, tag: u64) -> Self {
         Self { tag, ..self }
     }
@@ -93,12 +95,12 @@ pub struct CollisionWorld {
 }
 
 impl CollisionWorld {
-    /// An empty one with its own table of layers.
+    /// An empty world with its own table of layers.
     pub fn new(layers: Layers) -> Self {
         Self { layers, ..Self::default() }
     }
 
-    /// Its table.
+    /// Its table of layers.
     pub fn layers(&self) -> &Layers {
         &self.layers
     }
@@ -109,6 +111,10 @@ impl CollisionWorld {
     }
 
     /// Adds a collider.
+    ///
+    /// # Errors
+    /// Names `layer` if this world has no such one, `position` or `rotation` if its [`Placement`] is out of range, or
+    /// `shape` if a trigger is a mesh.
     pub fn add(&mut self, collider: Collider) -> Result<ColliderId, SettingError> {
         let pose = self.layers.check(collider.layer).and(collider.placement.pose())?;
         if collider.is_trigger && !collider.shape.0.is_convex() {
@@ -129,6 +135,9 @@ impl CollisionWorld {
     }
 
     /// Moves a collider.
+    ///
+    /// # Errors
+    /// Names `collider` if it was removed, or `position` or `rotation` if the [`Placement`] is out of range.
     pub fn place(&mut self, id: ColliderId, placement: impl Into<Placement>) -> Result<(), SettingError> {
         let (own, placement) =
             (self.entries.get_mut(id).ok_or_else(|| SettingError::new("collider", "was removed"))?, placement.into());

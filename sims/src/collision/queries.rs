@@ -12,11 +12,11 @@ use crate::aabb::Aabb;
 /// Which colliders a query sees. The default sees all but triggers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    /// It sees only the layers that this one meets.
+    /// If given, the query sees only the layers that this one meets.
     pub layer: Option<Layer>,
-    /// It does not see this one, such as the asker's own.
+    /// A collider that the query does not see, such as the asker's own.
     pub except: Option<ColliderId>,
-    /// Whether it sees triggers too.
+    /// Whether the query sees triggers too.
     pub triggers: bool,
     #[doc(hidden)]
     pub _more: (),
@@ -26,24 +26,26 @@ pub struct Filter {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// Which.
+    /// The collider that is met.
     pub collider: ColliderId,
-    /// Of the way; 0 if it starts inside, and then a ray's `normal` is against the way.
+    /// The share of the way at which it is met, from 0 to 1; 0 if it starts inside, and then a ray's `normal` is
+    /// against the way.
     pub share: f32,
-    /// On the collider.
+    /// The point of the collider that is met, in metres.
     pub point: Vec3,
-    /// Out of the collider.
+    /// The normal there, out of the collider.
     pub normal: Vec3,
 }
 
 /// The point of any collider that is closest to another point.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct Closest {
+    /// The collider that is closest.
     pub collider: ColliderId,
-    /// The other point itself, if that is inside.
+    /// Its closest point, in metres: the point asked about, if that is inside it.
     pub point: Vec3,
+    /// The metres between the two points.
     pub distance: f32,
 }
 
@@ -51,13 +53,13 @@ pub struct Closest {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Penetration {
-    /// Which.
+    /// The collider that the shape is sunk in.
     pub collider: ColliderId,
-    /// The shortest way out.
+    /// The direction of the shortest way out.
     pub normal: Vec3,
-    /// How far that is.
+    /// The length of the shortest way out, in metres.
     pub depth: f32,
-    /// On the collider.
+    /// The point of contact on the collider, in metres.
     pub point: Vec3,
 }
 
@@ -118,7 +120,10 @@ impl CollisionWorld {
         best
     }
 
-    /// What a ray from a point first meets, within the length of `way`.
+    /// What a ray from a point first meets, within the length of `way`. Both are in metres.
+    ///
+    /// # Errors
+    /// Names `from` or `way` if it is not finite or past 1,000 km.
     pub fn cast_ray(&self, from: Vec3, way: Vec3, filter: &Filter) -> Result<Option<Impact>, SettingError> {
         setting::point("from", from).and(setting::point("way", way))?;
         let ray = Ray::new(from, if way == Vec3::ZERO { Vec3::NEG_Y * 1e-6 } else { way });
@@ -129,8 +134,12 @@ impl CollisionWorld {
         }))
     }
 
-    /// What a shape first meets as it is moved along a way, without turning. What it starts on or in stops it only if
-    /// the way leads further in, so it can always slide along that or leave.
+    /// What a shape first meets as it is moved along a way in metres, without turning. What it starts on or in stops it
+    /// only if the way leads further in, so it can always slide along that or leave.
+    ///
+    /// # Errors
+    /// Names `way` if it is not finite or past 1,000 km, or `position` or `rotation` if the [`Placement`] is out of
+    /// range.
     pub fn sweep(
         &self,
         Convex(shape): &Convex,
@@ -161,6 +170,9 @@ impl CollisionWorld {
     }
 
     /// Visits each collider that a shape overlaps.
+    ///
+    /// # Errors
+    /// Names `position` or `rotation` if the [`Placement`] is out of range.
     pub fn overlaps(
         &self,
         shape: &Convex,
@@ -171,7 +183,10 @@ impl CollisionWorld {
         at.into().pose().map(|pose| self.overlapping(&shape.0, &pose, filter, visit))
     }
 
-    /// The same, with the way out of each.
+    /// Visits each collider that a shape overlaps, with the way out of it.
+    ///
+    /// # Errors
+    /// Names `position` or `rotation` if the [`Placement`] is out of range.
     pub fn penetrations(
         &self,
         shape: &Convex,
@@ -188,7 +203,10 @@ impl CollisionWorld {
         Ok(())
     }
 
-    /// The closest point of any collider, within some reach.
+    /// The point of any collider that is closest to `to`, within `reach` metres.
+    ///
+    /// # Errors
+    /// Names `to` if it is not finite or past 1,000 km, or `reach` if it is negative or NaN.
     pub fn closest(&self, to: Vec3, reach: f32, filter: &Filter) -> Result<Option<Closest>, SettingError> {
         setting::point("to", to).and(setting::within("reach", reach, 0.0..=f32::INFINITY))?;
         let (mut best, cost) = (None, |own: &Aabb| own.distance_squared(to.into()));

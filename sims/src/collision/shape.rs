@@ -13,9 +13,10 @@ const MOST_CELLS: u64 = 1 << 21;
 
 /// Where a shape is, and how it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
 pub struct Placement {
+    /// Where its origin is, in metres: within 1,000 km along each axis.
     pub position: Vec3,
+    /// How it is turned, as a unit quaternion.
     pub rotation: Quat,
 }
 
@@ -49,30 +50,45 @@ impl From<Convex> for Shape {
 }
 
 impl Convex {
-    /// About its middle.
+    /// A sphere about its middle, of a radius in metres.
+    ///
+    /// # Errors
+    /// Names `radius` unless it is from 1 mm to 1,000 km.
     pub fn sphere(radius: f32) -> Result<Self, SettingError> {
         lengths("radius", [radius]).map(|()| Self(Shape(SharedShape::ball(radius))))
     }
 
-    /// Along y, with `length` between the middles of its ends.
+    /// A capsule along y, with `length` between the middles of its ends. Both numbers are in metres.
+    ///
+    /// # Errors
+    /// Names `length` or `radius` unless it is from 1 mm to 1,000 km.
     pub fn capsule(length: f32, radius: f32) -> Result<Self, SettingError> {
         lengths("length", [length]).and(lengths("radius", [radius]))?;
         Ok(Self(Shape(SharedShape::capsule_y(length / 2.0, radius))))
     }
 
-    /// Along y.
+    /// A cylinder along y, about its middle. Both numbers are in metres.
+    ///
+    /// # Errors
+    /// Names `length` or `radius` unless it is from 1 mm to 1,000 km.
     pub fn cylinder(length: f32, radius: f32) -> Result<Self, SettingError> {
         lengths("length", [length]).and(lengths("radius", [radius]))?;
         Ok(Self(Shape(SharedShape::cylinder(length / 2.0, radius))))
     }
 
-    /// A box about its middle.
+    /// A box about its middle, of a whole size in metres.
+    ///
+    /// # Errors
+    /// Names `size` unless each side is from 1 mm to 1,000 km.
     pub fn cuboid(size: Vec3) -> Result<Self, SettingError> {
         lengths("size", size.to_array())
             .map(|()| Self(Shape(SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0))))
     }
 
-    /// The least convex solid that holds some points.
+    /// The least convex solid that holds some points, which are in metres.
+    ///
+    /// # Errors
+    /// Names `points` if they enclose no volume, or one is not finite or past 1,000 km.
     pub fn hull(points: &[Vec3]) -> Result<Self, SettingError> {
         points.iter().try_for_each(|&point| setting::point("points", point))?;
         let hull = (points.len() >= 4).then(|| SharedShape::convex_hull(points)).flatten();
@@ -82,7 +98,10 @@ impl Convex {
 }
 
 impl Shape {
-    /// Triangles, which may be concave or open. They have no inside, and are met from either side.
+    /// Triangles in metres, which may be concave or open. They have no inside, and are met from either side.
+    ///
+    /// # Errors
+    /// Names `triangles` if none has any area, or a corner is not finite or past 1,000 km.
     pub fn mesh(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Result<Self, SettingError> {
         let corners: Vec<_> =
             triangles.into_iter().filter(|&[a, b, c]| (b - a).cross(c - a) != Vec3::ZERO).flatten().collect();
@@ -94,6 +113,9 @@ impl Shape {
     }
 
     /// A model's triangles at rest, at some scale, less its skinned and its porous nodes.
+    ///
+    /// # Errors
+    /// Names `triangles` if none with any area is left, or a corner is not finite or past 1,000 km.
     pub fn of_model(model: &Model, scale: Vec3) -> Result<Self, SettingError> {
         let mut nodes = Vec::new();
         model.place_nodes(&model.rest_pose(), Affine3A::from_scale(scale), &mut nodes);
@@ -104,12 +126,18 @@ impl Shape {
         Self::mesh(solid.flat_map(|own| triangles(own.primitive, nodes[own.node] * own.instance)))
     }
 
-    /// Ground.
+    /// The ground of a height field, less its holes.
+    ///
+    /// # Errors
+    /// Names `triangles` if it has no ground, or a corner is not finite or past 1,000 km.
     pub fn of_heights(heights: &HeightField) -> Result<Self, SettingError> {
         Self::mesh(triangles(&heights.mesh(), Affine3A::IDENTITY))
     }
 
     /// The very triangles that a terrain has over or under a box, less its holes.
+    ///
+    /// # Errors
+    /// Names `within` if it takes in over 2²¹ of the terrain's cells, or `triangles` if there is no ground there.
     pub fn of_terrain(terrain: &Terrain, within: Bounds) -> Result<Self, SettingError> {
         let shared = terrain
             .land()

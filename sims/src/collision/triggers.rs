@@ -6,11 +6,13 @@ use super::{ColliderId, CollisionWorld, Filter};
 
 /// A collider has begun or ceased to overlap a trigger. Either may have been removed by the time of an exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct Crossing {
+    /// The trigger.
     pub trigger: ColliderId,
+    /// The collider that has entered or left it.
     pub other: ColliderId,
+    /// Whether it has entered, and not left.
     pub is_entering: bool,
 }
 

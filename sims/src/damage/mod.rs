@@ -21,9 +21,9 @@ block! {
 
 /// The damage to one object, on a device.
 pub struct Damage {
-    /// The speed at which what breaks off leaves.
+    /// The speed at which what breaks off leaves, in metres a second.
     pub speed: f32,
-    /// The seconds after which it shrinks away, up to a minute; absent, never.
+    /// The seconds after which what breaks off shrinks away, up to a minute; absent, never.
     pub life: Option<f32>,
     path: String,
     bounds: Bounds,
@@ -37,10 +37,13 @@ pub struct Damage {
 impl Damage {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// As `[z, y, x, 1]` over its box. At 1, what is there breaks off.
+    /// The name of its field: the damage as `[z, y, x, 1]` over its box. At 1, what is there breaks off.
     pub const FIELDS: &[&str] = &["damage"];
 
     /// No damage, over a box in the object's own space. Its passes' names start with `path`.
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for the map, or refuses its kernel.
     pub fn new(gpu: &mut Gpu, path: &str, bounds: Bounds) -> Result<Self, Error> {
         let shader =
             Self::sampled_by(Shader::new(shader_file!("paint.wesl"))).imports([shader_file!("../binned.wesl")]);
@@ -70,7 +73,7 @@ impl Damage {
         self.map.current()
     }
 
-    /// The box that it covers.
+    /// The box that it covers, in the object's own space.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -82,6 +85,9 @@ impl Damage {
 
     /// Paints a hit in the next step, on an object that stands at `place`. It counts in full up to half of its radius, and
     /// not at all past that radius.
+    ///
+    /// # Errors
+    /// `Setting` if [`Hit::validate`] refuses the hit.
     pub fn hit(&mut self, hit: &Hit, place: Affine3A) -> Result<(), Error> {
         hit.validate()?;
         let into = place.inverse();
@@ -93,6 +99,9 @@ impl Damage {
     }
 
     /// Takes one step. It costs nothing unless it has been hit in the last minute.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the pass.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         let [revision, left] = self.progress;
         let Some(left) = if self.waiting.is_empty() { left } else { AFTERMATH }.checked_sub(1) else { return Ok(()) };

@@ -18,13 +18,13 @@ const FLAT: f32 = 0.15;
 /// A shape of radius 1 about its centre of mass.
 #[derive(Clone, Debug)]
 pub struct Form {
-    /// What it collides as, with `rounding` around them.
+    /// The points whose hull it collides as, in radii, with `rounding` around them.
     pub vertices: Vec<Vec3>,
-    /// How far it reaches past its vertices.
+    /// How far it reaches past its vertices, in radii.
     pub rounding: f32,
-    /// The radius of the sphere inside it.
+    /// The radius of the sphere inside it, as a share of its own.
     pub inner: f32,
-    /// The radius that it had before it was scaled to 1.
+    /// The radius that it had before it was scaled to 1, in metres.
     pub radius: f32,
     /// What is drawn.
     pub model: Model,
@@ -33,6 +33,9 @@ pub struct Form {
 
 impl Form {
     /// A built-in shape, stretched along its axes.
+    ///
+    /// # Errors
+    /// Names `proportions` if they leave the shape too thin to have an area.
     pub fn of(shape: Chip, proportions: Vec3) -> Result<Self, SettingError> {
         let (model, vertices, rounding) = chip(shape);
         if rounding == 0.0 {
@@ -49,6 +52,9 @@ impl Form {
     }
 
     /// A model at rest, which collides as the hull of its vertices.
+    ///
+    /// # Errors
+    /// Names `file` if the model is not valid, has over 16 distinct vertices, or has no area.
     pub fn of_model(model: &Model) -> Result<Self, SettingError> {
         let refusal = |problem: String| SettingError::new("file", problem);
         model.validate().map_err(|problem| refusal(format!("is a model whose {problem}")))?;

@@ -1,4 +1,4 @@
-//! Small rigid pieces that tumble, meet the geometry, the colliders and each other, and come to rest.
+//! Debris: small rigid pieces that tumble, meet the geometry, the colliders and each other, and come to rest.
 
 mod form;
 mod neighbours;
@@ -31,7 +31,7 @@ const PATIENCE: f32 = 15.0;
 
 /// Pieces of one shape on a device.
 pub struct Debris {
-    /// What they start from.
+    /// The emitter that its pieces start from.
     pub source: Source,
     path: String,
     settings: DebrisSettings,
@@ -49,14 +49,19 @@ pub struct Debris {
 impl Debris {
     /// The kind of each of the [`state`](Self::state)'s grids.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// Of the living: three values each, a quaternion for `rotation`, and 0 or 1 for `asleep`.
+    /// The names of its fields, with a row for each living piece: metres, metres a second, a quaternion, radians a
+    /// second, and 0 or 1.
     pub const FIELDS: &[&str] = &["position", "velocity", "rotation", "spin", "asleep"];
-    /// The most that one set holds.
+    /// The most pieces that one set holds.
     pub const MAX: u32 = 1 << 21;
-    /// The module `piece`, which reads them.
+    /// The shader module `piece`, which reads the grids of the [`state`](Self::state).
     pub const SHADER: ShaderFile = shader_file!("piece.wesl");
 
     /// Room for pieces, with none there. Its passes are named `debris.<name>.*`. `file` is the model that the settings name.
+    ///
+    /// # Errors
+    /// `Setting` if [`DebrisSettings::form`] refuses the settings or the model, and `Gpu` if the device has no room for
+    /// `count` pieces.
     pub fn new(
         gpu: &mut Gpu,
         geometry: &Geometry,
@@ -96,6 +101,10 @@ impl Debris {
     }
 
     /// Changes its settings. The pieces stay, unless their count or their shape changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or gives a shape that cannot be used, and `Gpu` if the device has no
+    /// room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, geometry: &Geometry, settings: DebrisSettings) -> Result<(), Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["debris", self.name()]))?;
         let shape = |own: &DebrisSettings| (own.count, own.shape, own.proportions, own.radius, own.variation);
@@ -116,17 +125,17 @@ impl Debris {
         Ok(())
     }
 
-    /// Their shape.
+    /// The shape of its pieces.
     pub fn form(&self) -> &Form {
         &self.form
     }
 
-    /// What each is drawn as, at a radius of 1.
+    /// What each piece is drawn as, at a radius of 1.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
     }
 
-    /// Each one's colour is multiplied by something between this and white.
+    /// Each piece's linear colour is multiplied by something between this and white.
     pub fn tint(&self) -> Vec3 {
         let own = if self.settings.shape == Some(Chip::Leaf) {
             Vec3::new(0.62, 0.2, 0.3)
@@ -136,14 +145,15 @@ impl Debris {
         self.settings.tint.map_or(if self.file.is_some() { Vec3::splat(0.8) } else { own }, |own| own.0)
     }
 
-    /// What `stretch_of` takes.
+    /// What `stretch_of` takes: the largest radius in metres, then the shares by which a piece varies as a whole and
+    /// along each axis.
     pub fn size(&self) -> Vec3 {
         let is_lumpy = self.file.is_none() && self.settings.shape.unwrap_or_default() == Chip::Stone;
         let uneven = if is_lumpy { 0.6 } else { 0.0 };
         Vec3::new(self.form.radius, self.settings.variation * (1.0 - uneven), self.settings.variation * uneven)
     }
 
-    /// The box in which those that may be alive started.
+    /// The box in which the pieces that may be alive started.
     pub fn bounds(&self) -> Bounds {
         self.ring.bounds()
     }
@@ -153,7 +163,7 @@ impl Debris {
         std::array::from_fn(|index| self.states[index].current())
     }
 
-    /// A burst of all of them as the settings would start it, to change and [`emit`](Self::emit).
+    /// A burst of all its pieces as the settings would start it, to change and [`emit`](Self::emit).
     pub fn burst(&self) -> Burst {
         let plain = self.settings.burst(self.form.radius);
         self.source.aimed(&self.settings.emitter, &plain).unwrap_or(plain)
@@ -167,6 +177,9 @@ impl Debris {
     }
 
     /// Throws the pieces within a hit's radius, in the next step.
+    ///
+    /// # Errors
+    /// Names the field of the hit that is out of range.
     pub fn hit(&mut self, hit: Hit) -> Result<(), SettingError> {
         hit.validate()?;
         if (hit.velocity != Vec3::ZERO || hit.outward != 0.0) && !self.bounds().is_empty() {

@@ -10,13 +10,13 @@ use crate::{Error, Simulation};
 /// One piece of debris, or any rigid body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Piece {
-    /// That of its centre of mass.
+    /// Where its centre of mass is, in metres.
     pub position: Vec3,
     /// How it is turned.
     pub rotation: Quat,
-    /// In metres a second.
+    /// Its velocity, in metres a second.
     pub velocity: Vec3,
-    /// In radians a second, about this axis.
+    /// The axis that it spins about, as long as its radians a second.
     pub spin: Vec3,
     /// Whether it sleeps.
     pub is_asleep: bool,
@@ -27,6 +27,10 @@ pub struct Piece {
 
 impl Debris {
     /// Replaces all the pieces with these, which last for ever.
+    ///
+    /// # Errors
+    /// `Setting` if a piece is not finite or there are more than its `count`, and `Gpu` if the device cannot be
+    /// written.
     pub fn place(&mut self, gpu: &mut Gpu, pieces: &[Piece]) -> Result<(), Error> {
         let is_finite =
             |own: &Piece| (own.position + own.velocity + own.spin).is_finite() && own.rotation.normalize().is_finite();
@@ -57,7 +61,10 @@ impl Debris {
         Ok(())
     }
 
-    /// The living, by their slots. Waits for the device.
+    /// The living pieces, in the order of their slots. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn pieces(&self, gpu: &mut Gpu) -> Result<Vec<Piece>, Error> {
         let grids: Vec<_> = self.state().into_iter().map(|grid| gpu.read_grid(grid)).collect::<Result<_, _>>()?;
         let texels = (0..self.ring.capacity as usize)

@@ -17,25 +17,26 @@ use crate::{GRAVITY, GeometrySettings};
 pub struct DebrisSettings {
     /// Their shape; absent, stones.
     pub shape: Option<Chip>,
-    /// In its place, a `.gltf` or `.glb` file of up to 16 vertices.
+    /// A `.gltf` or `.glb` file of up to 16 vertices, in place of `shape`.
     pub file: Option<PathBuf>,
     /// Stretches a shape that is not round along its axes: to a brick, say, or a plank.
     #[schemars(with = "Option<[f32; 3]>")]
     pub proportions: Option<Vec3>,
-    /// That of the sphere around the largest, at most one voxel; absent, 0.08, or the file's own.
+    /// The radius of the sphere around the largest, in metres and at most one voxel; absent, 0.08, or the file's own.
     pub radius: Option<f32>,
-    /// The share by which some are smaller.
+    /// The share by which some are smaller, from 0 to 0.9.
     pub variation: f32,
     /// Changes to their material.
     pub material: Option<MaterialSettings>,
     /// Each one's colour is multiplied by something between this and white; absent, what suits the shape.
     pub tint: Option<Color>,
-    /// The most that there are. Past it, new ones replace the oldest.
+    /// The most pieces that there are. Past it, new ones replace the oldest.
     pub count: u32,
-    /// The middle of what they start in; absent, a metre over the origin, or on the emitter's bone or model.
+    /// The middle of the box that they start in, in metres; absent, a metre over the origin, or on the emitter's bone
+    /// or model.
     #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
-    /// Its size; absent, what leaves them room.
+    /// The size of the box that they start in, in metres; absent, what leaves them room.
     #[schemars(with = "Option<[f32; 3]>")]
     pub size: Option<Vec3>,
     /// Where and when they start; absent, all at once.
@@ -48,18 +49,18 @@ pub struct DebrisSettings {
     pub over_react: Option<bool>,
     /// The tangent of the slope on which they begin to slide.
     pub friction: f32,
-    /// The share of their speed that a bounce gives back; absent, 0.3, or 0 for sheets.
+    /// The share of their speed that a bounce gives back, from 0 to 1; absent, 0.3, or 0 for sheets.
     pub restitution: Option<f32>,
     /// The tangent of the slope on which a round one begins to roll.
     pub rolling: f32,
-    /// That of the largest, in kilograms, which says how much the air moves them; absent, a leaf's for sheets, and
+    /// The mass of the largest, in kilograms, which says how much the air moves them; absent, a leaf's for sheets, and
     /// else so much that it does not.
     pub mass: Option<f32>,
     /// The wind that stirs a resting one, in metres a second.
     pub waking_wind: f32,
     /// The most that a new one spins about each axis, in degrees a second.
     pub spin: f32,
-    /// In metres a second squared.
+    /// Their acceleration, in metres a second squared.
     #[schemars(with = "[f32; 3]")]
     pub gravity: Vec3,
     /// Whether resting ones sleep.
@@ -103,6 +104,9 @@ impl Default for DebrisSettings {
 
 impl DebrisSettings {
     /// Refuses values out of range, and pieces too large for a geometry's voxels.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range or clashes with another, or `radius` if it is over one voxel.
     pub fn validate(&self, geometry: &GeometrySettings) -> Result<(), SettingError> {
         let is_round = matches!(self.shape, Some(Chip::Sphere | Chip::Capsule));
         let clashes = [
@@ -136,6 +140,10 @@ impl DebrisSettings {
     }
 
     /// Their shape, in their material. `model` is what `file` holds.
+    ///
+    /// # Errors
+    /// Names what [`validate`](Self::validate) would; `file` if its model is missing or unfit; `proportions` if the
+    /// shape has no area; `radius` if it is over one voxel; or a bad key of `material`.
     pub fn form(&self, model: Option<&Model>, geometry: &GeometrySettings) -> Result<Form, SettingError> {
         self.validate(geometry)?;
         let mut form = match model {

@@ -54,6 +54,9 @@ pub(super) fn kernel(gpu: &Gpu, settings: &DebrisSettings, form: &Form) -> Feeli
 
 impl Debris {
     /// Takes one step. The first starts whatever is due at time 0, and moves nothing.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel or a pass, or has no room for an emitter's surface.
     pub fn step(&mut self, gpu: &mut Gpu, around: Surroundings, situation: &Situation) -> Result<(), Error> {
         self.kernel.require(gpu, Some(around))?;
         self.source.follow(gpu, &self.settings.emitter, situation)?;

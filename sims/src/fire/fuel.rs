@@ -16,13 +16,13 @@ use crate::situation::lengths;
 /// A sphere that can burn. It is linked to those that it touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FirePoint {
-    /// Its middle.
+    /// Its middle, in metres.
     pub position: Vec3,
-    /// Its radius.
+    /// Its radius, in metres.
     pub radius: f32,
     /// Its own seconds of heat to ignite, in place of the fire's.
     pub ignite: Option<f32>,
-    /// Its own seconds of burning.
+    /// Its own seconds of burning, in place of the fire's.
     pub burn: Option<f32>,
     /// Multiplies its time to ignite.
     pub dampness: f32,
@@ -31,7 +31,7 @@ pub struct FirePoint {
 }
 
 impl FirePoint {
-    /// One with the fire's own times.
+    /// A point with the fire's own times. Its position and its radius are in metres.
     pub fn new(position: Vec3, radius: f32) -> Self {
         Self { position, radius, ignite: None, burn: None, dampness: 1.0, _more: () }
     }
@@ -49,24 +49,24 @@ impl FirePoint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fuel {
-    /// The middle of a patch that lies on the ground; absent, that of the grass, or the origin.
+    /// The middle of a patch that lies on the ground, in metres; absent, that of the grass, or the origin.
     #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
-    /// Its length along x and z; absent, that of the grass, or 20.
+    /// The patch's length along x and z, in metres; absent, that of the grass, or 20.
     #[schemars(with = "Option<[f32; 2]>")]
     pub size: Option<Vec2>,
-    /// A model whose surface they cover, in place of a patch.
+    /// A model whose surface the points cover, in place of a patch.
     pub model: Option<String>,
-    /// Their very places, in place of a patch.
+    /// The very places of the points, in metres, in place of a patch.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
-    /// How far apart they are.
+    /// How far apart the points are, in metres.
     pub spacing: f32,
-    /// The radius of each; absent, 0.8 of the spacing.
+    /// The radius of each point, in metres; absent, 0.8 of the spacing.
     pub radius: Option<f32>,
-    /// Their own seconds of heat to ignite.
+    /// The seconds of heat that these points take to ignite; absent, the fire's.
     pub ignite: Option<f32>,
-    /// Their own seconds of burning.
+    /// The seconds for which these points burn; absent, the fire's.
     pub burn: Option<f32>,
     /// How far the time to ignite varies from place to place, from 0 to 1. It makes a front ragged.
     pub variation: f32,
@@ -84,6 +84,9 @@ impl Default for Fuel {
 
 impl Fuel {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, or `model` or `points` if more than one kind of fuel is given.
     pub fn validate(&self) -> Result<(), SettingError> {
         let is_patch = self.position.is_some() || self.size.is_some();
         if usize::from(is_patch) + usize::from(self.model.is_some()) + usize::from(!self.points.is_empty()) > 1 {
@@ -109,7 +112,11 @@ impl Fuel {
     }
 
     /// Its points: those that it lists, or some on the solids of its `model` or, for a patch, on those of the scenery.
-    /// A patch with no place or size of its own takes those of `area`.
+    /// A patch with no place or size of its own takes those of `area`, in metres.
+    ///
+    /// # Errors
+    /// Names what [`validate`](Self::validate) would; `spacing` if it is too fine or gives over [`Fire::MAX_POINTS`];
+    /// or `model` if the solids have no triangle.
     pub fn scatter(&self, solids: &[Solid], area: Option<(Vec3, Vec2)>) -> Result<Vec<FirePoint>, SettingError> {
         self.validate()?;
         let places = match self.model {

@@ -55,13 +55,18 @@ pub struct Fire {
 impl Fire {
     /// The kind of grid that each of the [`point_grids`](Self::point_grids) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// For each point: where it is, its [`Phase`] as a number from 0, and the rest of its [`Burning`].
+    /// The names of its fields, with a row for each point: where it is in metres, its [`Phase`] as a number from 0, and
+    /// the rest of its [`Burning`].
     pub const FIELDS: &[&str] = &["position", "state", "warmth", "char", "fierceness", "source"];
-    /// The most points.
+    /// The most points in one fire.
     pub const MAX_POINTS: usize = 1 << 21;
 
     /// Cold points, linked to their neighbours. Its passes are named `fire.*`. The settings' `fuel` is not looked at:
     /// [`Fuel::scatter`] turns that into points.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or [`check`](Self::check) refuses the points, and `Gpu` if the device has
+    /// no room.
     pub fn new(gpu: &mut Gpu, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
         settings.validate().and(Self::check(&points)).map_err(|error| error.under(&["fire"]))?;
         all_or_nothing(gpu, |maker| Self::make(maker, settings, points))
@@ -107,6 +112,9 @@ impl Fire {
     }
 
     /// Refuses points that are too many, or out of range.
+    ///
+    /// # Errors
+    /// Names `fuel` if there are over [`MAX_POINTS`](Self::MAX_POINTS), or the field of a point that is out of range.
     pub fn check(points: &[FirePoint]) -> Result<(), SettingError> {
         if points.len() > Self::MAX_POINTS {
             let problem = format!("has {} points, but the limit is {}", points.len(), Self::MAX_POINTS);
@@ -130,12 +138,12 @@ impl Fire {
         &self.points
     }
 
-    /// The box around their middles.
+    /// The box around the middles of its points.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// Their mean radius, which flames are sized by.
+    /// The mean radius of its points, in metres, which flames are sized by.
     pub fn mean_radius(&self) -> f32 {
         self.mean_radius
     }
@@ -163,6 +171,10 @@ impl Fire {
     }
 
     /// Changes its settings. Its points stay, and burn on.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room for the flames or the smoke. It is
+    /// then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: FireSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["fire"]))?;
         if (settings.flames, settings.smoke) != (self.settings.flames, self.settings.smoke) {
@@ -175,6 +187,9 @@ impl Fire {
     }
 
     /// Adds a heat source with a `life`, whose `start` counts from now.
+    ///
+    /// # Errors
+    /// `Setting` if the source is out of range, has no `life`, or has an `attach`.
     pub fn spawn(&mut self, heat: &Heat) -> Result<(), Error> {
         heat.validate()?;
         let lifetime = Lifetime::new(self.steps, heat.start, heat.life);
@@ -182,6 +197,9 @@ impl Fire {
     }
 
     /// Has every step from now on read the points back, for [`news`](Self::news). Waits for the device, this once.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn listen(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.news.get_or_insert_default().begin(gpu, self.states.current(), self.points.len(), self.steps)
     }
@@ -192,12 +210,18 @@ impl Fire {
     }
 
     /// The state of every point now. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn states(&self, gpu: &mut Gpu) -> Result<Vec<Burning>, Error> {
         let cells = gpu.read_grid(self.states.current())?;
         Ok(cells.as_chunks().0[..self.points.len()].iter().map(|&own| own.into()).collect())
     }
 
     /// Makes it ready without taking a step.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel or, after [`listen`](Self::listen), cannot be read back.
     pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
         self.require(gpu, around)?;
         if self.news.is_some() { self.listen(gpu) } else { Ok(()) }
@@ -209,6 +233,9 @@ impl Fire {
     }
 
     /// Takes one step. With no wind around it, the air is still.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel, a pass or a readback, or has no room for the heat sources.
     pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         self.require(gpu, around)?;
         self.list_sources(gpu, situation)?;

@@ -29,11 +29,11 @@ pub enum Phase {
 pub struct Burning {
     /// How far it has come.
     pub phase: Phase,
-    /// From 0 to 1, at which it ignites.
+    /// The share of the heat to ignite that it has had, from 0 to 1.
     pub warmth: f32,
-    /// From 0 to 1, at which it is used up.
+    /// The share of it that has burnt, from 0 to 1.
     pub char: f32,
-    /// 0 unless it is burning, 1 in still air, and more downwind.
+    /// How fiercely it burns: 0 unless it is burning, 1 in still air, and more downwind.
     pub fierceness: f32,
     /// The direction that the fire came from, or zero.
     pub source: Vec3,
@@ -61,13 +61,13 @@ impl From<[f32; 4]> for Burning {
 pub struct Ignition {
     /// Its index among the fire's points.
     pub point: usize,
-    /// Where it is.
+    /// Where it is, in metres.
     pub position: Vec3,
     /// The number of steps that had been taken when it was first alight.
     pub step: u32,
 }
 
-/// A fire as it was [`READBACK_STEPS`](crate::READBACK_STEPS) ago.
+/// A fire as it was [`READBACK_STEPS`](crate::READBACK_STEPS) steps ago.
 #[derive(Default)]
 pub struct News {
     step: u32,
@@ -77,7 +77,7 @@ pub struct News {
 }
 
 impl News {
-    /// The step that it describes.
+    /// The number of the step that it describes.
     pub fn step(&self) -> u32 {
         self.step
     }

@@ -19,7 +19,7 @@ use crate::spawned::Lifetime;
 pub struct FireSettings {
     /// The seconds of heat that a point takes to ignite. A neighbour that overlaps it lights it sooner.
     pub ignite: f32,
-    /// The seconds for which it then burns.
+    /// The seconds for which a point burns.
     pub burn: f32,
     /// The seconds for which a fire keeps spreading after a heat source has lit it.
     pub spread: f32,
@@ -31,7 +31,7 @@ pub struct FireSettings {
     pub heat: Option<BTreeMap<String, Heat>>,
     /// The most flames that are in the air.
     pub flames: u32,
-    /// The most puffs of smoke.
+    /// The most puffs of smoke that are in the air.
     pub smoke: u32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -61,6 +61,10 @@ pub(super) fn seconds(key: &str, values: impl IntoIterator<Item = f32>) -> Resul
 
 impl FireSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, here or in `fuel` or `heat`, or either of those if it has over
+    /// 4,096 members.
     pub fn validate(&self) -> Result<(), SettingError> {
         seconds("ignite", [self.ignite])?;
         seconds("burn", [self.burn])?;
@@ -93,10 +97,10 @@ choice! {
 pub struct Heat {
     /// What it does.
     pub kind: HeatKind,
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// How far it reaches.
+    /// How far it reaches, in metres.
     pub radius: f32,
     /// The second at which it begins.
     pub start: f32,
@@ -125,6 +129,9 @@ impl Default for Heat {
 
 impl Heat {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `position`, `radius`, `start` or `life` if it is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         lengths("radius", [self.radius])?;

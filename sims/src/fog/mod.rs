@@ -46,10 +46,13 @@ pub struct Fog {
 impl Fog {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::R32f);
-    /// How much fog there is, where undisturbed fog has a mean of 1.
+    /// The name of its field: how much fog there is, where undisturbed fog has a mean of 1.
     pub const FIELDS: &[&str] = &["density"];
 
     /// Undisturbed fog. Its passes are named `fog.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: FogSettings) -> Result<Self, Error> {
         settings.validate()?;
         all_or_nothing(gpu, |maker| {
@@ -76,6 +79,9 @@ impl Fog {
     }
 
     /// Changes its settings. Clearings stay, unless the number of its cells changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: FogSettings) -> Result<(), Error> {
         settings.validate()?;
         if settings.cells != self.settings.cells {

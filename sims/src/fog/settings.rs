@@ -8,20 +8,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FogSettings {
-    /// The middle of the ground under its map.
+    /// The middle of the ground under its map, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// The side of its map. Beyond that, it repeats.
+    /// The side of its map, in metres. Beyond that, it repeats.
     pub size: f32,
-    /// Simulated cells along that side, from 8 to 2048.
+    /// Simulated cells along the side of its map, from 8 to 2048.
     pub cells: u32,
-    /// How high its banks reach, on the whole.
+    /// How high its banks reach on the whole, in metres.
     pub height: f32,
     /// The mean share of light that it scatters per metre, at the ground.
     pub density: f32,
     /// How much of it lies in banks, from 0 to 1.
     pub patchiness: f32,
-    /// Along x and z, in metres a second.
+    /// The wind that carries it along x and z, in metres a second.
     #[schemars(with = "[f32; 2]")]
     pub wind: Vec2,
     /// Scales how much moving bodies blow away.
@@ -58,6 +58,9 @@ impl Default for FogSettings {
 
 impl FogSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is not finite or is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         setting::within("size", self.size, 0.01..=MAX_DISTANCE)?;

@@ -13,24 +13,24 @@ use crate::{Attach, Body, Region, STEP, Situation};
 /// A box with rounded edges, of which spheres and capsules are special cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Collider {
-    /// Its middle.
+    /// Its middle, in metres.
     pub center: Vec3,
     /// How it is turned.
     pub rotation: Quat,
-    /// Half of the box inside the rounding.
+    /// Half of the size of the box inside the rounding, in metres.
     pub half_size: Vec3,
-    /// How far it reaches past that box.
+    /// How far the rounding reaches past the box, in metres.
     pub radius: f32,
-    /// That of its middle, in metres a second.
+    /// The velocity of its middle, in metres a second.
     pub velocity: Vec3,
-    /// In radians a second, about this axis.
+    /// The axis that it spins about, as long as its radians a second.
     pub spin: Vec3,
     #[doc(hidden)]
     pub _more: (),
 }
 
 impl Collider {
-    /// A sphere at rest.
+    /// A sphere at rest. Its middle and its radius are in metres.
     pub fn sphere(center: Vec3, radius: f32) -> Self {
         Self { center, radius, ..Self::default() }
     }
@@ -42,12 +42,12 @@ impl Collider {
         Self { rotation, half_size: Vec3::Y * length / 2.0, ..Self::sphere(start.midpoint(end), radius) }
     }
 
-    /// A box at rest.
+    /// A box at rest. Its middle and its whole size are in metres.
     pub fn cuboid(center: Vec3, rotation: Quat, size: Vec3) -> Self {
         Self { center, rotation, half_size: size / 2.0, ..Self::default() }
     }
 
-    /// The same, moving as it must have if it was at `before` one step ago.
+    /// This collider, moving as it must have if it was at `before` one step ago.
     pub fn moved_from(self, before: &Self) -> Self {
         let turn = self.rotation * before.rotation.inverse();
         let spin = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / STEP;
@@ -77,27 +77,34 @@ impl From<&Body> for Collider {
 choice! {
     /// The shape of a collider.
     #[derive(Default)]
-    #[allow(missing_docs)]
-    pub enum ColliderShape { #[default] Sphere = "sphere", Capsule = "capsule", Box = "box" }
+    pub enum ColliderShape {
+        /// A sphere of a `radius`.
+        #[default]
+        Sphere = "sphere",
+        /// A capsule of a `radius` and a `length`, along its y axis.
+        Capsule = "capsule",
+        /// A box of a `size`.
+        Box = "box",
+    }
 }
 
-/// The `[geometry.colliders.<name>]` table of a scene.
+/// A shape that blocks particles and wind, and the `[geometry.colliders.<name>]` table of a scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ColliderSettings {
     /// Its shape.
     pub shape: ColliderShape,
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Degrees about x, y and z, as for a model.
     #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
-    /// That of a sphere or a capsule; absent, 0.5.
+    /// The radius of a sphere or a capsule, in metres; absent, 0.5.
     pub radius: Option<f32>,
-    /// A capsule's, along its y axis between the middles of its ends; absent, 1.
+    /// The metres between the middles of a capsule's ends, along its y axis; absent, 1.
     pub length: Option<f32>,
-    /// A box's; absent, 1 along each axis.
+    /// The size of a box, in metres; absent, 1 along each axis.
     #[schemars(with = "Option<[f32; 3]>")]
     pub size: Option<Vec3>,
     /// The bone that carries it, from which its position and rotation then count.
@@ -113,6 +120,9 @@ impl ColliderSettings {
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, or that means nothing for its shape.
     pub fn validate(&self) -> Result<(), SettingError> {
         self.region().validate()?;
         lengths("radius", self.radius)?;

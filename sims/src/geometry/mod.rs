@@ -1,5 +1,7 @@
-//! A collision space that any shader can sample: signed distances and occlusion bits near a world's triangles, kept in
-//! sparse bricks around a moving focus, and a list of colliders.
+//! A collision space that any shader can sample.
+//!
+//! It holds signed distances and occlusion bits near a world's triangles, in sparse bricks around a moving focus, and a
+//! list of colliders.
 
 mod builder;
 mod collider;
@@ -60,7 +62,8 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// The lowest corner of each brick that is held, and its 8³ distances and bytes of occlusion bits.
+    /// The names of its fields, with a row for each brick that is held: its lowest corner and its 8³ distances in
+    /// metres, and its 8³ bytes of occlusion bits.
     pub const FIELDS: &[&str] = &["bricks", "distance", "occlusion"];
     /// The group that [`resources`](Self::resources) are bound to.
     pub const GROUP: u32 = 2;
@@ -68,6 +71,9 @@ impl Geometry {
     pub const MAX_COLLIDERS: usize = MAX_ITEMS;
 
     /// An empty space. Its passes are named `geometry.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room for the pool or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: GeometrySettings) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["geometry"]))?;
         let window = Window::around(settings.focus.unwrap_or_default(), settings.bricks.as_ivec3(), settings.voxel);
@@ -103,6 +109,10 @@ impl Geometry {
     }
 
     /// Changes its settings. It is built afresh if anything but its focus and its colliders changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or a thin solid would take over 1,024 boxes, and `Gpu` if the device has
+    /// no room or refuses a pass. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: GeometrySettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["geometry"]))?;
         let shape = |own: &GeometrySettings| GeometrySettings { focus: None, colliders: [].into(), ..own.clone() };
@@ -130,11 +140,17 @@ impl Geometry {
     }
 
     /// Refuses a solid that [`add`](Self::add) would, with no device.
+    ///
+    /// # Errors
+    /// Names `transform` if it is not finite, or `thin` if a thin solid takes over 1,024 boxes to cover.
     pub fn check(settings: &GeometrySettings, solid: &Solid) -> Result<(), SettingError> {
         boxes_of(solid, settings).map(drop)
     }
 
     /// Adds a solid. The next steps build the bricks near it.
+    ///
+    /// # Errors
+    /// `Setting` if its transform is not finite, or it is thin and takes over 1,024 boxes to cover.
     pub fn add(&mut self, solid: Solid) -> Result<SolidId, Error> {
         let boxes = boxes_of(&solid, &self.settings)?;
         self.outdate(&solid);
@@ -160,20 +176,23 @@ impl Geometry {
         self.solids.iter()
     }
 
-    /// A number that changes whenever one is added or removed.
+    /// A number that changes whenever a solid is added or removed.
     #[doc(hidden)]
     pub fn solids_revision(&self) -> u64 {
         self.solids.revision
     }
 
     /// Has the bricks in a box built, and in manual mode kept up to date from now on.
+    ///
+    /// # Errors
+    /// `Setting` if a corner is not finite or past 1,000 km.
     pub fn request(&mut self, bounds: Bounds) -> Result<(), Error> {
         [bounds.min, bounds.max].into_iter().try_for_each(|corner| setting::point("bounds", corner))?;
         self.schedule.request(bounds, &self.settings);
         Ok(())
     }
 
-    /// What it was last kept around.
+    /// The point that it was last kept around, in metres.
     pub fn focus(&self) -> Vec3 {
         self.focus
     }
@@ -205,6 +224,10 @@ impl Geometry {
     }
 
     /// Makes it ready without taking a step: it does one step's building or, with `preload`, all.
+    ///
+    /// # Errors
+    /// `Setting` if the focus is not finite or past 1,000 km, and `Gpu` if the device refuses a pass or has no room for
+    /// the colliders.
     pub fn start(&mut self, gpu: &mut Gpu, situation: &Situation) -> Result<(), Error> {
         self.placed.clear();
         self.probe.forget(gpu);
@@ -222,6 +245,10 @@ impl Geometry {
     }
 
     /// Follows the focus, moves the colliders, and builds as much as the budgets allow.
+    ///
+    /// # Errors
+    /// `Setting` if the focus is not finite or past 1,000 km, and `Gpu` if the device refuses a pass or a readback, or
+    /// has no room for the colliders or the watched points.
     pub fn step(&mut self, gpu: &mut Gpu, situation: &Situation) -> Result<(), Error> {
         self.build(gpu, situation)?;
         self.place_colliders(gpu, situation)?;
@@ -233,6 +260,9 @@ impl Geometry {
     }
 
     /// Builds all that is waiting, whatever the budgets: for a loading screen or a cut.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a pass.
     pub fn finish(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         build_all(gpu, &mut self.schedule, &self.builder, &self.solids, &self.settings)?;
         self.revise();

@@ -23,9 +23,9 @@ block! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// To the nearest triangle or collider, negative behind it. It is two voxels where none is that near.
+    /// The metres to the nearest triangle or collider, negative behind it. It is two voxels where none is that near.
     pub distance: f32,
-    /// That of the collider or of the voxel, or zero.
+    /// The normal of the collider or of the voxel, or zero.
     pub normal: Vec3,
     /// Whether the point's occlusion bit is set.
     pub is_occluded: bool,
@@ -52,7 +52,7 @@ impl Geometry {
         shader.imports(library).block::<Space>()
     }
 
-    /// What such a shader needs in [`GROUP`](Self::GROUP).
+    /// What a shader from [`sampled_by`](Self::sampled_by) needs in [`GROUP`](Self::GROUP).
     pub fn resources(&self, frame: &mut Frame) -> [Resource; 4] {
         let (window, voxel) = (self.schedule.window, self.settings.voxel);
         let (first_brick, bricks) = (window.first * BLOCK, window.bricks());
@@ -67,16 +67,23 @@ impl Geometry {
     }
 
     /// Has every step from now on look at these points. See [`readings`](Self::readings).
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km.
     pub fn watch(&mut self, points: &[Vec3]) -> Result<(), Error> {
         self.probe.watch(points)
     }
 
-    /// What lay near the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) ago.
+    /// What lay near the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) steps ago.
     pub fn readings(&self) -> &Readings<Contact> {
         &self.probe.readings
     }
 
     /// What lies near some points now. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km, and
+    /// `Gpu` if the device has no room or cannot be read back.
     pub fn sample(&mut self, gpu: &mut Gpu, points: &[Vec3]) -> Result<Vec<Contact>, Error> {
         let mut probe = std::mem::take(&mut self.probe);
         let outcome = probe.sample(gpu, self, points);

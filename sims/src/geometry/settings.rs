@@ -15,7 +15,7 @@ use crate::situation::each_named;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GeometrySettings {
-    /// The side of a voxel. A brick is 7 of them, and an occlusion bit half of one.
+    /// The side of a voxel, in metres. A brick is 7 of them, and an occlusion bit half of one.
     pub voxel: f32,
     /// The bricks along each axis: multiples of 4, from 8 to 128.
     #[schemars(with = "[u32; 3]")]
@@ -26,7 +26,7 @@ pub struct GeometrySettings {
     pub bricks_per_step: u32,
     /// The most triangles that one step draws. One counts once for each brick that it is near.
     pub triangles_per_step: u32,
-    /// What it is kept around; absent, what the camera looks at.
+    /// The point that it is kept around, in metres; absent, what the camera looks at.
     #[schemars(with = "Option<[f32; 3]>")]
     pub focus: Option<Vec3>,
     /// Whether all of it is built before the first step.
@@ -73,6 +73,10 @@ impl GeometrySettings {
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, `bricks` if they are no multiples of 4, or `boxes` if given
+    /// without `manual`.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("voxel", self.voxel, 0.01..=100.0)?;
         setting::each_within("bricks", self.bricks.to_array(), 8..=128)?;

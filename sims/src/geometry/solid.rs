@@ -10,7 +10,7 @@ use slotmap::SlotMap;
 
 use super::tree::Tree;
 
-/// Its front is the side from which it runs anticlockwise.
+/// Three corners, in metres. Its front is the side from which they run anticlockwise.
 pub type Triangle = [Vec3; 3];
 
 /// Twice a triangle's area, along its normal.
@@ -34,7 +34,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Those with no area, or that are not finite, are left out.
+    /// A surface of some triangles. Those with no area, or that are not finite, are left out.
     pub fn new(triangles: impl IntoIterator<Item = Triangle>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().filter(|&own| facing(own).length_squared().is_normal()).collect();
         let boxes: Vec<_> = triangles.iter().map(|&own| Bounds::around(own)).collect();
@@ -47,12 +47,12 @@ impl Surface {
         Self { tree: Tree::new(&boxes), doubled, triangles, terrain: None }
     }
 
-    /// Those of a terrain as it is now, which take no memory of their own.
+    /// The triangles of a terrain as it is now, which take no memory of their own.
     pub fn of_terrain(terrain: &Terrain) -> Self {
         Self { terrain: Some(terrain.clone()), ..Self::new([]) }
     }
 
-    /// Those of a primitive. Lines and points have none.
+    /// The triangles of a primitive. Lines and points have none.
     pub fn of(primitive: &Primitive) -> Self {
         let corners = primitive.indices.as_chunks::<3>().0.iter().filter(|_| primitive.topology == Topology::Triangles);
         let position = |index: u32| primitive.vertices.get(index as usize).map_or(Vec3::NAN, |own| own.position);
@@ -71,7 +71,7 @@ impl std::fmt::Debug for Surface {
 pub struct Solid {
     /// Its triangles.
     pub surface: Arc<Surface>,
-    /// From their space to the world.
+    /// From the surface's space to the world.
     pub transform: Affine3A,
     /// Whether it becomes box colliders and not distances, as a roof or a wall thinner than a voxel should.
     pub is_thin: bool,
@@ -98,7 +98,8 @@ impl Solid {
         self.surface.terrain.as_ref().filter(|_| self.transform == Affine3A::IDENTITY)
     }
 
-    /// In the world, with all that reach into a box among them. A sheet of two sides that lies level gives only its upper one.
+    /// Its triangles in the world, with all that reach into a box among them. A sheet of two sides that lies level
+    /// gives only its upper one.
     pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
         let is_mirrored = self.transform.matrix3.determinant() < 0.0;
         let near = self.surface.tree.find(move |own| own.transformed(&self.transform).overlap(&bounds).is_some());
@@ -115,7 +116,7 @@ impl Solid {
         placed.filter(move |&own| Bounds::around(own).overlap(&bounds).is_some() && facing(own).length().is_normal())
     }
 
-    /// All of them, in the world.
+    /// All its triangles, in the world.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         self.triangles_near(Bounds { min: Vec3::MIN, max: Vec3::MAX })
     }

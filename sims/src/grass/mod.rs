@@ -52,12 +52,16 @@ pub struct Grass {
 impl Grass {
     /// The kind of grid that each of its [`maps`](Self::maps) is.
     pub const MAP: GridKind = GridKind::D2(Format::Rgba32f);
-    /// The same for [`trodden`](Self::trodden).
+    /// The kind of grid that [`trodden`](Self::trodden) gives.
     pub const TRODDEN: GridKind = prints::STATE;
-    /// How far it leans along x and z, from 0 to 1; its char; and around the focus, the height that bodies have left it.
+    /// The names of its fields: how far it leans along x and z, and its char, each up to 1; and around the focus, the
+    /// metres of height that bodies have left it.
     pub const FIELDS: &[&str] = &["lean", "char", "standing"];
 
     /// Grass on the open ground of some solids. Its passes are named `grass.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["grass"]))?;
         all_or_nothing(gpu, |maker| Self::make(maker, settings, solids))
@@ -107,6 +111,9 @@ impl Grass {
     }
 
     /// Changes its settings, but for its [`area`](GrassSettings::area), `follow` and `trample`: other ground takes new grass.
+    ///
+    /// # Errors
+    /// `Setting` if [`GrassSettings::validate`] refuses them. It is then as it was.
     pub fn set_settings(&mut self, settings: GrassSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["grass"]))?;
         let GrassSettings { position, size, cell, follow, trample, .. } = self.settings;
@@ -119,8 +126,9 @@ impl Grass {
         self.bounds
     }
 
-    /// For each cell: the ground's height, its slope along x and z, and whether grass grows there; the lean along x and
-    /// z, and its speed; and the char, the way that fire came from along x and z, and the fire's fierceness.
+    /// Three grids. For each cell they hold: the ground's height in metres, its slope along x and z, and how tall grass
+    /// grows there from 0 to 1; the lean along x and z, and its change in a second; and the char, the way that fire
+    /// came from along x and z, and the fire's fierceness.
     pub fn maps(&self) -> [Grid; 3] {
         [self.heights, self.sway.current(), self.scorch]
     }
@@ -130,13 +138,14 @@ impl Grass {
         self.fuel.is_some()
     }
 
-    /// The least corner of its maps, and the size of a cell.
+    /// The least corner of its maps and the size of a cell, in metres along x and z.
     pub fn grid(&self) -> (Vec2, Vec2) {
         let (position, size, cells) = self.settings.area();
         (position.xz() - size / 2.0 + self.moved.as_vec2() * size / cells.as_vec2(), size / cells.as_vec2())
     }
 
-    /// The middle and the size of the rectangle that it thins out toward the edge of. Unlike its maps, that moves smoothly.
+    /// The middle and the size, in metres, of the rectangle that it thins out toward the edge of. Unlike its maps, that
+    /// moves smoothly.
     pub fn outline(&self) -> [Vec2; 2] {
         let GrassSettings { position, size, follow, .. } = self.settings;
         if follow {
@@ -146,7 +155,8 @@ impl Grass {
         }
     }
 
-    /// A square of cells that each have the height that bodies have left it and its full one; and the x and z of its middle.
+    /// A square of cells that each have the height that bodies have left it and its full one; and the x and z
+    /// of its middle. All are in metres.
     pub fn trodden(&self) -> Option<(Grid, Vec2)> {
         self.trodden.as_ref().map(|own| (own.state(), own.middle(Vec2::splat(self.settings.trample))))
     }
@@ -170,6 +180,9 @@ impl Grass {
     }
 
     /// Makes each cell burn with the nearest of a fire's points that reaches it.
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for the map of its fuel, or refuses the kernel that reads it.
     pub fn feed(&mut self, gpu: &mut Gpu, fire: &Fire) -> Result<(), Error> {
         let (cells, (corner, cell_size)) = (self.settings.cell_counts(), self.grid());
         let mut nearest = vec![(f32::INFINITY, 0.0); cells.element_product() as usize];
@@ -200,6 +213,9 @@ impl Grass {
     }
 
     /// Makes it ready without taking a step: fresh grass leans as the wind would leave it.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel, a pass or a write of its maps.
     pub fn start(
         &mut self,
         gpu: &mut Gpu,
@@ -212,6 +228,9 @@ impl Grass {
     }
 
     /// Takes one step, after that of the fire that it was fed to.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel, a pass or a write of its maps.
     pub fn step(
         &mut self,
         gpu: &mut Gpu,

@@ -8,27 +8,28 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GrassSettings {
-    /// The middle of the rectangle that it grows in. It stands on the scenery there, or at this height if there is none.
+    /// The middle of the rectangle that it grows in, in metres. It stands on the scenery there, or at this height if
+    /// there is none.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Its length along x and z. It thins out at the edge.
+    /// Its length along x and z, in metres. It thins out at the edge.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
-    /// Whether that rectangle moves with the focus, so that it covers any amount of country.
+    /// Whether its rectangle moves with the focus, so that it covers any amount of country.
     pub follow: bool,
-    /// The side of the cells in which it follows the ground, sways and burns.
+    /// The side of the cells in which it follows the ground, sways and burns, in metres.
     pub cell: f32,
-    /// The mean height of a blade.
+    /// The mean height of a blade, in metres.
     pub height: f32,
     /// Blades on a square metre, near the eye.
     pub density: f32,
-    /// Past this distance from the eye, blades become fewer and wider.
+    /// The metres from the eye past which blades become fewer and wider.
     pub detail: f32,
     /// How far it resists the wind: the speed that bends it half way, in metres a second.
     pub stiffness: f32,
-    /// The side of the window around the focus in which bodies flatten it; at 0, none do.
+    /// The side of the window around the focus in which bodies flatten it, in metres; at 0, none do.
     pub trample: f32,
-    /// The seconds in which it stands up again.
+    /// The seconds in which flattened grass stands up again.
     pub recovery: f32,
     /// Its colour near the ground.
     pub color: Color,
@@ -65,17 +66,21 @@ impl GrassSettings {
         (self.size / self.cell).round().as_uvec2().max(UVec2::ONE)
     }
 
-    /// What decides where it grows.
+    /// What decides where it grows: its position and its size in metres, and its cells along x and z.
     pub fn area(&self) -> (Vec3, Vec2, UVec2) {
         (self.position, self.size, self.cell_counts())
     }
 
-    /// Those of [`Grass::FIELDS`](super::Grass::FIELDS) that it has.
+    /// The names in [`Grass::FIELDS`](super::Grass::FIELDS) that such grass has.
     pub fn fields(&self) -> &'static [&'static str] {
         &super::Grass::FIELDS[..2 + usize::from(self.trample > 0.0)]
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, or `density` if that times the square of `detail` is over a
+    /// million.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         setting::within("cell", self.cell, 0.01..=10.0)?;

@@ -24,17 +24,18 @@ const POINTS: usize = 128;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HeroWave {
-    /// Seen from above and heading down the picture: x, y and z, or the height alone; absent, a breaker 1 m high.
+    /// A picture of displacements in metres, seen from above and heading down the picture: x, y and z, or the height
+    /// alone; absent, a breaker 1 m high.
     pub map: Option<PathBuf>,
-    /// Where its middle starts, along x and z.
+    /// Where its middle starts, in metres along x and z.
     #[schemars(with = "[f32; 2]")]
     pub position: Vec2,
-    /// Along its crest, and along its way.
+    /// Its length along its crest and along its way, in metres.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
-    /// In degrees from +z toward +x.
+    /// The way that it travels, in degrees from +z toward +x.
     pub heading: f32,
-    /// In metres a second.
+    /// How fast it travels, in metres a second.
     pub speed: f32,
     /// Multiplies the map.
     pub scale: f32,
@@ -75,6 +76,9 @@ impl HeroWave {
     }
 
     /// Refuses what is no map of displacements.
+    ///
+    /// # Errors
+    /// Names `map` if it is no picture, has two channels, or moves water by more than 1000 m.
     #[doc(hidden)]
     pub fn check_map(map: &Field) -> Result<(), SettingError> {
         let problem = match map.as_picture() {

@@ -58,10 +58,14 @@ impl Ocean {
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
     /// The kind of the [`surface`](Self::surface).
     pub const SURFACE: GridKind = GridKind::D2(Format::Rgba16f);
-    /// Each cascade as `[z, x, 3]`, from the origin over its [size](OceanSettings::sizes). The first is the largest.
+    /// The names of its fields: each cascade's displacements in metres as `[z, x, 3]`, from the origin over its
+    /// [size](OceanSettings::sizes). The first is the largest.
     pub const FIELDS: &[&str] = &["displacement", "chop", "ripples"];
 
     /// A sea that is already running. Its passes are named `ocean.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: OceanSettings) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["ocean"]))?;
         let size = [settings.cells, 3 * settings.cells];
@@ -123,6 +127,10 @@ impl Ocean {
     }
 
     /// Has waves come ashore on some land, in place of any before. It takes some milliseconds for each.
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_ISLANDS`], and `Gpu` if the device has no room for their charts. The earlier
+    /// islands then stay.
     pub fn set_islands(&mut self, gpu: &mut Gpu, islands: Vec<HeightField>) -> Result<(), Error> {
         setting::within("the number of islands", islands.len(), 0..=MAX_ISLANDS)?;
         let old = std::mem::replace(&mut self.shores.islands, islands);
@@ -130,6 +138,10 @@ impl Ocean {
     }
 
     /// Gives one of its settings' [`heroes`](OceanSettings::heroes) the map that it names.
+    ///
+    /// # Errors
+    /// `Setting` if no hero wave has that name, or the map is no picture, has two channels or moves water by over 1000
+    /// m; and `Gpu` if the device cannot be written.
     pub fn set_hero_map(&mut self, gpu: &mut Gpu, name: &str, map: Field) -> Result<(), Error> {
         let names = || self.settings.heroes.keys().map(String::as_str);
         let index =
@@ -171,17 +183,18 @@ impl Ocean {
         [self.displacements.current(), self.displacements.twin()]
     }
 
-    /// For each of their cells: its slope along x and z, its foam, and the square of that slope.
+    /// For each cell of the three cascades, one under another: its slope along x and z, its foam from 0 to 1, and the
+    /// square of that slope.
     pub fn surface(&self) -> Grid {
         self.surface.current()
     }
 
-    /// The significant height of its waves: four times the standard deviation.
+    /// The significant height of its waves, in metres: four times the standard deviation.
     pub fn wave_height(&self) -> f32 {
         self.height
     }
 
-    /// How far from its level it can be.
+    /// How far from its level it can be, in metres.
     pub fn reach(&self) -> f32 {
         1.5 * self.height + self.heroes.reach + 0.01
     }
@@ -197,6 +210,9 @@ impl Ocean {
     }
 
     /// Changes its settings. The waves keep their phases, so give a `size` if the wind is to change smoothly.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It then keeps its earlier settings.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: OceanSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["ocean"]))?;
         if settings.cells != self.settings.cells {
@@ -241,12 +257,18 @@ impl Ocean {
     }
 
     /// Finds the waves of its step again, after it has been restored.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a pass.
     pub fn start(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.probe.forget(gpu);
         [self.steps.wrapping_sub(1), self.steps].into_iter().try_for_each(|step| self.advance(gpu, step, None))
     }
 
     /// Takes one step.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a pass or a readback, or has no room for the watched soundings.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.steps = self.steps.wrapping_add(1);
         self.advance(gpu, self.steps, Some(1))?;

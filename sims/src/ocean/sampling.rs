@@ -33,9 +33,10 @@ block! {
 /// What an ocean has besides its cascades. A shader serves all oceans of one kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct OceanKind {
+    /// Whether waves come ashore on any island.
     pub has_shores: bool,
+    /// Whether it has any hero wave.
     pub has_heroes: bool,
 }
 
@@ -61,7 +62,7 @@ impl Ocean {
     /// The group that [`resource`](Self::resource) is bound to.
     pub const GROUP: u32 = 2;
 
-    /// It changes only with its settings and its islands.
+    /// What it has besides its cascades, which changes only with its settings and its islands.
     pub fn kind(&self) -> OceanKind {
         OceanKind { has_shores: self.shores.grid.is_some(), has_heroes: self.heroes.grid.is_some() }
     }
@@ -71,7 +72,7 @@ impl Ocean {
         self.displacements().into_iter().chain(self.shores.grid).chain(self.heroes.grid).map(Texture::from).collect()
     }
 
-    /// What such a shader needs in [`GROUP`](Self::GROUP).
+    /// What a shader from [`OceanKind::sampled_by`] needs in [`GROUP`](Self::GROUP).
     pub fn resource(&self, frame: &mut Frame) -> Resource {
         let (settings, mut heroes) = (&self.settings, [Hero::zeroed(); MAX_HEROES]);
         heroes.iter_mut().zip(settings.heroes.values()).for_each(|(own, wave)| *own = wave.at(self.steps));

@@ -26,13 +26,13 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Capture {
-    /// As a share of the picture's.
+    /// The size of the mirror image, as a share of the picture's, from 0.05 to 1.
     pub size: f32,
     /// What is drawn.
     pub passes: Vec<CapturePass>,
     /// The models that can show in it; absent, all.
     pub models: Option<Vec<String>>,
-    /// The most of them that do, the nearest first.
+    /// The most models that show in it, the nearest first.
     pub most: u32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -59,7 +59,7 @@ choice! {
         /// A sea that is still growing, over its fetch.
         #[default]
         Jonswap = "jonswap",
-        /// One that has grown as far as its wind can take it.
+        /// A sea that has grown as far as its wind can take it.
         PiersonMoskowitz = "pierson-moskowitz",
     }
 }
@@ -68,46 +68,46 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct OceanSettings {
-    /// Its mean height.
+    /// Its mean height, in metres.
     pub level: f32,
-    /// How its energy is shared.
+    /// How its energy is shared among its waves.
     pub spectrum: Spectrum,
-    /// Along x and z, in metres a second.
+    /// The wind that raises it, along x and z, in metres a second.
     #[schemars(with = "[f32; 2]")]
     pub wind: Vec2,
     /// The metres of sea that the wind has blown over.
     pub fetch: f32,
-    /// That which waves feel. Shallow water slows and flattens the long ones.
+    /// The depth that waves feel, in metres. Shallow water slows and flattens the long ones.
     pub depth: f32,
     /// How far water moves sideways, which sharpens crests. At 1 it moves in circles.
     pub choppiness: f32,
-    /// The side of the largest cascade; absent, twelve of the strongest waves.
+    /// The side of the largest cascade, in metres; absent, twelve of the strongest waves.
     pub size: Option<f32>,
-    /// Along each side of a cascade: a power of two from 32 to 512.
+    /// The cells along each side of a cascade: a power of two from 32 to 512.
     pub cells: u32,
-    /// Another gives other waves.
+    /// Picks its waves: another seed gives others.
     pub seed: u32,
     /// Scales how readily crests turn white.
     pub foam: f32,
     /// What white looks like through `clarity` metres of it.
     pub color: Color,
-    /// In metres.
+    /// The metres of it through which white looks like `color`.
     pub clarity: f32,
     /// How strongly it mirrors what is in the picture, from 0 to 1. The rest is the environment.
     pub reflection: f32,
-    /// The steps in which that is looked for, up to 64.
+    /// The steps in which a reflection is looked for in the picture, from 4 to 64.
     pub reflection_steps: u32,
     /// Mirrors models from a picture of their own, in place of what the frame shows of them.
     pub capture: Option<Capture>,
     /// An equirectangular picture to mirror in place of the environment.
     pub reflection_map: Option<PathBuf>,
-    /// Multiplies it.
+    /// Multiplies the `reflection_map`.
     pub reflection_intensity: f32,
-    /// Whether it looks the same at any exposure.
+    /// Whether the `reflection_map` looks the same at any exposure.
     pub cancel_exposure: bool,
     /// Scales the light that waves gather on what is under them.
     pub caustics: f32,
-    /// The quads along each side of a band of its surface: a multiple of 16, up to 256.
+    /// The quads along each side of a band of its surface: a multiple of 16, from 32 to 256.
     pub grid: u32,
     /// The models that ride it. Each keeps the height over the water that it starts with.
     pub floats: Vec<String>,
@@ -159,6 +159,10 @@ impl Default for OceanSettings {
 
 impl OceanSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range or has too many members, `cells` if it is no power of two, or
+    /// `grid` if it is no multiple of 16.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("level", self.level, -MAX_DISTANCE..=MAX_DISTANCE)?;
         setting::each_within("wind", self.wind.to_array(), -50.0..=50.0)?;

@@ -8,14 +8,14 @@ use super::Ocean;
 use crate::probe::Probed;
 use crate::{Error, Readings};
 
-/// A question about the surface.
+/// A question about the ocean's surface. Its points are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Sounding {
-    /// Where is it, over or under this point?
+    /// Where is the surface, over or under this point?
     At(Vec3),
-    /// Where does the way from the first point to the second first cross it, from either side? It is looked for in 64
-    /// strides between the lowest trough and the highest crest, so a long, grazing ray can miss a thin crest.
+    /// Where does the way from the first point to the second first cross the surface, from either side? It is looked
+    /// for in 64 strides between the lowest trough and the highest crest, so a long, grazing ray can miss a thin crest.
     Ray(Vec3, Vec3),
 }
 
@@ -23,11 +23,12 @@ pub enum Sounding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swell {
-    /// Where it is.
+    /// Where it is, in metres.
     pub position: Vec3,
-    /// It points up, and is the mean over two cells of the middle cascade, so that ripples do not shake what follows it.
+    /// The surface's upward normal: the mean over two cells of the middle cascade, so that ripples do not shake what
+    /// follows it.
     pub normal: Vec3,
-    /// That of the water there, over the last step.
+    /// The velocity of the water there over the last step, in metres a second.
     pub velocity: Vec3,
 }
 
@@ -54,11 +55,16 @@ fn answers(points: &[Vec3], cells: &[Vec4]) -> impl ExactSizeIterator<Item = Opt
 
 impl Ocean {
     /// Has every step from now on ask these. See [`readings`](Self::readings).
+    ///
+    /// # Errors
+    /// `Setting` if there are over half of [`MAX_PROBED`](crate::MAX_PROBED), or a point or a ray is not finite or past
+    /// 1,000 km.
     pub fn watch(&mut self, soundings: &[Sounding]) -> Result<(), Error> {
         self.probe.watch(&points(soundings))
     }
 
-    /// The answers of [`READBACK_STEPS`](crate::READBACK_STEPS) ago, with `None` for a ray that missed. No step waits for them.
+    /// The answers to the watched soundings [`READBACK_STEPS`](crate::READBACK_STEPS) steps ago, with `None` for a ray
+    /// that missed. No step waits for them.
     pub fn readings(&self) -> Readings<Option<Swell>> {
         let Readings { step, points, values } = &self.probe.readings;
         Readings {
@@ -68,12 +74,16 @@ impl Ocean {
         }
     }
 
-    /// Only their values, with nothing allocated.
+    /// The values of the [`readings`](Self::readings) alone, with nothing allocated.
     pub fn answers(&self) -> impl ExactSizeIterator<Item = Option<Swell>> {
         answers(&self.probe.readings.points, &self.probe.readings.values)
     }
 
-    /// The answers now. Waits for the device.
+    /// The answers to some soundings now, with `None` for a ray that missed. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if there are over half of [`MAX_PROBED`](crate::MAX_PROBED), or a point or a ray is not finite or past
+    /// 1,000 km, and `Gpu` if the device has no room or cannot be read back.
     pub fn sample(&mut self, gpu: &mut Gpu, soundings: &[Sounding]) -> Result<Vec<Option<Swell>>, Error> {
         let (mut probe, points) = (std::mem::take(&mut self.probe), points(soundings));
         let cells = probe.sample(gpu, self, &points);

@@ -31,7 +31,8 @@ impl OceanSettings {
         TAU * GRAVITY / self.peak().powi(2)
     }
 
-    /// The side of each cascade, the largest first. Their ratio is no simple fraction, so that they repeat together nowhere.
+    /// The side of each cascade in metres, the largest first. Their ratio is no simple fraction, so that they repeat
+    /// together nowhere.
     pub fn sizes(&self) -> Vec3 {
         let size = self.size.unwrap_or((12.0 * self.wavelength()).clamp(20.0, 50_000.0));
         let ratio = (self.cells as f32 / 13.7).min(7.31);

@@ -20,7 +20,7 @@ choice! {
         Leaves = "leaves",
         /// Soft streamers that fill the bottom of their box, and show where the air moves fast.
         Dust = "dust",
-        /// Thick, fast billows of it.
+        /// Thick, fast billows of dust.
         Sandstorm = "sandstorm",
         /// The flames of a camp fire.
         Fire = "fire",

@@ -12,7 +12,7 @@ choice! {
     pub enum Style {
         /// A square that faces the eye.
         Billboard = "billboard",
-        /// The same, drawn out along its motion.
+        /// A square that faces the eye, drawn out along its motion.
         Stretched = "stretched",
         /// A band that joins each to the next.
         Ribbon = "ribbon",
@@ -24,13 +24,18 @@ choice! {
 /// What a sprite shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Sprite {
+    /// A drop of rain.
     Drop,
+    /// A flake of snow.
     Flake,
+    /// A soft dot.
     Dot,
+    /// A streamer of dust.
     Dust,
+    /// A puff of smoke.
     Smoke,
+    /// A tongue of flame.
     Flame,
     /// The effect's texture.
     Picture,
@@ -40,7 +45,7 @@ pub enum Sprite {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Flipbook {
-    /// Its columns and its rows.
+    /// The columns and the rows of frames, each from 1 to 64.
     #[schemars(with = "[u32; 2]")]
     pub frames: UVec2,
     /// The frames in a second, looping; absent, they are shown once over each particle's life.
@@ -51,25 +56,25 @@ pub struct Flipbook {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Look {
-    /// What each is drawn as.
+    /// What each particle is drawn as.
     pub style: Style,
-    /// What it shows.
+    /// What its sprite shows.
     pub sprite: Sprite,
-    /// With its opacity.
+    /// Its linear colour, and its opacity from 0 to 1.
     pub color: Vec4,
-    /// At birth and at death.
+    /// Its radius at birth and at death, in metres.
     pub radii: Vec2,
     /// The seconds of motion that it is drawn out by.
     pub stretch: f32,
     /// Above 0, it adds this many times the light of a white surface, and takes none.
     pub glow: f32,
-    /// In radii: the depth over which it fades into a surface.
+    /// The depth over which it fades into a surface, in radii.
     pub softness: f32,
     /// Its texture's frames.
     pub flipbook: Option<Flipbook>,
     /// At even steps from birth to death: what multiplies its colour and its opacity.
     pub tints: [Vec4; Self::KEYS],
-    /// The same for its radius.
+    /// At even steps from birth to death: what multiplies its radius.
     pub sizes: [f32; Self::KEYS],
 }
 
@@ -77,7 +82,7 @@ impl Look {
     /// The most keys in a curve. Curves of 2, 3, 4, 5 and 7 keys fall on them exactly.
     pub const KEYS: usize = 13;
 
-    /// A sprite with no curves.
+    /// A stretched sprite with no curves. `radii` are in metres, at birth and at death, and `stretch` is in seconds.
     pub fn new(sprite: Sprite, color: Vec4, radii: Vec2, stretch: f32) -> Self {
         let (tints, sizes) = ([Vec4::ONE; Self::KEYS], [1.0; Self::KEYS]);
         Self {

@@ -1,4 +1,4 @@
-//! The particle core: a ring of particles in a grid, which one kernel launches and moves.
+//! Particles on a device, and the effects made of them: rain, snowfall, dust, fire, smoke and sparks.
 
 mod effect;
 mod look;
@@ -48,11 +48,11 @@ type Flags = [(&'static str, bool); 6];
 /// What moves particles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Forces {
-    /// In metres a second squared.
+    /// Their acceleration, in metres a second squared.
     pub gravity: Vec3,
-    /// The velocity of the air.
+    /// The velocity of the air, in metres a second.
     pub wind: Vec3,
-    /// How quickly they take on that velocity, per second.
+    /// How quickly they take on the air's velocity, per second.
     pub drag: f32,
     #[doc(hidden)]
     pub _more: (),
@@ -69,14 +69,19 @@ pub struct Particles {
 impl Particles {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// The most that one set holds.
+    /// The most particles that one set holds.
     pub const MAX: u32 = 1 << 21;
     /// The most bursts that start in one step.
     pub const BURSTS_PER_STEP: usize = BURSTS_PER_STEP;
-    /// A module whose `particle(slot)` reads that grid in any shader, if it is declared as `particles`.
+    /// A module whose `particle(slot)` reads the [`state`](Self::state) in any shader, if that is declared as
+    /// `particles`.
     pub const SHADER: ShaderFile = shader_file!("particle.wesl");
 
     /// Room for some particles, with none alive. Its passes' names start with `path`.
+    ///
+    /// # Errors
+    /// `Setting` if `capacity` is 0 or over [`MAX`](Self::MAX), and `Gpu` if the device has no room or refuses the
+    /// kernel.
     pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
         all_or_nothing(gpu, |maker| Self::free_flying(maker, path, capacity))
     }
@@ -123,7 +128,7 @@ impl Particles {
         self.ring.emit(burst)
     }
 
-    /// The box in which those that may be alive started.
+    /// The box in which the particles that may be alive started.
     pub fn bounds(&self) -> Bounds {
         self.ring.bounds()
     }

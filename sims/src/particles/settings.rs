@@ -28,22 +28,23 @@ choice! {
 pub struct ParticleSettings {
     /// What it starts out as; absent, the effect that the table is named after, or else rain.
     pub effect: Option<Effect>,
-    /// The most that are in the air.
+    /// The most particles that are in the air.
     pub count: Option<u32>,
-    /// The middle of the bottom of the box that weather fills, or the middle of what the rest start in.
+    /// The middle of the bottom of the box that weather fills, or the middle of the box that the rest start in, in
+    /// metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// That box's size.
+    /// The size of the box that they fill or start in, in metres.
     #[schemars(with = "Option<[f32; 3]>")]
     pub size: Option<Vec3>,
     /// Where and when they start. With any of it, weather too starts there, and no longer fills its box.
     pub emitter: SourceSettings,
-    /// In seconds.
+    /// The longest that one lasts, in seconds.
     pub life: Option<f32>,
     /// The velocity of the air, in metres a second, unless the scene has a `[wind]`.
     #[schemars(with = "Option<[f32; 3]>")]
     pub wind: Option<Vec3>,
-    /// In metres a second squared. Upward, it is buoyancy.
+    /// Their acceleration, in metres a second squared. Upward, it is buoyancy.
     #[schemars(with = "Option<[f32; 3]>")]
     pub gravity: Option<Vec3>,
     /// How quickly they take on the air's velocity, per second.
@@ -52,39 +53,39 @@ pub struct ParticleSettings {
     pub turbulence: Option<f32>,
     /// What they do at the geometry and at colliders.
     pub collision: Option<Collision>,
-    /// The share of their speed that a bounce gives back.
+    /// The share of their speed that a bounce gives back, from 0 to 1.
     pub bounce: Option<f32>,
-    /// The distance from the eye past which it is neither stepped nor drawn.
+    /// The metres from the eye past which it is neither stepped nor drawn.
     pub cull: f32,
     /// What each is drawn as.
     pub style: Option<Style>,
     /// A picture with alpha, in place of the effect's own.
     pub texture: Option<PathBuf>,
-    /// That picture's frames.
+    /// The frames of the `texture`.
     pub flipbook: Option<Flipbook>,
     /// The mesh that each is drawn as.
     pub shape: Option<Chip>,
-    /// In its place, a `.gltf` or `.glb` file, which is scaled to `radius`.
+    /// A `.gltf` or `.glb` file in place of `shape`, which is scaled to `radius`.
     pub file: Option<PathBuf>,
-    /// That of each, on the whole, at its largest.
+    /// The usual radius of each at its largest, in metres.
     pub radius: Option<f32>,
-    /// Multiplies that.
+    /// Multiplies their radius.
     pub scale: f32,
     /// The seconds of motion that each is drawn out by.
     pub stretch: Option<f32>,
     /// Their colour.
     pub color: Option<Color>,
-    /// From 0 to 1.
+    /// Their opacity, from 0 to 1.
     pub opacity: Option<f32>,
     /// Above 0, sprites take no light, and add this many times that of a white surface.
     pub glow: Option<f32>,
-    /// In radii: the depth over which a sprite fades into a surface.
+    /// The depth over which a sprite fades into a surface, in radii.
     pub softness: Option<f32>,
     /// What multiplies the colour, at even steps from birth to death.
     pub colors: Option<Vec<Color>>,
-    /// The same for the opacity.
+    /// What multiplies the opacity, from 0 to 1, at even steps from birth to death.
     pub opacities: Option<Vec<f32>>,
-    /// The same for the radius.
+    /// What multiplies the radius, at even steps from birth to death.
     pub sizes: Option<Vec<f32>>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -139,7 +140,7 @@ impl From<Effect> for ParticleSettings {
 }
 
 impl ParticleSettings {
-    /// The same with its effect settled, for a table of this name.
+    /// These settings with their effect settled, for a table of this name.
     pub fn named(self, name: &str) -> Self {
         Self { effect: self.effect.or(name.parse().ok()), ..self }
     }
@@ -156,7 +157,7 @@ impl ParticleSettings {
         self.count.unwrap_or(if given > 0 { given.min(Particles::MAX) } else { self.effect().preset().count })
     }
 
-    /// That of its box.
+    /// The size of its box, in metres.
     pub fn size(&self) -> Vec3 {
         self.size.unwrap_or(if self.effect().preset().fall.is_some() && !self.is_weather() {
             Vec3::ONE
@@ -165,7 +166,7 @@ impl ParticleSettings {
         })
     }
 
-    /// The longest that one lasts.
+    /// The longest that a particle lasts, in seconds.
     pub fn life(&self) -> f32 {
         let preset = self.effect().preset();
         let height = if self.is_weather() { self.size().y } else { preset.size.y };
@@ -184,19 +185,22 @@ impl ParticleSettings {
         if is_rain { (density(self) / density(&Self::default())).min(10.0) } else { 0.0 }
     }
 
-    /// The same at a height: 0 if its box ends above that.
+    /// Its [`rainfall`](Self::rainfall) at a height in metres: 0 if its box does not reach that.
     pub fn rainfall_down_to(&self, height: f32) -> f32 {
         let reaches = (self.position.y - 0.1 * self.size().y..=self.position.y + self.size().y).contains(&height);
         if reaches { self.rainfall() } else { 0.0 }
     }
 
-    /// The same at a point: 0 outside its box.
+    /// Its [`rainfall`](Self::rainfall) at a point in metres: 0 outside its box.
     pub fn rainfall_at(&self, point: Vec3) -> f32 {
         let is_under = (point - self.position).with_y(0.0).abs().cmple(self.size() / 2.0).all();
         if is_under { self.rainfall_down_to(point.y) } else { 0.0 }
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range or clashes with another, or a curve of over [`Look::KEYS`] keys.
     pub fn validate(&self) -> Result<(), SettingError> {
         let is_mesh = self.shape.is_some() || self.file.is_some();
         let clashes = [

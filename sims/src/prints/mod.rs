@@ -21,7 +21,7 @@ block! {
     struct Params { ceiling: f32, packed: f32, fallen: f32, is_level: f32, shift: IVec2 }
 }
 
-/// The height and the normal of the ground at a place, if there is any.
+/// Gives the ground's height in metres and its normal at an x and a z, if there is ground there.
 pub type Underfoot<'a> = &'a dyn Fn(Vec2) -> Option<(f32, Vec3)>;
 
 /// What is pressed in one step.

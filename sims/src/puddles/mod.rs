@@ -33,11 +33,11 @@ block! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PuddleSettings {
-    /// The height of the ground that they lie on.
+    /// The height of the ground that they lie on, in metres.
     pub level: f32,
     /// The metres after which their ripples repeat.
     pub size: f32,
-    /// Simulated cells along that length, from 16 to 2048. A ripple crosses one in two steps.
+    /// Simulated cells along `size`, from 16 to 2048. A ripple crosses one in two steps.
     pub cells: u32,
     /// Scales how much ripples bend the mirror image.
     pub ripples: f32,
@@ -56,6 +56,9 @@ impl Default for PuddleSettings {
 
 impl PuddleSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is not finite or is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("level", self.level, -MAX_DISTANCE..=MAX_DISTANCE)?;
         setting::within("size", self.size, 0.01..=MAX_DISTANCE)?;
@@ -78,10 +81,13 @@ pub struct Puddles {
 }
 
 impl Puddles {
-    /// Its height, in the bytes that hold it, about 0.
+    /// The name of their field: the ripples' height in steps of a byte, from -128 to 127.
     pub const FIELDS: &[&str] = &["height"];
 
     /// Calm puddles. Their passes are named `puddles.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: PuddleSettings) -> Result<Self, Error> {
         settings.validate()?;
         all_or_nothing(gpu, |maker| {
@@ -106,6 +112,9 @@ impl Puddles {
     }
 
     /// Changes their settings. Ripples stay, unless the number of cells changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. They are then as they were.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: PuddleSettings) -> Result<(), Error> {
         settings.validate()?;
         if settings.cells != self.settings.cells {

@@ -11,17 +11,17 @@ use crate::situation::lengths;
 pub struct Hit {
     /// The second at which it lands. From Rust, it counts from now.
     pub time: f32,
-    /// Where.
+    /// Where it lands, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// How far it reaches.
+    /// How far it reaches, in metres.
     pub radius: f32,
     /// What it takes off the health of all that it reaches.
     pub damage: f32,
-    /// What it gives to whatever is loose there, in metres a second.
+    /// The velocity that it gives to whatever is loose there, in metres a second.
     #[schemars(with = "[f32; 3]")]
     pub velocity: Vec3,
-    /// The speed that it gives away from its middle, as a blast does.
+    /// The speed that it gives away from its middle, as a blast does, in metres a second.
     pub outward: f32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -44,6 +44,9 @@ impl Default for Hit {
 
 impl Hit {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first field that is not finite or is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("time", self.time, 0.0..=1e6)?;
         setting::point("position", self.position)?;
@@ -58,7 +61,8 @@ impl Hit {
         self.damage * (2.0 - 2.0 * point.distance(self.position) / self.radius).clamp(0.0, 1.0)
     }
 
-    /// The velocity that it gives to something at a point: all of it in its middle, and half at its radius.
+    /// The velocity that it gives to something at a point, in metres a second: all of it in its middle, and half at its
+    /// radius.
     pub fn push_at(&self, point: Vec3) -> Vec3 {
         let away = (point - self.position) / self.radius;
         (self.velocity + away.normalize_or_zero() * self.outward) / (1.0 + away.length_squared())

@@ -1,4 +1,4 @@
-//! Props, and pieces too large to be debris: convex bodies on the CPU, which rapier moves.
+//! Rigid bodies on the CPU, for props and pieces too large to be debris, and the hits that throw them.
 
 mod hit;
 mod shape;
@@ -34,12 +34,13 @@ pub struct Rigids {
 }
 
 impl Rigids {
-    /// Replaces what they land on. Solids that were there already cost nothing.
+    /// Replaces what the bodies land on. Solids that were there already cost nothing.
     pub fn set_scenery(&mut self, scenery: impl IntoIterator<Item = Solid>) {
         self.tiles.set(&mut self.physics, scenery);
     }
 
-    /// Makes the scenery in a box ready now, which would otherwise be done when a body first comes near.
+    /// Makes the scenery in a box ready now, which would otherwise be done when a body first comes near. It is kept in
+    /// cubes of 8 m; past 4,096 of them, steps drop the oldest that no body is near.
     pub fn prepare(&mut self, bounds: Bounds) {
         self.tiles.furnish(&mut self.physics, bounds);
     }
@@ -75,7 +76,7 @@ impl Rigids {
         })
     }
 
-    /// Wakes a body, and adds to its velocity and its spin.
+    /// Wakes a body, and adds to its velocity in metres a second and its spin in radians a second.
     pub fn push(&mut self, id: RigidId, velocity: Vec3, spin: Vec3) {
         if let Some(own) = self.physics.bodies.get_mut(id.0).filter(|_| (velocity + spin).is_finite()) {
             own.set_body_type(RigidBodyType::Dynamic, true);
@@ -91,7 +92,8 @@ impl Rigids {
         })
     }
 
-    /// For each shape at its place and with its velocity, the fastest touch that it gets in this step from a collider or a body.
+    /// For each shape at its place and with its velocity in metres a second, the fastest touch that it gets in this
+    /// step from a collider or a body.
     pub fn touches<'a>(
         &self,
         colliders: &[Collider],

@@ -18,7 +18,7 @@ pub struct RigidShape {
 }
 
 impl RigidShape {
-    /// The hull around some points. `None` if they are not finite, or all in one place.
+    /// The hull around some points, in metres. `None` if they are not finite, or all in one place.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let points: Vec<_> = points.into_iter().collect();
         let size = Bounds::around(points.iter().copied()).size();
@@ -62,7 +62,7 @@ impl RigidShape {
         Bounds { min: own.mins, max: own.maxs }
     }
 
-    /// From a point to it, where it stands. It is 0 within it.
+    /// The metres from a point to the shape when that stands at `place`. It is 0 within it.
     pub fn distance(&self, place: Affine3A, point: Vec3) -> f32 {
         self.shape.distance_to_point(&pose_of(place), point, true)
     }

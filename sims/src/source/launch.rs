@@ -14,12 +14,12 @@ choice! {
     /// The shape that things start in.
     #[derive(Default)]
     pub enum Volume {
-        /// All of a box.
+        /// All of the emitter's box.
         #[default]
         Box = "box",
-        /// The ellipsoid in that box.
+        /// The ellipsoid in the emitter's box.
         Sphere = "sphere",
-        /// The level ellipse in it.
+        /// The level ellipse in the emitter's box.
         Disc = "disc",
         /// The surface of a model.
         Surface = "surface",
@@ -29,29 +29,30 @@ choice! {
 /// Particles, or pieces of debris, that start together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Burst {
-    /// How many.
+    /// How many start.
     pub count: u32,
-    /// The middle of the box that they start in.
+    /// The middle of the box that they start in, in metres.
     pub origin: Vec3,
-    /// Half of that box's size.
+    /// Half of the size of the box that they start in, in metres.
     pub extent: Vec3,
-    /// Their mean velocity.
+    /// Their mean velocity, in metres a second.
     pub velocity: Vec3,
-    /// The most by which one's velocity differs from that, along each axis.
+    /// The most by which one's velocity differs from the mean along each axis, in metres a second.
     pub spread: Vec3,
     /// The seconds that they last.
     pub life: f32,
     /// Whether they start at every age, as if a steady stream had been running.
     pub is_under_way: bool,
-    /// Where in the box they start. This and the rest count only for debris, and for particles with an emitter.
+    /// Where in the box they start. This and the fields after it count only for debris, and for particles with an
+    /// emitter.
     pub volume: Volume,
     /// How the box is turned.
     pub rotation: Quat,
-    /// Their speed away from its middle, or along a surface's normal.
+    /// Their speed away from the box's middle, or along a surface's normal, in metres a second.
     pub outward: f32,
-    /// How far it has come in this step. They are strung along that way.
+    /// How far the box has come in this step, in metres. They are strung along that way.
     pub travel: Vec3,
-    /// The share of their life that some lack.
+    /// The share of their life that some lack, from 0 to 1.
     pub life_variation: f32,
     #[doc(hidden)]
     pub _more: (),

@@ -1,4 +1,4 @@
-//! What particles and debris start from: a shape, a bone or a model's surface, at a rate and in bursts.
+//! Emitters, which start particles and debris from a shape, a bone or a model's surface, at a rate and in bursts.
 
 mod launch;
 mod settings;
@@ -39,6 +39,9 @@ impl Source {
     /// Says where the model that its settings name is now: its nodes, as [`Model::place_nodes`] gives them.
     ///
     /// [`Model::place_nodes`]: diptych_assets::Model::place_nodes
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for the surface's points, or cannot write them.
     pub fn place_surface(&mut self, gpu: &mut Gpu, sites: &Sites, nodes: &[Affine3A]) -> Result<(), Error> {
         let mut points = sites.placed(nodes);
         let (texture, bounds) = (self.texture(gpu)?, Bounds::around(points.iter().map(|own| own[0].truncate())));
@@ -47,12 +50,15 @@ impl Source {
         Ok(gpu.write_texture(texture, 0, bytemuck::cast_slice(&points))?)
     }
 
-    /// Says that that model is gone, so that nothing starts.
+    /// Says that the model that its settings name is gone, so that nothing starts.
     pub fn lift_surface(&mut self) {
         self.surface.iter_mut().for_each(|own| own.1 = Bounds::EMPTY);
     }
 
-    /// Hands the gusts and the heat of the steps so far to those that there are.
+    /// Hands the gusts and the heat of the steps so far to the wind and the fire, where there are any.
+    ///
+    /// # Errors
+    /// `Setting` if a gust or a heat source is out of range where it has been carried to. All are forgotten even so.
     pub fn disturb(&mut self, wind: Option<&mut Wind>, fire: Option<&mut Fire>) -> Result<(), Error> {
         let blown = wind.into_iter().try_for_each(|wind| self.gusts.iter().try_for_each(|own| wind.spawn(own)));
         let heated = fire.into_iter().try_for_each(|fire| self.heats.iter().try_for_each(|own| fire.spawn(own)));

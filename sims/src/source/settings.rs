@@ -11,14 +11,14 @@ use crate::wind::Emitter;
 const MAX_SALVOS: usize = 4096;
 const MAX_COUNT: u32 = 1 << 21;
 
-/// So many at once.
+/// A number of particles or pieces that start at once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Salvo {
-    /// In seconds.
+    /// The second at which they start.
     #[serde(default)]
     pub time: f32,
-    /// How many.
+    /// How many start.
     pub count: u32,
 }
 
@@ -26,34 +26,34 @@ pub struct Salvo {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceSettings {
-    /// What they start in.
+    /// The shape that they start in.
     pub shape: Option<Volume>,
     /// The model on whose surface they start, as it moves.
     pub model: Option<String>,
-    /// Whether they start on that model's skin alone, and at its rate times how much it sweats.
+    /// Whether they start on the skin of the `model` alone, and at the `rate` times how much it sweats.
     pub sweat: bool,
     /// The bone that carries it, from which its position and its velocity then count.
     pub attach: Option<Attach>,
     /// How many start in a second.
     pub rate: Option<f32>,
-    /// When that stream begins, in seconds.
+    /// The second at which the stream begins.
     pub start: f32,
-    /// When it ends; absent, never.
+    /// The second at which the stream ends; absent, never.
     pub stop: Option<f32>,
     /// Bursts, besides the stream or in its place. With `[]` and no rate, only a game starts any.
     pub bursts: Option<Vec<Salvo>>,
-    /// Their mean velocity.
+    /// Their mean velocity, in metres a second.
     #[schemars(with = "Option<[f32; 3]>")]
     pub velocity: Option<Vec3>,
-    /// The most by which one's velocity differs from that, along each axis.
+    /// The most by which one's velocity differs from the mean along each axis, in metres a second.
     pub spread: Option<f32>,
-    /// Their speed away from the middle, or off the surface.
+    /// Their speed away from the middle, or off the surface, in metres a second.
     pub outward: Option<f32>,
     /// The share of the emitter's own velocity that they take on.
     pub inherit: f32,
     /// A wind emitter that each burst spawns, and that a stream keeps up. Its position counts from here.
     pub gust: Option<Emitter>,
-    /// The same for a heat source.
+    /// A heat source that each burst spawns, and that a stream keeps up. Its position counts from here.
     pub heat: Option<Heat>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -62,6 +62,9 @@ pub struct SourceSettings {
 
 impl SourceSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range or clashes with another, or `bursts` if there are over 4,096.
     pub fn validate(&self) -> Result<(), SettingError> {
         let clashes = [
             (self.model.is_none() && self.sweat, "sweat", "needs a `model`"),

@@ -21,12 +21,12 @@ struct Tie {
 pub struct Sites(Vec<Tie>);
 
 impl Sites {
-    /// `None` if the model shows no triangle.
+    /// Sites spread evenly over a model; `None` if it shows no triangle.
     pub fn on(model: &Model) -> Option<Self> {
         Self::on_materials(model, |_| true)
     }
 
-    /// The same on some of its materials alone, by their indices.
+    /// Sites spread evenly over some of a model's materials, by their indices; `None` if those have no triangle.
     pub fn on_materials(model: &Model, is_wanted: impl Fn(usize) -> bool) -> Option<Self> {
         let mut rest = Vec::new();
         model.place_nodes(&model.rest_pose(), Affine3A::IDENTITY, &mut rest);

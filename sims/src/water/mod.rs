@@ -1,4 +1,4 @@
-//! A height field of water that bodies disturb.
+//! Pools and ponds: a height field of water that bodies and rain disturb, with its spray.
 
 mod settings;
 mod spray;
@@ -43,13 +43,13 @@ block! {
 choice! {
     /// A channel of a water's state, in the order stored.
     pub enum WaterField {
-        /// Metres above the calm surface.
+        /// The height above the calm surface, in metres.
         Height = "height",
-        /// Metres a second, upward.
+        /// The surface's upward speed, in metres a second.
         Velocity = "velocity",
-        /// The height to which bodies are pushing the surface.
+        /// The height to which bodies are pushing the surface, in metres.
         Force = "force",
-        /// How much silt all three have stirred up, from 0 to 1.
+        /// How much silt has been stirred up, from 0 to 1.
         Silt = "silt",
     }
 }
@@ -71,10 +71,13 @@ pub struct Water {
 impl Water {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// Those of [`WaterField`].
+    /// The names of its fields, which are those of [`WaterField`].
     pub const FIELDS: &[&str] = &["height", "velocity", "force", "silt"];
 
     /// Calm water. Its passes are named `water.<name>.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, name: &str, settings: WaterSettings) -> Result<Self, Error> {
         settings.validate()?;
         let path = format!("water.{name}");
@@ -106,6 +109,9 @@ impl Water {
     }
 
     /// Changes its settings. Its waves stay, unless the number of its cells or drops changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: WaterSettings) -> Result<(), Error> {
         settings.validate()?;
         if (settings.cell_counts(), settings.spray) == (self.settings.cell_counts(), self.settings.spray) {
@@ -132,7 +138,7 @@ impl Water {
         self.spray.as_ref().map(|spray| &spray.drops)
     }
 
-    /// The same, to throw more. Each starts a ripple where it lands.
+    /// Its drops, to throw more. Each starts a ripple where it lands.
     pub fn spray_mut(&mut self) -> Option<&mut Particles> {
         self.spray.as_mut().map(|spray| &mut spray.drops)
     }
@@ -171,6 +177,9 @@ impl Water {
     }
 
     /// One channel of the state as `[z, x, 1]`. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn read(&self, gpu: &mut Gpu, field: WaterField) -> Result<Field, Error> {
         self.states.channel(gpu, field as usize)
     }

@@ -22,7 +22,7 @@ choice! {
         /// The whole of `size`.
         #[default]
         Rectangle = "rectangle",
-        /// The ellipse inside it.
+        /// The ellipse inside `size`.
         Round = "round",
     }
 }
@@ -31,17 +31,17 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WaterSettings {
-    /// The middle of the calm surface.
+    /// The middle of the calm surface, in metres.
     #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
-    /// Its length along x and z.
+    /// Its length along x and z, in metres.
     #[schemars(with = "Option<[f32; 2]>")]
     pub size: Option<Vec2>,
     /// The wall that waves bounce off.
     pub outline: Outline,
     /// Simulated cells along the longer side, from 8 to 2048.
     pub cells: u32,
-    /// In metres a second. A body that moves faster leaves a V.
+    /// The speed of its waves, in metres a second. A body that moves faster leaves a V.
     pub wave_speed: Option<f32>,
     /// How quickly motion dies, per second.
     pub damping: f32,
@@ -51,7 +51,7 @@ pub struct WaterSettings {
     pub grid: u32,
     /// What white looks like through `clarity` metres of it.
     pub color: Color,
-    /// In metres.
+    /// The metres of it through which white looks like `color`.
     pub clarity: Option<f32>,
     /// Scales the fine ripples that a breeze adds to its look. They are not simulated.
     pub ripples: f32,
@@ -65,7 +65,7 @@ pub struct WaterSettings {
     pub spray: u32,
     /// Scales how cloudy it turns where it is stirred.
     pub mud: f32,
-    /// The colour of that cloud.
+    /// The colour that it turns where it is stirred.
     pub mud_color: Color,
     #[doc(hidden)]
     #[serde(skip)]
@@ -117,22 +117,22 @@ impl WaterSettings {
         }
     }
 
-    /// The middle of the calm surface.
+    /// The middle of the calm surface, in metres.
     pub fn position(&self) -> Vec3 {
         self.position.unwrap_or(Vec3::Y * DEFAULT_LEVEL)
     }
 
-    /// Its length along x and z.
+    /// Its length along x and z, in metres.
     pub fn size(&self) -> Vec2 {
         self.size.unwrap_or(Vec2::splat(DEFAULT_SIDE))
     }
 
-    /// In metres a second. The default is lowered where the cells are too small for it.
+    /// The speed of its waves, in metres a second. The default is lowered where the cells are too small for it.
     pub fn wave_speed(&self) -> f32 {
         self.wave_speed.unwrap_or(DEFAULT_WAVE_SPEED.min(self.fastest_wave() / 4.0))
     }
 
-    /// In metres.
+    /// The metres of it through which white looks like `color`.
     pub fn clarity(&self) -> f32 {
         self.clarity.unwrap_or(DEFAULT_CLARITY)
     }
@@ -142,12 +142,12 @@ impl WaterSettings {
         (self.size() / self.size().max_element() * self.cells as f32).round().as_uvec2().max(UVec2::splat(2))
     }
 
-    /// The length of a cell along x and z.
+    /// The length of a cell along x and z, in metres.
     pub fn cell_size(&self) -> Vec2 {
         self.size() / self.cell_counts().as_vec2()
     }
 
-    /// The highest `wave_speed` that these cells allow.
+    /// The highest `wave_speed` that its cells allow, in metres a second.
     pub fn fastest_wave(&self) -> f32 {
         MAX_SUBSTEPS as f32 * COURANT_LIMIT * self.cell_size().min_element() / STEP
     }
@@ -171,6 +171,9 @@ impl WaterSettings {
     }
 
     /// Refuses settings under which the water could not be stepped or would not be stable.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, as `wave_speed` is above [`fastest_wave`](Self::fastest_wave).
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         setting::each_within("size", self.size().to_array(), 0.01..=setting::MAX_DISTANCE)?;

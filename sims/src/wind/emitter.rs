@@ -19,14 +19,14 @@ choice! {
     /// Where an emitter works.
     #[derive(Default)]
     pub enum EmitterShape {
-        /// Of a `size`, turned by a `rotation`.
+        /// A box of a `size`, turned by a `rotation`.
         Box = "box",
-        /// Of a `radius`.
+        /// A sphere of a `radius`.
         #[default]
         Sphere = "sphere",
-        /// Of a `radius` and a `length`, along its direction.
+        /// A cylinder of a `radius` and a `length`, along its direction.
         Cylinder = "cylinder",
-        /// The same, widening from a tip at its position.
+        /// A cone of a `radius` and a `length`, widening along its direction from a tip at its position.
         Cone = "cone",
     }
 }
@@ -53,22 +53,22 @@ pub struct Emitter {
     pub shape: EmitterShape,
     /// How it moves the air.
     pub flow: Flow,
-    /// Its middle, or a cone's tip.
+    /// Its middle, or a cone's tip, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Absent, +x if it blows and else +y.
+    /// The way that it blows, or its axis; absent, +x if it blows and else +y.
     #[schemars(with = "Option<[f32; 3]>")]
     pub direction: Option<Vec3>,
-    /// In metres a second. A negative one reverses the flow.
+    /// The speed of its air, in metres a second. A negative one reverses the flow.
     pub speed: f32,
-    /// That of a round shape; absent, 4.
+    /// The radius of a round shape, in metres; absent, 4.
     pub radius: Option<f32>,
-    /// That of a cylinder or a cone; absent, 10.
+    /// The length of a cylinder or a cone, in metres; absent, 10.
     pub length: Option<f32>,
-    /// A box's; absent, 8 along each axis.
+    /// The size of a box, in metres; absent, 8 along each axis.
     #[schemars(with = "Option<[f32; 3]>")]
     pub size: Option<Vec3>,
-    /// A box's, in degrees about x, y and z.
+    /// How a box is turned, in degrees about x, y and z.
     #[schemars(with = "Option<[f32; 3]>")]
     pub rotation: Option<Vec3>,
     /// The outer share of it over which it weakens, from 0 to 1.
@@ -114,6 +114,10 @@ impl Emitter {
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range or means nothing for its shape, or `direction` if it points
+    /// nowhere.
     pub fn validate(&self) -> Result<(), SettingError> {
         self.region().validate()?;
         if self.direction.is_some_and(|own| own.try_normalize().is_none()) {

@@ -60,7 +60,12 @@ impl Wind {
         Ok(field(cells.size, index, places(cells.size).map(breeze)))
     }
 
-    /// A field as shaders sample it in the middle of each cell, even if it is not simulated. Waits for the device.
+    /// The field at an index of [`FIELDS`](Self::FIELDS), as shaders sample it in the middle of each cell, even if it
+    /// is not simulated. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if the grid reaches past 1,000 km from the origin, and `Gpu` if the device has no room or cannot be
+    /// read back.
     pub fn sampled_field(&self, gpu: &mut Gpu, geometry: &Geometry, index: usize) -> Result<Field, Error> {
         let (size, corner) = (self.settings.cells.as_usizevec3(), self.bounds().min);
         let points: Vec<_> = places(size).map(|at| corner + (at.as_vec3() + 0.5) * self.settings.cell).collect();
@@ -72,6 +77,9 @@ impl Wind {
 
     /// The root mean square of the divergence in the last step, per second, without the pressure and with it. What
     /// radiating emitters add is part of both. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if `simulate` is false, and `Gpu` if the device cannot be read back.
     pub fn divergence(&self, gpu: &mut Gpu) -> Result<[f32; 2], Error> {
         let fluid = self.simulated()?;
         let (open, carried) = (Cells::read(gpu, fluid.obstacles.current())?, Cells::read(gpu, fluid.air.twin())?);

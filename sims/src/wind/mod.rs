@@ -63,11 +63,15 @@ pub struct Wind {
 impl Wind {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D3(Format::Rgba16f);
-    /// In the middle of each cell of [`bounds`](Self::bounds): metres a second, and pascals.
+    /// The names of its fields, in the middle of each cell of [`bounds`](Self::bounds): metres a second, and pascals.
     pub const FIELDS: &[&str] = &["velocity", "pressure"];
 
     /// The global wind, which [`start`](Self::start) or the first step fits to the geometry. Its passes are named
     /// `wind.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or does not suit the geometry, and `Gpu` if the device has no room or
+    /// refuses a shader.
     pub fn new(gpu: &mut Gpu, geometry: &Geometry, settings: WindSettings) -> Result<Self, Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
         all_or_nothing(gpu, |maker| {
@@ -96,6 +100,10 @@ impl Wind {
     }
 
     /// Changes its settings. The fluid starts afresh if its grid changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or does not suit the geometry, and `Gpu` if the device has no room. It is
+    /// then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, geometry: &Geometry, settings: WindSettings) -> Result<(), Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
         let shape = |own: &WindSettings| (own.simulate, own.cells, own.cell);
@@ -110,6 +118,9 @@ impl Wind {
     }
 
     /// Adds an emitter with a `life`, whose `start` counts from now.
+    ///
+    /// # Errors
+    /// `Setting` if [`Emitter::validate`] refuses it, or it has no `life` or has an `attach`.
     pub fn spawn(&mut self, emitter: &Emitter) -> Result<(), Error> {
         emitter.validate()?;
         let lifetime = Lifetime::new(self.progress.steps, emitter.start, emitter.life);
@@ -117,6 +128,9 @@ impl Wind {
     }
 
     /// Makes it ready without taking a step, after the geometry has been.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel or a pass, or has no room for the emitters.
     pub fn start(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.probe.forget(gpu);
         self.feeler.forget(gpu);
@@ -126,6 +140,10 @@ impl Wind {
     }
 
     /// Takes one step, after the geometry's.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel, a pass or a readback, or has no room for the emitters or the watched
+    /// points.
     pub fn step(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.list_emitters(gpu, situation, self.progress.steps)?;
         let travelled = (WAVES_X * self.settings.velocity.x + WAVES_Z * self.settings.velocity.z) * STEP;

@@ -27,9 +27,9 @@ block! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Breeze {
-    /// In metres a second.
+    /// Its velocity, in metres a second.
     pub velocity: Vec3,
-    /// In pascals above that of the open air.
+    /// Its pressure, in pascals above that of the open air.
     pub pressure: f32,
 }
 
@@ -68,21 +68,31 @@ impl Wind {
     }
 
     /// Has every step from now on look at these points. See [`readings`](Self::readings).
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km.
     pub fn watch(&mut self, points: &[Vec3]) -> Result<(), Error> {
         self.probe.watch(points)
     }
 
-    /// The air at the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) ago. No step waits for them.
+    /// The air at the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) steps ago. No step waits for them.
     pub fn readings(&self) -> &Readings<Breeze> {
         &self.probe.readings
     }
 
     /// [`watch`](Self::watch) and [`readings`](Self::readings) in one, for a second list of points. A world uses it for its cloth.
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km.
     pub fn feel(&mut self, points: &[Vec3]) -> Result<&Readings<Breeze>, Error> {
         self.feeler.watch(points).map(|()| &self.feeler.readings)
     }
 
     /// The air at some points now. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km, and
+    /// `Gpu` if the device has no room or cannot be read back.
     pub fn sample(&mut self, gpu: &mut Gpu, geometry: &Geometry, points: &[Vec3]) -> Result<Vec<Breeze>, Error> {
         let mut probe = std::mem::take(&mut self.probe);
         let outcome = probe.sample(gpu, &Surroundings { geometry, wind: Some(self) }, points);

@@ -17,18 +17,18 @@ pub struct WindSettings {
     /// The global wind, in metres a second.
     #[schemars(with = "[f32; 3]")]
     pub velocity: Vec3,
-    /// How far gusts make it vary, from 0 to 1.
+    /// The share by which gusts make the global wind vary, from 0 to 1.
     pub gusts: f32,
     /// Whether it is a fluid. If not, it is worked out directly everywhere, as it is outside the grid.
     pub simulate: bool,
     /// The cells along each axis: multiples of 8, up to 256.
     #[schemars(with = "[u32; 3]")]
     pub cells: UVec3,
-    /// The side of a cell, which is at most two of the geometry's voxels.
+    /// The side of a cell, in metres, which is at most two of the geometry's voxels.
     pub cell: f32,
     /// How quickly open air takes on the global wind, per second. Less gives longer wakes.
     pub drive: f32,
-    /// In square metres a second.
+    /// The air's viscosity, in square metres a second.
     pub viscosity: f32,
     /// Local winds.
     pub emitters: BTreeMap<String, Emitter>,
@@ -58,6 +58,10 @@ impl Default for WindSettings {
 
 impl WindSettings {
     /// Refuses values out of range, or that do not suit the geometry.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range, `cells` if they are no multiples of 8, `cell` if it is over two
+    /// voxels, or `emitters` if those and `indoors` are over 4,096.
     pub fn validate(&self, geometry: &GeometrySettings) -> Result<(), SettingError> {
         setting::each_within("velocity", self.velocity.to_array(), -100.0..=100.0)?;
         setting::within("gusts", self.gusts, 0.0..=1.0)?;

@@ -11,6 +11,9 @@ use crate::particles::{Look, ParticleSettings, Style};
 
 impl Shower {
     /// Gives its sprites a picture, in sRGB with straight alpha.
+    ///
+    /// # Errors
+    /// Names `texture` if it has no pixel, or not as many as its size says.
     pub fn set_texture(&mut self, texture: Arc<Image>) -> Result<(), SettingError> {
         if texture.pixels.is_empty() || texture.pixels.len() as u64 != texture.size.as_u64vec2().element_product() {
             return Err(SettingError::new("texture", "has no pixel, or not as many as its size says"));
@@ -19,18 +22,24 @@ impl Shower {
         Ok(())
     }
 
-    /// That picture.
+    /// The picture that [`set_texture`](Self::set_texture) gave its sprites.
     pub fn texture(&self) -> Option<&Arc<Image>> {
         self.texture.as_ref()
     }
 
     /// Has each particle drawn as a model at rest, scaled to its radius.
+    ///
+    /// # Errors
+    /// Names `file` if the model is not valid, or shows nothing.
     pub fn set_mesh(&mut self, model: &Model) -> Result<(), SettingError> {
         self.meshes[0] = Some(Self::fit_mesh(model)?.into());
         Ok(())
     }
 
     /// A model as [`set_mesh`](Self::set_mesh) takes it: one node, of radius 1 about the origin.
+    ///
+    /// # Errors
+    /// Names `file` if the model is not valid, or shows nothing.
     #[doc(hidden)]
     pub fn fit_mesh(model: &Model) -> Result<Model, SettingError> {
         model.validate().map_err(|problem| SettingError::new("file", format_args!("is a model whose {problem}")))?;
@@ -40,7 +49,7 @@ impl Shower {
         Ok(model.flattened(Affine3A::from_scale(scale) * Affine3A::from_translation(-bounds.center())))
     }
 
-    /// What each is drawn as, at a radius of 1, if its style is a mesh.
+    /// What each particle is drawn as, at a radius of 1, if its style is a mesh.
     pub fn mesh(&self) -> Option<&Arc<Model>> {
         self.meshes.iter().flatten().next().filter(|_| self.look().style == Style::Mesh)
     }

@@ -35,10 +35,13 @@ pub struct Shower {
 }
 
 impl Shower {
-    /// The fields of any particles.
+    /// The names of the fields of any particles, with a row for each living one: metres, and metres a second.
     pub const FIELDS: &[&str] = &["position", "velocity"];
 
     /// An effect that is already running, with nothing around it. Its passes are named `particles.<name>.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
         let shower = Self::unstarted(gpu, name, settings)?;
         ready_or_destroy(gpu, shower, Self::destroy, |own, gpu| {
@@ -46,7 +49,10 @@ impl Shower {
         })
     }
 
-    /// The same with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
+    /// An effect with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room.
     #[doc(hidden)]
     pub fn unstarted(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
         let settings = settings.named(name);
@@ -59,6 +65,9 @@ impl Shower {
     }
 
     /// Starts what is due at time 0. Weather, and a stream with no schedule, are then well under way.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel or a pass, or has no room for an emitter's surface.
     pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         if self.settings.is_weather() {
             let stream = self.stream(around);
@@ -84,6 +93,9 @@ impl Shower {
     }
 
     /// Changes its settings. It is `true` if its particles could not be kept, and it wants another [`start`](Self::start).
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: ParticleSettings) -> Result<bool, Error> {
         let mut settings = settings.named(&self.name);
         settings.validate().map_err(|error| error.under(&["particles", &self.name]))?;
@@ -124,7 +136,7 @@ impl Shower {
         self.is_culled
     }
 
-    /// A burst of all of them as the settings would start it, to change and [`emit`](Self::emit).
+    /// A burst of all its particles as the settings would start it, to change and [`emit`](Self::emit).
     pub fn burst(&self) -> Burst {
         self.source.aimed(&self.settings.emitter, &self.plain()).unwrap_or(self.plain())
     }
@@ -138,6 +150,9 @@ impl Shower {
     }
 
     /// Takes one step, riding the wind and meeting the geometry if there are any.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel or a pass, or has no room for an emitter's surface.
     pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         let (settings, was_culled) = (&self.settings, self.is_culled);
         if settings.is_weather() {
@@ -218,7 +233,7 @@ impl Shower {
         Ok(frame.submit()?)
     }
 
-    /// The velocity of the open air around it.
+    /// The velocity of the open air around it, in metres a second.
     pub fn air(&self, around: Option<Surroundings>) -> Vec3 {
         let global = around.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
         global.or(self.settings.wind).unwrap_or(self.settings.effect().preset().wind)
