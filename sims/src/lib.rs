@@ -4,7 +4,10 @@
 //! Each simulation and its settings are here at the root, and the types that only it needs are in its module.
 //!
 //! A simulation takes fixed steps of [`STEP`] seconds and never reads a clock, so a step number names one state.
+//!
+//! Points and boxes are in metres, with +y up. A constructor that fails frees what it has made on the device.
 
+mod aabb;
 mod binned;
 pub mod cloth;
 pub mod collision;
@@ -16,11 +19,13 @@ mod fog;
 pub mod geometry;
 mod grass;
 mod ground;
+mod maker;
 pub mod ocean;
 pub mod particles;
 mod prints;
 mod probe;
 mod puddles;
+mod region;
 pub mod rigid;
 mod situation;
 mod snow;
@@ -47,8 +52,9 @@ pub use particles::{ParticleSettings, Shower};
 pub use prints::Underfoot;
 pub use probe::{MAX_PROBED, Readings};
 pub use puddles::{PuddleSettings, Puddles};
+pub use region::Region;
 pub use rigid::{Hit, Rigids};
-pub use situation::{Attach, Region, Situation};
+pub use situation::{Attach, Situation};
 pub use snow::{OpenSnow, Snow, SnowSettings};
 pub use state::Simulation;
 pub use surroundings::Surroundings;
@@ -61,8 +67,10 @@ use glam::Vec3;
 
 /// The number of steps in a second.
 pub const STEPS_PER_SECOND: u32 = 60;
-/// The length of a step in seconds.
+/// The length of a step, in seconds.
 pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// In metres a second squared.
+const GRAVITY: f32 = 9.81;
 
 /// The number of the step that is nearest to a time in seconds.
 pub fn step_at(seconds: f32) -> u32 {
@@ -84,19 +92,19 @@ pub enum Error {
 /// Something solid that moves through a simulation, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
-    /// Where it is.
+    /// Where it is, in metres.
     pub capsule: Capsule,
     /// The velocity of each end, in metres a second.
     pub velocities: [Vec3; 2],
 }
 
 impl Body {
-    /// A capsule that was at `before` one step ago.
+    /// A body whose capsule was at `before` one step ago, with the velocities that this implies.
     pub fn moved(before: &Capsule, capsule: Capsule) -> Self {
         Self { capsule, velocities: [0, 1].map(|end| (capsule.ends[end] - before.ends[end]) / STEP) }
     }
 
-    /// The mean speed of its ends.
+    /// The mean speed of its ends, in metres a second.
     pub fn speed(&self) -> f32 {
         (self.velocities[0].length() + self.velocities[1].length()) / 2.0
     }

@@ -6,21 +6,22 @@ use glam::{Vec3, Vec4};
 
 use crate::Error;
 use crate::delayed::Delayed;
+use crate::maker::all_or_nothing;
 
 /// The most points that one query takes.
 pub const MAX_PROBED: usize = 1 << 20;
 const WIDTH: u32 = 256;
 const CELLS: GridKind = GridKind::D2(Format::Rgba32f);
 
-/// What was found at some points.
+/// What a simulation found at the points that a game watches.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Readings<T> {
-    /// The step that they describe.
+    /// The number of the step that the values describe.
     pub step: u32,
-    /// The points that were watched then.
+    /// The points that were watched at that step, in metres.
     pub points: Vec<Vec3>,
-    /// One for each.
+    /// What was found, one for each point.
     pub values: Vec<T>,
 }
 
@@ -100,7 +101,9 @@ impl<T: From<Vec4>> Probe<T> {
         let desc = GridDesc::d2(CELLS.format(), [WIDTH, rows]);
         let [asked, answers] = match self.grids {
             Some(grids) => grids,
-            None => *self.grids.insert([gpu.create_grid(name, desc)?, gpu.create_grid(name, desc)?]),
+            None => {
+                *self.grids.insert(all_or_nothing(gpu, |maker| Ok([maker.grid(name, desc)?, maker.grid(name, desc)?]))?)
+            }
         };
         let mut cells: Scratch<_> = points.iter().map(|point| point.extend(0.0)).collect();
         cells.resize((WIDTH * rows) as usize, Vec4::ZERO);

@@ -1,33 +1,36 @@
 //! What a game tells the simulations that follow it through a large world.
 
-use diptych_assets::SettingError;
-use diptych_assets::setting;
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use std::collections::BTreeMap;
+
+use diptych_assets::setting::{self, SettingError};
+use glam::{Affine3A, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Body;
+use crate::binned::MAX_ITEMS;
 use crate::geometry::Collider;
 
 /// A bone, or any node, of a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
 pub struct Attach {
+    /// The name of the model.
     pub model: String,
+    /// The name of its bone or node.
     pub bone: String,
 }
 
-/// How things stand at one step.
+/// How things stand in the game at one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Situation<'a> {
-    /// What the simulated volume is kept around, such as the player or the camera.
+    /// The point that the simulated volume is kept around, in metres, such as the player or the camera.
     pub focus: Vec3,
-    /// Where it is seen from. Effects far from it are culled.
+    /// The point that the world is seen from, in metres. Effects far from it are culled.
     pub eye: Vec3,
-    /// What moves.
+    /// The bodies that move through the simulations.
     pub bodies: &'a [Body],
-    /// What else is solid for this step, such as rigid bodies.
+    /// What is solid for this step besides the bodies, such as rigid bodies.
     pub colliders: &'a [Collider],
     /// Where the bones that settings name are, without their scale. What hangs from another is left out.
     pub bones: &'a [(Attach, Affine3A)],
@@ -36,7 +39,7 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    /// With nothing that moves.
+    /// A situation with its focus and its eye at one point, and nothing that moves.
     pub fn at(focus: Vec3) -> Self {
         Self { focus, eye: focus, ..Self::default() }
     }
@@ -45,42 +48,6 @@ impl Situation<'_> {
     pub(crate) fn holder(&self, attach: Option<&Attach>) -> Option<Affine3A> {
         let Some(attach) = attach else { return Some(Affine3A::IDENTITY) };
         self.bones.iter().find(|(own, place)| own == attach && place.is_finite()).map(|&(_, place)| place)
-    }
-}
-
-/// A box at any angle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Region {
-    /// Its middle.
-    #[serde(default)]
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// Its length along each of its axes.
-    #[schemars(with = "[f32; 3]")]
-    pub size: Vec3,
-    /// Degrees about x, y and z, as for a model.
-    #[serde(default)]
-    #[schemars(with = "[f32; 3]")]
-    pub rotation: Vec3,
-}
-
-impl Region {
-    /// Refuses values out of range.
-    pub fn validate(&self) -> Result<(), SettingError> {
-        setting::point("position", self.position)?;
-        lengths("size", self.size.to_array())?;
-        setting::each_within("rotation", self.rotation.to_array(), -36_000.0..=36_000.0)
-    }
-
-    pub(crate) fn turn(&self) -> Quat {
-        let [pitch, yaw, roll] = self.rotation.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
-    }
-
-    pub(crate) fn bounds(&self) -> diptych_assets::Bounds {
-        let placed = Affine3A::from_rotation_translation(self.turn(), self.position);
-        diptych_assets::Bounds::centered(Vec3::ZERO, self.size).transformed(&placed)
     }
 }
 
@@ -97,12 +64,9 @@ pub(crate) fn refuse_unused(shape: &str, keys: &[(&str, bool)]) -> Result<(), Se
 /// Checks a table of named tables.
 pub(crate) fn each_named<T>(
     key: &str,
-    tables: &std::collections::BTreeMap<String, T>,
+    tables: &BTreeMap<String, T>,
     validate: impl Fn(&T) -> Result<(), SettingError>,
 ) -> Result<(), SettingError> {
-    if tables.len() > crate::binned::MAX_ITEMS {
-        let (count, limit) = (tables.len(), crate::binned::MAX_ITEMS);
-        return Err(SettingError::new(key, format_args!("has {count} members, but the limit is {limit}")));
-    }
+    setting::at_most(key, tables.len() as u64, MAX_ITEMS as u64)?;
     tables.iter().try_for_each(|(name, own)| validate(own).map_err(|error| error.under(&[key, name])))
 }

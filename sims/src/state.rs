@@ -4,6 +4,7 @@ use diptych_assets::Field;
 use diptych_hal::{Format, Gpu, Grid, GridDesc};
 
 use crate::Error;
+use crate::maker::Maker;
 
 /// A simulation's state, to look at, save and restore.
 pub trait Simulation {
@@ -13,7 +14,7 @@ pub trait Simulation {
     /// The grids that hold its state after the last step, each with a name of its own.
     fn grids(&self) -> Vec<(&'static str, Grid)>;
 
-    /// The rest of its state.
+    /// The part of its state that is not in its [`grids`](Self::grids), as words to save.
     fn counters(&self) -> Vec<u32> {
         Vec::new()
     }
@@ -25,6 +26,9 @@ pub trait Simulation {
     fn fields(&self) -> &'static [&'static str];
 
     /// The field at an index of [`fields`](Self::fields), in world units. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back, and `Setting` for a wind that is not simulated.
     fn field(&self, gpu: &mut Gpu, index: usize) -> Result<Field, Error>;
 
     /// The format that its fields are kept in, which says how closely two devices can agree on them.
@@ -38,11 +42,10 @@ pub(crate) struct Twins([Grid; 2]);
 
 impl Twins {
     /// `size_key` is the setting that makes them smaller.
-    pub fn new(gpu: &mut Gpu, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
-        let cure = format!("lower `{path}.{size_key}`");
-        let first = gpu.create_grid(path, desc).map_err(|error| error.cured_by(&cure))?;
-        let second = gpu.create_grid(path, desc).inspect_err(|_| gpu.destroy_texture(first));
-        Ok(Self([first, second.map_err(|error| error.cured_by(&cure))?]))
+    pub fn new(maker: &mut Maker, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
+        let mut grid =
+            || maker.grid(path, desc).map_err(|error| error.cured_by(format_args!("lower `{path}.{size_key}`")));
+        Ok(Self([grid()?, grid()?]))
     }
 
     pub fn current(&self) -> Grid {

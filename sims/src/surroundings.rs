@@ -4,32 +4,34 @@ use std::fmt::Display;
 
 use diptych_hal::{Frame, Gpu, GridKind, Kernel, KernelRun, Resource, Shader};
 
+use crate::maker::{Maker, all_or_nothing};
 use crate::{Error, Geometry, Wind};
 
 /// The collision space, and the wind in it.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub struct Surroundings<'a> {
+    /// The collision space.
     pub geometry: &'a Geometry,
+    /// The wind, if there is any.
     pub wind: Option<&'a Wind>,
 }
 
 impl Surroundings<'_> {
-    /// Lets a shader sample them, and sets its conditions `GEOMETRY` and `WIND`. Call it before declaring any grid:
-    /// with wind, the first is [`Wind::state`].
+    /// Lets a shader sample the geometry and the wind, and sets its conditions `GEOMETRY` and `WIND`. Call it before
+    /// declaring any grid: with wind, the first is [`Wind::state`].
     pub fn sampled_by(self, shader: Shader) -> Shader {
         let sample = if self.wind.is_some() { Wind::sampled_by } else { Geometry::sampled_by };
         sample(shader).flag("GEOMETRY", true).flag("WIND", self.wind.is_some())
     }
 
-    /// What such a shader needs in [`Geometry::GROUP`].
+    /// What a shader from [`sampled_by`](Self::sampled_by) needs in [`Geometry::GROUP`].
     pub fn resources(self, frame: &mut Frame) -> [Resource; 6] {
         let [space, index, pool, colliders] = self.geometry.resources(frame);
         let [air, emitters] = self.wind.map_or([Resource::None; 2], |wind| wind.resources(frame));
         [space, index, pool, colliders, air, emitters]
     }
 
-    /// Starts a run of such a kernel, with all that bound.
+    /// Starts a run of a kernel from [`sampled_by`](Self::sampled_by), with the geometry and the wind bound.
     pub fn kernel<'f, 'g>(self, frame: &'f mut Frame<'g>, name: impl Display, kernel: &Kernel) -> KernelRun<'f, 'g> {
         let resources = self.resources(frame);
         let run = frame.kernel(name, kernel).bind(Geometry::GROUP, &resources);
@@ -56,9 +58,14 @@ impl Feeling {
     }
 
     pub fn require(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
+        all_or_nothing(gpu, |maker| self.compile(maker, around))
+    }
+
+    /// The same within a constructor.
+    pub fn compile(&mut self, maker: &mut Maker, around: Option<Surroundings>) -> Result<(), Error> {
         if let variant @ None = &mut self.variants[Self::variant(around)] {
             let shader = around.iter().fold(self.root.clone(), |shader, own| own.sampled_by(shader));
-            *variant = Some(gpu.create_kernel(&(self.complete)(shader), self.output)?);
+            *variant = Some(maker.kernel(&(self.complete)(shader), self.output)?);
         }
         Ok(())
     }

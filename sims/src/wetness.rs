@@ -9,6 +9,7 @@ use diptych_assets::{Bounds, Model, Part, Scratch, Shading, Vertex};
 use diptych_hal::{Format, Gpu, Texture, TextureDesc, TextureKind};
 use glam::{Affine3A, IVec2, UVec3, Vec3};
 
+use crate::maker::all_or_nothing;
 use crate::{Error, STEP, WaterSettings};
 
 /// Along the cloth's longest side.
@@ -19,11 +20,11 @@ const RAIN_RATE: f32 = 0.5;
 /// What can wet cloth.
 #[derive(Clone, Copy, Default)]
 pub struct Soaking<'a> {
-    /// Whatever is under these is soaked.
+    /// The waters that soak whatever is under their surfaces.
     pub waters: &'a [&'a WaterSettings],
-    /// So is whatever is below this height: that of puddles.
+    /// The height below which all is soaked, in metres: that of puddles.
     pub floor: Option<f32>,
-    /// As in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
+    /// How hard it rains, as in [`ParticleSettings::rainfall`](crate::ParticleSettings::rainfall).
     pub rainfall: f32,
     #[doc(hidden)]
     pub _more: (),
@@ -53,6 +54,9 @@ pub struct Wetness {
 
 impl Wetness {
     /// Dry cloth; `None` if the model has no material whose shading is [`Shading::Cloth`].
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for its texture, or cannot write it.
     pub fn new(gpu: &mut Gpu, model: &Model) -> Result<Option<Self>, Error> {
         let is_cloth = |part: &Part| model.materials[part.primitive.material].shading() == Some(Shading::Cloth);
         let bounds: Bounds = model.parts().filter(is_cloth).map(|part| part.primitive.bounds()).collect();
@@ -62,16 +66,20 @@ impl Wetness {
         }
         let size = (bounds.size() / spacing).as_uvec3() + 2;
         let desc = TextureDesc::new(Format::R8, size.truncate()).layered(TextureKind::D3, size.z);
-        let (texture, count) = (gpu.create_texture("wetness", desc)?, size.element_product() as usize);
+        let count = size.element_product() as usize;
+        let texels = vec![0; count];
+        let texture = all_or_nothing(gpu, |maker| {
+            let texture = maker.texture("wetness", desc)?;
+            // A first write costs more than the rest, and would hold up the first step.
+            maker.gpu.write_texture(texture, 0, &texels)?;
+            Ok(texture)
+        })?;
         let (binds, probes, values) = Default::default();
-        let mut own =
-            Self { corner: bounds.min, spacing, size, binds, probes, values, texels: vec![0; count], texture };
+        let mut own = Self { corner: bounds.min, spacing, size, binds, probes, values, texels, texture };
         let mut nearest = vec![(f32::INFINITY, None); count];
         model.parts().filter(is_cloth).for_each(|part| own.cover(model, part, &mut nearest));
         own.probes = nearest.into_iter().filter_map(|(_, probe)| probe).collect();
         own.values = vec![0.0; own.probes.len()];
-        // A first write costs more than the rest, and would hold up the first step.
-        gpu.write_texture(texture, 0, &own.texels)?;
         Ok(Some(own))
     }
 
@@ -114,6 +122,9 @@ impl Wetness {
     }
 
     /// Moves on by a step, with the model's nodes placed so in the world.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot write its texture.
     pub fn step(&mut self, gpu: &mut Gpu, nodes: &[Affine3A], soaking: &Soaking) -> Result<(), Error> {
         let placed = |&(node, bind): &(usize, Affine3A)| nodes.get(node).map_or(bind, |&own| own * bind);
         let bones: Scratch<_> = self.binds.iter().map(placed).collect();
@@ -134,12 +145,15 @@ impl Wetness {
         self.upload(gpu)
     }
 
-    /// That of each lattice point near cloth.
+    /// The wetness of each lattice point near cloth, from 0 to 1.
     pub fn values(&self) -> &[f32] {
         &self.values
     }
 
     /// Takes over what [`values`](Self::values) gave.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot write its texture.
     pub fn set_values(&mut self, gpu: &mut Gpu, values: &[f32]) -> Result<(), Error> {
         self.values.iter_mut().zip(values).for_each(|(own, given)| *own = given.clamp(0.0, 1.0));
         self.upload(gpu)

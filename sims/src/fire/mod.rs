@@ -15,6 +15,7 @@ use plume::Plumes;
 pub use settings::{FireSettings, Heat, HeatKind};
 
 use crate::binned::Binned;
+use crate::maker::{Maker, all_or_nothing};
 use crate::particles::Particles;
 use crate::spawned::{Lifetime, Spawned};
 use crate::state::Twins;
@@ -54,24 +55,33 @@ pub struct Fire {
 impl Fire {
     /// The kind of grid that each of the [`point_grids`](Self::point_grids) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// For each point: where it is, its [`Phase`] as a number from 0, and the rest of its [`Burning`].
+    /// The names of its fields, with a row for each point: where it is in metres, its [`Phase`] as a number from 0, and
+    /// the rest of its [`Burning`].
     pub const FIELDS: &[&str] = &["position", "state", "warmth", "char", "fierceness", "source"];
-    /// The most points.
+    /// The most points in one fire.
     pub const MAX_POINTS: usize = 1 << 21;
 
     /// Cold points, linked to their neighbours. Its passes are named `fire.*`. The settings' `fuel` is not looked at:
     /// [`Fuel::scatter`] turns that into points.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or [`check`](Self::check) refuses the points, and `Gpu` if the device has
+    /// no room.
     pub fn new(gpu: &mut Gpu, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
         settings.validate().and(Self::check(&points)).map_err(|error| error.under(&["fire"]))?;
+        all_or_nothing(gpu, |maker| Self::make(maker, settings, points))
+    }
+
+    fn make(maker: &mut Maker, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
         let rows = (points.len() as u32).div_ceil(PER_ROW).max(1);
         let desc = GridDesc::d2(Self::STATE.format(), [PER_ROW, rows]);
-        let (states, places) = (Twins::new(gpu, "fire", desc, "fuel")?, gpu.create_grid("fire", desc)?);
-        let mut table = |width| gpu.create_texture("fire", TextureDesc::new(Self::STATE.format(), [width, rows]));
+        let (states, places) = (Twins::new(maker, "fire", desc, "fuel")?, maker.grid("fire", desc)?);
+        let mut table = |width| maker.texture("fire", TextureDesc::new(Self::STATE.format(), [width, rows]));
         let (times, links) = (table(PER_ROW)?, table(2 * PER_ROW)?);
         let time = |own: &FirePoint| [own.ignite.unwrap_or(0.0), own.burn.unwrap_or(0.0), own.dampness, 0.0];
-        fill(gpu, places.into(), points.iter().flat_map(|own| own.position.extend(own.radius).to_array()))?;
-        fill(gpu, times, points.iter().flat_map(time))?;
-        fill(gpu, links, links::link(&points).into_iter().flatten())?;
+        fill(maker.gpu, places.into(), points.iter().flat_map(|own| own.position.extend(own.radius).to_array()))?;
+        fill(maker.gpu, times, points.iter().flat_map(time))?;
+        fill(maker.gpu, links, links::link(&points).into_iter().flatten())?;
 
         let root = Shader::new(shader_file!("spread.wesl")).block::<Params>();
         let complete = |shader: Shader| {
@@ -87,9 +97,9 @@ impl Fire {
             mean_radius: (radii.map(f64::from).sum::<f64>() / points.len().max(1) as f64) as f32,
             match_place: points.iter().copied().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))),
             kernel: Feeling::new(root, complete, Self::STATE),
-            sources: Binned::new(gpu, "fire.heat", BIN)?,
+            sources: Binned::new(maker, "fire.heat", BIN)?,
             spawned: Spawned::default(),
-            plumes: Plumes::new(gpu, [settings.flames, settings.smoke], points.len())?,
+            plumes: Plumes::new(maker, [settings.flames, settings.smoke], points.len())?,
             news: None,
             steps: 0,
             settings,
@@ -102,6 +112,9 @@ impl Fire {
     }
 
     /// Refuses points that are too many, or out of range.
+    ///
+    /// # Errors
+    /// Names `fuel` if there are over [`MAX_POINTS`](Self::MAX_POINTS), or the field of a point that is out of range.
     pub fn check(points: &[FirePoint]) -> Result<(), SettingError> {
         if points.len() > Self::MAX_POINTS {
             let problem = format!("has {} points, but the limit is {}", points.len(), Self::MAX_POINTS);
@@ -125,12 +138,12 @@ impl Fire {
         &self.points
     }
 
-    /// The box around their middles.
+    /// The box around the middles of its points.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// Their mean radius, which flames are sized by.
+    /// The mean radius of its points, in metres, which flames are sized by.
     pub fn mean_radius(&self) -> f32 {
         self.mean_radius
     }
@@ -141,11 +154,13 @@ impl Fire {
     }
 
     /// Itself, its flames and its smoke.
+    #[doc(hidden)]
     pub fn simulations(&self) -> impl Iterator<Item = &dyn Simulation> {
         [self as &dyn Simulation].into_iter().chain(self.plumes().into_iter().flatten().map(|own| own as _))
     }
 
     /// Its flames and its smoke, to restore.
+    #[doc(hidden)]
     pub fn plumes_mut(&mut self) -> impl Iterator<Item = &mut Particles> {
         self.plumes.sets.iter_mut().flatten()
     }
@@ -156,10 +171,15 @@ impl Fire {
     }
 
     /// Changes its settings. Its points stay, and burn on.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room for the flames or the smoke. It is
+    /// then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: FireSettings) -> Result<(), Error> {
         settings.validate().map_err(|error| error.under(&["fire"]))?;
         if (settings.flames, settings.smoke) != (self.settings.flames, self.settings.smoke) {
-            let plumes = Plumes::new(gpu, [settings.flames, settings.smoke], self.points.len())?;
+            let plumes =
+                all_or_nothing(gpu, |maker| Plumes::new(maker, [settings.flames, settings.smoke], self.points.len()))?;
             std::mem::replace(&mut self.plumes, plumes).destroy(gpu);
         }
         self.settings = settings;
@@ -167,6 +187,9 @@ impl Fire {
     }
 
     /// Adds a heat source with a `life`, whose `start` counts from now.
+    ///
+    /// # Errors
+    /// `Setting` if the source is out of range, has no `life`, or has an `attach`.
     pub fn spawn(&mut self, heat: &Heat) -> Result<(), Error> {
         heat.validate()?;
         let lifetime = Lifetime::new(self.steps, heat.start, heat.life);
@@ -174,6 +197,9 @@ impl Fire {
     }
 
     /// Has every step from now on read the points back, for [`news`](Self::news). Waits for the device, this once.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn listen(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
         self.news.get_or_insert_default().begin(gpu, self.states.current(), self.points.len(), self.steps)
     }
@@ -184,12 +210,18 @@ impl Fire {
     }
 
     /// The state of every point now. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read back.
     pub fn states(&self, gpu: &mut Gpu) -> Result<Vec<Burning>, Error> {
         let cells = gpu.read_grid(self.states.current())?;
         Ok(cells.as_chunks().0[..self.points.len()].iter().map(|&own| own.into()).collect())
     }
 
     /// Makes it ready without taking a step.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel or, after [`listen`](Self::listen), cannot be read back.
     pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
         self.require(gpu, around)?;
         if self.news.is_some() { self.listen(gpu) } else { Ok(()) }
@@ -201,6 +233,9 @@ impl Fire {
     }
 
     /// Takes one step. With no wind around it, the air is still.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel, a pass or a readback, or has no room for the heat sources.
     pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         self.require(gpu, around)?;
         self.list_sources(gpu, situation)?;

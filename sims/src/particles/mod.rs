@@ -1,4 +1,4 @@
-//! The particle core: a ring of particles in a grid, which one kernel launches and moves.
+//! Particles on a device, and the effects made of them: rain, snowfall, dust, fire, smoke and sparks.
 
 mod effect;
 mod look;
@@ -14,11 +14,12 @@ pub use look::{Flipbook, Look, Sprite, Style};
 pub use settings::{Collision, ParticleSettings};
 pub use shower::Shower;
 
+use crate::maker::{Maker, all_or_nothing};
 use crate::source::Burst;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
-use crate::{Error, STEP, Simulation, Surroundings};
+use crate::{Error, STEP, Simulation, Surroundings, step_at};
 
 /// As in `particle.wesl`, where each takes two cells.
 const PER_ROW: u32 = 512;
@@ -47,11 +48,11 @@ type Flags = [(&'static str, bool); 6];
 /// What moves particles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Forces {
-    /// In metres a second squared.
+    /// Their acceleration, in metres a second squared.
     pub gravity: Vec3,
-    /// The velocity of the air.
+    /// The velocity of the air, in metres a second.
     pub wind: Vec3,
-    /// How quickly they take on that velocity, per second.
+    /// How quickly they take on the air's velocity, per second.
     pub drag: f32,
     #[doc(hidden)]
     pub _more: (),
@@ -68,31 +69,41 @@ pub struct Particles {
 impl Particles {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D2(Format::Rgba32f);
-    /// The most that one set holds.
+    /// The most particles that one set holds.
     pub const MAX: u32 = 1 << 21;
     /// The most bursts that start in one step.
     pub const BURSTS_PER_STEP: usize = BURSTS_PER_STEP;
-    /// A module whose `particle(slot)` reads that grid in any shader, if it is declared as `particles`.
+    /// A module whose `particle(slot)` reads the [`state`](Self::state) in any shader, if that is declared as
+    /// `particles`.
     pub const SHADER: ShaderFile = shader_file!("particle.wesl");
 
     /// Room for some particles, with none alive. Its passes' names start with `path`.
+    ///
+    /// # Errors
+    /// `Setting` if `capacity` is 0 or over [`MAX`](Self::MAX), and `Gpu` if the device has no room or refuses the
+    /// kernel.
     pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
-        let mut particles = Self::unmoved(gpu, path, capacity)?;
-        particles.kernel.require(gpu, None)?;
+        all_or_nothing(gpu, |maker| Self::free_flying(maker, path, capacity))
+    }
+
+    /// The same as a part of another simulation.
+    pub(crate) fn free_flying(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
+        let mut particles = Self::unmoved(maker, path, capacity)?;
+        particles.kernel.compile(maker, None)?;
         Ok(particles)
     }
 
     /// The same for an owner that steps them with a kernel of its own.
-    pub(crate) fn unmoved(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
-        Self::flagged(gpu, path, capacity, &[])
+    pub(crate) fn unmoved(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
+        Self::flagged(maker, path, capacity, &[])
     }
 
-    fn flagged(gpu: &mut Gpu, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
+    fn flagged(maker: &mut Maker, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
         setting::within("count", capacity, 1..=Self::MAX)?;
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW.min(capacity), capacity.div_ceil(PER_ROW)]);
-        let states = Twins::new(gpu, path, desc, "count")?;
+        let states = Twins::new(maker, path, desc, "count")?;
         let shader = Ring::read_by(Shader::new(shader_file!("flight.wesl"))).block::<Params>().block::<Drift>();
-        let shader = flags.iter().fold(shader, |shader, &(flag, on)| shader.flag(flag, on));
+        let shader = shader.flags(flags.iter().copied());
         let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
         Ok(Self { path: path.into(), kernel, states, ring: Ring::new(capacity) })
     }
@@ -117,7 +128,7 @@ impl Particles {
         self.ring.emit(burst)
     }
 
-    /// The box in which those that may be alive started.
+    /// The box in which the particles that may be alive started.
     pub fn bounds(&self) -> Bounds {
         self.ring.bounds()
     }
@@ -145,10 +156,10 @@ impl Particles {
     }
 
     /// As many as a stream keeps alive, under way.
-    pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
-        let mut particles = Self::new(gpu, path, stream.count)?;
+    pub(crate) fn streaming(maker: &mut Maker, path: &str, stream: &Burst) -> Result<Self, Error> {
+        let mut particles = Self::free_flying(maker, path, stream.count)?;
         particles.emit(stream);
-        let mut frame = gpu.frame();
+        let mut frame = maker.gpu.frame();
         particles.step(&mut frame, &Forces::default());
         frame.submit()?;
         Ok(particles)
@@ -161,7 +172,7 @@ impl Particles {
     }
 
     fn replace_the_dead(&mut self, stream: &Burst) {
-        let life = ((stream.life / STEP).round() as u64).max(1);
+        let life = u64::from(step_at(stream.life).max(1));
         let due = |steps: u64| steps * u64::from(stream.count) / life;
         let count = (due(u64::from(self.steps()) + 1) - due(self.steps().into())) as u32;
         self.emit(&Burst { count, is_under_way: false, ..*stream });

@@ -11,6 +11,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::maker::all_or_nothing;
 use crate::state::Twins;
 use crate::{Body, Error, STEP, Simulation, dithered};
 
@@ -32,11 +33,11 @@ block! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PuddleSettings {
-    /// The height of the ground that they lie on.
+    /// The height of the ground that they lie on, in metres.
     pub level: f32,
     /// The metres after which their ripples repeat.
     pub size: f32,
-    /// Simulated cells along that length, from 16 to 2048. A ripple crosses one in two steps.
+    /// Simulated cells along `size`, from 16 to 2048. A ripple crosses one in two steps.
     pub cells: u32,
     /// Scales how much ripples bend the mirror image.
     pub ripples: f32,
@@ -55,6 +56,9 @@ impl Default for PuddleSettings {
 
 impl PuddleSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first setting that is not finite or is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("level", self.level, -MAX_DISTANCE..=MAX_DISTANCE)?;
         setting::within("size", self.size, 0.01..=MAX_DISTANCE)?;
@@ -77,20 +81,29 @@ pub struct Puddles {
 }
 
 impl Puddles {
-    /// Its height, in the bytes that hold it, about 0.
+    /// The name of their field: the ripples' height in steps of a byte, from -128 to 127.
     pub const FIELDS: &[&str] = &["height"];
 
     /// Calm puddles. Their passes are named `puddles.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: PuddleSettings) -> Result<Self, Error> {
         settings.validate()?;
-        let states = Twins::new(gpu, "puddles", GridDesc::d2(Format::Rgba8, [settings.cells; 2]), "cells")?;
-        gpu.write_texture(states.current().into(), 0, &vec![CALM as u8; 4 * settings.cells.pow(2) as usize])?;
-        let shader = Shader::new(shader_file!("ripple.wgsl")).block::<Params>();
-        let kernel = gpu.create_kernel(&shader, GridKind::D2(Format::Rgba8))?;
-        let desc = PipelineDesc { write_mask: [true, true, false, false], ..PipelineDesc::new(&[Format::Rgba8]) };
-        let press =
-            gpu.create_pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
-        Ok(Self { rainfall: 0.0, settings, kernel, press, states, steps: 0, dents: Vec::new() })
+        all_or_nothing(gpu, |maker| {
+            let states = Twins::new(maker, "puddles", GridDesc::d2(Format::Rgba8, [settings.cells; 2]), "cells")?;
+            maker.gpu.write_texture(
+                states.current().into(),
+                0,
+                &vec![CALM as u8; 4 * settings.cells.pow(2) as usize],
+            )?;
+            let shader = Shader::new(shader_file!("ripple.wgsl")).block::<Params>();
+            let kernel = maker.kernel(&shader, GridKind::D2(Format::Rgba8))?;
+            let desc = PipelineDesc { write_mask: [true, true, false, false], ..PipelineDesc::new(&[Format::Rgba8]) };
+            let press =
+                maker.pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
+            Ok(Self { rainfall: 0.0, settings, kernel, press, states, steps: 0, dents: Vec::new() })
+        })
     }
 
     /// Their settings.
@@ -99,6 +112,9 @@ impl Puddles {
     }
 
     /// Changes their settings. Ripples stay, unless the number of cells changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. They are then as they were.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: PuddleSettings) -> Result<(), Error> {
         settings.validate()?;
         if settings.cells != self.settings.cells {

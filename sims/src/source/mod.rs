@@ -1,4 +1,4 @@
-//! What particles and debris start from: a shape, a bone or a model's surface, at a rate and in bursts.
+//! Emitters, which start particles and debris from a shape, a bone or a model's surface, at a rate and in bursts.
 
 mod launch;
 mod settings;
@@ -14,7 +14,7 @@ pub use surface::Sites;
 
 use crate::fire::Heat;
 use crate::wind::Emitter;
-use crate::{Error, Fire, STEP, STEPS_PER_SECOND, Situation, Wind};
+use crate::{Error, Fire, STEP, STEPS_PER_SECOND, Situation, Wind, step_at};
 
 /// The seconds for which a gust or a heat source lasts, unless it says.
 const SPAWNED_SECONDS: f32 = 0.5;
@@ -39,6 +39,9 @@ impl Source {
     /// Says where the model that its settings name is now: its nodes, as [`Model::place_nodes`] gives them.
     ///
     /// [`Model::place_nodes`]: diptych_assets::Model::place_nodes
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for the surface's points, or cannot write them.
     pub fn place_surface(&mut self, gpu: &mut Gpu, sites: &Sites, nodes: &[Affine3A]) -> Result<(), Error> {
         let mut points = sites.placed(nodes);
         let (texture, bounds) = (self.texture(gpu)?, Bounds::around(points.iter().map(|own| own[0].truncate())));
@@ -47,12 +50,15 @@ impl Source {
         Ok(gpu.write_texture(texture, 0, bytemuck::cast_slice(&points))?)
     }
 
-    /// Says that that model is gone, so that nothing starts.
+    /// Says that the model that its settings name is gone, so that nothing starts.
     pub fn lift_surface(&mut self) {
         self.surface.iter_mut().for_each(|own| own.1 = Bounds::EMPTY);
     }
 
-    /// Hands the gusts and the heat of the steps so far to those that there are.
+    /// Hands the gusts and the heat of the steps so far to the wind and the fire, where there are any.
+    ///
+    /// # Errors
+    /// `Setting` if a gust or a heat source is out of range where it has been carried to. All are forgotten even so.
     pub fn disturb(&mut self, wind: Option<&mut Wind>, fire: Option<&mut Fire>) -> Result<(), Error> {
         let blown = wind.into_iter().try_for_each(|wind| self.gusts.iter().try_for_each(|own| wind.spawn(own)));
         let heated = fire.into_iter().try_for_each(|fire| self.heats.iter().try_for_each(|own| fire.spawn(own)));
@@ -108,18 +114,19 @@ impl Source {
 
     /// Counts a step, and gives what starts in it. `rate` serves if the settings give none.
     pub(crate) fn step(&mut self, settings: &SourceSettings, plain: &Burst, rate: f32) -> Option<Burst> {
-        let (step, at) = (self.steps, |seconds: f32| (seconds / STEP).round() as u32);
+        let step = self.steps;
         let (burst, rate) = (self.aimed(settings, plain), settings.rate.unwrap_or(rate));
         (self.steps, self.before) = (step.saturating_add(1), burst.map(|own| own.origin));
         let burst = burst?;
         let running = step
-            .checked_sub(at(settings.start))
-            .filter(|_| rate > 0.0 && settings.stop.is_none_or(|own| step < at(own)));
-        let salvos = settings.bursts.iter().flatten().filter(|own| at(own.time) == step);
+            .checked_sub(step_at(settings.start))
+            .filter(|_| rate > 0.0 && settings.stop.is_none_or(|own| step < step_at(own)));
+        let salvos = settings.bursts.iter().flatten().filter(|own| step_at(own.time) == step);
         let sudden = salvos.fold(0, |sum: u32, own| sum.saturating_add(own.count));
         // A gust fades over the last third of its life, so the next begins there.
         let is_due = |life: Option<f32>| {
-            sudden > 0 || running.is_some_and(|age| age % (2 * at(life.unwrap_or(SPAWNED_SECONDS)) / 3).max(1) == 0)
+            sudden > 0
+                || running.is_some_and(|age| age % (2 * step_at(life.unwrap_or(SPAWNED_SECONDS)) / 3).max(1) == 0)
         };
         self.spawn(settings, &burst, is_due);
         // The golden ratio spreads what is let through evenly over the steps, with nothing to remember.

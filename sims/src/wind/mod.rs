@@ -4,21 +4,22 @@ mod emitter;
 mod fields;
 mod fluid;
 mod multigrid;
+mod sampling;
 mod settings;
 
 use diptych_assets::{Bounds, Field};
-use diptych_hal::{
-    Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, KernelRun, Resource, Shader, block, shader_file,
-};
+use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind};
 pub use emitter::{Emitter, EmitterShape, Flow};
 use fluid::{Advance, Fluid, Variant};
 use glam::{Affine3A, IVec3, Vec3, Vec4};
+pub use sampling::Breeze;
 pub use settings::WindSettings;
 
 use crate::binned::Binned;
-use crate::probe::{Probe, Probed};
+use crate::maker::all_or_nothing;
+use crate::probe::Probe;
 use crate::spawned::{Lifetime, Spawned};
-use crate::{Error, Geometry, Readings, STEP, Simulation, Situation, Surroundings};
+use crate::{Error, Geometry, STEP, Simulation, Situation, Surroundings};
 
 const SMALLER: &str = "lower `wind.cells`";
 /// The grid moves this many cells at a time, and the emitters' bins are as wide.
@@ -30,38 +31,6 @@ const SETTLING: u32 = 4;
 /// The gusts' waves, in turns a metre. They cross, so that gusts come as patches.
 const WAVES_X: Vec4 = Vec4::new(0.0193, 0.0237, -0.0171, 0.0731);
 const WAVES_Z: Vec4 = Vec4::new(0.0113, -0.0291, 0.0433, 0.0517);
-
-block! {
-    struct Air {
-        origin: Vec3,
-        cell: f32,
-        cells: Vec3,
-        cells_per_metre: f32,
-        velocity: Vec3,
-        gusts: f32,
-        phases: Vec4,
-        waves_x: Vec4,
-        waves_z: Vec4,
-        bins_per_metre: f32,
-        _padding: Vec3,
-    }
-}
-
-/// The air at a point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Breeze {
-    /// In metres a second.
-    pub velocity: Vec3,
-    /// In pascals above that of the open air.
-    pub pressure: f32,
-}
-
-impl From<Vec4> for Breeze {
-    fn from(cell: Vec4) -> Self {
-        Self { velocity: cell.truncate(), pressure: cell.w }
-    }
-}
 
 /// What is saved beside the grid.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -94,45 +63,24 @@ pub struct Wind {
 impl Wind {
     /// The kind of grid that [`state`](Self::state) is.
     pub const STATE: GridKind = GridKind::D3(Format::Rgba16f);
-    /// In the middle of each cell of [`bounds`](Self::bounds): metres a second, and pascals.
+    /// The names of its fields, in the middle of each cell of [`bounds`](Self::bounds): metres a second, and pascals.
     pub const FIELDS: &[&str] = &["velocity", "pressure"];
 
     /// The global wind, which [`start`](Self::start) or the first step fits to the geometry. Its passes are named
     /// `wind.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or does not suit the geometry, and `Gpu` if the device has no room or
+    /// refuses a shader.
     pub fn new(gpu: &mut Gpu, geometry: &Geometry, settings: WindSettings) -> Result<Self, Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
-        let fluid = settings.simulate.then(|| Fluid::new(gpu, &settings)).transpose()?;
-        let nothing = gpu.create_grid("wind", GridDesc::d3(Self::STATE.format(), [1, 1, 2]))?;
-        let emitters = Binned::new(gpu, "wind.emitters", STRIDE * settings.cell)?;
-        let (spawned, probe, feeler, progress, revision) = Default::default();
-        Ok(Self { settings, fluid, nothing, emitters, spawned, probe, feeler, progress, revision })
-    }
-
-    fn library(shader: Shader) -> Shader {
-        Geometry::sampled_by(shader).imports([shader_file!("air.wesl"), shader_file!("wind.wesl")]).block::<Air>()
-    }
-
-    pub(crate) fn sampled_by(shader: Shader) -> Shader {
-        Self::library(shader).grid("wind", Self::STATE)
-    }
-
-    pub(crate) fn resources(&self, frame: &mut Frame) -> [Resource; 2] {
-        let WindSettings { velocity, gusts, cells, cell, .. } = self.settings;
-        let is_filled = self.fluid.is_some() && self.progress.age > 0;
-        let air = Air {
-            origin: self.bounds().min,
-            cell,
-            cells: cells.as_vec3() * f32::from(is_filled),
-            cells_per_metre: cell.recip(),
-            velocity,
-            gusts,
-            phases: self.progress.phases.into(),
-            waves_x: WAVES_X,
-            waves_z: WAVES_Z,
-            bins_per_metre: self.emitters.bins_per_metre(),
-            _padding: Vec3::ZERO,
-        };
-        [frame.uniforms(&air).into(), self.emitters.texture().into()]
+        all_or_nothing(gpu, |maker| {
+            let fluid = settings.simulate.then(|| Fluid::new(maker, &settings)).transpose()?;
+            let nothing = maker.grid("wind", GridDesc::d3(Self::STATE.format(), [1, 1, 2]))?;
+            let emitters = Binned::new(maker, "wind.emitters", STRIDE * settings.cell)?;
+            let (spawned, probe, feeler, progress, revision) = Default::default();
+            Ok(Self { settings, fluid, nothing, emitters, spawned, probe, feeler, progress, revision })
+        })
     }
 
     /// Its cells after the last step. Shaders read them through [`Surroundings`].
@@ -152,11 +100,16 @@ impl Wind {
     }
 
     /// Changes its settings. The fluid starts afresh if its grid changes.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or does not suit the geometry, and `Gpu` if the device has no room. It is
+    /// then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, geometry: &Geometry, settings: WindSettings) -> Result<(), Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
         let shape = |own: &WindSettings| (own.simulate, own.cells, own.cell);
         if shape(&settings) != shape(&self.settings) {
-            let fluid = settings.simulate.then(|| Fluid::new(gpu, &settings)).transpose()?;
+            let fluid =
+                settings.simulate.then(|| all_or_nothing(gpu, |maker| Fluid::new(maker, &settings))).transpose()?;
             std::mem::replace(&mut self.fluid, fluid).into_iter().for_each(|old| old.destroy(gpu));
             (self.progress.age, self.revision) = (0, None);
         }
@@ -165,6 +118,9 @@ impl Wind {
     }
 
     /// Adds an emitter with a `life`, whose `start` counts from now.
+    ///
+    /// # Errors
+    /// `Setting` if [`Emitter::validate`] refuses it, or it has no `life` or has an `attach`.
     pub fn spawn(&mut self, emitter: &Emitter) -> Result<(), Error> {
         emitter.validate()?;
         let lifetime = Lifetime::new(self.progress.steps, emitter.start, emitter.life);
@@ -172,6 +128,9 @@ impl Wind {
     }
 
     /// Makes it ready without taking a step, after the geometry has been.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel or a pass, or has no room for the emitters.
     pub fn start(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.probe.forget(gpu);
         self.feeler.forget(gpu);
@@ -181,6 +140,10 @@ impl Wind {
     }
 
     /// Takes one step, after the geometry's.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses a kernel, a pass or a readback, or has no room for the emitters or the watched
+    /// points.
     pub fn step(&mut self, gpu: &mut Gpu, geometry: &Geometry, situation: &Situation) -> Result<(), Error> {
         self.list_emitters(gpu, situation, self.progress.steps)?;
         let travelled = (WAVES_X * self.settings.velocity.x + WAVES_Z * self.settings.velocity.z) * STEP;
@@ -247,29 +210,6 @@ impl Wind {
         Ok(frame.submit()?)
     }
 
-    /// Has every step from now on look at these points. See [`readings`](Self::readings).
-    pub fn watch(&mut self, points: &[Vec3]) -> Result<(), Error> {
-        self.probe.watch(points)
-    }
-
-    /// The air at the watched points [`READBACK_STEPS`](crate::READBACK_STEPS) ago. No step waits for them.
-    pub fn readings(&self) -> &Readings<Breeze> {
-        &self.probe.readings
-    }
-
-    /// [`watch`](Self::watch) and [`readings`](Self::readings) in one, for a second list of points. A world uses it for its cloth.
-    pub fn feel(&mut self, points: &[Vec3]) -> Result<&Readings<Breeze>, Error> {
-        self.feeler.watch(points).map(|()| &self.feeler.readings)
-    }
-
-    /// The air at some points now. Waits for the device.
-    pub fn sample(&mut self, gpu: &mut Gpu, geometry: &Geometry, points: &[Vec3]) -> Result<Vec<Breeze>, Error> {
-        let mut probe = std::mem::take(&mut self.probe);
-        let outcome = probe.sample(gpu, &Surroundings { geometry, wind: Some(self) }, points);
-        self.probe = probe;
-        outcome
-    }
-
     /// Frees what it holds on the device.
     pub fn destroy(mut self, gpu: &mut Gpu) {
         self.probe.release(gpu);
@@ -277,18 +217,6 @@ impl Wind {
         self.fluid.into_iter().for_each(|fluid| fluid.destroy(gpu));
         gpu.destroy_texture(self.nothing);
         self.emitters.destroy(gpu);
-    }
-}
-
-impl Probed for Surroundings<'_> {
-    const PASS: &'static str = "wind.probe";
-
-    fn probing(&self) -> Shader {
-        self.sampled_by(Shader::new(shader_file!("breezes.wesl")))
-    }
-
-    fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
-        self.kernel(frame, Self::PASS, kernel)
     }
 }
 

@@ -1,13 +1,16 @@
 //! An effect as it runs: weather that fills a box, or particles from an emitter.
 
+mod appearance;
+
 use std::sync::Arc;
 
-use diptych_assets::generate::{Chip, chip};
-use diptych_assets::{Bounds, Field, Image, Model, SettingError};
+use appearance::shaped;
+use diptych_assets::{Bounds, Field, Image, Model};
 use diptych_hal::{Gpu, Grid};
-use glam::{Affine3A, Vec3, Vec4};
+use glam::Vec3;
 
-use super::{Collision, Drift, Flags, Forces, Look, ParticleSettings, Particles, Style};
+use super::{Collision, Drift, Flags, Forces, ParticleSettings, Particles, Style};
+use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::source::{Burst, Source};
 use crate::{Error, STEP, Simulation, Situation, Surroundings};
 
@@ -32,26 +35,39 @@ pub struct Shower {
 }
 
 impl Shower {
-    /// The fields of any particles.
+    /// The names of the fields of any particles, with a row for each living one: metres, and metres a second.
     pub const FIELDS: &[&str] = &["position", "velocity"];
 
     /// An effect that is already running, with nothing around it. Its passes are named `particles.<name>.*`.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
-        let mut shower = Self::unstarted(gpu, name, settings)?;
-        shower.start(gpu, None, &Situation::at(shower.settings.position))?;
-        Ok(shower)
+        let shower = Self::unstarted(gpu, name, settings)?;
+        ready_or_destroy(gpu, shower, Self::destroy, |own, gpu| {
+            own.start(gpu, None, &Situation::at(own.settings.position))
+        })
     }
 
-    /// The same with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
+    /// An effect with no particle yet. Call [`start`](Self::start) once its surface, if it has one, is placed.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room.
+    #[doc(hidden)]
     pub fn unstarted(gpu: &mut Gpu, name: &str, settings: ParticleSettings) -> Result<Self, Error> {
         let settings = settings.named(name);
         settings.validate().map_err(|error| error.under(&["particles", name]))?;
-        let particles = Particles::flagged(gpu, &format!("particles.{name}"), settings.count(), &flags(&settings))?;
+        let path = format!("particles.{name}");
+        let particles =
+            all_or_nothing(gpu, |maker| Particles::flagged(maker, &path, settings.count(), &flags(&settings)))?;
         let (source, texture, meshes, home) = (Source::default(), None, [None, shaped(&settings)], Bounds::EMPTY);
         Ok(Self { source, name: name.into(), settings, particles, texture, meshes, home, is_culled: false })
     }
 
     /// Starts what is due at time 0. Weather, and a stream with no schedule, are then well under way.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel or a pass, or has no room for an emitter's surface.
     pub fn start(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         if self.settings.is_weather() {
             let stream = self.stream(around);
@@ -77,6 +93,9 @@ impl Shower {
     }
 
     /// Changes its settings. It is `true` if its particles could not be kept, and it wants another [`start`](Self::start).
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range, and `Gpu` if the device has no room. It is then as it was.
     pub fn set_settings(&mut self, gpu: &mut Gpu, settings: ParticleSettings) -> Result<bool, Error> {
         let mut settings = settings.named(&self.name);
         settings.validate().map_err(|error| error.under(&["particles", &self.name]))?;
@@ -89,7 +108,9 @@ impl Shower {
         };
         let is_fresh = count != capacity || flags(&settings) != flags(&self.settings);
         if is_fresh {
-            let fresh = Particles::flagged(gpu, self.particles.path(), count, &flags(&settings))?;
+            let fresh = all_or_nothing(gpu, |maker| {
+                Particles::flagged(maker, self.particles.path(), count, &flags(&settings))
+            })?;
             std::mem::replace(&mut self.particles, fresh).destroy(gpu);
         }
         std::mem::swap(&mut self.settings, &mut settings);
@@ -98,45 +119,6 @@ impl Shower {
             self.meshes[1] = shaped(&self.settings);
         }
         Ok(is_fresh && self.settings.is_weather())
-    }
-
-    /// Gives its sprites a picture, in sRGB with straight alpha.
-    pub fn set_texture(&mut self, texture: Arc<Image>) -> Result<(), SettingError> {
-        if texture.pixels.is_empty() || texture.pixels.len() as u64 != texture.size.as_u64vec2().element_product() {
-            return Err(SettingError::new("texture", "has no pixel, or not as many as its size says"));
-        }
-        self.texture = Some(texture);
-        Ok(())
-    }
-
-    /// That picture.
-    pub fn texture(&self) -> Option<&Arc<Image>> {
-        self.texture.as_ref()
-    }
-
-    /// Has each particle drawn as a model at rest, scaled to its radius.
-    pub fn set_mesh(&mut self, model: &Model) -> Result<(), SettingError> {
-        self.meshes[0] = Some(Self::fit_mesh(model)?.into());
-        Ok(())
-    }
-
-    /// A model as [`set_mesh`](Self::set_mesh) takes it: one node, of radius 1 about the origin.
-    pub fn fit_mesh(model: &Model) -> Result<Model, SettingError> {
-        model.validate().map_err(|problem| SettingError::new("file", format_args!("is a model whose {problem}")))?;
-        let bounds = Some(model.bounds()).filter(|own| !own.is_empty() && own.size().length().is_normal());
-        let bounds = bounds.ok_or_else(|| SettingError::new("file", "shows nothing"))?;
-        let scale = Vec3::splat(2.0 / bounds.size().max_element());
-        Ok(model.flattened(Affine3A::from_scale(scale) * Affine3A::from_translation(-bounds.center())))
-    }
-
-    /// What each is drawn as, at a radius of 1, if its style is a mesh.
-    pub fn mesh(&self) -> Option<&Arc<Model>> {
-        self.meshes.iter().flatten().next().filter(|_| self.look().style == Style::Mesh)
-    }
-
-    /// What its particles are to look like.
-    pub fn look(&self) -> Look {
-        self.settings.look(self.texture.is_some(), self.meshes[0].is_some())
     }
 
     /// Its particles.
@@ -154,7 +136,7 @@ impl Shower {
         self.is_culled
     }
 
-    /// A burst of all of them as the settings would start it, to change and [`emit`](Self::emit).
+    /// A burst of all its particles as the settings would start it, to change and [`emit`](Self::emit).
     pub fn burst(&self) -> Burst {
         self.source.aimed(&self.settings.emitter, &self.plain()).unwrap_or(self.plain())
     }
@@ -168,6 +150,9 @@ impl Shower {
     }
 
     /// Takes one step, riding the wind and meeting the geometry if there are any.
+    ///
+    /// # Errors
+    /// `Gpu` if the device refuses the kernel or a pass, or has no room for an emitter's surface.
     pub fn step(&mut self, gpu: &mut Gpu, around: Option<Surroundings>, situation: &Situation) -> Result<(), Error> {
         let (settings, was_culled) = (&self.settings, self.is_culled);
         if settings.is_weather() {
@@ -248,7 +233,7 @@ impl Shower {
         Ok(frame.submit()?)
     }
 
-    /// The velocity of the open air around it.
+    /// The velocity of the open air around it, in metres a second.
     pub fn air(&self, around: Option<Surroundings>) -> Vec3 {
         let global = around.and_then(|own| own.wind).map(|wind| wind.settings().velocity);
         global.or(self.settings.wind).unwrap_or(self.settings.effect().preset().wind)
@@ -316,16 +301,6 @@ fn flags(settings: &ParticleSettings) -> Flags {
         ("SOLID", collision != Collision::None),
         ("ENDS", collision == Collision::End),
     ]
-}
-
-fn shaped(settings: &ParticleSettings) -> Option<Arc<Model>> {
-    (settings.look(false, false).style == Style::Mesh).then(|| {
-        let mut model = chip(settings.shape.unwrap_or(Chip::Leaf)).0;
-        if settings.shape.is_none() || settings.color.is_some() {
-            model.materials[0].base_color = Vec4::ONE;
-        }
-        model.into()
-    })
 }
 
 impl Simulation for Shower {
