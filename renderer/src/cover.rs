@@ -35,7 +35,7 @@ impl Cover {
     fn compile(self, gpu: &mut Gpu) -> Result<diptych_hal::Pipeline> {
         let step = self.name.rsplit('.').next().unwrap_or_default().to_uppercase();
         let shader = (self.shader)(gpu.capabilities()).flag(&step, true);
-        let shader = self.flags.iter().fold(shader, |shader, own| shader.flag(own, !own.is_empty()));
+        let shader = shader.flags(self.flags.map(|own| (own, !own.is_empty())));
         gpu.create_pipeline(&shader, &PipelineDesc { blend: self.blend, ..PipelineDesc::new(self.formats) })
     }
 }

@@ -23,7 +23,8 @@ pub(crate) enum Encoding {
 pub(crate) struct Depot(HashMap<(usize, Encoding), (Weak<dyn Any>, Texture)>);
 
 impl Depot {
-    fn hold<T: Any>(
+    /// Uploads it unless it is here.
+    pub fn hold<T: Any>(
         &mut self,
         of: &Arc<T>,
         encoding: Encoding,
@@ -34,6 +35,10 @@ impl Depot {
             Some(known) => Ok(known.1),
             None => upload().inspect(|&own| _ = self.0.insert(key, (Arc::downgrade(of) as Weak<dyn Any>, own))),
         }
+    }
+
+    pub fn find<T>(&self, of: &Arc<T>, encoding: Encoding) -> Option<Texture> {
+        self.0.get(&(Arc::as_ptr(of).addr(), encoding)).map(|own| own.1)
     }
 
     pub fn picture(&mut self, gpu: &mut Gpu, image: &Arc<Image>, encoding: Encoding) -> Result<Texture> {

@@ -22,12 +22,13 @@ pub struct Supplies {
 
 fn read<T>(
     all: &mut BTreeMap<PathBuf, T>,
-    key: &[&str],
+    tables: &[&str],
+    key: &str,
     path: &Option<PathBuf>,
     load: impl FnOnce(&Path) -> Result<T, FileError>,
 ) -> Result<(), SettingError> {
     let Some(path) = path.as_ref().filter(|own| !all.contains_key(*own)) else { return Ok(()) };
-    let unread = |cause| SettingError { key: Vec::new(), problem: format!("cannot be read: {cause}") }.under(key);
+    let unread = |cause| SettingError::unread(key, cause).under(tables);
     load(path).map(|own| _ = all.insert(path.clone(), own)).map_err(unread)
 }
 
@@ -47,31 +48,32 @@ impl Supplies {
     /// Reads what grades and passes name.
     pub fn require_treatment(&mut self, treatment: &Treatment) -> Result<(), SettingError> {
         for (name, own) in &treatment.grades {
-            read(&mut self.tables, &["grades", name, "file"], &own.file, |path| Lut::load(path).map(Arc::new))?;
+            read(&mut self.tables, &["grades", name], "file", &own.file, |path| Lut::load(path).map(Arc::new))?;
         }
         treatment.passes.iter().try_for_each(|(name, own)| {
-            read(&mut self.shaders, &["passes", name, "file"], &own.file, shader)?;
-            read(&mut self.pictures, &["passes", name, "texture"], &own.texture, picture)
+            read(&mut self.shaders, &["passes", name], "file", &own.file, shader)?;
+            read(&mut self.pictures, &["passes", name], "texture", &own.texture, picture)
         })
     }
 
     /// Reads the pictures of decals.
     pub fn require_decals(&mut self, decals: &BTreeMap<String, Decal>) -> Result<(), SettingError> {
-        let mut all =
-            decals.iter().flat_map(|(name, own)| own.files().map(|(key, path)| (["decals", name, key], path)));
-        all.try_for_each(|(key, path)| read(&mut self.pictures, &key, path, picture))
+        decals.iter().try_for_each(|(name, own)| {
+            let mut files = own.files().into_iter();
+            files.try_for_each(|(key, path)| read(&mut self.pictures, &["decals", name], key, path, picture))
+        })
     }
 
     /// Reads materials' shaders.
     pub fn require_shaders(&mut self, shaders: &BTreeMap<String, UserMaterial>) -> Result<(), SettingError> {
         shaders
             .iter()
-            .try_for_each(|(name, own)| read(&mut self.shaders, &["shaders", name, "file"], &own.file, shader))
+            .try_for_each(|(name, own)| read(&mut self.shaders, &["shaders", name], "file", &own.file, shader))
     }
 
     /// Reads a skin's masks.
     pub fn require_skin(&mut self, skin: &SkinSettings) -> Result<(), SettingError> {
-        skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin", key], path, picture))
+        skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin"], key, path, picture))
     }
 
     /// Filters those of materials' cube maps that have changed.

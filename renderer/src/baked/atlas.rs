@@ -5,10 +5,11 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use diptych_assets::{HdrImage, luminance};
 use diptych_hal::{BufferSlice, Frame, Gpu, Texture, TextureDesc, block};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{BakedLight, Harmonics, ReflectionProbe};
 use crate::greatest::greatest;
+use crate::rows::rows_of;
 use crate::view::View;
 use crate::{Error, Result, hdr};
 
@@ -97,9 +98,8 @@ impl BakeAtlas {
         nearest.sort_unstable_by_key(|own| own.0);
         for (room, (index, &ReflectionProbe { shape, ambient, .. })) in bakery.rooms.iter_mut().zip(nearest) {
             let Vec2 { x: left, y: top } = corner(baked, index).as_vec2();
-            let rows = [0, 1, 2].map(|row| Mat4::from(shape.to_own()).row(row));
             *room = Room {
-                rows,
+                rows: rows_of(&shape.to_own()),
                 half: shape.size / 2.0,
                 sharpness: shape.blend.recip(),
                 eye: shape.eye(),

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use diptych_assets::rotation_from_degrees;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use glam::{Affine3A, EulerRot, Quat, UVec3, Vec3};
+use glam::{Affine3A, UVec3, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -106,11 +107,6 @@ fn check_box(position: Vec3, size: Vec3, rotation: Vec3) -> Result<(), SettingEr
     setting::each_within("rotation", rotation.to_array(), -720.0..=720.0)
 }
 
-fn turn(rotation: Vec3) -> Quat {
-    let [pitch, yaw, roll] = rotation.to_array().map(f32::to_radians);
-    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
-}
-
 /// A box that is filled with probes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -155,8 +151,11 @@ impl ProbeVolume {
     /// From a probe's numbers to the world. Each lies in the middle of a cell, so that none is in a room's walls.
     pub fn to_world(&self) -> Affine3A {
         let counts = self.counts().as_vec3();
-        Affine3A::from_scale_rotation_translation(self.size / counts, turn(self.rotation), self.position)
-            * Affine3A::from_translation((1.0 - counts) / 2.0)
+        Affine3A::from_scale_rotation_translation(
+            self.size / counts,
+            rotation_from_degrees(self.rotation),
+            self.position,
+        ) * Affine3A::from_translation((1.0 - counts) / 2.0)
     }
 }
 
@@ -197,6 +196,6 @@ impl ReflectionBox {
     }
 
     pub(super) fn to_own(self) -> Affine3A {
-        Affine3A::from_rotation_translation(turn(self.rotation), self.position).inverse()
+        Affine3A::from_rotation_translation(rotation_from_degrees(self.rotation), self.position).inverse()
     }
 }

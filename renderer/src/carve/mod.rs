@@ -12,10 +12,11 @@ use diptych_hal::{
     Compare, Cull, Format, Frame, Gpu, Label, Load, PassRecorder, Pipeline, PipelineDesc, Resource, Stencil,
     StencilChange, Texture, shader_file,
 };
+use portal::Doorway;
 pub use portal::{Beyond, Opening, Portal};
-use portal::{Cubes, Doorway};
 
 use crate::canvas::Canvas;
+use crate::depot::Depot;
 use crate::mesh::{Meshes, Purpose};
 use crate::shaders::{Variants, shader};
 use crate::{Result, Scene};
@@ -89,10 +90,9 @@ fn compile(gpu: &mut Gpu, (step, purpose, is_wide, clockwise): Key) -> diptych_h
         ("DOORWAY", matches!(step, Step::ClearDoorway | Step::ShowBeyond)),
         ("BEYOND", step == Step::ShowBeyond),
         ("WIDE", is_wide),
-        (purpose.flag(), true),
     ];
     let root = shader(shader_file!("carve.wesl"), gpu.capabilities()).block::<Doorway>();
-    gpu.create_pipeline(&flags.into_iter().fold(root, |own, (flag, on)| own.flag(flag, on)), &desc)
+    gpu.create_pipeline(&purpose.flag(root).flags(flags), &desc)
 }
 
 fn steps(carve: Carve) -> &'static [Step] {
@@ -113,16 +113,24 @@ pub(crate) struct Opaque<'a> {
 #[derive(Default)]
 pub(crate) struct Carver {
     pipelines: Variants<Key>,
-    cubes: Cubes,
+    /// Those of the portals of the frame that was last prepared, each with its instance.
+    cubes: Vec<(usize, Texture)>,
 }
 
 impl Carver {
-    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, purpose: Purpose, is_wide: bool) -> Result<()> {
-        self.cubes.forget_unused(gpu);
-        for instance in scene.instances {
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        depot: &mut Depot,
+        scene: &Scene,
+        purpose: Purpose,
+        is_wide: bool,
+    ) -> Result<()> {
+        self.cubes.clear();
+        for (index, instance) in scene.instances.iter().enumerate() {
             let Carving::Cuts(carve) = instance.carving else { continue };
             if let Carve::Portal(portal) = carve {
-                self.cubes.require(gpu, portal)?;
+                self.cubes.push((index, portal.require(gpu, depot)?));
             }
             let of_mesh =
                 steps(carve).iter().flat_map(|&step| [false, true].map(|mirrored| (step, purpose, is_wide, mirrored)));
@@ -176,8 +184,9 @@ impl Carver {
                 let Carving::Cuts(carve) = instance.carving else { continue };
                 let mut resources = [canvas.depth.into(), Resource::None, Resource::None];
                 if let Carve::Portal(portal) = carve {
-                    let (cube, doorway) = self.cubes.seen_from(portal, &canvas.view);
-                    resources[1..].copy_from_slice(&[pass.uniforms(&doorway).into(), cube.into()]);
+                    let cube = self.cubes.iter().find(|own| own.0 == index).map(|own| own.1);
+                    resources[1..]
+                        .copy_from_slice(&[pass.uniforms(&portal.seen_from(&canvas.view)).into(), cube.into()]);
                 }
                 pass.bind(3, &resources);
                 for &step in steps(carve) {
@@ -212,6 +221,5 @@ impl Carver {
 
     pub fn destroy(self, gpu: &mut Gpu) {
         self.pipelines.destroy(gpu);
-        self.cubes.destroy(gpu);
     }
 }

@@ -1,13 +1,15 @@
 //! Another world, seen through an opening.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use diptych_assets::setting::{self, SettingError};
 use diptych_assets::{Bounds, Field, HdrImage, choice};
 use diptych_hal::{Gpu, Texture, TextureDesc, TextureKind, block};
-use glam::{Affine3A, Mat3, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 
+use crate::depot::{Depot, Encoding};
 use crate::environment::{FACES, cube, panorama};
+use crate::rows::rows_of;
 use crate::view::View;
 use crate::{Camera, Environment, Result, hdr};
 
@@ -68,6 +70,16 @@ impl Beyond {
         }
         Ok(Self::new(HdrImage { size: UVec2::new(side, 6 * side), pixels }))
     }
+
+    fn upload(&self, gpu: &mut Gpu) -> diptych_hal::Result<Texture> {
+        let format = hdr::format(gpu.capabilities());
+        let desc = TextureDesc::new(format, [self.faces.size.x; 2]).layered(TextureKind::Cube, 6);
+        let cube =
+            gpu.create_texture("portal", desc).map_err(|error| error.cured_by("lower the portal's `resolution`"))?;
+        gpu.write_texture(cube, 0, &hdr::texels(&self.faces.pixels, format))
+            .inspect_err(|_| gpu.destroy_texture(cube))?;
+        Ok(cube)
+    }
 }
 
 /// An opening with a room behind it, whose walls show another world.
@@ -123,56 +135,32 @@ block! {
     pub struct Doorway { rows: [Vec4; 3], turn: [Vec4; 3], middle: Vec3, perspective: f32, half: Vec2, round: Vec2, scale: f32, is_through: f32, _padding: Vec2 }
 }
 
-#[derive(Default)]
-pub struct Cubes(Vec<(Weak<Beyond>, Texture)>);
-
-impl Cubes {
-    fn find(&self, portal: &Portal) -> Option<Texture> {
-        self.0.iter().find(|own| own.0.as_ptr() == Arc::as_ptr(&portal.beyond)).map(|own| own.1)
+impl Portal {
+    /// Checks it, and returns the cube of its other world.
+    pub(super) fn require(&self, gpu: &mut Gpu, depot: &mut Depot) -> Result<Texture> {
+        setting::each_within("size", self.size.to_array(), 1e-3..=setting::MAX_DISTANCE)?;
+        setting::within("perspective", self.perspective, 0.0..=1.0)?;
+        setting::within("intensity", self.intensity, 0.0..=1e9)?;
+        Ok(depot.hold(&self.beyond, Encoding::Numbers, || self.beyond.upload(gpu))?)
     }
 
-    pub fn require(&mut self, gpu: &mut Gpu, portal: &Portal) -> Result<()> {
-        setting::each_within("size", portal.size.to_array(), 1e-3..=setting::MAX_DISTANCE)?;
-        setting::within("perspective", portal.perspective, 0.0..=1.0)?;
-        setting::within("intensity", portal.intensity, 0.0..=1e9)?;
-        if self.find(portal).is_none() {
-            let (faces, format) = (&portal.beyond.faces, hdr::format(gpu.capabilities()));
-            let cube =
-                gpu.create_texture("portal", TextureDesc::new(format, [faces.size.x; 2]).layered(TextureKind::Cube, 6));
-            let cube = cube.map_err(|error| error.cured_by("lower the portal's `resolution`"))?;
-            self.0.push((Arc::downgrade(&portal.beyond), cube));
-            gpu.write_texture(cube, 0, &hdr::texels(&faces.pixels, format))?;
-        }
-        Ok(())
-    }
-
-    pub fn forget_unused(&mut self, gpu: &mut Gpu) {
-        self.0.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
-    }
-
-    pub fn seen_from(&self, portal: &Portal, view: &View) -> (Option<Texture>, Doorway) {
-        let (inward, rows) = (portal.placement.inverse(), |own: Mat4| [0, 1, 2].map(|row| own.row(row)));
+    pub(super) fn seen_from(&self, view: &View) -> Doorway {
         // How much of its upper half is round, and of its lower one.
-        let round = match portal.opening {
+        let round = match self.opening {
             Opening::Rectangle => Vec2::ZERO,
-            Opening::Arch => Vec2::new((portal.size.x / portal.size.y).min(1.0), 0.0),
+            Opening::Arch => Vec2::new((self.size.x / self.size.y).min(1.0), 0.0),
             Opening::Ellipse => Vec2::ONE,
         };
-        let doorway = Doorway {
-            rows: rows(inward.into()),
-            turn: rows(Mat4::from_mat3(Mat3::from_quat(portal.tilt.inverse()))),
-            middle: portal.middle,
-            perspective: portal.perspective,
-            half: portal.size / 2.0,
+        Doorway {
+            rows: rows_of(&self.placement.inverse()),
+            turn: rows_of(&Affine3A::from_quat(self.tilt.inverse())),
+            middle: self.middle,
+            perspective: self.perspective,
+            half: self.size / 2.0,
             round,
             _padding: Vec2::ZERO,
-            scale: portal.beyond.scale * portal.intensity,
-            is_through: portal.holds(view.eye).into(),
-        };
-        (self.find(portal), doorway)
-    }
-
-    pub fn destroy(self, gpu: &mut Gpu) {
-        self.0.into_iter().for_each(|own| gpu.destroy_texture(own.1));
+            scale: self.beyond.scale * self.intensity,
+            is_through: self.holds(view.eye).into(),
+        }
     }
 }

@@ -6,11 +6,12 @@ mod skin;
 use bytemuck::Zeroable;
 use diptych_assets::{Color, Light};
 use diptych_hal::block;
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 pub use rig::{CharacterLight, CharacterRig, LocalLight, OwnProbe, Rim};
 pub use skin::{Onset, SkinFit, SkinSettings};
 
 use crate::light::PackedLight;
+use crate::rows::rows_of;
 
 /// Beads repeat after so many seconds, which keeps their clock precise.
 const BEAD_PERIOD: f64 = 600.0;
@@ -74,7 +75,7 @@ impl Persona {
             });
         }
         if let Some((skin, fit, scale)) = character.skin {
-            own.to_face = [0, 1, 2].map(|row| Mat4::from(fit.to_face).row(row));
+            own.to_face = rows_of(&fit.to_face);
             (own.blush, own.blush_color, own.sweat) = (skin.reddening(), skin.blush_color.0, skin.sweat);
             (own.bead, own.uv_length) = (skin.bead_size, fit.uv_length * scale);
         }

@@ -1,7 +1,6 @@
 // A cloud as an upright picture that faces the eye. A user's holds colour. With `BAKED`, it holds how much light gets through
 // from its right, its left and above.
 
-import package::brdf::PI;
 import package::hdr::storable;
 import package::lighting::{environment_light, lighting, rough_ambient, smooth_sampler};
 import package::view::{distance_of, toward_eye, unit, view};

@@ -132,7 +132,7 @@ impl Cloud {
 
     pub(crate) fn read_texture(&self) -> Result<Option<CloudTexture>, SettingError> {
         let Some(path) = &self.texture else { return Ok(None) };
-        let unread = |cause| SettingError::new("texture", format_args!("cannot be read: {cause}"));
+        let unread = |cause| SettingError::unread("texture", cause);
         if self.kind == CloudKind::Billboard {
             return CloudTexture::picture(Image::load(path).map_err(unread)?).map(Some);
         }

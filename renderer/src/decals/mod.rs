@@ -7,13 +7,14 @@ mod stamps;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diptych_assets::{Bounds, Image, SettingError};
+use diptych_assets::{Bounds, Image, SettingError, rotation_from_degrees};
 use diptych_hal::{Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Texture, block, shader_file};
-use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 pub use settings::{Decal, DecalMode, Stamp};
 
 use crate::canvas::Canvas;
 use crate::depot::{Depot, Encoding};
+use crate::rows::rows_of;
 use crate::shaders::shader;
 use crate::{Result, Supplies};
 
@@ -29,8 +30,7 @@ block! {
 
 impl Decal {
     fn place(&self) -> Affine3A {
-        let [pitch, yaw, roll] = self.rotation.to_array().map(f32::to_radians);
-        Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), self.position)
+        Affine3A::from_rotation_translation(rotation_from_degrees(self.rotation), self.position)
     }
 
     /// The box in the world around its own.
@@ -48,9 +48,8 @@ impl Decal {
     }
 
     fn thrown(&self) -> Thrown {
-        let to_own = Mat4::from(self.place().inverse());
         Thrown {
-            rows: [0, 1, 2].map(|row| to_own.row(row)),
+            rows: rows_of(&self.place().inverse()),
             color: self.color.0.extend(self.opacity),
             size: self.size,
             fade: self.fade.max(1e-6),

@@ -1,5 +1,7 @@
 //! Pictures of how a scene is built.
 
+mod frame;
+
 use diptych_assets::{SettingError, choice};
 use diptych_hal::{Format, Frame, Gpu, Load, PipelineDesc, Texture, TextureDesc, shader_file};
 use diptych_sims::{Geometry, Surroundings};

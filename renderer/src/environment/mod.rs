@@ -1,91 +1,28 @@
 //! Image-based light. A map's sun is far brighter than any HDR texture's range, so what exceeds the range is moved into
 //! directional lights, on every backend alike.
 
+mod ambience;
 pub(crate) mod cube;
+mod device;
 pub(crate) mod panorama;
 mod presets;
 mod settings;
 
+pub(crate) use ambience::Ambience;
 pub(crate) use cube::{FACES, LEVELS};
+pub(crate) use device::{GpuEnvironment, Horizon};
 use diptych_assets::{HdrImage, Mobility, SettingError, luminance};
-use diptych_hal::{
-    Compare, Format, Gpu, PassRecorder, Pipeline, PipelineDesc, Resource, Sampler, Texture, TextureDesc, TextureKind,
-    Wrap, shader_file,
-};
-use glam::{Mat3, Vec3};
+use diptych_hal::{Gpu, Texture, TextureDesc, TextureKind};
+use glam::Mat3;
 pub use settings::{Background, EnvironmentSettings, SkyPreset};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use crate::shaders::shader;
-use crate::{Harmonics, Light, SkyRig, SkySettings, Skylight, Sun, hdr, sky};
+use crate::{Light, SkyRig, SkySettings, Skylight, Sun, hdr, sky};
 
 /// The most directional lights that a map gives, its sun included.
 pub(crate) const MAX_EXTRACTED: usize = 3;
 /// A wider map is halved for use as the background.
 const MAX_BACKGROUND_WIDTH: u32 = 4096;
-
-/// The part of an environment that is not textures.
-#[derive(Clone, Debug)]
-pub(crate) struct Ambience {
-    pub harmonics: Harmonics,
-    /// Brightest first.
-    pub lights: SmallVec<[Light; 1]>,
-    /// Multiplies the textures.
-    pub scale: f32,
-    /// The panorama's rotation, in turns.
-    pub turn: f32,
-    pub background: Background,
-    /// The mean light from just above the horizon, which haze takes on.
-    pub horizon: Vec3,
-    pub haze: Option<f32>,
-    intensity: f32,
-}
-
-impl Ambience {
-    /// That of a smooth sky whose textures hold `light`, at an intensity of 1.
-    pub fn of_sky(light: impl Fn(Vec3) -> Vec3 + Sync, scale: f32, sun: Light) -> Self {
-        let size = [32, 32].into();
-        let map = HdrImage::from_fn(size, |at| light(panorama::direction(size, at)) * scale);
-        let (harmonics, horizon) = (panorama::harmonics(&map, &[], Mat3::IDENTITY), panorama::horizon(&map));
-        Self {
-            harmonics,
-            lights: smallvec![sun],
-            scale,
-            turn: 0.0,
-            background: Background::Map,
-            horizon,
-            haze: None,
-            intensity: 1.0,
-        }
-    }
-
-    /// This one must have an intensity of 1.
-    fn adjusted(&self, &EnvironmentSettings { intensity, background, haze, .. }: &EnvironmentSettings) -> Self {
-        let lights =
-            self.lights.iter().map(|&light| Light { intensity: light.intensity * intensity, ..light }).collect();
-        Self {
-            harmonics: self.harmonics * intensity,
-            lights,
-            scale: self.scale * intensity,
-            background,
-            horizon: self.horizon * intensity,
-            haze,
-            intensity,
-            ..*self
-        }
-    }
-
-    /// The environment's own sun with a scene's changes, if that gives any light.
-    pub fn sun(&self, changes: Option<&Sun>) -> Option<Light> {
-        let sun = changes.map_or(self.lights.first().copied(), |changes| Some(changes.applied_to(&self.own_sun())));
-        sun.filter(|sun| sun.intensity > 0.0)
-    }
-
-    /// What those changes start from.
-    pub fn own_sun(&self) -> Light {
-        self.lights.first().copied().unwrap_or(SkyPreset::Day.sun())
-    }
-}
 
 /// An environment, filtered and ready for any device. Making one takes a noticeable time, and needs no GPU.
 #[derive(Clone, Debug)]
@@ -102,7 +39,7 @@ impl Environment {
     /// Reads the map that the settings name, or else paints their sky around the sun.
     pub fn new(settings: &EnvironmentSettings, sun: Option<&Sun>) -> Result<Self, SettingError> {
         if let Some(path) = &settings.map {
-            let unreadable = |cause| SettingError::new("map", format_args!("cannot be read: {cause}"));
+            let unreadable = |cause| SettingError::unread("map", cause);
             return Self::from_panorama(HdrImage::load(path).map_err(unreadable)?, settings);
         }
         settings.validate()?;
@@ -211,81 +148,5 @@ impl Environment {
             gpu.write_texture(reflections, level, &hdr::texels(&cube.pixels, format))?;
         }
         Ok((reflections, self.ambience.scale))
-    }
-}
-
-/// What lies beyond all else in one frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Horizon {
-    pub reflections: Texture,
-    pub background: Pipeline,
-    pub resources: [Resource; 6],
-}
-
-impl Horizon {
-    /// Fills what nothing has covered.
-    pub fn draw_background(&self, pass: &mut PassRecorder) {
-        pass.label(|| diptych_hal::Label { model: "environment".into(), material: "background".into() });
-        pass.pipeline(self.background).bind(1, &self.resources).draw(0..3, 0..1);
-    }
-}
-
-/// An environment on a device.
-pub(crate) struct Surroundings {
-    pub ambience: Ambience,
-    unit: Ambience,
-    pub is_photograph: bool,
-    reflections: Texture,
-    panorama: Texture,
-    background: Pipeline,
-}
-
-impl Surroundings {
-    pub fn new(gpu: &mut Gpu, environment: &Environment) -> diptych_hal::Result<Self> {
-        let Environment { ambience, unit, panorama, is_photograph, .. } = environment;
-        let (reflections, _) = environment.upload_reflections(gpu)?;
-        let mut panorama = std::borrow::Cow::Borrowed(panorama);
-        while panorama.size.max_element() > gpu.capabilities().texture_side {
-            panorama = std::borrow::Cow::Owned(panorama.halved());
-        }
-        // Always FP16: it is so enlarged that HDR-alpha's steps would show as bands.
-        let format = Format::Rgba16f;
-        let texture = gpu
-            .create_texture("environment background", TextureDesc::new(format, panorama.size))
-            .map_err(|error| error.cured_by("use a smaller `environment.map`"))?;
-        gpu.write_texture(texture, 0, &hdr::texels(&panorama.pixels, format))?;
-        let desc = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
-        let background = gpu.create_pipeline(&shader(shader_file!("background.wesl"), gpu.capabilities()), &desc)?;
-        Ok(Self {
-            ambience: ambience.clone(),
-            unit: unit.clone(),
-            is_photograph: *is_photograph,
-            reflections,
-            panorama: texture,
-            background,
-        })
-    }
-
-    pub fn adjust(&mut self, settings: &EnvironmentSettings) {
-        self.ambience = self.unit.adjusted(settings);
-    }
-
-    /// Other light, with this one's intensity, background and haze.
-    pub fn adopt(&self, unit: &Ambience) -> Ambience {
-        let Ambience { intensity, background, haze, .. } = self.ambience;
-        unit.adjusted(&EnvironmentSettings { intensity, background, haze, ..EnvironmentSettings::default() })
-    }
-
-    pub fn horizon(&self) -> Horizon {
-        let (mut resources, wrapping) =
-            ([Resource::None; 6], Sampler { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampler::LINEAR });
-        resources[..2].copy_from_slice(&[self.panorama.into(), wrapping.into()]);
-        Horizon { reflections: self.reflections, background: self.background, resources }
-    }
-
-    pub fn destroy(self, gpu: &mut Gpu) {
-        gpu.destroy_texture(self.reflections);
-        gpu.destroy_texture(self.panorama);
-        gpu.destroy_pipeline(self.background);
     }
 }

@@ -96,7 +96,7 @@ impl Step {
                 PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) },
             ),
             Self::Blades(purpose, shadows, is_trodden) => {
-                let shader = shadows.flag(of(shader_file!("blade.wesl"))).flag(purpose.flag(), true);
+                let shader = purpose.flag(shadows.flag(of(shader_file!("blade.wesl"))));
                 let shader =
                     if is_trodden { shader.grid("trodden", Grass::TRODDEN).flag("TRODDEN", true) } else { shader };
                 (shader, purpose.pipeline().instances(&[Attribute::F32x2]))

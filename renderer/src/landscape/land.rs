@@ -47,7 +47,7 @@ impl Soil {
             ("MANY_LAYERS", self.many),
             ("SNOW", self.snow),
         ];
-        flags.into_iter().fold(shader, |shader, (flag, on)| shader.flag(flag, on))
+        shader.flags(flags)
     }
 }
 

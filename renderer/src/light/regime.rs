@@ -78,6 +78,6 @@ impl Regime {
             ("LEDGER", self.has_ledger),
             ("DECALS", self.has_decals),
         ];
-        flags.into_iter().fold(self.fogs.flag(shader), |shader, (flag, on)| shader.flag(flag, on))
+        self.fogs.flag(shader).flags(flags)
     }
 }

@@ -52,8 +52,7 @@ pub struct Cargo {
 
 impl Carriage {
     pub fn declare(self, shader: Shader) -> Shader {
-        let shader =
-            shader.block::<Carried>().block::<Curves>().flag("CARRIED", true).flag("SWARMED", self != Self::Damage);
+        let shader = shader.block::<Carried>().block::<Curves>().flag("SWARMED", self != Self::Damage);
         match self {
             Self::Debris => Debris::sampled_by(shader).flag("DEBRIS", true),
             Self::Shower => {

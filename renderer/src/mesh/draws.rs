@@ -1,27 +1,26 @@
 //! The list of what one frame draws.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use diptych_assets::{Bounds, Shading};
 use diptych_hal::{BufferSlice, Frame, Pipeline, Texture};
-use glam::{Affine3A, Mat3A, Mat4, Vec4};
+use glam::Affine3A;
 
+use super::blocks::Blocks;
 use super::carried::{Cargo, Carriage, Carried};
 use super::levels::{Gauge, scale_of};
 use super::material::Material;
 use super::model::{GpuModel, Showing};
 use super::morph::Morph;
 use super::object::Object;
+use super::order::Order;
 use super::palette::PALETTE_SIZE;
 use super::variant::{Layers, Stage, Variant};
 use super::{Illumination, ModelId, Models, Purpose};
 use crate::baked::Probing;
 use crate::landscape::{Landscape, Tile, Tiler};
+use crate::rows::{Rows, is_uneven, rows_of};
 use crate::{Carrier, Carving, Error, Instance, Result, Role, Scene};
-
-/// The top three rows of a transform.
-pub type Rows = [Vec4; 3];
 
 /// A part at a place.
 pub struct Draw {
@@ -61,9 +60,9 @@ pub struct Draw {
     /// Among the frame's terrains: the one that it is, or blends into.
     pub(super) ground: Option<usize>,
     /// Among draws of one shader, the least is first.
-    precedence: u32,
+    pub(super) precedence: u32,
     /// Its variant's place among those of the frame, which is far quicker to compare.
-    shader: usize,
+    pub(super) shader: usize,
 }
 
 impl Draw {
@@ -89,37 +88,6 @@ impl Draw {
     }
 }
 
-/// Uniform blocks of one frame, and where each is once it has been sent.
-pub struct Blocks<T> {
-    values: Vec<T>,
-    pub sent: Vec<BufferSlice>,
-}
-
-impl<T> Default for Blocks<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), sent: Vec::new() }
-    }
-}
-
-impl<T: bytemuck::Pod> Blocks<T> {
-    /// A block that is like the last is that block, so that their draws can be one.
-    fn add(&mut self, value: T) -> usize {
-        if self.values.last().is_none_or(|last| bytemuck::bytes_of(last) != bytemuck::bytes_of(&value)) {
-            self.values.push(value);
-        }
-        self.values.len() - 1
-    }
-
-    pub fn bytes(&self, index: usize) -> &[u8] {
-        bytemuck::bytes_of(&self.values[index])
-    }
-
-    fn send(&mut self, frame: &mut Frame) {
-        self.sent.clear();
-        self.sent.extend(self.values.iter().map(|value| frame.uniforms(value)));
-    }
-}
-
 #[derive(Default)]
 pub struct Draws {
     pub list: Vec<Draw>,
@@ -133,13 +101,8 @@ pub struct Draws {
     pub cargoes: Vec<Cargo>,
     pub carried: Blocks<Carried>,
     pub gauge: Gauge,
-    first_keys: Vec<(FirstKey, usize)>,
-    second_keys: Vec<(SecondKey, usize)>,
-    variants: Vec<Variant>,
+    order: Order,
 }
-
-type FirstKey = (Stage, Reverse<u32>, (usize, ModelId, usize), usize, u32);
-type SecondKey = (Option<usize>, bool, u32);
 
 /// Of a static model that has parts which are not grouped.
 const MOST_LOOSE_COPIES: usize = 100_000;
@@ -161,11 +124,11 @@ impl Draws {
         let (&Scene { instances, lag, .. }, mut terrains) = (scene, 0..);
         self.gauge = gauge;
         self.cargoes.clear();
-        self.carried.values.clear();
+        self.carried.clear();
         self.list.clear();
         self.rows.clear();
-        self.morphs.values.clear();
-        self.materials.values.clear();
+        self.morphs.clear();
+        self.materials.clear();
         for (index, instance) in instances.iter().enumerate() {
             let model = model_of(models, instance)?;
             if instance.places.is_none() && !instance.nodes.iter().all(Affine3A::is_finite) {
@@ -208,7 +171,7 @@ impl Draws {
                 Some(_) => {}
             }
         }
-        self.sort(models);
+        self.order.sort(&mut self.list, models, gauge.eye);
         Ok(())
     }
 
@@ -235,46 +198,6 @@ impl Draws {
         for draw in self.list.iter_mut().filter(|own| own.variant.is_grounded()) {
             (draw.variant.soil, draw.ground) = (landscape.soil, draw.ground.or_else(|| landscape.under(&draw.core)));
         }
-    }
-
-    /// What can be seen through goes last, farthest from the eye first.
-    fn sort(&mut self, models: &Models) {
-        let eye = self.gauge.eye;
-        self.variants.clear();
-        for draw in &self.list {
-            self.variants
-                .binary_search(&draw.variant)
-                .err()
-                .into_iter()
-                .for_each(|at| self.variants.insert(at, draw.variant));
-        }
-        self.list
-            .iter_mut()
-            .for_each(|draw| draw.shader = self.variants.binary_search(&draw.variant).unwrap_or_default());
-        let material = |draw: &Draw| (draw.shader, draw.model, models[draw.model].parts[draw.part].material);
-        sort_by_key(&mut self.list, &mut self.first_keys, |draw| {
-            let stage = draw.variant.stage();
-            let distance = if stage == Stage::Opaque { 0.0 } else { draw.core.center().distance_squared(eye) };
-            (stage, Reverse(distance.to_bits()), material(draw), draw.part, draw.rank)
-        });
-        // Near materials go first, so that the depth test spares what they hide. A floor or a wall is near at one end
-        // only, so a thing counts as near if all of it is.
-        let opaque = self.list.partition_point(|draw| draw.variant.stage() == Stage::Opaque);
-        for group in self.list[..opaque].chunk_by_mut(|a, b| material(a) == material(b)) {
-            let far_side = |draw: &Draw| draw.core.center().distance(eye) + draw.core.size().length() / 2.0;
-            let mean = group.iter().map(far_side).sum::<f32>() / group.len() as f32;
-            group.iter_mut().for_each(|draw| draw.precedence = mean.to_bits());
-        }
-        // The simple model's pixels cost more than a change of shader does, so there each part goes by its own distance.
-        for group in self.list[..opaque].chunk_by_mut(|a, b| (a.model, a.part) == (b.model, b.part)) {
-            let distance = |draw: &Draw| draw.core.center().distance(eye) + draw.core.size().length() / 4.0;
-            let mean = group.iter().map(distance).sum::<f32>() / group.len() as f32;
-            group.iter_mut().filter(|draw| draw.variant.is_simple()).for_each(|draw| draw.precedence = mean.to_bits());
-        }
-        let shader = |draw: &Draw| Some(draw.shader).filter(|_| !draw.variant.is_simple());
-        sort_by_key(&mut self.list[..opaque], &mut self.second_keys, |draw| {
-            (shader(draw), draw.role != Role::Fighter, draw.precedence)
-        });
     }
 
     /// Lists what one showing draws, with all of its model moved by `outer`.
@@ -385,12 +308,12 @@ impl Draws {
 
     /// Gives draws the frame's light, and their own lamps and probes to those that need them. In a sketch, all need lamps.
     pub fn light(&mut self, instances: &[Instance], lighting: &Illumination, is_sketched: bool) {
-        self.objects.values.clear();
+        self.objects.clear();
         self.list.iter_mut().for_each(|draw| draw.variant = draw.variant.under(lighting));
         for draw in self.list.iter_mut().filter(|draw| is_sketched || draw.variant.is_simple() || draw.variant.filled) {
             draw.object = Some(self.objects.add(Object::of(Some(&instances[draw.instance]), &draw.core, lighting)));
         }
-        self.probings.values.clear();
+        self.probings.clear();
         for draw in self.list.iter_mut().filter(|draw| draw.variant.is_probed()) {
             draw.probing =
                 lighting.probing(instances[draw.instance].ambient, &draw.core).map(|own| self.probings.add(own));
@@ -409,36 +332,4 @@ impl Draws {
         self.probings.send(frame);
         self.carried.send(frame);
     }
-}
-
-#[inline]
-pub fn rows_of(matrix: &Affine3A) -> Rows {
-    let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(*matrix).transpose();
-    [x_axis, y_axis, z_axis]
-}
-
-#[inline]
-pub fn matrix_of(&[x, y, z]: &Rows) -> Affine3A {
-    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
-}
-
-/// A stable sort that finds each key once, and allocates nothing once `keys` has grown.
-fn sort_by_key<K: Ord>(list: &mut [Draw], keys: &mut Vec<(K, usize)>, key: impl Fn(&Draw) -> K) {
-    keys.clear();
-    keys.extend(list.iter().map(key).zip(0..));
-    keys.sort_unstable();
-    for index in 0..list.len() {
-        // What was swapped away earlier has left its new place behind.
-        let mut from = keys[index].1;
-        while from < index {
-            from = keys[from].1;
-        }
-        keys[index].1 = from;
-        list.swap(index, from);
-    }
-}
-
-pub fn is_uneven(matrix: Mat3A) -> bool {
-    let squares = matrix.transpose() * matrix;
-    !squares.abs_diff_eq(Mat3A::IDENTITY * squares.x_axis.x, 0.01 * squares.x_axis.x)
 }

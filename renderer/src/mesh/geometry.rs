@@ -67,6 +67,7 @@ pub fn edges(triangles: &[u32]) -> Vec<u32> {
 }
 
 /// Some elements of a shared buffer.
+#[derive(Clone)]
 pub struct Span {
     pub page: BufferSlice,
     pub elements: Range<u32>,

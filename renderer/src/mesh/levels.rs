@@ -9,8 +9,8 @@ use glam::{Affine3A, Mat3A, UVec2, Vec3, Vec3A, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draws::{Rows, matrix_of};
 use crate::Camera;
+use crate::rows::{Rows, matrix_of};
 
 /// How much of a model may be left out far away, and the `[detail]` table of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

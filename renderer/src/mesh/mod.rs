@@ -1,5 +1,6 @@
 //! Draws models, sorted by shader, material and mesh. What moves is listed anew in each frame; what is static stays in `groups`.
 
+mod blocks;
 mod carried;
 mod culler;
 mod draws;
@@ -12,6 +13,7 @@ mod material;
 mod model;
 mod morph;
 mod object;
+mod order;
 mod packing;
 mod palette;
 mod personas;
@@ -31,7 +33,7 @@ pub(crate) use culler::Casting;
 use diptych_assets::{Bounds, Model};
 use diptych_hal::{Attribute, Frame, Gpu, IndexFormat, PassRecorder, Topology};
 pub(crate) use draws::Draw;
-use draws::{Draws, Rows};
+use draws::Draws;
 pub use foliage::MAX_DEFERRED_MATERIALS;
 pub(crate) use geometry::edges;
 use geometry::{Geometry, Reader, Span};
@@ -56,6 +58,7 @@ use crate::carve::Cuts;
 use crate::depot::Depot;
 use crate::landscape::Landscape;
 use crate::memory::Picture;
+use crate::rows::Rows;
 use crate::shaders::Variants;
 use crate::shadow::Shadows;
 use crate::{Error, Instance, Result, Scene};

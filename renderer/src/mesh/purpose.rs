@@ -1,4 +1,4 @@
-use diptych_hal::{Blend, Compare, Format, PipelineDesc, Topology};
+use diptych_hal::{Blend, Compare, Format, PipelineDesc, Shader, Topology};
 
 /// What a surface is drawn for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,11 +30,20 @@ pub enum Purpose {
 impl Purpose {
     pub const COUNT: usize = 13;
 
-    pub fn flag(self) -> &'static str {
-        [
-            "SHADE", "SHADE", "PREPASS", "SHADE", "CORE", "SHADE", "SHADOW", "SHADOW", "RECEIVE", "NORMALS", "COUNT",
-            "EDGES", "HIDDEN",
-        ][self as usize]
+    pub fn flag(self, shader: Shader) -> Shader {
+        let name = match self {
+            Self::Shade | Self::Reflect | Self::ShadeBack | Self::Sketch => "SHADE",
+            Self::Prepass => "PREPASS",
+            Self::Core => "CORE",
+            Self::Shadow | Self::Silhouette => "SHADOW",
+            // It has a shader of its own.
+            Self::Receive => return shader,
+            Self::Normals => "NORMALS",
+            Self::Count => "COUNT",
+            Self::Edges => "EDGES",
+            Self::Hidden => "HIDDEN",
+        };
+        shader.flag(name, true)
     }
 
     /// Whether it takes light.

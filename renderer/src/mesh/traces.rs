@@ -6,11 +6,12 @@ use diptych_hal::{Attribute, BufferSlice, Frame};
 use glam::Affine3A;
 
 use super::Models;
-use super::draws::{Draws, Rows, matrix_of, rows_of};
+use super::draws::Draws;
 use super::material::marks;
 use super::palette::PALETTE_SIZE;
 use crate::Instance;
 use crate::memory::Picture;
+use crate::rows::{Rows, matrix_of, rows_of};
 
 /// An element of a further instance stream.
 #[repr(C)]

@@ -58,7 +58,7 @@ impl Fogs {
     }
 
     pub fn flag(self, shader: Shader) -> Shader {
-        self.flags().into_iter().fold(shader, |shader, (flag, on)| shader.flag(flag, on))
+        shader.flags(self.flags())
     }
 
     fn lay(self) -> Cover {

@@ -6,7 +6,7 @@ mod capture;
 pub(crate) use bands::reach;
 use bands::{Zone, is_overview, tile_quads, tiles};
 pub(crate) use capture::{capture, mirror};
-use diptych_assets::Scratch;
+use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{
     Attribute, Blend, Format, Frame, Gpu, Kernel, KernelRun, Label, Load, Pipeline, PipelineDesc, Resource, Result,
     Texture, block, shader_file,
@@ -83,10 +83,7 @@ impl Job {
         };
         let blended = |blend| PipelineDesc { blend, ..PipelineDesc::new(&[Format::Rgba16f]) };
         let band = |purpose: Purpose| {
-            (
-                wet(shader_file!("band.wesl")).flag(purpose.flag(), true),
-                purpose.pipeline().instances(&[Attribute::F32x4; 2]),
-            )
+            (purpose.flag(wet(shader_file!("band.wesl"))), purpose.pipeline().instances(&[Attribute::F32x4; 2]))
         };
         let (shader, desc) = match self {
             Self::Behind => (own(shader_file!("../water/behind.wesl")), blended(Blend::Replace)),
@@ -100,7 +97,7 @@ impl Job {
                     ("OWN_MAP", look.has_map),
                     ("CANCELS", look.cancels),
                 ];
-                (flags.into_iter().fold(look.shadows.flag(root), |own, (flag, on)| own.flag(flag, on)), desc)
+                (look.shadows.flag(root).flags(flags), desc)
             }
             Self::Mark(purpose) => band(purpose),
             Self::Murk(dims) => (
@@ -120,6 +117,12 @@ fn caustic_cascade(ocean: &Ocean) -> usize {
 
 fn is_wetting(ocean: &Ocean) -> bool {
     ocean.kind().has_shores && ocean.settings().drying > 0.0
+}
+
+/// Whether all of a box lies on the other side of the waterline from an eye.
+pub(crate) fn is_beyond_surface(ocean: &Ocean, eye: Vec3, bounds: &Bounds) -> bool {
+    let level = ocean.settings().level;
+    if eye.y > level { bounds.max.y < level } else { bounds.min.y > level }
 }
 
 impl OceanPainter {

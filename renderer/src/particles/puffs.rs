@@ -3,9 +3,7 @@
 //! Dust and smoke are soft and lie many deep, so they are drawn at half size, to a veil that is then laid over the picture.
 
 use std::ops::Range;
-use std::sync::{Arc, Weak};
 
-use diptych_assets::Image;
 use diptych_hal::{Blend, Format, Frame, Gpu, Label, Load, Pipeline, PipelineDesc, Result, Texture, shader_file};
 use diptych_sims::Simulation;
 use diptych_sims::particles::{Particles, Sprite, Style};
@@ -14,7 +12,7 @@ use super::sets::{Curves, Kind, Order, Puff, Set, sets};
 use super::sort::{ORDER, Sorter};
 use crate::Scene;
 use crate::canvas::Canvas;
-use crate::depot::{self, Encoding};
+use crate::depot::{self, Depot, Encoding};
 use crate::mist::Fogs;
 use crate::shaders::{Variants, shader};
 use crate::shadow::Shadows;
@@ -33,7 +31,6 @@ enum Job {
 pub(crate) struct Puffs {
     pipelines: Variants<Job, Pipeline>,
     sorter: Option<Sorter>,
-    textures: Vec<(Weak<Image>, Texture)>,
     /// What they take in the frame that was last prepared.
     air: (Shadows, Fogs),
 }
@@ -59,8 +56,7 @@ impl Job {
             .block::<Puff>()
             .block::<Curves>();
         let root = root.imports([Particles::SHADER, shader_file!("curves.wesl"), shader_file!("quad.wesl")]);
-        let root =
-            flags.into_iter().fold(root, |own, (flag, on)| own.flag(flag, on)).grid("particles", Particles::STATE);
+        let root = root.flags(flags).grid("particles", Particles::STATE);
         match order {
             Order::Any => gpu.create_pipeline(&root, &over),
             Order::Sorted => gpu.create_pipeline(&root.grid("order", ORDER), &over),
@@ -72,9 +68,8 @@ impl Job {
 }
 
 impl Puffs {
-    pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, shadows: Shadows) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &mut Gpu, depot: &mut Depot, scene: &Scene, shadows: Shadows) -> Result<()> {
         self.air = (shadows, Fogs::of(scene.treatment));
-        self.textures.extract_if(.., |own| own.0.strong_count() == 0).for_each(|own| gpu.destroy_texture(own.1));
         for &Set { kind, texture, .. } in sets(scene).iter() {
             let jobs = [
                 (Job::Draw(kind, self.air), true),
@@ -87,29 +82,25 @@ impl Puffs {
             if kind.order == Order::Sorted && self.sorter.is_none() {
                 self.sorter = Some(Sorter::new(gpu)?);
             }
-            if let Some(image) = texture.filter(|own| kind.sprite == Sprite::Picture && self.texture(own).is_none()) {
-                self.textures.push((Arc::downgrade(image), depot::upload(gpu, "sprites", image, Encoding::Color)?));
+            if let Some(image) = texture.filter(|_| kind.sprite == Sprite::Picture) {
+                depot.hold(image, Encoding::Color, || depot::upload(gpu, "sprites", image, Encoding::Color))?;
             }
         }
         Ok(())
     }
 
-    fn texture(&self, image: &Arc<Image>) -> Option<Texture> {
-        self.textures.iter().find(|own| own.0.as_ptr() == Arc::as_ptr(image)).map(|own| own.1)
-    }
-
     /// Draws the sets whose middles lie at some distances.
-    pub fn draw(&self, frame: &mut Frame, scene: &Scene, distances: &Range<f32>, canvas: &Canvas) {
+    pub fn draw(&self, frame: &mut Frame, depot: &Depot, scene: &Scene, distances: &Range<f32>, canvas: &Canvas) {
         let mut sets = sets(scene);
         sets.retain(|own| distances.contains(&own.distance));
         for run in sets.chunk_by(|a, b| a.kind.is_veiled() == b.kind.is_veiled()) {
             if !run[0].kind.is_veiled() {
-                run.iter().for_each(|set| self.draw_set(frame, set, canvas, canvas.color, Load::Keep));
+                run.iter().for_each(|set| self.draw_set(frame, depot, set, canvas, canvas.color, Load::Keep));
                 continue;
             }
             let veil = frame.transient(Format::Rgba16f, (canvas.size + 1) / 2);
             for (index, set) in run.iter().enumerate() {
-                self.draw_set(frame, set, canvas, veil, if index == 0 { Load::ZERO } else { Load::Keep });
+                self.draw_set(frame, depot, set, canvas, veil, if index == 0 { Load::ZERO } else { Load::Keep });
             }
             let mut pass = canvas.aside(frame, "veil", canvas.color);
             pass.pipeline(*self.pipelines.get(&Job::Veil))
@@ -118,7 +109,7 @@ impl Puffs {
         }
     }
 
-    fn draw_set(&self, frame: &mut Frame, set: &Set, canvas: &Canvas, target: Texture, load: Load) {
+    fn draw_set(&self, frame: &mut Frame, depot: &Depot, set: &Set, canvas: &Canvas, target: Texture, load: Load) {
         let (&Set { particles, kind, .. }, size) = (set, frame.size_of(target));
         let order = self
             .sorter
@@ -133,8 +124,10 @@ impl Puffs {
             None => canvas.apart(frame, name, target, load),
         };
         pass.label(|| Label { model: particles.path().into(), material: "particles".into() });
-        let (picture, grids) =
-            (set.texture.and_then(|own| self.texture(own)), [particles.state().into(), order.unwrap_or_default()]);
+        let (picture, grids) = (
+            set.texture.and_then(|own| depot.find(own, Encoding::Color)),
+            [particles.state().into(), order.unwrap_or_default()],
+        );
         pass.pipeline(pipeline).bind(1, &[puff.into(), canvas.depth.into(), picture.into()]);
         pass.grids(pipeline, &grids[..1 + order.iter().len()]).draw(0..6, 0..particles.capacity());
         if let Some(sums) = sums {
@@ -146,6 +139,5 @@ impl Puffs {
     pub fn destroy(self, gpu: &mut Gpu) {
         self.pipelines.destroy(gpu);
         self.sorter.into_iter().for_each(|own| own.destroy(gpu));
-        self.textures.into_iter().for_each(|own| gpu.destroy_texture(own.1));
     }
 }

@@ -129,6 +129,9 @@ impl DepthOfField {
         background: &Background,
         canvas: Canvas,
     ) -> Canvas {
+        if self.aperture <= 0.0 {
+            return canvas;
+        }
         let (half, largest) = ((canvas.size + 1) / 2, (self.largest * canvas.size.y as f32).max(2.0));
         let (side, focus) = ((largest / 2.0).ceil(), self.focus.unwrap_or(camera.distance()));
         // The radius in pixels of what is infinitely far. An orthographic picture is taken to be as high at the focus.
@@ -152,6 +155,9 @@ impl MotionBlur {
         flow: Texture,
         canvas: Canvas,
     ) -> Canvas {
+        if self.shutter <= 0.0 {
+            return canvas;
+        }
         let reach = (self.longest * canvas.size.y as f32 / 2.0).max(1.0);
         let fastest = longest_around(frame, covers, &canvas, MOTION_TILES, flow, reach.ceil() as u32);
         let params = Vec4::new(self.shutter / recall.steps / 2.0, reach, reach.ceil(), 0.0);

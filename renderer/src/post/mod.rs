@@ -4,6 +4,7 @@ mod bloom;
 mod exposure;
 mod grade;
 pub(crate) mod lens;
+mod metering;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,8 @@ pub use settings::{Antialias, Bloom, Exposure, Post, ToneMap};
 
 use crate::shaders::{Variants, shader};
 use crate::{Background, Output, Scene};
+
+const GRADE_FLAGS: [&str; MAX_GRADES] = ["GRADE_0", "GRADE_1", "GRADE_2", "GRADE_3"];
 
 block! {
     struct Finish { background: Vec4, stops: f32, bloom_strength: f32, _padding: [f32; 2], grades: Vec4 }
@@ -59,7 +62,7 @@ impl Variant {
             .flag("PREMULTIPLIED", self.antialias)
             .flag("OPAQUE", self.is_opaque)
             .flag("LINEAR", self.output == Output::Linear);
-        let shader = (0..self.grades).fold(shader, |shader, own| shader.flag(&format!("GRADE_{own}"), true));
+        let shader = shader.flags(GRADE_FLAGS[..self.grades].iter().map(|&own| (own, true)));
         gpu.create_pipeline(&shader, &PipelineDesc::new(&[self.output.format()]))
     }
 }

@@ -38,6 +38,9 @@ impl AmbientOcclusion {
 
     /// Multiplies it into the screen's mask.
     pub(crate) fn draw(&self, frame: &mut Frame, covers: &Covers, mask: Texture, canvas: &Canvas) {
+        if self.strength <= 0.0 {
+            return;
+        }
         let params =
             Occluding { radius: self.radius, strength: self.strength, steps: self.steps as f32, _padding: 0.0 };
         let half = (canvas.size + 1) / 2;

@@ -45,6 +45,9 @@ impl Reflections {
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame, covers: &Covers, canvas: &Canvas) {
+        if self.strength <= 0.0 {
+            return;
+        }
         let Self { strength, roughness, distance, thickness, steps, stride, .. } = *self;
         let size = (canvas.size + stride - 1) / stride;
         let [steps, stride] = [steps, stride].map(|own| own as f32);

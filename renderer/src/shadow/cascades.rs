@@ -3,11 +3,12 @@
 use bytemuck::Zeroable;
 use diptych_assets::{Bounds, Scratch};
 use diptych_hal::{Rect, block};
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
 
 use super::{Cascades, ShadowFit};
 use crate::light::{Projector, toward};
 use crate::mesh::Meshes;
+use crate::rows::rows_of;
 use crate::view::View;
 use crate::{Scene, Sun};
 
@@ -157,7 +158,7 @@ impl CascadePlan {
         for (map, Cell { fit, corner, bias, depths }) in all.maps.iter_mut().zip(self.cells.iter()) {
             let texel = fit.side / fit.size as f32;
             *map = SunMap {
-                rows: [0, 1, 2].map(|row| fit.world_to_map().row(row)),
+                rows: rows_of(&Affine3A::from_mat4(fit.world_to_map())),
                 cell: (corner.extend(fit.size).as_vec3() / side).extend(texel),
                 toward: -fit.direction.normalize(),
                 unit: texel / fit.depth,

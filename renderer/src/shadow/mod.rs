@@ -7,6 +7,8 @@ mod copy;
 mod fit;
 mod lamp_atlas;
 mod mask;
+mod plan;
+mod reading;
 mod screen;
 mod settings;
 mod silhouette;
@@ -17,154 +19,27 @@ pub use capsules::{CapsuleBody, CapsuleLook, MAX_CAPSULES};
 pub use cascades::MAX_OBJECT_MAPS;
 pub(crate) use cascades::{CascadePlan, SunMap, SunMaps};
 use copy::Copier;
-use diptych_assets::{Bounds, setting};
-use diptych_hal::{BufferSlice, Format, Frame, Gpu, Shader, Texture, TextureDesc};
+use diptych_assets::setting;
+use diptych_hal::{BufferSlice, Format, Frame, Gpu, Texture, TextureDesc};
 pub(crate) use fit::ShadowFit;
-use glam::{Mat4, UVec2, Vec3};
+use glam::Mat4;
 use lamp_atlas::LampAtlas;
 pub(crate) use lamp_atlas::LampShadows;
 pub use lamp_atlas::MAX_SHADOWED_LIGHTS;
 use mask::Masker;
+pub(crate) use plan::ShadowPlan;
+use plan::is_baked;
+pub(crate) use reading::{Maps, Shadows};
 pub(crate) use screen::{MASK, MaskPlan, ScreenMask};
 pub use settings::{Cascades, Closeup, Role, ShadowFilter, StageShadows};
-use silhouette::{SilhouetteFit, Silhouetter};
+use silhouette::Silhouetter;
 use sun_atlas::SunAtlas;
 
+use crate::Result;
 use crate::culling::Sieve;
 use crate::mesh::{Draw, Drawing, Meshes, Purpose, Viewer};
 use crate::plan::Plan;
 use crate::view::{Sight, View};
-use crate::{Camera, Result, Sun};
-
-/// Which of the sun's maps a surface reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Maps {
-    #[default]
-    None,
-    Cascades,
-    One,
-    /// The one map and the mask.
-    Mask,
-    /// The one map and the silhouettes.
-    Silhouettes,
-}
-
-/// What dims the sun on a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Shadows {
-    pub maps: Maps,
-    pub has_function: bool,
-}
-
-impl Shadows {
-    pub const NONE: Self = Self { maps: Maps::None, has_function: false };
-
-    /// What a point takes that is on no surface.
-    pub fn in_the_air(self) -> Self {
-        Self { maps: self.maps.min(Maps::One), ..self }
-    }
-
-    pub fn flag(self, shader: Shader) -> Shader {
-        shader
-            .flag("SHADOWS", self.maps != Maps::None)
-            .flag("CASCADES", self.maps == Maps::Cascades)
-            .flag("ONE_MAP", self.maps >= Maps::One)
-            .flag("MASK", self.maps == Maps::Mask)
-            .flag("SILHOUETTES", self.maps == Maps::Silhouettes)
-            .flag("SUN_FUNCTION", self.has_function)
-    }
-}
-
-/// Where one frame's maps of the sun lie.
-pub(crate) struct ShadowPlan {
-    /// The one map, or the last cascade.
-    pub fit: ShadowFit,
-    /// On a stage, the fingerprint of the scenery.
-    scenery: Option<u64>,
-    pub fighters: Option<FighterPlan>,
-    pub cascades: Option<CascadePlan>,
-}
-
-pub(crate) struct FighterPlan {
-    depth: ShadowFit,
-    pub silhouettes: SilhouetteFit,
-    picture: UVec2,
-    pub mask_size: UVec2,
-    blur: u32,
-}
-
-impl From<CascadePlan> for ShadowPlan {
-    fn from(cascades: CascadePlan) -> Self {
-        Self { fit: *cascades.last(), scenery: None, fighters: None, cascades: Some(cascades) }
-    }
-}
-
-impl ShadowPlan {
-    /// `None` if nothing casts a shadow. No map's side is longer than `longest`, unless it is baked.
-    pub fn new(
-        sun: &Sun,
-        direction: Vec3,
-        camera: &Camera,
-        picture: UVec2,
-        longest: u32,
-        meshes: &Meshes,
-    ) -> Option<Self> {
-        let casters =
-            |wanted: fn(Role) -> bool| meshes.draws().filter(move |draw| draw.casts_shadow && wanted(draw.role));
-        let boxes = |wanted: fn(Role) -> bool| {
-            casters(wanted).map(|draw| draw.core).chain(meshes.static_casters().filter(|_| wanted(Role::Scenery)))
-        };
-        let Some(stage) = &sun.stage else {
-            let distance = sun.reach(camera.distance());
-            let middle = camera.position.lerp(camera.look_at, 0.45 * distance / camera.distance());
-            let within = Some((middle, 0.55 * distance));
-            let fit = ShadowFit::around(direction, sun.shadow_size.min(longest), 4, boxes(|_| true), within)?;
-            return Some(Self { fit, scenery: None, fighters: None, cascades: None });
-        };
-        let is_fighter = |role| role == Role::Fighter;
-        let depth = ShadowFit::in_line(
-            direction,
-            stage.depth_size.min(longest),
-            boxes(is_fighter),
-            boxes(|role| role == Role::Prop),
-        );
-        let silhouettes = SilhouetteFit::new(stage, stage.silhouette_size.min(longest), direction, casters(is_fighter));
-        let fighters = depth.zip(silhouettes).map(|(depth, silhouettes)| FighterPlan {
-            depth,
-            silhouettes,
-            picture,
-            mask_size: mask::size_for(picture),
-            blur: stage.blur,
-        });
-        let within = sun.shadow_distance.map(|reach| (Vec3::ZERO, reach));
-        let fit = ShadowFit::around(direction, sun.shadow_size, 4, boxes(|role| role != Role::Fighter), within);
-        // With no scenery to bake, a tiny clear map stands in.
-        let clear = || {
-            ShadowFit::around(direction, 16, 4, [Bounds { min: Vec3::ZERO, max: Vec3::splat(1e-2) }].into_iter(), None)
-        };
-        Some(Self { fit: fit.or_else(clear)?, scenery: Some(meshes.fingerprint(is_baked)), fighters, cascades: None })
-    }
-
-    /// The map that is drawn in each frame, unless it is baked.
-    pub fn live(&self) -> Option<&ShadowFit> {
-        self.scenery.is_none().then_some(&self.fit)
-    }
-
-    /// What something of a role takes.
-    pub fn taken_by(plan: Option<&Self>, role: Role) -> Maps {
-        match plan {
-            None => Maps::None,
-            Some(Self { cascades: Some(_), .. }) => Maps::Cascades,
-            Some(Self { fighters: None, .. }) => Maps::One,
-            Some(_) if role == Role::Scenery => Maps::Silhouettes,
-            Some(_) => Maps::Mask,
-        }
-    }
-}
-
-fn is_baked(draw: &Draw) -> bool {
-    draw.casts_shadow && draw.role != Role::Fighter
-}
 
 /// One frame's maps, on the device.
 #[derive(Clone, Copy, Default)]

@@ -24,7 +24,7 @@ const HORIZON: f32 = 0.015;
 
 impl SkySettings {
     /// The hour, so many seconds into a scene.
-    pub fn hour_at(&self, time: f64) -> f32 {
+    fn hour_at(&self, time: f64) -> f32 {
         let passed = self.day_length.map_or(0.0, |length| 24.0 * time / f64::from(length));
         (f64::from(self.hour) + passed).rem_euclid(24.0) as f32
     }

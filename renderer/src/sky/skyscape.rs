@@ -43,7 +43,7 @@ impl Skyscape {
         settings.validate()?;
         let mut sky = Self { settings: settings.clone(), ..Self::default() };
         if let Some(path) = &settings.flow_map {
-            let unread = |cause| SettingError::new("flow_map", format_args!("cannot be read: {cause}"));
+            let unread = |cause| SettingError::unread("flow_map", cause);
             sky.set_flow_map(Field::load_signed(path).map_err(unread)?)?;
         }
         let mut read = BTreeMap::new();

@@ -51,7 +51,7 @@ impl Step {
             Self::Blur => (of(shader_file!("light.wesl")).flag("BLUR", true), flat),
             Self::Surface(purpose) => {
                 let desc = PipelineDesc { cull: Cull::Back, ..purpose.pipeline() };
-                (of(shader_file!("snow.wesl")).grid("snow", Snow::STATE).flag(purpose.flag(), true), desc)
+                (purpose.flag(of(shader_file!("snow.wesl")).grid("snow", Snow::STATE)), desc)
             }
         };
         gpu.create_pipeline(&shader, &desc)

@@ -135,8 +135,7 @@ impl Variant {
         let root = if self.is_simple { shader_file!("simple_water.wesl") } else { shader_file!("water.wesl") };
         let shader =
             shader(root, gpu.capabilities()).imports([shader_file!("pool.wesl")]).grid("surface", Water::STATE);
-        let shader =
-            self.shadows.flag(shader).block::<Pool>().flag(self.purpose.flag(), true).flag("MIRROR", self.mirror);
+        let shader = self.purpose.flag(self.shadows.flag(shader)).block::<Pool>().flag("MIRROR", self.mirror);
         gpu.create_pipeline(&shader.flag("HAZE", self.is_hazy), &self.purpose.pipeline())
     }
 }

@@ -60,9 +60,9 @@ impl Slides {
         }
         let read = |path: &PathBuf| match self.provided.get(path) {
             Some(own) => Ok(opaque(own.resized(size))),
-            None => Image::load(path).map(|own| opaque(own.resized(size))).map_err(|cause| {
-                SettingError::new("pictures", format_args!("cannot be read: {cause}")).under(&["function"])
-            }),
+            None => Image::load(path)
+                .map(|own| opaque(own.resized(size)))
+                .map_err(|cause| SettingError::unread("pictures", cause).under(&["function"])),
         };
         let (frames, gain) = match kind {
             FunctionKind::Picture => (function.pictures.iter().map(read).collect::<Result<_, _>>()?, 1.0),

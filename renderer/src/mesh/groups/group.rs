@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::patch::{Class, Item, Patch, split, surface};
 use crate::Places;
 use crate::mesh::ModelId;
-use crate::mesh::draws::rows_of;
 use crate::mesh::levels::Levels;
 use crate::mesh::material::Material;
 use crate::mesh::model::GpuModel;
 use crate::mesh::variant::Variant;
+use crate::rows::rows_of;
 
 /// A patch that is made for one new instance has room for so many.
 const ROOM: u32 = 64;

@@ -27,11 +27,12 @@ pub(crate) use record::Drawing;
 pub(super) use record::Setting;
 use store::Store;
 
-use super::draws::{NODES, Rows, model_of, refuse};
+use super::draws::{NODES, model_of, refuse};
 use super::levels::Levels;
 use super::material::Material;
 use super::model::{GpuModel, Showing};
 use super::{ModelId, Models};
+use crate::rows::Rows;
 use crate::{Instance, Places, Result};
 
 /// The most instances of all static models together, counting each part of each.

@@ -6,8 +6,8 @@ use super::Groups;
 use super::patch::BLOCK;
 use crate::culling::Wall;
 use crate::mesh::Models;
-use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::Gauge;
+use crate::rows::matrix_of;
 use crate::view::Sight;
 
 /// A wall counts if its side spans so many radians.

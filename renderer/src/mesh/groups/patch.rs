@@ -5,8 +5,8 @@ use std::ops::Range;
 use diptych_assets::Bounds;
 use glam::Affine3A;
 
-use crate::mesh::draws::{Rows, is_uneven};
 use crate::mesh::levels::{Levels, scale_of};
+use crate::rows::{Rows, is_uneven};
 
 /// As many as one workgroup of `cull.wesl` takes.
 pub const MOST: usize = 1024;

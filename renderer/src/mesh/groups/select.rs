@@ -10,8 +10,8 @@ use super::Groups;
 use super::patch::BLOCK;
 use super::roster::Entry;
 use crate::culling::Sieve;
-use crate::mesh::draws::matrix_of;
 use crate::mesh::levels::{Gauge, Levels};
+use crate::rows::matrix_of;
 
 /// The entries that one thread takes at a time.
 const SHARE: usize = 512;

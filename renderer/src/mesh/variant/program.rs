@@ -48,7 +48,6 @@ impl Variant {
         let has_tangents = has(MapKind::Normal) || has(MapKind::ClearcoatNormal) || anisotropy || is(Shading::Hair);
         let is_styled = self.rigged || self.skin.is_some() || self.custom.or(self.cube).is_some();
         let flags = [
-            (self.purpose.flag(), true),
             ("SILHOUETTE", self.purpose == Purpose::Silhouette),
             ("BLENDED", self.blended),
             ("MASKED", self.masked),
@@ -146,7 +145,7 @@ impl Variant {
         let shader = self.carriage.iter().fold(shader, |shader, own| own.declare(shader));
         let shader = self.soil.unwrap_or_default().flag(landscape::declare(shader.block::<Growth>()));
         let shader = self.regime.flag(shader.block::<Probing>());
-        flags.iter().chain(own).fold(self.shadows.flag(shader), |shader, &(flag, on)| shader.flag(flag, on))
+        self.purpose.flag(self.shadows.flag(shader)).flags(flags).flags(own.iter().copied())
     }
 
     fn pipeline(self) -> PipelineDesc {
