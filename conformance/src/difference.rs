@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// How much of a difference between two lists is put down to chance.
 const STANDARD_ERRORS: f64 = 4.0;
 /// The most that the mean and the spread of a chaotic field may differ by, as a share of its root mean square.
-pub const STATISTICS_LIMIT: f32 = 0.05;
+pub(crate) const STATISTICS_LIMIT: f32 = 0.05;
 
 /// How much two pictures may differ.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +87,7 @@ fn flip(reference: &Image, other: &Image) -> Option<ErrorMap> {
 }
 
 /// Where two pictures of one size look different, from black through red to yellow.
-pub fn heat_map(reference: &Image, other: &Image) -> Option<Image> {
+pub(crate) fn heat_map(reference: &Image, other: &Image) -> Option<Image> {
     let colors = flip(reference, other)?.colorize().ok()?;
     let color =
         |at: glam::UVec2| glam::Vec3::from_slice(&colors.pixels()[3 * (at.y * reference.size.x + at.x) as usize..]);
@@ -130,7 +130,7 @@ pub fn state_difference(reference: &Field, other: &Field) -> Option<f32> {
 /// The same for the mean and the standard deviation of each channel, as a share of its root mean square. Two lists
 /// may differ in length, and their lengths are then compared too. Their items are samples, so what chance would give does
 /// not count: in a heap that is all but still, one rolling stone makes all the spread of the speeds.
-pub fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {
+pub(crate) fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {
     let channels = reference.shape.last().copied().unwrap_or(1).max(1);
     let errors = if reference.shape.len() == 2 { STANDARD_ERRORS } else { 0.0 };
     // The mean and the variance, each with the square of its standard error.

@@ -16,11 +16,9 @@ mod subject;
 mod suite;
 
 pub use case::Case;
-pub use difference::{
-    Limit, PictureDifference, STATISTICS_LIMIT, heat_map, state_difference, state_limit, statistics_difference,
-};
+pub use difference::{Limit, PictureDifference, state_difference, state_limit};
 pub use diptych_world::Error;
-pub use lineup::{Contender, Lineup, STATE_STEPS};
+pub use lineup::{Contender, Lineup};
 pub use report::{CaseReport, Comparison, Exhibit, Finding, Measure, Report};
 pub use snapshot::{Snapshot, Snapshots};
 pub use subject::{State, Subject};

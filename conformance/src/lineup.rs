@@ -8,16 +8,17 @@ use diptych_hal::{Backend, Gpu, Target};
 
 use crate::blame::{Move, Threshold, first_differing_pass};
 use crate::case::Maker;
+use crate::difference::{STATISTICS_LIMIT, statistics_difference};
 use crate::hal::CHECKS;
 use crate::play::{self, Run, Way, play, with_subject};
 use crate::report::Findings;
 use crate::{
-    Case, CaseReport, Comparison, Error, Limit, Measure, PictureDifference, Result, STATISTICS_LIMIT, Snapshot,
-    Snapshots, State, state_difference, state_limit, statistics_difference,
+    Case, CaseReport, Comparison, Error, Limit, Measure, PictureDifference, Result, Snapshot, Snapshots, State,
+    state_difference, state_limit,
 };
 
 /// Simulations are compared after this many steps.
-pub const STATE_STEPS: u32 = 300;
+const STATE_STEPS: u32 = 300;
 
 /// One backend, opened twice: under `portable` for the strict comparison, and under another target for the native one.
 pub struct Contender {

@@ -16,4 +16,3 @@ pub use model::Bottleneck;
 pub use profiler::{FrameProfile, PassProfile, Profiler, Share};
 pub use report::{Check, Measure, Moment, Profile, Spread};
 pub use run::profile;
-pub use shader::{ASSUMED_ROUNDS, ShaderCost};

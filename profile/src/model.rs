@@ -4,8 +4,7 @@ use diptych_hal::naga::ShaderStage;
 use diptych_hal::{Batch, Blend, Bound, Call, Compare, Format, Rates, Slot};
 use serde::{Deserialize, Serialize};
 
-use crate::ShaderCost;
-use crate::shader::ShaderCosts;
+use crate::shader::{ShaderCost, ShaderCosts};
 
 /// A storage buffer is read and written a vector at a time.
 const VECTOR_BYTES: u64 = 16;

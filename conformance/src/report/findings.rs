@@ -4,7 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use diptych_assets::Image;
 use serde::{Deserialize, Serialize};
 
-use crate::{CaseReport, Limit, PictureDifference, heat_map};
+use crate::difference::heat_map;
+use crate::{CaseReport, Limit, PictureDifference};
 
 /// A case keeps the pictures of this many failures.
 const MOST_EXHIBITS: usize = 6;

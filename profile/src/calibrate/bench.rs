@@ -62,7 +62,7 @@ impl<'a> Bench<'a> {
 
     /// A pass of one job, with some flags of `loads.wesl`, that reads a texture of noise if it is given a format.
     pub fn stint(&mut self, flags: &[&str], format: Format, source: Option<Format>) -> Result<Stint> {
-        let shader = flags.iter().fold(Shader::new(shader_file!("loads.wesl")), |shader, flag| shader.flag(flag, true));
+        let shader = Shader::new(shader_file!("loads.wesl")).flags(flags.iter().map(|&flag| (flag, true)));
         let (is_compute, is_mesh) = (flags.contains(&"COMPUTE"), flags.contains(&"MESH"));
         let desc = if format == Format::Depth32f {
             PipelineDesc::new(&[]).depth(Compare::Less, true)

@@ -3,7 +3,8 @@
 use diptych_hal::Gpu;
 
 use super::{Measure, Profile};
-use crate::{ASSUMED_ROUNDS, PassProfile, Share};
+use crate::shader::ASSUMED_ROUNDS;
+use crate::{PassProfile, Share};
 
 /// A cause is worth a word if it takes this share of the frame.
 const NOTABLE: f64 = 0.25;

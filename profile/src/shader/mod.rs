@@ -16,7 +16,7 @@ use diptych_hal::naga::ShaderStage;
 use diptych_hal::{Pipeline, Program, Slot};
 
 /// The rounds that a loop is taken to make if only the running shader knows.
-pub const ASSUMED_ROUNDS: u32 = 8;
+pub(crate) const ASSUMED_ROUNDS: u32 = 8;
 /// The ways through one shader that are remembered.
 const REMEMBERED: usize = 64;
 
@@ -25,8 +25,7 @@ pub type Uniforms<'a> = &'a dyn Fn(Slot, u32) -> Option<u32>;
 
 /// The work of one vertex, pixel or invocation, after constant folding and dead-code removal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ShaderCost {
+pub(crate) struct ShaderCost {
     /// Instructions on two to four components. A multiplication and its addition are one.
     pub vector_operations: u32,
     /// Instructions on one, and each component of a transcendental.
@@ -41,13 +40,6 @@ pub struct ShaderCost {
     pub is_assumed: bool,
 }
 
-impl ShaderCost {
-    /// A stage that the program lacks costs nothing.
-    pub fn of(program: &Program, stage: ShaderStage, uniforms: Uniforms) -> Self {
-        Way::of(program, stage, uniforms).cost.as_ref().clone()
-    }
-}
-
 /// A cost, and the words of uniforms that led to it.
 #[derive(Default)]
 struct Way {
@@ -56,6 +48,7 @@ struct Way {
 }
 
 impl Way {
+    /// A stage that the program lacks costs nothing.
     fn of(program: &Program, stage: ShaderStage, uniforms: Uniforms) -> Self {
         let Some(entry) = program.module.entry_points.iter().position(|entry| entry.stage == stage) else {
             return Self::default();

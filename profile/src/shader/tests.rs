@@ -12,7 +12,8 @@ fn cost(body: &str, counts: [f32; 4]) -> ShaderCost {
     );
     let shader = Shader::new(ShaderFile { path: "test.wgsl".into(), text: text.into() });
     let program = shader.compile(&Target::portable().ceiling()).unwrap();
-    ShaderCost::of(&program, ShaderStage::Fragment, &|_, offset| Some(counts[offset as usize / 4].to_bits()))
+    let way = Way::of(&program, ShaderStage::Fragment, &|_, offset| Some(counts[offset as usize / 4].to_bits()));
+    way.cost.as_ref().clone()
 }
 
 fn operations(body: &str) -> [u32; 2] {
