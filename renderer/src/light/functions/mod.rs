@@ -76,6 +76,12 @@ impl Slides {
         Ok(())
     }
 
+    /// Forgets all frames, to make room for others, and keeps what was [provided](Self::provide). Each function that is
+    /// still in use must then be [required](Self::require) again, and its projection taken anew.
+    pub fn clear(&mut self) {
+        self.reels.clear();
+    }
+
     /// What a function shows so many seconds in; `None` unless it has been [required](Self::require).
     pub fn projection(&self, function: &LightFunction, time: f64) -> Option<Projection> {
         let (first, reel) = self.find(function)?;
