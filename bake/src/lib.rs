@@ -3,7 +3,7 @@
 //! Every path follows from the seed and from what it starts at, so the result does not depend on threads or on shards.
 //!
 //! ```no_run
-//! # fn run(level: diptych_renderer::Level) -> Result<(), Box<dyn std::error::Error>> {
+//! # fn run(level: diptych_renderer::BakeInput) -> Result<(), Box<dyn std::error::Error>> {
 //! diptych_bake::Baker::new(&[(String::new(), level)])?.bake().save("level.bake")?;
 //! # Ok(()) }
 //! ```
@@ -60,20 +60,27 @@ pub struct Baker<'a> {
 /// What a bake will hold.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Summary {
+    /// The triangles of the scenery, counting every copy.
     pub triangles: usize,
+    /// The pieces that the scenery is unwrapped into.
     pub charts: usize,
-    /// That of the light map, the texels of it that are traced, and how many of those make a metre.
+    /// The size of the light map, in texels.
     pub size: glam::UVec2,
+    /// The texels of the light map that are traced.
     pub texels: usize,
+    /// The light map's texels a metre.
     pub density: f32,
-    /// Of the first scenario.
+    /// The probes of the first scenario.
     pub probes: usize,
 }
 
 impl<'a> Baker<'a> {
-    /// Each scenario has a name. They share one layout, so their scenery must have one shape.
+    /// Unwraps some scenarios, each with its name. They share one layout, so their scenery must have one shape.
+    ///
+    /// # Errors
+    /// If there is no scenario, their layouts differ, a `bake` setting is out of range, or the charts do not fit
+    /// `bake.size`; or if a model is not well formed, or the scenery has no opaque triangle or over [`MAX_TRIANGLES`].
     pub fn new(scenarios: &'a [(String, BakeInput)]) -> Result<Self, SettingError> {
         let [(_, first), others @ ..] = scenarios else { return Err(SettingError::new("scenarios", "has none")) };
         scenarios.iter().try_for_each(|own| own.1.settings.validate()).map_err(|error| error.under(&["bake"]))?;

@@ -20,6 +20,9 @@ impl Shard {
     }
 
     /// Writes a file, whole or not at all: one line that gives the version, then CBOR.
+    ///
+    /// # Errors
+    /// If the file or its folder cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
             out.extend(SIGNATURE.line());
@@ -28,6 +31,9 @@ impl Shard {
     }
 
     /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is not a shard of this version, or is cut short or broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
         let bytes = limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;

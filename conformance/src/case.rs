@@ -53,6 +53,9 @@ impl<F: Fn(&mut Gpu) -> Result<Texture>> Subject for Passes<F> {
 
 impl Case {
     /// A scene as its `[conform]` table says: one case for its camera, and one for each that the table adds.
+    ///
+    /// # Errors
+    /// [`Error::Scene`](crate::Error::Scene) if its text or one of its overrides does not parse.
     pub fn of_scene(source: SceneSource) -> Result<Vec<Self>> {
         let scene = source.parse()?;
         let is_wild =

@@ -16,9 +16,9 @@ pub(crate) const STATISTICS_LIMIT: f32 = 0.05;
 pub struct Limit {
     /// A pixel agrees if no channel differs by more than this, out of 255.
     pub levels: u8,
-    /// The least share of pixels that must agree.
+    /// The least share of pixels that must agree, from 0 to 1.
     pub agreeing: f64,
-    /// The most that the mean FLIP error may be.
+    /// The most that the mean FLIP error may be, from 0 to 1.
     pub flip: f32,
 }
 
@@ -40,13 +40,13 @@ impl Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PictureDifference {
-    /// The share of pixels that agree.
+    /// The share of pixels that agree, from 0 to 1.
     pub agreeing: f64,
     /// The largest difference in any channel, out of 255.
     pub largest: u8,
     /// The mean FLIP error, from 0 to 1: how different they look when flipped between.
     pub flip: f32,
-    /// What they were held to.
+    /// What the pictures were held to.
     pub limit: Limit,
 }
 
@@ -67,7 +67,7 @@ impl PictureDifference {
         }
     }
 
-    /// Whether they meet the limit.
+    /// Whether the pictures meet the limit.
     pub fn is_within_limit(&self) -> bool {
         self.agreeing >= self.limit.agreeing && self.flip <= self.limit.flip
     }
@@ -127,7 +127,7 @@ pub fn state_difference(reference: &Field, other: &Field) -> Option<f32> {
     (reference.shape == other.shape && are_finite(reference, other)).then(|| (largest / peak(reference)).min(f32::MAX))
 }
 
-/// The same for the mean and the standard deviation of each channel, as a share of its root mean square. Two lists
+/// How far the mean and the standard deviation of each channel differ, as a share of its root mean square. Two lists
 /// may differ in length, and their lengths are then compared too. Their items are samples, so what chance would give does
 /// not count: in a heap that is all but still, one rolling stone makes all the spread of the speeds.
 pub(crate) fn statistics_difference(reference: &Field, other: &Field) -> Option<f32> {

@@ -30,7 +30,10 @@ const PORTABLE: usize = 0;
 const NATIVE: usize = 1;
 
 impl Contender {
-    /// Reports call it `name`. `native` is usually [`Target::native`].
+    /// Calls `open` once for each target. Reports call it `name`. `native` is usually [`Target::native`].
+    ///
+    /// # Errors
+    /// The first that `open` returns.
     pub fn new<E>(
         name: &str,
         native: Target,
@@ -44,7 +47,7 @@ impl Contender {
         &self.name
     }
 
-    /// Its device under the second target.
+    /// Its device under the target for the native comparison.
     pub fn gpu(&self) -> &Gpu {
         &self.gpus[NATIVE]
     }
@@ -69,11 +72,11 @@ impl Contender {
 /// The backends to compare.
 #[non_exhaustive]
 pub struct Lineup {
-    /// The one that the others are held to.
+    /// The backend that the others are held to.
     pub reference: Contender,
-    /// With none, every case fails.
+    /// The backends that are held to the reference. With none, every case fails.
     pub others: Vec<Contender>,
-    /// What all are held to besides.
+    /// The stored pictures that all backends are held to.
     pub snapshots: Snapshots,
 }
 
@@ -93,7 +96,11 @@ impl Lineup {
         Self { reference, others, snapshots: Snapshots::None }
     }
 
-    /// Makes every comparison that applies to a case. An error means that it could not be run at all.
+    /// Makes every comparison that applies to a case. One that fails is a finding, and no error.
+    ///
+    /// # Errors
+    /// If the case cannot be run at all: its scene does not load, or its subject or a device fails. [`Error::Misuse`]
+    /// if a new snapshot cannot be written.
     pub fn run(&mut self, case: &Case) -> Result<CaseReport> {
         let mut findings = Findings::default();
         let Some(maker) = case.origin.maker(None)? else {
@@ -119,6 +126,9 @@ impl Lineup {
 
     /// What the reference makes of a case for its snapshot, and the names of the passes that it takes. The HAL's
     /// checks have none.
+    ///
+    /// # Errors
+    /// If the case's scene does not load, or its subject or the reference's device fails.
     pub fn portrait(&mut self, case: &Case) -> Result<Option<(Snapshot, Vec<String>)>> {
         let Some((maker, frame)) = case.origin.maker(case.snapshot_size)?.zip(snapshot_frame(case)) else {
             return Ok(None);

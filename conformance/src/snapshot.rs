@@ -13,9 +13,10 @@ const FRAME_KEY: &str = "Diptych frame";
 
 /// A picture, and the frame that it shows. It is stored as a PNG, with the frame in a text chunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Snapshot {
+    /// The number of the frame that it shows.
     pub frame: u32,
+    /// What that frame looks like.
     pub picture: Image,
 }
 
@@ -23,13 +24,16 @@ impl Snapshot {
     /// The version of the text chunks.
     pub const FORMAT: u32 = 1;
 
-    /// As a PNG file.
+    /// The bytes of its PNG file.
     pub fn encode(&self) -> Vec<u8> {
         let notes = [(FORMAT_KEY, Self::FORMAT.to_string()), (FRAME_KEY, self.frame.to_string())];
         self.picture.to_small_png(&notes)
     }
 
-    /// A PNG that has lost its text, as to an optimiser, is taken to show `usual_frame`.
+    /// Reads the bytes of a PNG file. One that has lost its text, as to an optimiser, is taken to show `usual_frame`.
+    ///
+    /// # Errors
+    /// If they are not a PNG, are of another [format](Self::FORMAT), or give a frame that is out of range.
     pub fn decode(bytes: &[u8], usual_frame: u32) -> Result<Self, String> {
         let picture = Image::decode(bytes)?;
         let reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().map_err(|cause| cause.to_string())?;
@@ -54,7 +58,8 @@ pub enum Snapshots {
     BuiltIn,
     /// A folder of `<key>.png`.
     Folder(PathBuf),
-    /// The same, where one that is missing or no longer matches is replaced, if the backends agree with each other.
+    /// A folder of `<key>.png`, where one that is missing or no longer matches is replaced, if the backends agree with
+    /// each other.
     Updating(PathBuf),
 }
 

@@ -22,9 +22,15 @@ pub struct State {
 pub trait Subject {
     /// Submits the passes of the current frame, and returns the texture that they end in. Its values are shown as they
     /// are, from 0 to 1.
+    ///
+    /// # Errors
+    /// Whatever keeps it from drawing, such as [`Error::Gpu`] for a frame that is refused. That ends its case.
     fn draw(&mut self, gpu: &mut Gpu) -> Result<Texture>;
 
     /// Goes on to the next frame.
+    ///
+    /// # Errors
+    /// Whatever keeps it from stepping, which ends its case. By default, none.
     fn step(&mut self, _gpu: &mut Gpu) -> Result {
         Ok(())
     }
@@ -35,11 +41,17 @@ pub trait Subject {
     }
 
     /// Goes on by some frames, to one that will be drawn.
+    ///
+    /// # Errors
+    /// By default, the first of [`step`](Self::step).
     fn advance(&mut self, gpu: &mut Gpu, frames: u32) -> Result {
         (0..frames).try_for_each(|_| self.step(gpu))
     }
 
     /// The fields to compare.
+    ///
+    /// # Errors
+    /// By default, [`Error::Gpu`] if a grid cannot be read back.
     fn states(&self, gpu: &mut Gpu) -> Result<Vec<State>> {
         let state = |(name, grid): (String, Grid)| {
             let (stored_as, axes) = (grid.kind().format(), if matches!(grid.kind(), GridKind::D3(_)) { 3 } else { 2 });
@@ -50,12 +62,19 @@ pub trait Subject {
     }
 
     /// All its state, for its twin on another device.
+    ///
+    /// # Errors
+    /// By default, [`Error::Gpu`] if a grid cannot be read back.
     fn save(&self, gpu: &mut Gpu) -> Result<Box<dyn Any>> {
         let grids = self.grids().into_iter().map(|(_, grid)| gpu.read_grid(grid));
         Ok(Box::new(grids.collect::<Result<Vec<Vec<f32>>, _>>()?))
     }
 
     /// Takes over what its twin saved.
+    ///
+    /// # Errors
+    /// By default, [`Error::Misuse`] if [`save`](Self::save) did not make `saved`, and [`Error::Gpu`] if that does not
+    /// fit a grid.
     fn restore(&mut self, gpu: &mut Gpu, saved: &dyn Any) -> Result {
         let saved: &Vec<Vec<f32>> = saved.downcast_ref().ok_or_else(unlike)?;
         Ok(self.grids().into_iter().zip(saved).try_for_each(|((_, grid), values)| gpu.write_grid(grid, values))?)

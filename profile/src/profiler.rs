@@ -14,37 +14,46 @@ use crate::{Bottleneck, Profile};
 /// All the passes of one name in a frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct PassProfile {
+    /// The name that the passes share.
     pub name: String,
-    /// On the target; `None` unless it gives its rates.
+    /// Their milliseconds on the target; `None` unless it gives its rates.
     pub predicted_ms: Option<f64>,
-    /// On this device; `None` if its driver has no timers.
+    /// Their milliseconds on this device; `None` if its driver has no timers.
     pub measured_ms: Option<f64>,
+    /// What they spend the longest on; `None` unless they are predicted.
     pub bottleneck: Option<Bottleneck>,
-    /// What its vertices alone would take, and its pixels.
+    /// The milliseconds that their vertices alone would take on the target.
     pub vertex_ms: Option<f64>,
+    /// The milliseconds that their pixels alone would take on the target.
     pub pixel_ms: Option<f64>,
     /// Whether the prediction rests on a guess at the rounds of a loop.
     pub is_assumed: bool,
+    /// Their draw calls.
     pub draws: u64,
+    /// Their compute dispatches.
     pub dispatches: u64,
+    /// The triangles that they draw.
     pub triangles: u64,
-    /// These two are counted only for a prediction.
+    /// The vertices that they shade, counted only for a prediction.
     pub vertices: Option<u64>,
+    /// The fragments that they shade, counted only for a prediction.
     pub fragments: Option<u64>,
 }
 
 /// The part of a frame that is due to one model or material.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Share {
+    /// The model's name, or `model: material`.
     pub name: String,
-    /// Of each pass, its share of the bottleneck.
+    /// Its milliseconds on the target: of each pass, its share of the bottleneck.
     pub predicted_ms: f64,
+    /// Its draw calls, over all passes.
     pub draws: u64,
+    /// Its triangles, over all passes.
     pub triangles: u64,
+    /// The fragments that it shades, over all passes.
     pub fragments: u64,
 }
 
@@ -52,17 +61,17 @@ pub struct Share {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameProfile {
-    /// What it was begun with.
+    /// The number that it was begun with.
     pub number: u32,
-    /// The time that its draws take of the target's CPU.
+    /// The milliseconds that its draws take of the target's CPU; `None` unless the target gives its rates.
     pub predicted_cpu_ms: Option<f64>,
-    /// This machine's, from its beginning to its end.
+    /// This machine's milliseconds from its beginning to its end.
     pub cpu_ms: f64,
     /// From the end of the frame before to its own, where that is known to hold nothing else.
     pub(crate) clock_ms: Option<f64>,
-    /// All that the device held after it.
+    /// The bytes that the device held after it.
     pub memory_bytes: u64,
-    /// In the order in which they first ran.
+    /// Its passes, in the order in which they first ran.
     pub passes: Vec<PassProfile>,
 }
 
@@ -71,22 +80,23 @@ pub(crate) fn sum(times: impl Iterator<Item = Option<f64>>) -> Option<f64> {
 }
 
 impl FrameProfile {
-    /// On the target: the larger of its passes' sum and its CPU time.
+    /// Its milliseconds on the target: the larger of its passes' sum and its CPU time.
     pub fn predicted_ms(&self) -> Option<f64> {
         self.predicted_cpu_ms.map(|cpu| cpu.max(sum(self.passes.iter().map(|own| own.predicted_ms)).unwrap_or(0.0)))
     }
 
-    /// The sum of its passes on this device.
+    /// The sum of its passes on this device, in milliseconds.
     pub fn gpu_ms(&self) -> Option<f64> {
         sum(self.passes.iter().map(|pass| pass.measured_ms))
     }
 
-    /// On this device: by the clock if that can be, and otherwise as for the target.
+    /// Its milliseconds on this device: by the clock if that can be, and otherwise the larger of its passes' sum and
+    /// its CPU time.
     pub fn measured_ms(&self) -> Option<f64> {
         self.clock_ms.or(self.gpu_ms().map(|gpu| gpu.max(self.cpu_ms)))
     }
 
-    /// What is held to the budget.
+    /// The milliseconds that are held to the budget: those predicted, or else those measured.
     pub fn judged_ms(&self) -> Option<f64> {
         self.predicted_ms().or(self.measured_ms())
     }
@@ -127,6 +137,9 @@ pub struct Profiler {
 
 impl Profiler {
     /// Starts a frame, which reports will call by this number.
+    ///
+    /// # Errors
+    /// The first time only, if the device refuses a small buffer or fails to read it back.
     pub fn begin_frame(&mut self, gpu: &mut Gpu, number: u32) -> Result<()> {
         if !std::mem::replace(&mut self.is_warm, true) {
             // A device's first readback can take a whole frame, and times come back by one.
@@ -141,7 +154,11 @@ impl Profiler {
         Ok(())
     }
 
-    /// Ends it. The report shows `picture`, an `Rgba8` texture, if this is predicted to be the worst frame.
+    /// Ends the frame that was begun. The report shows `picture`, an `Rgba8` texture, if this is predicted to be the
+    /// worst frame.
+    ///
+    /// # Errors
+    /// If `picture` is needed but was destroyed or cannot be read, or the device fails to give its times.
     pub fn end_frame(&mut self, gpu: &mut Gpu, picture: Option<Texture>) -> Result<()> {
         let Some((number, start, earlier)) = self.begun.take() else { return Ok(()) };
         let survey = gpu.take_survey();
@@ -175,6 +192,9 @@ impl Profiler {
     }
 
     /// Waits for the device, and judges the frames.
+    ///
+    /// # Errors
+    /// If the device fails to finish its work or to give its times, as when it is lost.
     pub fn finish(mut self, gpu: &mut Gpu) -> Result<Profile> {
         self.end_frame(gpu, None)?;
         gpu.end_surveys();

@@ -11,6 +11,9 @@ use crate::{Profile, Profiler};
 /// draw a few frames beforehand.
 ///
 /// As in a game, the CPU prepares each frame while the device works on the one before, and gets no further ahead.
+///
+/// # Errors
+/// The first that `frame` returns, or the device's if it fails a readback or is lost.
 pub fn profile<E: From<Error>>(
     gpu: &mut Gpu,
     wanted: impl IntoIterator<Item = u32>,

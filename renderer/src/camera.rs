@@ -4,9 +4,9 @@ use glam::{Mat4, Vec3};
 /// Where a scene is seen from.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Camera {
-    /// Where it is.
+    /// Where it is, in metres.
     pub position: Vec3,
-    /// The point in the middle of the picture.
+    /// The point in the middle of the picture, in metres.
     pub look_at: Vec3,
     /// Toward the top of the picture. Looking along it, the top is -z.
     pub up: Vec3,
@@ -14,9 +14,9 @@ pub struct Camera {
     pub fov: f32,
     /// Makes it orthographic, showing this many metres from bottom to top.
     pub height: Option<f32>,
-    /// Nothing closer is drawn; absent, just short of the nearest thing in sight.
+    /// Nothing closer than so many metres is drawn; absent, just short of the nearest thing in sight.
     pub near: Option<f32>,
-    /// Nothing farther is drawn; absent, everything is.
+    /// Nothing farther than so many metres is drawn; absent, everything is.
     pub far: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -32,6 +32,9 @@ impl Default for Camera {
 
 impl Camera {
     /// Refuses a camera that sees nothing.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range: also `look_at` at its own position, or `up` with no length.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::point("position", self.position)?;
         setting::point("look_at", self.look_at)?;

@@ -114,7 +114,7 @@ impl Places {
         self.all.iter().enumerate().filter(|own| is_used(own.1))
     }
 
-    /// To tell later whether they have changed.
+    /// Their present state, to tell later whether they have changed.
     pub fn revision(&self) -> Revision {
         Revision(self.identity(), self.revision)
     }

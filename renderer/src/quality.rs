@@ -5,9 +5,11 @@ choice! {
     /// Ceilings on what costs most. Each lowers a scene's own setting, and raises none.
     #[derive(Default)]
     pub enum Quality {
-        /// Shadow maps and textures of 512, no mirror images in water, no anti-aliasing or blurs, and no light that is found on the screen.
+        /// Shadow maps and textures of 512 texels, no mirror images in water, no anti-aliasing or blurs, and no light
+        /// that is found on the screen.
         Low = "low",
-        /// Shadow maps and textures of 1024, water's mirror images at a third of the picture's size, and no reflections on the screen.
+        /// Shadow maps and textures of 1024 texels, water's mirror images at a third of the picture's size, and no
+        /// reflections on the screen.
         Medium = "medium",
         /// All as the scene says.
         #[default]
@@ -16,7 +18,7 @@ choice! {
 }
 
 impl Quality {
-    /// The longest side of a shadow map, or of a model's texture.
+    /// The longest side of a shadow map, or of a model's texture, in texels.
     pub fn longest_side(self) -> u32 {
         [512, 1024, u32::MAX][self as usize]
     }

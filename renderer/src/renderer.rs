@@ -86,6 +86,9 @@ pub struct Renderer {
 
 impl Renderer {
     /// A renderer with no models.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`] if the device refuses the environment's textures or a shader, as when they are over its limits.
     pub fn new(gpu: &mut Gpu, environment: &Environment) -> Result<Self> {
         Ok(Self {
             environment: GpuEnvironment::new(gpu, environment)?,
@@ -122,17 +125,26 @@ impl Renderer {
     }
 
     /// Replaces the environment.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`] if the device refuses its textures or its shader. The old environment then stays.
     pub fn set_environment(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         std::mem::replace(&mut self.environment, GpuEnvironment::new(gpu, environment)?).destroy(gpu);
         Ok(())
     }
 
     /// Has the ocean mirror another environment than the one that lights it, or no longer.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`] if the device refuses the map's cube. What the ocean mirrors then stays as it was.
     pub fn set_ocean_reflection(&mut self, gpu: &mut Gpu, map: Option<&Environment>) -> Result<()> {
         Ok(self.ocean.set_map(gpu, map)?)
     }
 
-    /// Changes what of the environment's settings needs no filtering: its intensity and its background.
+    /// Changes what of the environment's settings needs no filtering: its intensity, its background and its haze.
+    ///
+    /// # Errors
+    /// [`Error::Setting`] if any of the settings is out of range.
     pub fn adjust_environment(&mut self, settings: &EnvironmentSettings) -> Result<()> {
         settings.validate()?;
         self.environment.adjust(settings);
@@ -140,6 +152,10 @@ impl Renderer {
     }
 
     /// Copies a model to the device, for instances to name.
+    ///
+    /// # Errors
+    /// [`Error::Model`] if it is not well formed, and [`Error::Gpu`] if its textures, vertices or morph targets do not
+    /// fit the device.
     pub fn add_model(&mut self, gpu: &mut Gpu, model: &Model, preparation: &Preparation) -> Result<ModelId> {
         self.meshes.add(gpu, model, preparation).map_err(|error| {
             error.cured_by("lower `texture_size`, or use a model with fewer vertices or morph targets")
@@ -156,7 +172,11 @@ impl Renderer {
         self.environment.ambience.own_sun()
     }
 
-    /// Compiles the shaders and bakes the shadows that a scene needs, so that drawing it does not have to.
+    /// Compiles the shaders and bakes the shadows that a scene needs at a size in pixels, so that drawing it does not
+    /// have to.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw), but for a refusal of the frame itself.
     pub fn prepare(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         self.meshes.rehearse(true);
         let plan = self.plan(gpu, scene, scaled(scene, size), Occasion::Aside, Output::Display);
@@ -164,7 +184,12 @@ impl Renderer {
         plan.map(drop)
     }
 
-    /// Submits a frame. The texture that it returns is the caller's until the device's next frame begins.
+    /// Submits a frame of a size in pixels. The texture that it returns is the caller's until the device's next frame
+    /// begins.
+    ///
+    /// # Errors
+    /// [`Error::Setting`] if `size` or a setting is out of range, or names what the scene lacks; [`Error::Model`] if an
+    /// instance does not suit its model; [`Error::Gpu`] if a shader does not compile or the device refuses the frame.
     pub fn draw(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2, output: Output) -> Result<Texture> {
         setting::each_within("size", size.to_array(), 1..=gpu.capabilities().texture_side)?;
         let dusk = if scene.post.exposure == Exposure::Auto { sky::dusk(scene, &self.environment) } else { 0.0 };
@@ -190,7 +215,11 @@ impl Renderer {
         Ok(picture)
     }
 
-    /// Takes in a moment that is not shown, so that anti-aliasing and motion blur go on from it. See [`Post::run_up`].
+    /// Takes in a moment that is not shown, at a size in pixels, so that anti-aliasing and motion blur go on from it.
+    /// See [`Post::run_up`].
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw).
     pub fn remember(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         if self.memory.holds(scene, scaled(scene, size)) {
             return Ok(());

@@ -11,7 +11,7 @@ use crate::{
     Skyscape, Slides, Streaming, Sun, Supplies, Treatment, UserMaterial,
 };
 
-/// What [`Scene::render_scale`] can be.
+/// What [`Scene::render_scale`] can be, as a factor of the picture's size.
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.25..=2.0;
 
 /// One appearance of a model.
@@ -23,7 +23,7 @@ pub struct Instance<'a> {
     pub identity: u64,
     /// What the after-light stage knows it by, from 1 to [`MAX_ID`](crate::MAX_ID). Several can share one.
     pub id: u16,
-    /// Whether that stage and decals take it for a character.
+    /// Whether the after-light stage and decals take it for a character.
     pub is_character: bool,
     /// Its own light and its skin. What is static has neither.
     pub character: Option<&'a Character<'a>>,
@@ -35,9 +35,9 @@ pub struct Instance<'a> {
     pub dials: &'a Dials,
     /// Whether it blocks light.
     pub casts_shadow: bool,
-    /// The side of a map of the sun's shadows around it alone.
+    /// The side, in texels, of a map of the sun's shadows around it alone.
     pub shadow_size: Option<u32>,
-    /// A further such map, and the node at its middle.
+    /// A map of the sun's shadows around one of its nodes, and the index of that node.
     pub closeup: Option<(&'a Closeup, usize)>,
     /// Its light from a bake's probes; absent, each part takes what is around it now.
     pub ambient: Option<&'a Ambient>,
@@ -71,11 +71,11 @@ pub struct Scene<'a> {
     pub sun: Option<&'a Sun>,
     /// Its time of day and its clouds.
     pub sky: Option<&'a Skyscape>,
-    /// Further lights: at most [`MAX_LIGHTS`].
+    /// Its lights besides the sun and the environment's: at most [`MAX_LIGHTS`].
     pub lights: &'a [Light],
-    /// How they are drawn.
+    /// How its lights are drawn.
     pub lighting: &'a LightingSettings,
-    /// The frames of their functions, and of the sun's.
+    /// The frames of its lights' functions, and of the sun's.
     pub slides: &'a Slides,
     /// Its baked light, which takes the place of the environment's on meshes, and of lights that are static.
     pub baked: Option<&'a Arc<BakedLight>>,
@@ -105,17 +105,17 @@ pub struct Scene<'a> {
     pub post: &'a Post,
     /// Its fog, its after-light stage, its grades and users' passes.
     pub treatment: &'a Treatment,
-    /// At most [`MAX_DECALS`], painted in the order of their names.
+    /// Its decals: at most [`MAX_DECALS`], painted in the order of their names.
     pub decals: &'a BTreeMap<String, Decal>,
     /// The shaders that materials name.
     pub shaders: &'a BTreeMap<String, UserMaterial>,
-    /// The cube maps that they name.
+    /// The cube maps that materials name.
     pub cubes: &'a BTreeMap<String, EnvironmentSettings>,
-    /// The files that those four and skins name.
+    /// The files that its treatment, decals, shaders, cubes and skins name.
     pub supplies: &'a Supplies,
     /// Changes at each cut. Anti-aliasing and motion blur then take nothing from earlier pictures.
     pub take: u32,
-    /// Multiplies the size at which it is drawn. The picture is then resized.
+    /// Multiplies the size at which it is drawn, within [`RENDER_SCALES`]. The picture is then resized.
     pub render_scale: f32,
     /// Lowers the other settings.
     pub quality: Quality,
@@ -129,7 +129,7 @@ pub struct Scene<'a> {
     pub is_hurried: bool,
     /// The seconds by which the moment lies before the simulations' last step.
     pub lag: f32,
-    /// In seconds. Exposure adapts by the time since the last picture, and starts afresh if time goes back.
+    /// The moment, in seconds. Exposure adapts by the time since the last picture, and starts afresh if time goes back.
     pub time: f64,
     /// Whether the picture keeps to itself: automatic exposure forgets it, and it takes no shadows from an earlier one.
     pub stands_alone: bool,

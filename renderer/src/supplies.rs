@@ -12,10 +12,12 @@ use crate::{Decal, Environment, EnvironmentSettings, SkinSettings, Treatment, Us
 /// Files that have been read, each once. It needs no GPU. To have a path stand for something in memory, insert that.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Supplies {
+    /// The pictures of decals, passes and skins, by their paths.
     pub pictures: BTreeMap<PathBuf, Arc<Image>>,
+    /// The colour tables of grades, by their paths.
     pub tables: BTreeMap<PathBuf, Arc<Lut>>,
+    /// The shaders of passes and materials, by their paths.
     pub shaders: BTreeMap<PathBuf, ShaderFile>,
     cubes: BTreeMap<String, (EnvironmentSettings, Arc<Environment>)>,
 }
@@ -46,6 +48,9 @@ pub(crate) fn lacking(key: &str) -> SettingError {
 
 impl Supplies {
     /// Reads what grades and passes name.
+    ///
+    /// # Errors
+    /// Names the `file` or the `texture` of the first grade or pass that cannot be read.
     pub fn require_treatment(&mut self, treatment: &Treatment) -> Result<(), SettingError> {
         for (name, own) in &treatment.grades {
             read(&mut self.tables, &["grades", name], "file", &own.file, |path| Lut::load(path).map(Arc::new))?;
@@ -57,6 +62,9 @@ impl Supplies {
     }
 
     /// Reads the pictures of decals.
+    ///
+    /// # Errors
+    /// Names the decal and the key of the first picture that cannot be read.
     pub fn require_decals(&mut self, decals: &BTreeMap<String, Decal>) -> Result<(), SettingError> {
         decals.iter().try_for_each(|(name, own)| {
             let mut files = own.files().into_iter();
@@ -65,6 +73,9 @@ impl Supplies {
     }
 
     /// Reads materials' shaders.
+    ///
+    /// # Errors
+    /// Names the `file` of the first shader that cannot be read. None is compiled yet.
     pub fn require_shaders(&mut self, shaders: &BTreeMap<String, UserMaterial>) -> Result<(), SettingError> {
         shaders
             .iter()
@@ -72,11 +83,17 @@ impl Supplies {
     }
 
     /// Reads a skin's masks.
+    ///
+    /// # Errors
+    /// Names the mask that cannot be read.
     pub fn require_skin(&mut self, skin: &SkinSettings) -> Result<(), SettingError> {
         skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin"], key, path, picture))
     }
 
     /// Filters those of materials' cube maps that have changed.
+    ///
+    /// # Errors
+    /// Names the first cube with a setting out of range, or with a `map` that cannot be read or is not finite.
     pub fn require_cubes(&mut self, cubes: &BTreeMap<String, EnvironmentSettings>) -> Result<(), SettingError> {
         self.cubes.retain(|name, _| cubes.contains_key(name));
         for (name, own) in cubes {

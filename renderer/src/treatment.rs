@@ -8,15 +8,15 @@ use crate::{AfterLight, Grade, HeightFog, MAX_GRADES, MAX_PASSES, UserPass, Volu
 table! {
     /// What is laid over a scene's surfaces, on the way from their light to a picture. Each field is a table of a scene file.
     pub struct Treatment {
-        /// Off if absent.
+        /// Fog that thins with height; absent, off.
         height_fog: Option<HeightFog> = None;
-        /// Off if absent.
+        /// Fog that lights shine through; absent, off.
         volumetric_fog: Option<VolumetricFog> = None;
-        /// Off if absent.
+        /// What is drawn between lighting and translucency; absent, nothing.
         after_light: Option<AfterLight> = None;
-        /// Applied in the order of their names: at most 4.
+        /// Changes to the finished picture's colours, applied in the order of their names: at most 4.
         grades: BTreeMap<String, Grade> = BTreeMap::new();
-        /// Run at each point in the order of their names: at most 32.
+        /// A user's own passes, run at each point in the order of their names: at most 32.
         passes: BTreeMap<String, UserPass> = BTreeMap::new();
     }
     and Treatment::count

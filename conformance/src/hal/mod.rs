@@ -19,7 +19,7 @@ pub enum Failure {
     /// The device refused something that it should do.
     #[error(transparent)]
     Gpu(#[from] diptych_hal::Error),
-    /// It gave the wrong result.
+    /// The device gave the wrong result.
     #[error("{0}")]
     Wrong(String),
 }
@@ -36,6 +36,9 @@ pub struct Check {
 
 impl Check {
     /// Runs it. The few small objects that it makes stay on the device.
+    ///
+    /// # Errors
+    /// [`Failure::Gpu`] if the device refuses what it should do, and [`Failure::Wrong`] if it gives the wrong result.
     pub fn run(&self, gpu: &mut Gpu) -> Result<(), Failure> {
         (self.run)(gpu)
     }

@@ -23,9 +23,9 @@ pub enum Comparison {
     Snapshot,
     /// A stable simulation after a long run.
     State,
-    /// A chaotic one, one step after a shared state.
+    /// A chaotic simulation, one step after a shared state.
     Step,
-    /// A chaotic one after a long run.
+    /// A chaotic simulation after a long run, by its mean and its spread.
     Statistics,
     /// A picture against one that lacks a feature.
     Ablation,
@@ -42,13 +42,14 @@ pub enum Comparison {
 pub enum Measure {
     /// Two pictures that must agree.
     Picture(PictureDifference),
-    /// Two pictures that must not.
+    /// Two pictures that must not agree.
     Ablation(PictureDifference),
     /// Two states of a simulation.
     State {
-        /// As a share of the field's size; `None` if a value is not finite or their shapes differ.
+        /// How far apart they are, as a share of the field's peak or, for statistics, of its root mean square; `None`
+        /// if a value is not finite or their shapes differ.
         difference: Option<f32>,
-        /// The most that it may be.
+        /// The most that `difference` may be.
         limit: f32,
     },
     /// Something that holds or not.
@@ -60,10 +61,12 @@ pub enum Measure {
 
 /// Two pictures and their heat map, as PNG files in base64.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub struct Exhibit {
+    /// The picture that the other was held to, as a PNG file in base64.
     pub reference: String,
+    /// The picture that was judged, as a PNG file in base64.
     pub other: String,
+    /// Where the two look different, as a PNG file in base64; `None` if their sizes differ.
     pub heat_map: Option<String>,
 }
 
@@ -84,7 +87,7 @@ pub struct Finding {
     /// The figures.
     #[serde(flatten)]
     pub measure: Measure,
-    /// Kept for a case's first failures, and otherwise for its worst pictures of each kind.
+    /// Its pictures. They are kept for a case's first failures, and otherwise for its worst of each kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exhibit: Option<Exhibit>,
 }

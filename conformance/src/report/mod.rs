@@ -26,7 +26,7 @@ pub struct CaseReport {
     pub passed: bool,
     /// If it has limits of its own, the reason.
     pub own_limits: Option<String>,
-    /// In the order made.
+    /// Its findings, in the order made.
     pub findings: Vec<Finding>,
 }
 
@@ -61,7 +61,7 @@ pub struct Report {
     pub reference: String,
     /// The device of each contender.
     pub devices: BTreeMap<String, DeviceInfo>,
-    /// In the order run.
+    /// The reports of its cases, in the order run.
     pub cases: Vec<CaseReport>,
 }
 
@@ -90,6 +90,9 @@ impl Report {
     }
 
     /// Joins the shards of one run. One that is absent becomes a case that fails.
+    ///
+    /// # Errors
+    /// If there is no report, two are of the same share, or they differ in their cases or in the number of shares.
     pub fn merge(mut shards: Vec<Self>) -> Result<Self, String> {
         shards.sort_by_key(|report| report.shard);
         let Self { shard: [_, count], reference, .. } = shards.first().ok_or("there is no report to merge")?;
@@ -125,6 +128,9 @@ impl Report {
     }
 
     /// Writes `report.html`, `report.json` and `junit.xml` to a folder.
+    ///
+    /// # Errors
+    /// If the folder or one of the files cannot be written.
     pub fn save(&self, folder: &Path) -> Result<(), FileError> {
         output::write(&folder.join("report.json"), |out| Ok(serde_json::to_writer_pretty(out, self)?))?;
         output::write(&folder.join("junit.xml"), |out| Ok(junit::of(self).serialize(out)?))?;
@@ -135,6 +141,10 @@ impl Report {
     }
 
     /// Reads a `report.json`, or the one in a folder.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is not a report of this [format](Self::FORMAT), or gives a shard that is out of
+    /// range.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let path = if path.is_dir() { path.join("report.json") } else { path.into() };
         let read = limits::read(&path).and_then(|bytes| {
@@ -148,7 +158,7 @@ impl Report {
         checked.map_err(|cause| FileError::new(&path, cause))
     }
 
-    /// The same without the pictures, which are most of its size.
+    /// This report without its pictures, which are most of its size.
     pub fn without_pictures(mut self) -> Self {
         self.cases.iter_mut().flat_map(|case| &mut case.findings).for_each(|finding| finding.exhibit = None);
         self

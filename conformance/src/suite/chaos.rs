@@ -20,7 +20,10 @@ impl Chaos {
     /// A share of its neighbours that leaves each cell chaotic, and no pattern frozen in.
     pub const COUPLING: f32 = 0.05;
 
-    /// Each cell takes a `coupling` share of its next value from its neighbours.
+    /// A lattice in which each cell takes a `coupling` share, from 0 to 1, of its next value from its neighbours.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`](crate::Error::Gpu) if the device refuses its grids or its kernels.
     pub fn new(gpu: &mut Gpu, coupling: f32) -> Result<Self> {
         let desc = GridDesc::d2(Format::R32f, [SIDE; 2]);
         let states = [gpu.create_grid("chaos", desc)?, gpu.create_grid("chaos", desc)?];

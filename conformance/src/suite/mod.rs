@@ -20,6 +20,9 @@ const TWENTIETH: Limit = Limit { agreeing: 0.95, flip: 1.0, ..Limit::STRICT };
 impl Case {
     /// The HAL's checks, a small case for each feature, then every built-in scene at 640×384. `adjust` may change each
     /// scene first.
+    ///
+    /// # Errors
+    /// Those of `adjust`, and [`Error::Scene`](crate::Error::Scene) if a scene does not parse as `adjust` leaves it.
     pub fn suite(adjust: impl Fn(SceneSource) -> Result<SceneSource>) -> Result<Vec<Self>> {
         let (mut cases, rig) = (vec![Self::new("hal", Origin::Checks)], std::sync::Arc::new(rig::model()));
         let limits = [(SCENES, Limit::STRICT), (TECHNIQUES, TWENTIETH)];

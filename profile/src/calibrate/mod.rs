@@ -14,6 +14,10 @@ const SMALL_PASSES: u32 = 64;
 const SMALL_DRAWS: usize = 1000;
 
 /// The device's own target, with the rates that it is found to have. It must be held to one that has none.
+///
+/// # Errors
+/// [`ErrorKind::Target`] if its target has rates already, or whatever the device gives for a benchmark that it cannot
+/// run.
 pub fn calibrate(gpu: &mut Gpu) -> Result<Target> {
     let mut target = gpu.target().clone();
     if target.rates.is_some() {

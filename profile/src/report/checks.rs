@@ -18,23 +18,26 @@ const NEGLIGIBLE: f64 = 0.005;
 #[serde(rename_all = "lowercase", tag = "of", content = "name")]
 #[non_exhaustive]
 pub enum Measure {
-    /// In milliseconds.
+    /// The time of a frame, in milliseconds.
     Frame,
-    /// The same, for the passes of this name and those under it.
+    /// The time of the passes of this name and those under it, in milliseconds.
     Passes(String),
-    /// In megabytes.
+    /// What the device holds, in megabytes of 2²⁰ bytes.
     Memory,
 }
 
 /// A figure against its limit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Check {
+    /// What it is about, which also gives its unit.
     #[serde(flatten)]
     pub measure: Measure,
+    /// The figure, in milliseconds or, for memory, in megabytes.
     pub value: f64,
+    /// The most that `value` may be, in milliseconds or, for memory, in megabytes.
     pub limit: f64,
+    /// Whether `value` is within `limit`.
     pub passed: bool,
 }
 
@@ -79,8 +82,13 @@ impl Profile {
         }
     }
 
-    /// Finds what has grown by more than a share since an earlier profile of the same target: memory, and the frame and
-    /// its passes at their worst if they are predicted, or at their median if they are measured.
+    /// Finds what has grown by more than a share, such as 0.1 for a tenth, since an earlier profile of the same target:
+    /// memory, and the frame and its passes at their worst if they are predicted, or at their median if they are
+    /// measured.
+    ///
+    /// # Errors
+    /// If the earlier one has another target, other rates or another size of picture, or has only times that were
+    /// measured on another device.
     pub fn compare_with(&mut self, earlier: &Self, threshold: f64) -> Result<(), String> {
         if (&earlier.target, earlier.is_predicted()) != (&self.target, self.is_predicted()) {
             return Err(format!("it is of the target `{}`, not `{}`", earlier.target, self.target));

@@ -20,7 +20,7 @@ fn prose(text: &str) -> Markup {
 }
 
 impl Profile {
-    /// As a web page.
+    /// The report as a web page.
     pub fn html(&self) -> String {
         let picture = self.picture.as_ref().map(|picture| BASE64_STANDARD.encode(picture.to_small_png(&[])));
         let page = html! {

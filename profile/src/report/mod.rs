@@ -21,9 +21,10 @@ const MEGABYTE: f64 = (1 << 20) as f64;
 
 /// A time over many frames, in milliseconds. What is unknown is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub struct Spread {
+    /// The median, in milliseconds.
     pub median: Option<f64>,
+    /// The longest, in milliseconds.
     pub worst: Option<f64>,
 }
 
@@ -38,15 +39,20 @@ impl Spread {
 /// One frame's times.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Moment {
+    /// The frame's number.
     pub frame: u32,
+    /// Its milliseconds on the target; `None` unless that gives its rates.
     pub predicted_ms: Option<f64>,
+    /// Its milliseconds on this device; `None` if they are unknown.
     pub measured_ms: Option<f64>,
+    /// This machine's CPU time in its own calls, in milliseconds.
     pub cpu_ms: f64,
+    /// The bytes that the device held after it.
     pub memory_bytes: u64,
-    /// One for each of the profile's passes.
+    /// The milliseconds on the target of each of the profile's passes, in their order.
     pub predicted_passes_ms: Vec<Option<f64>>,
+    /// The milliseconds on this device of each of the profile's passes, in their order.
     pub measured_passes_ms: Vec<Option<f64>>,
 }
 
@@ -64,15 +70,15 @@ pub struct Profile {
     pub target: String,
     /// Whether the target's rates were measured; `None` if it has none.
     pub calibrated: Option<bool>,
-    /// Those rates.
+    /// The target's rates, if it has any.
     pub rates: Option<Rates>,
-    /// The size of the pictures, if whoever ran the frames has set it.
+    /// The size of the pictures in pixels, if whoever ran the frames has set it.
     pub size: Option<[u32; 2]>,
     /// What a reader must know of the figures.
     pub notes: Vec<String>,
     /// The number of frames profiled.
     pub frames: usize,
-    /// The target's budget.
+    /// The target's budget for a frame, in milliseconds.
     pub budget_ms: Option<f64>,
     /// Whether every one of `budgets` is met. `None` if there are none.
     pub within_budget: Option<bool>,
@@ -80,29 +86,29 @@ pub struct Profile {
     pub budgets: Vec<Check>,
     /// What has grown too much since an earlier profile.
     pub regressions: Vec<Check>,
-    /// A frame on the target's own GPU; unknown unless the target gives its rates.
+    /// A frame's milliseconds on the target's own GPU; unknown unless the target gives its rates.
     pub predicted_ms: Spread,
-    /// The target's CPU time for a frame's draws.
+    /// The target's CPU time for a frame's draws, in milliseconds.
     pub predicted_cpu_ms: Spread,
-    /// A frame on this device.
+    /// A frame's milliseconds on this device.
     pub measured_ms: Spread,
-    /// This machine's CPU time in the frame's own calls.
+    /// This machine's CPU time in the frame's own calls, in milliseconds.
     pub cpu_ms: Spread,
-    /// The sum of a frame's passes by the device's timers.
+    /// The sum of a frame's passes by the device's timers, in milliseconds.
     pub gpu_ms: Spread,
     /// The number of the frame that is predicted to be longest or, with no predictions, was.
     pub worst_frame: Option<u32>,
-    /// Over all passes of that frame.
+    /// The triangles of all passes of the worst frame.
     pub triangles: u64,
-    /// Over all passes of that frame.
+    /// The draw calls of all passes of the worst frame.
     pub draws: u64,
-    /// The most that buffers and textures held.
+    /// The most bytes that buffers and textures held.
     pub memory_bytes: u64,
-    /// As in the worst frame, except that `measured_ms` is the median over all.
+    /// The passes as in the worst frame, except that `measured_ms` is the median over all frames.
     pub passes: Vec<PassProfile>,
-    /// The costliest in the worst frame, if it was predicted.
+    /// The costliest models in the worst frame, if it was predicted.
     pub models: Vec<Share>,
-    /// The same.
+    /// The costliest materials in the worst frame, if it was predicted.
     pub materials: Vec<Share>,
     /// The largest holders of memory.
     pub holdings: Vec<Holding>,
@@ -184,6 +190,9 @@ impl Profile {
     }
 
     /// Writes `report.html`, `report.json` and `trace.json` to a folder.
+    ///
+    /// # Errors
+    /// If the folder or one of the files cannot be written.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), FileError> {
         let folder = folder.as_ref();
         output::write(&folder.join("report.json"), |out| Ok(serde_json::to_writer_pretty(out, self)?))?;
@@ -195,6 +204,9 @@ impl Profile {
     }
 
     /// Reads the JSON of a profile, or that in a report's folder.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not a whole profile of this [format](Self::FORMAT).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let path = if path.is_dir() { path.join("report.json") } else { path.into() };

@@ -10,6 +10,9 @@ use super::Profile;
 impl Profile {
     /// Writes a trace with a track of predicted passes, one of measured passes and one of the CPU. Only durations are
     /// known, so a frame's passes stand end to end, and frames start at least a budget apart.
+    ///
+    /// # Errors
+    /// If the file or its folder cannot be written.
     pub fn save_trace(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let tracks =
             [format!("predicted on {}", self.target_name()), format!("measured on {}", self.device.name), "CPU".into()];

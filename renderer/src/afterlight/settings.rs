@@ -4,7 +4,7 @@ use diptych_assets::setting::{self, MAX_DISTANCE};
 use diptych_assets::{Color, Light, choice, table};
 use glam::Vec3;
 
-/// The most cheap lights.
+/// The most cheap lights of a scene.
 pub const MAX_CHEAP_LIGHTS: usize = 32;
 
 choice! {
@@ -27,19 +27,19 @@ table! {
     /// Lines around things, and the `[after_light.outline]` table of a scene.
     #[derive(Copy)]
     pub struct Outline {
-        /// What gets them.
+        /// What gets an outline.
         of: Subjects = Subjects::All;
-        /// The one object's ID that does; absent, any.
+        /// The ID of the one object that gets an outline; absent, any.
         id: Option<u32> = None => 1..=crate::MAX_ID.into();
-        /// Their colour, where white is that of the exposure.
+        /// The lines' colour, where white is that of the exposure.
         color: Color = Color::linear(0.01, 0.008, 0.012);
-        /// From 0 to 1.
+        /// The lines' opacity, from 0 to 1.
         opacity: f32 = 1.0 => 0.0..=1.0;
-        /// In pixels of a picture that is 768 high. It is never less than one.
+        /// The lines' width, in pixels of a picture that is 768 high. It is never less than one.
         width: f32 = 2.0 => 0.0..=16.0;
         /// Within one object, a gap of this share of the distance gets a line.
         gap: f32 = 0.02 => 1e-4..=1e3;
-        /// So does a crease of this many degrees; at 180, none.
+        /// Within one object, a crease of this many degrees gets a line; at 180, none.
         crease: f32 = 60.0 => 5.0..=180.0;
     }
 }
@@ -48,13 +48,13 @@ table! {
     /// Keeps characters readable, and the `[after_light.visibility]` table of a scene.
     #[derive(Copy)]
     pub struct Visibility {
-        /// The share of the sun that they get back in shadow.
+        /// The share of the sun that characters get back in shadow, from 0 to 1.
         sun: f32 = 0.2 => 0.0..=1.0;
-        /// The share of their indirect light that they get once more.
+        /// The share of their indirect light that characters get once more.
         indirect: f32 = 0.3 => 0.0..=100.0;
-        /// The least light that they are seen in, where 1 shows their colours in full.
+        /// The least light that characters are seen in, where 1 shows their colours in full.
         least: f32 = 0.12 => 0.0..=10.0;
-        /// The colour that they show in through whatever hides them; absent, they do not.
+        /// The colour that characters show in through whatever hides them; absent, they do not.
         hidden: Option<Color> = None;
     }
 }
@@ -63,18 +63,18 @@ table! {
     /// A point light with no highlight and no shadow, and the `[after_light.lights.<name>]` table of a scene.
     #[derive(Copy)]
     pub struct CheapLight {
-        /// Where it is.
+        /// Where it is, in metres.
         #[schemars(with = "[f32; 3]")]
         position: Vec3 = Vec3::Y * 2.0;
         /// Multiplies `intensity`.
         color: Color = Color::WHITE;
-        /// In candela.
+        /// Its intensity, in candela.
         intensity: f32 = 3.0 => 0.0..=Light::MAX_INTENSITY;
         /// The metres at which it has faded to nothing.
         range: f32 = 5.0 => 1e-3..=MAX_DISTANCE;
         /// What it shines on.
         of: Subjects = Subjects::All;
-        /// At 1 it shines only where the sun does not.
+        /// From 0 to 1. At 1 it shines only where the sun does not.
         in_shadow: f32 = 0.0 => 0.0..=1.0;
     }
 }
@@ -82,11 +82,11 @@ table! {
 table! {
     /// What is drawn between lighting and translucency, and the `[after_light]` table of a scene.
     pub struct AfterLight {
-        /// Off if absent.
+        /// Lines around things; absent, off.
         outline: Option<Outline> = None;
-        /// Off if absent.
+        /// What keeps characters readable; absent, off.
         visibility: Option<Visibility> = None;
-        /// At most 32.
+        /// Point lights with no highlight and no shadow: at most 32.
         lights: BTreeMap<String, CheapLight> = BTreeMap::new();
     }
     and |own: &AfterLight| setting::at_most("lights", own.lights.len() as u64, MAX_CHEAP_LIGHTS as u64)

@@ -32,7 +32,7 @@ pub struct LightMapLayout {
 }
 
 impl LightMapLayout {
-    /// `parts` gives the texels of each one's corners, or none.
+    /// The layout of the scenery of some name. `parts` gives each part's corners in texels, or none.
     pub fn new<'a>(name: &str, parts: impl Iterator<Item = &'a [Vec2]>) -> Self {
         let bytes = |own: &Vec2| (*own * 8.0).round().to_array().map(|own| (own as u16).to_le_bytes());
         let parts = parts.map(|own| ByteBuf::from(Vec::from_iter(own.iter().flat_map(bytes).flatten())));
@@ -103,7 +103,7 @@ impl Bake {
         self.scenarios.keys().map(String::as_str)
     }
 
-    /// One of them, ready to draw.
+    /// The scenario of some name, ready to draw.
     pub fn scenario(&self, name: &str) -> Option<BakedLight> {
         let own = self.scenarios.get(name)?;
         let joined = |Picture { size, blocks }: &Picture| {
@@ -179,6 +179,9 @@ impl Bake {
     }
 
     /// Writes a file, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file or its folder cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
             let mut body = Vec::new();
@@ -189,13 +192,19 @@ impl Bake {
     }
 
     /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or [`decode`](Self::decode) refuses it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         limits::read(path.as_ref())
             .and_then(|own| Self::decode(&own))
             .map_err(|cause| FileError::new(path.as_ref(), cause))
     }
 
-    /// The same for one that is already in memory.
+    /// Reads the bytes of a file that is already in memory.
+    ///
+    /// # Errors
+    /// If they are not a bake of this [format](Self::FORMAT), or are cut short or broken.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         let body = SIGNATURE.body(bytes)?;
         let body = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(body, 1 << 31).ok();

@@ -4,8 +4,8 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-/// What a white matt surface sends back, by the way that it faces: spherical harmonics to second order, convolved with a cosine.
-/// They are the factors of 1, x, y, z, xy, yz, zx, 3z² - 1 and x² - y².
+/// The nits that a white matt surface sends back, by the way that it faces: spherical harmonics to second order,
+/// convolved with a cosine. They are the factors of 1, x, y, z, xy, yz, zx, 3z² - 1 and x² - y².
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Harmonics(pub [Vec3; 9]);
 
@@ -17,18 +17,18 @@ fn basis(Vec3 { x, y, z }: Vec3) -> [f32; 9] {
 }
 
 impl Harmonics {
-    /// So many lux from one way.
+    /// The light of so many lux from one way, which `toward` gives as a unit vector.
     pub fn of_beam(toward: Vec3, light: Vec3) -> Self {
         let basis = basis(toward);
         Self(std::array::from_fn(|term| light * (basis[term] * WEIGHTS[term] / (4.0 * PI))))
     }
 
-    /// For a unit normal.
+    /// The nits that a white matt surface with this unit normal sends back.
     pub fn at(&self, normal: Vec3) -> Vec3 {
         self.0.iter().zip(basis(normal)).map(|(&term, own)| term * own).sum::<Vec3>().max(Vec3::ZERO)
     }
 
-    /// The same, but never so dark that what is divided by it flares.
+    /// As [`at`](Self::at), but never so dark that what is divided by it flares.
     pub fn divisor(&self, normal: Vec3) -> Vec3 {
         self.at(normal).max(0.1 * self.0[0] + 1e-20)
     }

@@ -41,7 +41,7 @@ pub struct Scenery {
     pub model: Arc<Model>,
     /// Where each of its nodes lies.
     pub nodes: Vec<Affine3A>,
-    /// All of it is shown moved by each of these.
+    /// The whole model is shown moved by each of these.
     pub copies: Vec<Affine3A>,
     /// Multiplies its share of the light map. At 0 it takes probes.
     pub density: f32,
@@ -82,12 +82,12 @@ pub struct Skylight {
 impl Skylight {
     pub(crate) const SIZE: UVec2 = UVec2::new(256, 128);
 
-    /// The same from every way, with no sun.
+    /// So many nits from every way, with no sun.
     pub fn even(nits: Vec3) -> Self {
         Self { radiance: HdrImage::from_fn([64, 32].into(), |_| nits), sun: None, others: Vec::new() }
     }
 
-    /// The light along a unit direction.
+    /// The light along a unit direction, in nits.
     pub fn along(&self, direction: Vec3) -> Vec3 {
         panorama::sample(&self.radiance, direction)
     }
@@ -110,7 +110,8 @@ impl Scenery {
         self.model.parts().filter(is_lit).filter_map(|own| Some((own, *self.nodes.get(own.node)? * own.instance)))
     }
 
-    /// Whether one of those has a place in the light map. What is shown many times over, or changes its shape, takes probes.
+    /// Whether one of its [parts](Self::parts) has a place in the light map. What is shown many times over, or changes
+    /// its shape, takes probes.
     pub fn is_mapped(&self, Part { node, primitive, .. }: &Part) -> bool {
         let (node, material) = (&self.model.nodes[*node], &self.model.materials[primitive.material]);
         let is_single = self.copies.len() == 1 && node.instances.is_empty() && primitive.level.is_none();

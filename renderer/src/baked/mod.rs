@@ -22,9 +22,9 @@ pub use settings::{BakeSettings, ProbeVolume, ReflectionBox};
 pub struct BakedLight {
     /// What a white matt surface sends back, in nits, at the `light_uv` of its vertices.
     pub light_map: HdrImage,
-    /// The finest first.
+    /// Its grids of probes, the finest first.
     pub grids: Vec<ProbeGrid>,
-    /// The smallest first.
+    /// Its rooms that mirror themselves, the smallest first.
     pub reflections: Vec<ReflectionProbe>,
     /// The light beyond all grids.
     pub sky: Harmonics,
@@ -39,19 +39,20 @@ pub struct ReflectionProbe {
     pub shape: ReflectionBox,
     /// The light at its eye.
     pub ambient: Harmonics,
-    /// What its eye sees, divided by that: octahedral maps side by side, each half as large as the last and rougher by 0.2.
+    /// What its eye sees, divided by `ambient`: octahedral maps side by side, each half as large as the last and
+    /// rougher by 0.2.
     pub levels: HdrImage,
     #[doc(hidden)]
     pub _more: (),
 }
 
 impl ReflectionProbe {
-    /// That of [`levels`](Self::levels).
+    /// The size of [`levels`](Self::levels), in texels.
     pub const SIZE: UVec2 = UVec2::new(256, 128);
-    /// At a roughness of 1 it would mirror its own ambient light, so that level needs no map.
+    /// How many maps it has. At a roughness of 1 it would mirror its own ambient light, so that level needs none.
     pub const LEVELS: u32 = 5;
 
-    /// The first column and the side of a level.
+    /// The first column and the side of a level, in texels.
     pub fn level(index: u32) -> [u32; 2] {
         [Self::SIZE.x - (Self::SIZE.x >> index), Self::SIZE.y >> index]
     }

@@ -11,9 +11,9 @@ use super::{BakedLight, Harmonics};
 pub struct ProbeGrid {
     /// From a probe's numbers to its place in the world.
     pub to_world: Affine3A,
-    /// Along each axis: at least 2.
+    /// Its probes along each axis: at least 2.
     pub counts: UVec3,
-    /// x runs fastest.
+    /// Its probes, with x running fastest.
     pub probes: Vec<Probe>,
     #[doc(hidden)]
     pub _more: (),
@@ -29,10 +29,10 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// No point that takes a probe's light lies further from it.
+    /// No point that takes a probe's light lies more cells from it.
     pub const REACH: f32 = 2.5;
 
-    /// One that has no wall near it.
+    /// A probe that has no wall near it.
     pub fn open(light: Harmonics) -> Self {
         Self { light, room: Bounds::centered(Vec3::ZERO, Vec3::splat(2.0 * Self::REACH)) }
     }
@@ -82,14 +82,14 @@ impl Ambient {
         shares.iter().map(|&own| bounds.center() + sides * own).collect()
     }
 
-    /// Takes another's points, and a share of the way to its light.
+    /// Takes another's points, and goes a share from 0 to 1 of the way to its light.
     pub fn fade_to(&mut self, other: &Self, share: f32) {
         let share = if self.count == other.count { share } else { 1.0 };
         let light = std::array::from_fn(|own| self.light[own] * (1.0 - share) + other.light[own] * share);
         *self = Self { light, ..*other };
     }
 
-    /// What a white matt surface sends back there.
+    /// The nits that a white matt surface sends back, at a position in metres and with a unit normal.
     pub fn at(&self, position: Vec3, normal: Vec3) -> Vec3 {
         let shares = (self.shares().transpose() * position.extend(1.0)).max(Vec4::ZERO);
         let blended: Harmonics = self.light.iter().zip(shares.to_array()).map(|(&own, share)| own * share).sum();
@@ -114,7 +114,7 @@ impl Ambient {
 }
 
 impl BakedLight {
-    /// The light at a point, from the finest grids that are near it.
+    /// The light at a point in metres, from the finest grids that are near it.
     pub fn probe(&self, point: Vec3) -> Harmonics {
         let (mut sum, mut left) = (Harmonics::default(), 1.0);
         for (light, share) in self.grids.iter().filter_map(|own| own.sample(point)) {
@@ -126,7 +126,7 @@ impl BakedLight {
         sum + self.sky * left
     }
 
-    /// The same at up to four.
+    /// The light at up to four points in metres, from the finest grids that are near each.
     pub fn ambient(&self, points: &[Vec3]) -> Ambient {
         let mut own = Ambient { count: points.len().min(4) as u8, ..Ambient::default() };
         for (index, &point) in points.iter().take(4).enumerate() {

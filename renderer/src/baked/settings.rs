@@ -18,9 +18,9 @@ pub struct BakeSettings {
     pub file: Option<PathBuf>,
     /// Whether pictures use it.
     pub enabled: bool,
-    /// Texels a metre. It is lowered until the light map fits `size`.
+    /// The light map's texels a metre. It is lowered until the light map fits `size`.
     pub density: f32,
-    /// The longest side of the light map.
+    /// The longest side of the light map, in texels.
     pub size: u32,
     /// Paths for each texel.
     pub samples: u32,
@@ -63,6 +63,10 @@ impl Default for BakeSettings {
 
 impl BakeSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range: also a `file` that does not end in `.bake`, and too many probes or
+    /// reflections.
     pub fn validate(&self) -> Result<(), SettingError> {
         if self.file.as_ref().is_some_and(|own| own.extension().is_none_or(|own| !own.eq_ignore_ascii_case("bake"))) {
             return Err(SettingError::new("file", "must end in .bake"));
@@ -111,13 +115,13 @@ fn check_box(position: Vec3, size: Vec3, rotation: Vec3) -> Result<(), SettingEr
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProbeVolume {
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Along its own axes.
+    /// Its size along its own axes, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// As that of a model.
+    /// Degrees about x, y and z, as for a model.
     #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
     /// The most metres from one probe to the next.
@@ -163,16 +167,16 @@ impl ProbeVolume {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReflectionBox {
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Along its own axes.
+    /// Its size along its own axes, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// As that of a model.
+    /// Degrees about x, y and z, as for a model.
     #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
-    /// The point that it is seen from; absent, its middle.
+    /// The point in the world that it is seen from, in metres; absent, its middle.
     #[schemars(with = "Option<[f32; 3]>")]
     pub eye: Option<Vec3>,
     /// The metres outside it over which it fades.
@@ -190,7 +194,7 @@ impl Default for ReflectionBox {
 }
 
 impl ReflectionBox {
-    /// The point that it is seen from.
+    /// The point in the world that it is seen from, in metres.
     pub fn eye(&self) -> Vec3 {
         self.eye.unwrap_or(self.position)
     }

@@ -25,12 +25,12 @@ use crate::{Result, Scene};
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub enum Carving<'a> {
-    /// Nothing.
+    /// It neither cuts nor is cut.
     #[default]
     Whole,
     /// What is opaque of it is cut away inside those that cut.
     Cut,
-    /// It is not seen itself, and must be a closed mesh.
+    /// It cuts others. It is not seen itself, and must be a closed mesh.
     Cuts(Carve<'a>),
 }
 

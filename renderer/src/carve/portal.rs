@@ -16,16 +16,18 @@ use crate::{Camera, Environment, Result, hdr};
 choice! {
     /// The outline of a portal's opening.
     #[derive(Default)]
-    #[allow(missing_docs)]
     pub enum Opening {
+        /// Square at all corners.
         #[default]
         Rectangle = "rectangle",
+        /// Round all over.
         Ellipse = "ellipse",
+        /// Round at the top, and square at the bottom.
         Arch = "arch",
     }
 }
 
-/// The other world: a cube map.
+/// The other world that a portal shows: a cube map.
 #[derive(Debug)]
 pub struct Beyond {
     /// Its faces, one below the other, and what multiplies them.
@@ -40,14 +42,22 @@ impl Beyond {
         Self { faces, scale }
     }
 
-    /// What an environment shows as its background, on faces with this side.
+    /// What an environment shows as its background, on faces with this side in texels.
+    ///
+    /// # Errors
+    /// Names `resolution` if `side` is not from 16 to 4096.
     pub fn of_environment(environment: &Environment, side: u32) -> Result<Self, SettingError> {
         setting::within("resolution", side, 16..=4096)?;
         let (map, scale, turn) = environment.background();
         Ok(Self { faces: cube::from_panorama(map, side, turn), scale })
     }
 
-    /// From the light, as `[side, side, 4]`, that `draw` gives for each of six cameras at a place.
+    /// From the light, as `[side, side, 4]` with `side` in pixels, that `draw` gives for each of six cameras at a place
+    /// in metres.
+    ///
+    /// # Errors
+    /// Those of `draw`. Names `resolution` if `side` is not from 16 to 4096, or a view has another shape or is not
+    /// finite.
     pub fn of_views<E: From<SettingError>>(
         position: Vec3,
         side: u32,
@@ -85,23 +95,23 @@ impl Beyond {
 /// An opening with a room behind it, whose walls show another world.
 #[derive(Clone, Debug)]
 pub struct Portal {
-    /// That world.
+    /// The other world.
     pub beyond: Arc<Beyond>,
     /// From the opening's middle to the world. It faces +z.
     pub placement: Affine3A,
-    /// The opening's width and height.
+    /// The opening's width and height, in metres.
     pub size: Vec2,
     /// Its outline.
     pub opening: Opening,
-    /// In the same space, the box in which the eye is through.
+    /// The box in which the eye is through, in metres in the opening's own space.
     pub room: Bounds,
-    /// And the point from which the other world looks as it was made.
+    /// The point from which the other world looks as it was made, in metres in the opening's own space.
     pub middle: Vec3,
     /// Turns the other world.
     pub tilt: Quat,
-    /// From 0, where that world is infinitely far, to 1, where it is painted on the room's walls.
+    /// From 0, where the other world is infinitely far, to 1, where it is painted on the room's walls.
     pub perspective: f32,
-    /// Multiplies its light.
+    /// Multiplies the other world's light.
     pub intensity: f32,
     #[doc(hidden)]
     pub _more: (),
@@ -124,7 +134,7 @@ impl Portal {
         }
     }
 
-    /// Whether a point is through its opening, and in its room.
+    /// Whether a point in the world is through its opening, and in its room.
     pub fn holds(&self, point: Vec3) -> bool {
         let own = self.placement.inverse().transform_point3(point);
         own.z <= 0.0 && self.room.distance(own) == 0.0

@@ -19,7 +19,7 @@ const BEAD_PERIOD: f64 = 600.0;
 /// What an instance has as a character. Whatever either part applies to is shaded physically.
 #[derive(Clone, Copy, Default)]
 pub struct Character<'a> {
-    /// Absent, the world lights it.
+    /// Its own light; absent, the world lights it.
     pub light: Option<CharacterLight>,
     /// Its skin, and how many metres a unit of its model is.
     pub skin: Option<(&'a SkinSettings, &'a SkinFit, f32)>,

@@ -11,7 +11,7 @@ table! {
     pub struct Rim {
         /// Multiplies `illuminance`.
         color: Color = Color::WHITE;
-        /// In lux.
+        /// Its strength, in lux.
         illuminance: f32 = 3.0 => 0.0..=Light::MAX_INTENSITY;
         /// Where it comes from, in degrees from the camera's side toward the picture's right, and upward.
         from: [f32; 2] = [140.0, 25.0] => -720.0..=720.0;
@@ -28,7 +28,8 @@ table! {
         color: Color = Color::WHITE;
         /// What it gives the character's head, or its middle if it has none, in lux.
         illuminance: f32 = 1.0 => 0.0..=Light::MAX_INTENSITY;
-        /// Where it is from there, in metres: to the picture's right, up, and toward the camera. It reaches four times as far.
+        /// Where it is from the character's head, in metres: to the picture's right, up, and toward the camera. It
+        /// reaches four times as far.
         #[schemars(with = "[f32; 3]")]
         offset: Vec3 = Vec3::new(0.7, 0.5, 1.0) => -1e3..=1e3;
         /// Whether `offset` is along the character's own axes instead, so that the light turns with it and not with the camera.
@@ -43,11 +44,11 @@ table! {
     pub struct OwnProbe {
         /// What a white surface that faces up sends back of it.
         above: Color = Color::linear(0.8, 0.9, 1.0);
-        /// The same for one that faces sideways.
+        /// What a white surface that faces sideways sends back of it.
         around: Color = Color::linear(0.6, 0.6, 0.6);
-        /// And for one that faces down.
+        /// What a white surface that faces down sends back of it.
         below: Color = Color::linear(0.3, 0.25, 0.2);
-        /// Multiplies all three, in nits.
+        /// Multiplies `above`, `around` and `below`, in nits.
         brightness: f32 = 0.5 => 0.0..=Light::MAX_INTENSITY;
     }
 }
@@ -56,21 +57,21 @@ table! {
     /// How characters are lit, and the `[rigs.<name>]` table of a scene. An empty one leaves them as the world lights them.
     #[derive(Copy)]
     pub struct CharacterRig {
-        /// The sun's colour on them; absent, its own. It keeps its direction and its shadows.
+        /// The sun's colour on characters; absent, its own. It keeps its direction and its shadows.
         sun_color: Option<Color> = None;
-        /// Its lux on them; absent, its own.
+        /// The sun's lux on characters; absent, its own.
         sun_illuminance: Option<f32> = None => 0.0..=Light::MAX_INTENSITY;
-        /// Multiplies that.
+        /// Multiplies the sun's light on characters.
         sun_gain: f32 = 1.0 => 0.0..=1e3;
-        /// Multiplies the light that they take from the sky or from a bake's probes.
+        /// Multiplies the light that characters take from the sky or from a bake's probes.
         ambient_gain: f32 = 1.0 => 0.0..=1e3;
-        /// Added to that.
+        /// Light from all around, added to that of the sky or of a bake's probes; absent, none.
         probe: Option<OwnProbe> = None;
-        /// Off if absent.
+        /// A light on a character's outline; absent, off.
         rim: Option<Rim> = None;
-        /// Off if absent.
+        /// The first local light; absent, off.
         key: Option<LocalLight> = None;
-        /// Off if absent.
+        /// The second local light; absent, off.
         fill: Option<LocalLight> = None;
     }
 }
@@ -109,7 +110,7 @@ pub struct CharacterLight {
 }
 
 impl CharacterRig {
-    /// On a character that stands at `origin`, and has its head at a point.
+    /// Its light on a character that stands at `origin`, and has its head at a point in metres.
     pub fn on(&self, origin: &Affine3A, head: Vec3, camera: &Camera) -> CharacterLight {
         let from_camera = |own: Vec3| camera.view().transpose().transform_vector3(own);
         let lamp = |own: LocalLight| {
@@ -143,7 +144,7 @@ impl CharacterRig {
 }
 
 impl CharacterLight {
-    /// A share of the way to another.
+    /// The light that lies a share from 0 to 1 of the way to another.
     pub fn mixed(&self, other: &Self, share: f32) -> Self {
         Self {
             sun: std::array::from_fn(|own| self.sun[own].lerp(other.sun[own], share)),

@@ -11,11 +11,11 @@ table! {
     /// The blush at which each part starts to redden, and the `onset` table of a skin. Each is in full half a unit later, or at 1.
     #[derive(Copy)]
     pub struct Onset {
-        /// The mask's red.
+        /// The blush, from 0 to 0.99, at which the ears start to redden. They are the mask's red.
         ears: f32 = 0.0 => 0.0..=0.99;
-        /// Its green.
+        /// The blush, from 0 to 0.99, at which the cheeks start to redden. They are the mask's green.
         cheeks: f32 = 0.2 => 0.0..=0.99;
-        /// Its blue.
+        /// The blush, from 0 to 0.99, at which the nose starts to redden. It is the mask's blue.
         nose: f32 = 0.5 => 0.0..=0.99;
     }
 }
@@ -27,15 +27,15 @@ table! {
         materials: Vec<String> = Vec::new();
         /// The metres that red light travels under it.
         subsurface: f32 = 0.004 => 0.0..=0.1;
-        /// From 0 to 1.
+        /// How much it blushes, from 0 to 1.
         blush: f32 = 0.0 => 0.0..=1.0;
         /// What multiplies its colour where it blushes in full.
         blush_color: Color = Color::linear(0.98, 0.5, 0.58);
         /// Ears in red, cheeks in green and nose in blue, on the first texture coordinates; absent, spots are placed on the head.
         blush_mask: Option<PathBuf> = None;
-        /// The order in which those redden.
+        /// The order in which ears, cheeks and nose redden.
         onset: Onset = Onset::default();
-        /// From 0 to 1: first a sheen, then beads, and drops.
+        /// How much it sweats, from 0 to 1: first a sheen, then beads, and drops.
         sweat: f32 = 0.0 => 0.0..=1.0;
         /// In red, how much each place sweats, on the first texture coordinates; absent, all alike.
         sweat_mask: Option<PathBuf> = None;
@@ -69,7 +69,11 @@ pub struct SkinFit {
 }
 
 impl SkinFit {
-    /// The model must face +z at rest. With no `head`, all its skin is taken for one.
+    /// Finds the skin and the face of a model, which must face +z at rest. With no `head` node, all its skin is taken
+    /// for one.
+    ///
+    /// # Errors
+    /// Names `materials` if one of them is not among the model's.
     pub fn new(model: &Model, settings: &SkinSettings, head: Option<usize>) -> Result<Self, SettingError> {
         let names = || model.materials.iter().map(|own| own.name.as_str());
         let named = settings

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The most marched clouds in one sky.
 pub const MAX_MARCHED_CLOUDS: usize = 32;
-/// The most billboards.
+/// The most clouds in one sky that are billboards.
 pub const MAX_BILLBOARDS: usize = 256;
 
 choice! {
@@ -30,30 +30,30 @@ choice! {
 pub struct Cloud {
     /// How it is drawn.
     pub kind: CloudKind,
-    /// The middle of its box.
+    /// The middle of its box, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Of its box.
+    /// The size of its box, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// In metres a second.
+    /// Its velocity, in metres a second.
     #[schemars(with = "[f32; 3]")]
     pub velocity: Vec3,
-    /// In degrees about y.
+    /// How it is turned, in degrees about y.
     pub rotation: f32,
-    /// The same in each second.
+    /// How fast it turns, in degrees a second about y.
     pub spin: f32,
-    /// Another gives another shape; absent, one from its name.
+    /// Picks its shape; absent, one from its name.
     pub seed: Option<u32>,
     /// Densities from 0 to 1, as a NumPy array of `[z, y, x]` or a picture of `slices`; or a billboard's picture.
     pub texture: Option<PathBuf>,
-    /// The columns and rows of slices in that picture, from -z to +z.
+    /// The columns and rows of slices in the picture that `texture` names, from -z to +z.
     pub slices: Option<[u32; 2]>,
     /// The degrees by which its middle is wound about y, beyond its rim.
     pub spiral: f32,
     /// The share of light that a metre of it stops; absent, what makes a cloud of its size look solid.
     pub density: Option<f32>,
-    /// How deeply noise eats into it.
+    /// How deeply noise eats into it, from 0 to 4.
     pub erosion: f32,
     /// Multiplies its light.
     pub color: Color,
@@ -97,6 +97,9 @@ pub(super) enum Form {
 
 impl CloudTexture {
     /// Densities from 0 to 1 as `[z, y, x]`, or the first channel of `[z, y, x, channel]`.
+    ///
+    /// # Errors
+    /// Names `texture` if the field is empty, not finite or not of its own shape, or has neither three axes nor four.
     pub fn volume(field: Field) -> Result<Self, SettingError> {
         let refuse = |problem: String| Err(SettingError::new("texture", problem));
         match field.shape[..] {
@@ -107,6 +110,9 @@ impl CloudTexture {
     }
 
     /// A billboard's colour and opacity.
+    ///
+    /// # Errors
+    /// Names `texture` if the picture is empty, or its pixels do not match its size.
     pub fn picture(image: Image) -> Result<Self, SettingError> {
         let is_whole =
             !image.pixels.is_empty() && image.pixels.len() as u64 == image.size.as_u64vec2().element_product();

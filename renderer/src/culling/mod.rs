@@ -23,7 +23,7 @@ use crate::view::Sight;
 pub struct Culling {
     /// Whether what lies outside the view is left out.
     pub frustum: bool,
-    /// Whether what lies behind static models is.
+    /// Whether what lies behind static models is left out.
     pub occlusion: bool,
     /// The side of the cells that each have a potentially visible set, in metres; 0 is off.
     pub cell: f32,
@@ -45,6 +45,9 @@ impl Culling {
     pub const OFF: Self = Self { frustum: false, occlusion: false, cell: 0.0, receivers: false, _more: () };
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `cell` if that is neither 0 nor from 0.1 to 10,000 metres.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("cell", Some(self.cell).filter(|&own| own != 0.0), 0.1..=1e4)
     }

@@ -83,9 +83,10 @@ table! {
         ledger: bool = false;
         /// A picture for it to read.
         texture: Option<PathBuf> = None;
-        /// Whether that holds numbers, such as noise, which are read as they are stored. On the display, colours are too.
+        /// Whether `texture` holds numbers, such as noise, which are read as they are stored. On the display, colours
+        /// are too.
         data: bool = false;
-        /// Each is a function of `package::params`.
+        /// The values that it reads. Each is a function of `package::params`.
         params: BTreeMap<String, Param> = BTreeMap::new();
     }
     and |own: &UserPass| match own.at {
@@ -103,7 +104,7 @@ table! {
         code: Option<String> = None;
         /// Above 0, it also has `fn displace(corner: Corner) -> vec3f`, whose result moves a vertex, by at most so many metres.
         displacement: f32 = 0.0 => 0.0..=MAX_DISTANCE;
-        /// Each is a function of `package::params`.
+        /// The values that it reads. Each is a function of `package::params`.
         params: BTreeMap<String, Param> = BTreeMap::new();
     }
     and |own: &UserMaterial| check(&own.file, &own.code, &own.params)

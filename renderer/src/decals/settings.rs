@@ -8,10 +8,10 @@ choice! {
     /// How a decal meets the surface's own bumps.
     #[derive(Default)]
     pub enum DecalMode {
-        /// Its bumps are added to those, as under paint.
+        /// Its bumps are added to the surface's own, as under paint.
         #[default]
         Blend = "blend",
-        /// They replace those, and those of earlier decals, as a poster or a hole does.
+        /// Its bumps replace the surface's own, and those of earlier decals, as a poster or a hole does.
         Overwrite = "overwrite",
     }
 }
@@ -36,13 +36,13 @@ table! {
     /// A picture that is thrown on to all that is opaque in a box, and the `[decals.<name>]` table of a scene. It falls along the box's
     /// -y, with its top toward -z.
     pub struct Decal {
-        /// The middle of its box.
+        /// The middle of its box, in metres.
         #[schemars(with = "[f32; 3]")]
         position: Vec3 = Vec3::ZERO;
         /// Degrees about x, y and z, as for a model. `[90, 0, 0]` suits a wall that faces +z.
         #[schemars(with = "[f32; 3]")]
         rotation: Vec3 = Vec3::ZERO => -36_000.0..=36_000.0;
-        /// Of its box; y is its depth.
+        /// The size of its box, in metres; y is its depth.
         #[schemars(with = "[f32; 3]")]
         size: Vec3 = Vec3::new(1.0, 0.5, 1.0) => 1e-4..=MAX_DISTANCE;
         /// What it shows, where it has no picture of its own.
@@ -55,11 +55,11 @@ table! {
         height_map: Option<PathBuf> = None;
         /// Multiplies its colours.
         color: Color = Color::WHITE;
-        /// Multiplies its cover.
+        /// Multiplies its cover, from 0 to 1.
         opacity: f32 = 1.0 => 0.0..=1.0;
-        /// How much of that cover its colour has. At 0 it changes the finish and the bumps alone.
+        /// The share of its cover that its colour has, from 0 to 1. At 0 it changes the finish and the bumps alone.
         dye: f32 = 1.0 => 0.0..=1.0;
-        /// From 0, a mirror, to 1.
+        /// Its roughness, from 0, a mirror, to 1.
         roughness: f32 = 0.7 => 0.0..=1.0;
         /// From 0, a dielectric, to 1, a metal.
         metallic: f32 = 0.0 => 0.0..=1.0;

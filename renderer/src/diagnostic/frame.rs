@@ -17,8 +17,12 @@ use crate::view::View;
 use crate::{Output, Renderer, Result, Scene};
 
 impl Renderer {
-    /// Submits a frame that shows how the scene is built, and not its light. As [`Output::Linear`] it holds the
-    /// plain numbers.
+    /// Submits a frame of a size in pixels that shows how the scene is built, and not its light. As [`Output::Linear`]
+    /// it holds the plain numbers.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw), and [`Error::Setting`](crate::Error::Setting) if the scene lacks the cascades,
+    /// the geometry or the wind that the diagnostic shows.
     pub fn diagnose(
         &mut self,
         gpu: &mut Gpu,

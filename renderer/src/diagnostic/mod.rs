@@ -34,7 +34,7 @@ choice! {
         Occlusion = "occlusion",
         /// The wind a cell and a half off each surface, in streaks: blue is calm, yellow the global wind, red more.
         Flow = "flow",
-        /// The wind's pressure there: red pushes and blue sucks. In numbers, pascals.
+        /// The wind's pressure a cell and a half off each surface: red pushes and blue sucks. In numbers, pascals.
         Pressure = "pressure",
     }
 }

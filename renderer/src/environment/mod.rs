@@ -37,6 +37,10 @@ pub struct Environment {
 
 impl Environment {
     /// Reads the map that the settings name, or else paints their sky around the sun.
+    ///
+    /// # Errors
+    /// Names a `map` that cannot be read or is not finite, or a key that is out of range: of the settings or, with no
+    /// map, of the sun.
     pub fn new(settings: &EnvironmentSettings, sun: Option<&Sun>) -> Result<Self, SettingError> {
         if let Some(path) = &settings.map {
             let unreadable = |cause| SettingError::unread("map", cause);
@@ -53,7 +57,10 @@ impl Environment {
         Ok(environment)
     }
 
-    /// Filters an equirectangular picture, in place of the settings' `map` and `sky`.
+    /// Filters an equirectangular picture in nits, in place of the settings' `map` and `sky`.
+    ///
+    /// # Errors
+    /// Names a key that is out of range, or `map` if the picture is empty, not of its own size or not finite.
     pub fn from_panorama(mut panorama: HdrImage, settings: &EnvironmentSettings) -> Result<Self, SettingError> {
         settings.validate()?;
         let is_whole =

@@ -46,11 +46,11 @@ pub struct EnvironmentSettings {
     pub intensity: f32,
     /// Turns a map about the y axis, in degrees.
     pub rotation: f32,
-    /// The most that a map's pixel counts for, before `intensity`; absent, all of its sun is kept.
+    /// The most nits that a map's pixel counts for, before `intensity`; absent, all of its sun is kept.
     pub clamp: Option<f32>,
     /// What shows where nothing is drawn.
     pub background: Background,
-    /// The side of the cube that reflections read: a power of two from 32 to 1024.
+    /// The side of the cube that reflections read, in texels: a power of two from 32 to 1024.
     pub resolution: u32,
     /// The metres over which things fade 63% of the way to the horizon's colour; absent, the air is clear.
     pub haze: Option<f32>,
@@ -77,6 +77,9 @@ impl Default for EnvironmentSettings {
 
 impl EnvironmentSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or a `resolution` that is not a power of two.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("intensity", self.intensity, 0.0..=1e9)?;
         setting::within("rotation", self.rotation, -720.0..=720.0)?;

@@ -28,11 +28,11 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LightingSettings {
-    /// Absent, `loop` for up to 32 lights and `prepass` for more.
+    /// How a pixel finds its lights; absent, `loop` for up to 32 lights and `prepass` for more.
     pub method: Option<LightMethod>,
-    /// The side of the atlas that holds the shadows of point and spot lights: a power of two.
+    /// The side of the atlas that holds the shadows of point and spot lights, in texels: a power of two.
     pub atlas_size: u32,
-    /// The side that the pictures of light functions are resized to.
+    /// The side that the pictures of light functions are resized to, in texels.
     pub picture_size: u32,
     /// Changes to all lights that have a tag.
     pub tags: BTreeMap<String, LightChanges>,
@@ -58,6 +58,10 @@ impl Default for LightingSettings {
 
 impl LightingSettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, here, in a tag or in the rig, or an `atlas_size` that is not a power
+    /// of two.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("atlas_size", self.atlas_size, 128..=16_384)?;
         if !self.atlas_size.is_power_of_two() {
@@ -83,21 +87,21 @@ impl LightingSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LightChanges {
-    /// Multiplies their intensity.
+    /// Multiplies the lights' intensity.
     pub gain: f32,
-    /// Multiplies their colour.
+    /// Multiplies the lights' colour.
     pub color: Color,
-    /// Replaces their range.
+    /// Replaces the lights' range, in metres.
     pub range: Option<f32>,
-    /// Replaces their minimum roughness.
+    /// Replaces the lights' minimum roughness, from 0 to 1.
     pub min_roughness: Option<f32>,
-    /// Switches their shadows on or off.
+    /// Switches the lights' shadows on or off.
     pub shadow: Option<bool>,
-    /// The side of those shadows' maps, at most.
+    /// The side of the lights' shadow maps, in texels, at most.
     pub shadow_size: Option<u32>,
-    /// Whether the light pre-pass lights every material with them.
+    /// Whether the light pre-pass lights every material with these lights.
     pub standard: Option<bool>,
-    /// How much of them a bake holds.
+    /// How much of these lights a bake holds.
     pub mobility: Option<Mobility>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -122,10 +126,13 @@ impl Default for LightChanges {
 }
 
 impl LightChanges {
-    /// The side of a light's shadow map, where nothing gives one.
+    /// The side of a light's shadow map in texels, where nothing gives one.
     pub const SHADOW_SIZE: u32 = 512;
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `gain`, `color`, `range`, `min_roughness` or `shadow_size` if it is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("gain", self.gain, 0.0..=1e6)?;
         let Self { color, range, shadow_size, .. } = *self;
@@ -153,9 +160,9 @@ impl LightChanges {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SkyRig {
-    /// Turns all three about y, in degrees. A scene applies it as it is loaded or retuned.
+    /// Turns the sun, the sky's light and the dome about y, in degrees. A scene applies it as it is loaded or retuned.
     pub turn: f32,
-    /// Brightens all three.
+    /// Brightens the sun, the sky's light and the dome, in stops.
     pub stops: f32,
     /// Multiplies the sun alone.
     pub sun: f32,
@@ -182,7 +189,7 @@ impl SkyRig {
         gains.into_iter().try_for_each(|(key, own)| setting::within(key, own, 0.0..=1e3))
     }
 
-    /// Turns the settings of all three.
+    /// Turns the settings of the environment, the sun and the sky by its `turn`.
     pub fn turn(&self, environment: &mut EnvironmentSettings, sun: &mut Option<Sun>, sky: Option<&mut SkySettings>) {
         if self.turn == 0.0 {
             return;

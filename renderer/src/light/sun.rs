@@ -13,13 +13,13 @@ use crate::{Cascades, LightFunction, StageShadows};
 pub struct Sun {
     /// Where it stands, in degrees from +z toward +x.
     pub azimuth: Option<f32>,
-    /// In degrees above the horizon.
+    /// Where it stands, in degrees above the horizon.
     pub elevation: Option<f32>,
-    /// In lux, on a surface that faces it. A procedural sky brightens with it.
+    /// Its lux on a surface that faces it. A procedural sky brightens with it.
     pub illuminance: Option<f32>,
     /// Multiplies `illuminance`.
     pub color: Option<Color>,
-    /// In kelvin. It tints `color`, and keeps the brightness.
+    /// Its colour temperature, in kelvin. It tints `color`, and keeps the brightness.
     pub temperature: Option<f32>,
     /// How much of it a bake holds.
     pub mobility: Mobility,
@@ -29,7 +29,8 @@ pub struct Sun {
     pub shadows: bool,
     /// The side of the shadow map, or of each cascade, in texels.
     pub shadow_size: u32,
-    /// How far from the camera shadows reach; absent, four times as far as the camera looks, or with cascades 64 m.
+    /// The metres from the camera that shadows reach; absent, four times as far as the camera looks, or with cascades
+    /// 64.
     pub shadow_distance: Option<f32>,
     /// Makes its shadows those of a stage, by three cheap means in place of one map a frame.
     pub stage: Option<StageShadows>,
@@ -61,12 +62,15 @@ impl Default for Sun {
 }
 
 impl Sun {
-    /// How far its shadows reach from a camera that looks at something so far away.
+    /// The metres that its shadows reach from a camera that looks at something so many metres away.
     pub fn reach(&self, distance: f32) -> f32 {
         self.shadow_distance.unwrap_or(if self.cascades.is_some() { Cascades::DISTANCE } else { 4.0 * distance })
     }
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range: also `cascades` given with `stage`, or a `function` on a static sun.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("azimuth", self.azimuth, -720.0..=720.0)?;
         setting::each_within("elevation", self.elevation, -90.0..=90.0)?;
@@ -86,7 +90,7 @@ impl Sun {
         setting::each_within("shadow_distance", self.shadow_distance, 1e-4..=setting::MAX_DISTANCE)
     }
 
-    /// The same, less all that leaves the sky as it is.
+    /// This sun with only what changes the sky: its place, its illuminance and its colour.
     pub fn in_the_sky(&self) -> Self {
         let Self { azimuth, elevation, illuminance, color, temperature, .. } = *self;
         Self { azimuth, elevation, illuminance, color, temperature, ..Self::default() }

@@ -84,14 +84,15 @@ pub(crate) fn place(tile: IVec2) -> usize {
 pub struct Crowding {
     /// How many tiles have too many.
     pub tiles: usize,
-    /// The most that any has.
+    /// The most lights that any tile has.
     pub most: usize,
-    /// The x and z of that one's middle.
+    /// The x and z of the middle of the tile that has most, in metres.
     pub worst: Vec2,
 }
 
 impl Crowding {
-    /// Looks all over a level. Lights with no range reach as far as they do at an exposure of 0 stops.
+    /// Looks all over a level; `None` if no tile has too many. Lights with no range reach as far as they do at an
+    /// exposure of 0 stops.
     pub fn of(lights: &[Light]) -> Option<Self> {
         let mut windows = std::collections::BTreeSet::new();
         for (light, range) in lights.iter().filter_map(|own| Some((own, range(own, 1.0)?))) {

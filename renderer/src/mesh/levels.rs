@@ -35,6 +35,9 @@ impl Default for Detail {
 
 impl Detail {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `error` or `smallest` if it is not from 0 to 1000 pixels.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("error", self.error, 0.0..=1000.0).and(setting::within("smallest", self.smallest, 0.0..=1000.0))
     }

@@ -24,7 +24,7 @@ use crate::culling::{Wall, walls_of};
 /// What is made of a model as it goes to the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Preparation {
-    /// Its textures are halved until no side is longer.
+    /// A model's textures are halved until no side has more texels.
     pub texture_size: u32,
     /// Whether meshes that have no levels of detail are given some.
     pub levels: bool,

@@ -126,6 +126,9 @@ impl Picture {
 
 impl Streaming {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `budget_mb` or `upload_mb` if it is not from 0 to a million megabytes.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("budget_mb", self.budget_mb, 0.0..=1e6).and(setting::within(
             "upload_mb",

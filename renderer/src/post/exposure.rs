@@ -19,7 +19,7 @@ block! {
 /// The state of automatic exposure.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Adaptation {
-    /// The exposure that it has reached.
+    /// The exposure that it has reached, in stops.
     pub stops: f32,
     /// The time of the last picture that it saw, in seconds.
     pub time: f64,

@@ -18,13 +18,13 @@ table! {
     pub struct Grade {
         /// A `.cube` file, from sRGB to sRGB.
         file: Option<PathBuf> = None;
-        /// How much of all this applies. It costs nothing to change.
+        /// The share of the grade that applies, from 0 to 1. It costs nothing to change.
         strength: f32 = 1.0 => 0.0..=1.0;
-        /// At 0 the picture is grey.
+        /// Multiplies the saturation. At 0 the picture is grey.
         saturation: f32 = 1.0 => 0.0..=4.0;
         /// The hue that dark tones take on.
         shadows: Color = Color::WHITE;
-        /// The hue that light ones do.
+        /// The hue that light tones take on.
         highlights: Color = Color::WHITE;
     }
 }

@@ -11,7 +11,11 @@ use crate::{Detail, Output, Renderer, Result, Scene};
 const METERING_HEIGHT: u32 = 48;
 
 impl Renderer {
-    /// Lets automatic exposure adapt to a moment that is not drawn, from a tiny picture with the shape of `size`.
+    /// Lets automatic exposure adapt to a moment that is not drawn, from a tiny picture with the shape of `size` in
+    /// pixels.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw), if the exposure is automatic.
     pub fn meter(&mut self, gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<()> {
         if scene.post.exposure == Exposure::Auto { self.glance(gpu, scene, size).map(drop) } else { Ok(()) }
     }
@@ -36,11 +40,17 @@ impl Renderer {
     }
 
     /// What automatic exposure has adapted to, if it has begun. Waits for the device.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`](crate::Error::Gpu) if the exposure cannot be read back, as when the device is lost.
     pub fn adaptation(&self, gpu: &mut Gpu) -> Result<Option<Adaptation>> {
         Ok(self.finisher.adaptation(gpu)?)
     }
 
-    /// Makes automatic exposure go on from there, or with `None` start afresh.
+    /// Makes automatic exposure go on from a saved state, or with `None` start afresh.
+    ///
+    /// # Errors
+    /// [`Error::Gpu`](crate::Error::Gpu) if the device refuses the meter's kernels or its texel.
     pub fn set_adaptation(&mut self, gpu: &mut Gpu, adaptation: Option<Adaptation>) -> Result<()> {
         Ok(self.finisher.set_adaptation(gpu, adaptation)?)
     }

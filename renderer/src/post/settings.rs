@@ -13,7 +13,7 @@ pub enum Exposure {
     /// Whatever brings the picture's mean to middle grey, after a lag.
     #[default]
     Auto,
-    /// Two to this power.
+    /// A fixed exposure in stops: two to this power.
     Stops(f32),
 }
 
@@ -38,9 +38,9 @@ choice! {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Antialias {
-    /// They are not.
+    /// Edges are not smoothed.
     None,
-    /// By a blur along them after the tone map. It needs no other frame, so it suits play.
+    /// By a blur along edges after the tone map. It needs no other frame, so it suits play.
     #[default]
     Fxaa,
     /// By blending jittered frames, which also calms highlights and thin things. It suits cutscenes.
@@ -55,7 +55,7 @@ impl Antialias {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bloom {
-    /// The share of light that is spread.
+    /// The share of light that is spread, from 0 to 1.
     pub strength: f32,
     /// The width of the widest blur, as a share of the picture's height.
     pub size: f32,
@@ -83,17 +83,17 @@ pub struct Post {
     pub adaptation: f32,
     /// How light is fitted into a display's range.
     pub tonemap: ToneMap,
-    /// Off if absent.
+    /// The glow around bright things; absent, off.
     pub bloom: Option<Bloom>,
     /// How edges are smoothed.
     pub antialias: Antialias,
-    /// Off if absent.
+    /// Ambient occlusion that is found on the screen; absent, off.
     pub occlusion: Option<AmbientOcclusion>,
-    /// Off if absent.
+    /// Reflections of what is on the screen; absent, off.
     pub reflections: Option<Reflections>,
-    /// Off if absent.
+    /// The blur of what is out of focus; absent, off.
     pub depth_of_field: Option<DepthOfField>,
-    /// Off if absent.
+    /// The blur of what moves; absent, off.
     pub motion_blur: Option<MotionBlur>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -122,6 +122,9 @@ impl Default for Post {
 
 impl Post {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, here or in one of its effects.
     pub fn validate(&self) -> Result<(), SettingError> {
         if let Exposure::Stops(stops) = self.exposure {
             setting::within("exposure", stops, -32.0..=32.0)?;

@@ -10,9 +10,9 @@ table! {
     /// Dims indirect light where surfaces hide the sky from each other, and the `[post.occlusion]` table of a scene.
     #[derive(Copy)]
     pub struct AmbientOcclusion {
-        /// The metres within which they do.
+        /// The metres within which surfaces hide the sky from each other.
         radius: f32 = 0.6 => 1e-3..=1e3;
-        /// At 1, as much as they hide. More deepens it.
+        /// At 1, light is dimmed by the share of the sky that is hidden. More deepens it.
         strength: f32 = 1.0 => 0.0..=8.0;
         /// The pixels that are looked at along each of two ways.
         steps: u32 = 6 => 1..=16;

@@ -11,9 +11,9 @@ table! {
     /// environment or a bake has it.
     #[derive(Copy)]
     pub struct Reflections {
-        /// How much of the environment's reflection they replace.
+        /// The share of the environment's reflection that is replaced, from 0 to 1.
         strength: f32 = 1.0 => 0.0..=1.0;
-        /// The roughness at which they have faded out.
+        /// The roughness, up to 1, at which reflections have faded out.
         roughness: f32 = 0.55 => 0.01..=1.0;
         /// The metres that a ray is followed for.
         distance: f32 = 20.0 => 1e-3..=MAX_DISTANCE;

@@ -21,17 +21,17 @@ pub const MAX_CAPSULES: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CapsuleLook {
-    /// The share of ambient light that comes from one way, and so casts a shadow.
+    /// The share of ambient light, from 0 to 1, that comes from one way, and so casts a shadow.
     pub strength: f32,
-    /// The azimuth and the elevation of that way.
+    /// The azimuth and the elevation that shadows of ambient light are cast from, in degrees.
     pub light: [f32; 2],
-    /// That light's angular radius, in degrees.
+    /// The angular radius of the light that casts the shadows, in degrees.
     pub softness: f32,
-    /// The strength of the occlusion from all around.
+    /// The strength of the occlusion from all around, from 0 to 1.
     pub ambient: f32,
-    /// The strength of their shadow in sunlight, for bodies that are in no shadow map.
+    /// The strength of the capsules' shadow in sunlight, from 0 to 1, for bodies that are in no shadow map.
     pub sun: f32,
-    /// The metres beyond a body at which all of it has faded.
+    /// The metres beyond a body at which all its shade has faded.
     pub reach: f32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -46,6 +46,9 @@ impl Default for CapsuleLook {
 
 impl CapsuleLook {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         let shares = [("strength", self.strength), ("ambient", self.ambient), ("sun", self.sun)];
         shares.into_iter().try_for_each(|(key, own)| setting::within(key, own, 0.0..=1.0))?;
@@ -54,7 +57,7 @@ impl CapsuleLook {
         setting::within("reach", self.reach, 0.0..=1e3)
     }
 
-    /// A share of the way to another.
+    /// The look that lies a share from 0 to 1 of the way to another.
     pub fn mixed(&self, other: &Self, share: f32) -> Self {
         Self {
             strength: self.strength.lerp(other.strength, share),
@@ -71,9 +74,9 @@ impl CapsuleLook {
 /// What casts capsule shadows.
 #[derive(Clone, Debug)]
 pub struct CapsuleBody {
-    /// In the world. Any past [`MAX_CAPSULES`] are left out.
+    /// Its capsules, in metres in the world. Any past [`MAX_CAPSULES`] are left out.
     pub capsules: SmallVec<[Capsule; MAX_CAPSULES]>,
-    /// How they shade.
+    /// How its capsules shade.
     pub look: CapsuleLook,
 }
 

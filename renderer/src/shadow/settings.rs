@@ -26,7 +26,7 @@ pub struct StageShadows {
     pub depth_size: u32,
     /// The texels between the taps that blur the mask, from 0 to 4.
     pub blur: u32,
-    /// The side of the fighters' silhouettes: a power of two, from 256.
+    /// The side of the fighters' silhouettes, in texels: a power of two from 256 to 4096.
     pub silhouette_size: u32,
     /// Scales how quickly a silhouette blurs with distance.
     pub softness: f32,
@@ -43,6 +43,9 @@ impl Default for StageShadows {
 
 impl StageShadows {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or a `silhouette_size` that is not a power of two.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("depth_size", self.depth_size, 16..=16_384)?;
         setting::within("blur", self.blur, 0..=4)?;
@@ -71,9 +74,9 @@ choice! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cascades {
-    /// From 1 to 3.
+    /// How many cascades there are, from 1 to 3.
     pub count: u32,
-    /// Each reaches so many times as far as the one before.
+    /// Each cascade reaches so many times as far as the one before.
     pub spread: f32,
     /// The texels between the filter's taps.
     pub softness: f32,
@@ -111,6 +114,9 @@ impl Cascades {
     pub(crate) const DISTANCE: f32 = 64.0;
 
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or a `bias` whose least is above its greatest.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("count", self.count, 1..=3)?;
         setting::within("spread", self.spread, 1.2..=16.0)?;
@@ -126,15 +132,15 @@ impl Cascades {
 pub struct Closeup {
     /// The bone at the middle of its sphere.
     pub bone: String,
-    /// That sphere's radius.
+    /// The radius of the sphere that it covers, in metres.
     pub radius: f32,
-    /// The side of its map, which is at most half of the sun's.
+    /// The side of its map in texels, which is at most half of the sun's.
     pub size: u32,
-    /// How far toward the light, and away from it, its casters lie; absent, all cast.
+    /// The metres toward the light, and away from it, within which its casters lie; absent, all cast.
     pub planes: Option<[f32; 2]>,
-    /// The azimuth and the elevation that its shadows are cast from; absent, the sun's.
+    /// The azimuth and the elevation that its shadows are cast from, in degrees; absent, the sun's.
     pub light: Option<[f32; 2]>,
-    /// As that of the cascades; absent, theirs.
+    /// The least and the greatest bias, in texels; absent, those of the cascades.
     pub bias: Option<[f32; 2]>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -149,6 +155,9 @@ impl Default for Closeup {
 
 impl Closeup {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or a `bias` whose least is above its greatest.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("radius", self.radius, 1e-3..=1e3)?;
         setting::within("size", self.size, 16..=8192)?;

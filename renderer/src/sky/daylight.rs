@@ -36,7 +36,7 @@ impl SkySettings {
             * Quat::from_rotation_y((12.0 - self.hour_at(time)) * TAU / 24.0)
     }
 
-    /// The way to the sun, so many seconds into a scene.
+    /// The unit vector toward the sun, so many seconds into a scene.
     pub fn toward_sun(&self, time: f64) -> Vec3 {
         let (sine, cosine) = (23.44f32.to_radians() * (TAU * (self.day - 80.5) / 365.25).sin()).sin_cos();
         self.heavens(time) * vec3(0.0, sine, cosine)

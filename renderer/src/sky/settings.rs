@@ -25,15 +25,15 @@ choice! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CloudLayer {
-    /// The share of the sky that it covers. At 0 it is off.
+    /// The share of the sky that it covers, from 0 to 1. At 0 it is off.
     pub cover: Option<f32>,
-    /// Its height.
+    /// Its height, in metres.
     pub altitude: Option<f32>,
     /// About how many metres one cloud is across.
     pub size: Option<f32>,
     /// The optical depth of a thick part: under 1 the sky shows through.
     pub density: Option<f32>,
-    /// How much longer clouds are along the wind.
+    /// How many times longer clouds are along the wind.
     pub stretch: Option<f32>,
     /// Multiplies the wind.
     pub drift: Option<f32>,
@@ -78,15 +78,15 @@ impl CloudLayer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SkySettings {
-    /// Absent, `dome` if the environment is a picture, and else `realistic`.
+    /// What lies behind the clouds. Absent, `dome` if the environment is a picture, and else `realistic`.
     pub style: Option<SkyStyle>,
-    /// By the sun, which is highest at 12.
+    /// The time of day in hours by the sun, which is highest at 12.
     pub hour: f32,
     /// The seconds that a day takes; absent, the sun stands still.
     pub day_length: Option<f32>,
-    /// Of the year, from 1.
+    /// The day of the year, from 1.
     pub day: f32,
-    /// In degrees north.
+    /// The latitude, in degrees north.
     pub latitude: f32,
     /// Where north lies, in degrees from +z toward +x.
     pub north: f32,
@@ -94,9 +94,9 @@ pub struct SkySettings {
     pub turbidity: f32,
     /// The share of dusk's fall in light, in stops, that is made up for. At 0 the night is as dark as it is.
     pub adaptation: f32,
-    /// That of what lies under the horizon.
+    /// The colour of what lies under the horizon.
     pub ground: Color,
-    /// The side of the cube that reflections read: a power of two from 32 to 512.
+    /// The side of the cube that reflections read, in texels: a power of two from 32 to 512.
     pub resolution: u32,
     /// What carries the layers, along x and z in metres a second; absent, the scene's wind or its ocean's, or else a breeze.
     #[schemars(with = "Option<[f32; 2]>")]
@@ -105,7 +105,7 @@ pub struct SkySettings {
     pub speed: f32,
     /// A picture that repeats, whose red and green stir the layers along x and z; absent, eddies.
     pub flow_map: Option<PathBuf>,
-    /// The metres that it covers.
+    /// The metres that the flow map covers.
     pub flow_size: f32,
     /// Heaped clouds.
     pub low: CloudLayer,
@@ -113,13 +113,13 @@ pub struct SkySettings {
     pub middle: CloudLayer,
     /// Streaks of ice.
     pub high: CloudLayer,
-    /// Those that are placed one by one.
+    /// The clouds that are placed one by one.
     pub clouds: BTreeMap<String, Cloud>,
-    /// The size at which they are marched, as a share of the picture's: 1 over a whole number up to 8.
+    /// The size at which clouds are marched, as a share of the picture's: 1 over a whole number up to 8.
     pub march_size: f32,
     /// The steps of a ray through all clouds. One that it meets late still gets 32.
     pub march_steps: u32,
-    /// Along each side of a marched cloud's shape, from 16 to 64.
+    /// The cells along each side of a marched cloud's shape, from 16 to 64.
     pub cloud_cells: u32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -158,6 +158,10 @@ impl Default for SkySettings {
 
 impl SkySettings {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, here, in a layer or in a cloud: also a `resolution` that is not a
+    /// power of two, and too many `clouds` of a kind.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("hour", self.hour, -240.0..=240.0)?;
         setting::each_within("day_length", self.day_length, 0.1..=1e9)?;

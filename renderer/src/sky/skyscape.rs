@@ -13,13 +13,14 @@ use crate::CloudTexture;
 /// How far a sky's clouds had got at some time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drift {
-    /// In a scene's seconds.
+    /// The moment, in a scene's seconds.
     pub time: f64,
-    /// In the clouds' own.
+    /// The seconds that had passed for the clouds, which the sky's `speed` multiplies.
     pub age: f64,
-    /// The metres that the wind has gone.
+    /// The metres that the wind has gone, along x and z.
     pub blown: DVec2,
-    /// The wind at first, which streaks lie along for good. Turning them would sweep far clouds across the sky.
+    /// The wind at first, in metres a second, which streaks lie along for good. Turning them would sweep far clouds
+    /// across the sky.
     pub way: Option<Vec2>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -29,9 +30,9 @@ pub struct Drift {
 /// A sky's settings with the pictures that they name. It needs no GPU.
 #[derive(Clone, Debug, Default)]
 pub struct Skyscape {
-    /// Change them at any time. Files are read only by [`new`](Self::new).
+    /// Its settings, which can change at any time. Files are read only by [`new`](Self::new).
     pub settings: SkySettings,
-    /// Clouds go on from there at the present wind and speed.
+    /// How far its clouds had got. They go on from there at the present wind and speed.
     pub drift: Drift,
     pub(crate) flow_map: Option<Arc<Field>>,
     pub(crate) textures: BTreeMap<String, CloudTexture>,
@@ -39,6 +40,10 @@ pub struct Skyscape {
 
 impl Skyscape {
     /// Checks the settings, and reads their files.
+    ///
+    /// # Errors
+    /// Names a key that is out of range, a flow map or a cloud's texture that cannot be read or used, or `slices` that
+    /// are missing or do not divide their picture.
     pub fn new(settings: SkySettings) -> Result<Self, SettingError> {
         settings.validate()?;
         let mut sky = Self { settings: settings.clone(), ..Self::default() };
@@ -78,12 +83,16 @@ impl Skyscape {
         }
     }
 
-    /// Brings its [`drift`](Self::drift) up to a time, so that a change of wind or speed then moves no cloud.
+    /// Brings its [`drift`](Self::drift) up to a time in seconds, so that a change of wind or speed then moves no
+    /// cloud.
     pub fn catch_up(&mut self, time: f64, fluid: Option<&Wind>, ocean: Option<&Ocean>) {
         self.drift = self.drift_at(time, self.wind(fluid, ocean));
     }
 
     /// Replaces the flow map: a picture whose first two channels run from -1 to 1.
+    ///
+    /// # Errors
+    /// Names `flow_map` if the field is not a whole, finite picture of two to four channels.
     pub fn set_flow_map(&mut self, map: Field) -> Result<(), SettingError> {
         let refuse = |problem: &str| SettingError::new("flow_map", format_args!("cannot be used: {problem}"));
         let [.., channels] = map.as_picture().map_err(|problem| refuse(&problem))?;

@@ -43,7 +43,12 @@ impl Slides {
         self.provided.insert(path, picture.into());
     }
 
-    /// Reads or makes a function's frames with this side, unless they are here.
+    /// Reads or makes a function's frames with this side in texels, unless they are here. A new side forgets all
+    /// others.
+    ///
+    /// # Errors
+    /// Names `function` if its frames do not fit beside the others, for which [`clear`](Self::clear) makes room, or
+    /// `function.pictures` if one cannot be read.
     pub fn require(&mut self, function: &LightFunction, side: u32) -> Result<(), SettingError> {
         if std::mem::replace(&mut self.side, side) != side {
             self.reels.clear();

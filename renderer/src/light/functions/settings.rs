@@ -25,13 +25,13 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LightFunction {
-    /// Absent, `picture` if it has any, and else `clouds`.
+    /// What it shows. Absent, `picture` if it has any, and else `clouds`.
     pub kind: Option<FunctionKind>,
     /// One picture, or the frames of a sequence that loops.
     pub pictures: Vec<PathBuf>,
     /// Frames a second. Each fades into the next.
     pub rate: f32,
-    /// From 0, which changes nothing, to 1. Absent, 0.8 for clouds and else 1.
+    /// How much it masks, from 0, which changes nothing, to 1. Absent, 0.8 for clouds and else 1.
     pub strength: Option<f32>,
     /// Degrees a second about the light's direction. Absent, 120 for a beacon and else 0.
     pub spin: Option<f32>,
@@ -68,6 +68,10 @@ impl From<FunctionKind> for LightFunction {
 
 impl LightFunction {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names the first key that is out of range, or `pictures` if the kind `picture` lacks them or another kind has
+    /// them.
     pub fn validate(&self) -> Result<(), SettingError> {
         match (self.kind(), self.pictures.is_empty()) {
             (FunctionKind::Picture, true) => return Err(SettingError::new("pictures", "is missing")),
