@@ -12,22 +12,25 @@ use crate::{Decal, Environment, EnvironmentSettings, SkinSettings, Treatment, Us
 /// Files that have been read, each once. It needs no GPU. To have a path stand for something in memory, insert that.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Supplies {
+    /// The pictures of decals, passes and skins, by their paths.
     pub pictures: BTreeMap<PathBuf, Arc<Image>>,
+    /// The colour tables of grades, by their paths.
     pub tables: BTreeMap<PathBuf, Arc<Lut>>,
+    /// The shaders of passes and materials, by their paths.
     pub shaders: BTreeMap<PathBuf, ShaderFile>,
     cubes: BTreeMap<String, (EnvironmentSettings, Arc<Environment>)>,
 }
 
 fn read<T>(
     all: &mut BTreeMap<PathBuf, T>,
-    key: &[&str],
+    tables: &[&str],
+    key: &str,
     path: &Option<PathBuf>,
     load: impl FnOnce(&Path) -> Result<T, FileError>,
 ) -> Result<(), SettingError> {
     let Some(path) = path.as_ref().filter(|own| !all.contains_key(*own)) else { return Ok(()) };
-    let unread = |cause| SettingError { key: Vec::new(), problem: format!("cannot be read: {cause}") }.under(key);
+    let unread = |cause| SettingError::unread(key, cause).under(tables);
     load(path).map(|own| _ = all.insert(path.clone(), own)).map_err(unread)
 }
 
@@ -45,36 +48,52 @@ pub(crate) fn lacking(key: &str) -> SettingError {
 
 impl Supplies {
     /// Reads what grades and passes name.
+    ///
+    /// # Errors
+    /// Names the `file` or the `texture` of the first grade or pass that cannot be read.
     pub fn require_treatment(&mut self, treatment: &Treatment) -> Result<(), SettingError> {
         for (name, own) in &treatment.grades {
-            read(&mut self.tables, &["grades", name, "file"], &own.file, |path| Lut::load(path).map(Arc::new))?;
+            read(&mut self.tables, &["grades", name], "file", &own.file, |path| Lut::load(path).map(Arc::new))?;
         }
         treatment.passes.iter().try_for_each(|(name, own)| {
-            read(&mut self.shaders, &["passes", name, "file"], &own.file, shader)?;
-            read(&mut self.pictures, &["passes", name, "texture"], &own.texture, picture)
+            read(&mut self.shaders, &["passes", name], "file", &own.file, shader)?;
+            read(&mut self.pictures, &["passes", name], "texture", &own.texture, picture)
         })
     }
 
     /// Reads the pictures of decals.
+    ///
+    /// # Errors
+    /// Names the decal and the key of the first picture that cannot be read.
     pub fn require_decals(&mut self, decals: &BTreeMap<String, Decal>) -> Result<(), SettingError> {
-        let mut all =
-            decals.iter().flat_map(|(name, own)| own.files().map(|(key, path)| (["decals", name, key], path)));
-        all.try_for_each(|(key, path)| read(&mut self.pictures, &key, path, picture))
+        decals.iter().try_for_each(|(name, own)| {
+            let mut files = own.files().into_iter();
+            files.try_for_each(|(key, path)| read(&mut self.pictures, &["decals", name], key, path, picture))
+        })
     }
 
     /// Reads materials' shaders.
+    ///
+    /// # Errors
+    /// Names the `file` of the first shader that cannot be read. None is compiled yet.
     pub fn require_shaders(&mut self, shaders: &BTreeMap<String, UserMaterial>) -> Result<(), SettingError> {
         shaders
             .iter()
-            .try_for_each(|(name, own)| read(&mut self.shaders, &["shaders", name, "file"], &own.file, shader))
+            .try_for_each(|(name, own)| read(&mut self.shaders, &["shaders", name], "file", &own.file, shader))
     }
 
     /// Reads a skin's masks.
+    ///
+    /// # Errors
+    /// Names the mask that cannot be read.
     pub fn require_skin(&mut self, skin: &SkinSettings) -> Result<(), SettingError> {
-        skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin", key], path, picture))
+        skin.files().into_iter().try_for_each(|(key, path)| read(&mut self.pictures, &["skin"], key, path, picture))
     }
 
     /// Filters those of materials' cube maps that have changed.
+    ///
+    /// # Errors
+    /// Names the first cube with a setting out of range, or with a `map` that cannot be read or is not finite.
     pub fn require_cubes(&mut self, cubes: &BTreeMap<String, EnvironmentSettings>) -> Result<(), SettingError> {
         self.cubes.retain(|name, _| cubes.contains_key(name));
         for (name, own) in cubes {

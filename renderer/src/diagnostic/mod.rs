@@ -1,5 +1,7 @@
 //! Pictures of how a scene is built.
 
+mod frame;
+
 use diptych_assets::{SettingError, choice};
 use diptych_hal::{Format, Frame, Gpu, Load, PipelineDesc, Texture, TextureDesc, shader_file};
 use diptych_sims::{Geometry, Surroundings};
@@ -32,7 +34,7 @@ choice! {
         Occlusion = "occlusion",
         /// The wind a cell and a half off each surface, in streaks: blue is calm, yellow the global wind, red more.
         Flow = "flow",
-        /// The wind's pressure there: red pushes and blue sucks. In numbers, pascals.
+        /// The wind's pressure a cell and a half off each surface: red pushes and blue sucks. In numbers, pascals.
         Pressure = "pressure",
     }
 }

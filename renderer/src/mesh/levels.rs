@@ -9,8 +9,8 @@ use glam::{Affine3A, Mat3A, UVec2, Vec3, Vec3A, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draws::{Rows, matrix_of};
 use crate::Camera;
+use crate::rows::{Rows, matrix_of};
 
 /// How much of a model may be left out far away, and the `[detail]` table of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +35,9 @@ impl Default for Detail {
 
 impl Detail {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// Names `error` or `smallest` if it is not from 0 to 1000 pixels.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("error", self.error, 0.0..=1000.0).and(setting::within("smallest", self.smallest, 0.0..=1000.0))
     }

@@ -24,7 +24,7 @@ const HORIZON: f32 = 0.015;
 
 impl SkySettings {
     /// The hour, so many seconds into a scene.
-    pub fn hour_at(&self, time: f64) -> f32 {
+    fn hour_at(&self, time: f64) -> f32 {
         let passed = self.day_length.map_or(0.0, |length| 24.0 * time / f64::from(length));
         (f64::from(self.hour) + passed).rem_euclid(24.0) as f32
     }
@@ -36,7 +36,7 @@ impl SkySettings {
             * Quat::from_rotation_y((12.0 - self.hour_at(time)) * TAU / 24.0)
     }
 
-    /// The way to the sun, so many seconds into a scene.
+    /// The unit vector toward the sun, so many seconds into a scene.
     pub fn toward_sun(&self, time: f64) -> Vec3 {
         let (sine, cosine) = (23.44f32.to_radians() * (TAU * (self.day - 80.5) / 365.25).sin()).sin_cos();
         self.heavens(time) * vec3(0.0, sine, cosine)

@@ -43,7 +43,12 @@ impl Slides {
         self.provided.insert(path, picture.into());
     }
 
-    /// Reads or makes a function's frames with this side, unless they are here.
+    /// Reads or makes a function's frames with this side in texels, unless they are here. A new side forgets all
+    /// others.
+    ///
+    /// # Errors
+    /// Names `function` if its frames do not fit beside the others, for which [`clear`](Self::clear) makes room, or
+    /// `function.pictures` if one cannot be read.
     pub fn require(&mut self, function: &LightFunction, side: u32) -> Result<(), SettingError> {
         if std::mem::replace(&mut self.side, side) != side {
             self.reels.clear();
@@ -60,9 +65,9 @@ impl Slides {
         }
         let read = |path: &PathBuf| match self.provided.get(path) {
             Some(own) => Ok(opaque(own.resized(size))),
-            None => Image::load(path).map(|own| opaque(own.resized(size))).map_err(|cause| {
-                SettingError::new("pictures", format_args!("cannot be read: {cause}")).under(&["function"])
-            }),
+            None => Image::load(path)
+                .map(|own| opaque(own.resized(size)))
+                .map_err(|cause| SettingError::unread("pictures", cause).under(&["function"])),
         };
         let (frames, gain) = match kind {
             FunctionKind::Picture => (function.pictures.iter().map(read).collect::<Result<_, _>>()?, 1.0),
@@ -74,6 +79,12 @@ impl Slides {
         let mean = sum.as_vec3() * gain / (frames.len() as u32 * side * side) as f32;
         self.reels.push(Arc::new(Reel { kind, paths: function.pictures.clone(), frames, gain, mean }));
         Ok(())
+    }
+
+    /// Forgets all frames, to make room for others, and keeps what was [provided](Self::provide). Each function that is
+    /// still in use must then be [required](Self::require) again, and its projection taken anew.
+    pub fn clear(&mut self) {
+        self.reels.clear();
     }
 
     /// What a function shows so many seconds in; `None` unless it has been [required](Self::require).
