@@ -11,9 +11,7 @@ mod characters;
 mod checkpoints;
 mod coast;
 mod destruction;
-mod drapery;
 mod effects;
-mod emitters;
 mod fill;
 mod floats;
 mod landscape;
@@ -21,8 +19,7 @@ mod lighting;
 mod media;
 mod mood;
 mod mount;
-mod named_effects;
-mod outdoors;
+mod portals;
 mod presets;
 mod scene;
 mod scenery;
@@ -34,7 +31,7 @@ mod world;
 
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
-pub use carving::{CarveKind, Cutting, PortalSettings};
+pub use carving::{CarveKind, Cutting};
 pub use characters::{CharacterLighting, RigPush};
 pub use checkpoints::Checkpoints;
 pub use destruction::{Breakage, Destruction, DestructionSettings};
@@ -44,6 +41,7 @@ pub use fill::Fill;
 pub use lighting::{CapsuleShadows, CapsuleVolume, Lamp, LightUnit, ModelLighting, Variation};
 pub use mood::{LevelVolume, Overrides};
 pub use mount::Mount;
+pub use portals::PortalSettings;
 pub use presets::Presets;
 pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,

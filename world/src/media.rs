@@ -22,7 +22,7 @@ pub(crate) struct Media {
 }
 
 pub(crate) fn unread(key: &str) -> impl Fn(FileError) -> SettingError {
-    move |cause| SettingError::new(key, format_args!("cannot be read: {cause}"))
+    move |cause| SettingError::unread(key, cause)
 }
 
 impl Media {

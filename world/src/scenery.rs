@@ -73,8 +73,12 @@ impl Surfaces {
     }
 }
 
+fn is_scenery(actors: &Actors, id: ActorId, actor: &Actor) -> bool {
+    !actor.is_hidden && actor.cutting.is_none() && actors.role(id) == Role::Scenery
+}
+
 pub fn scenery(actors: &Actors) -> impl Iterator<Item = (ActorId, &Actor)> {
-    actors.iter().filter(|&(id, own)| !own.is_hidden && own.cutting.is_none() && actors.role(id) == Role::Scenery)
+    actors.iter().filter(|&(id, own)| is_scenery(actors, id, own))
 }
 
 /// One copy of a model.
@@ -108,8 +112,7 @@ impl Scenery {
     /// A node that is moving is taken out, since it is a body then, and is put back where it comes to rest.
     pub fn update(&mut self, actors: &Actors, geometry: &mut Geometry) -> Result<()> {
         let is_gone = |&id: &ActorId, entry: &mut Entry| {
-            let is_there = |own: &&Actor| !own.is_hidden && own.cutting.is_none() && actors.role(id) == Role::Scenery;
-            let now = actors.get(id).ok().filter(is_there).map(Actor::model);
+            let now = actors.get(id).ok().filter(|own| is_scenery(actors, id, own)).map(Actor::model);
             // A change of material makes a new model, but not a new shape.
             let is_alike = |now: &&Arc<Model>| {
                 Arc::ptr_eq(now, &entry.model) || now.nodes == entry.model.nodes && now.meshes == entry.model.meshes

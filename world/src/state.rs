@@ -27,7 +27,7 @@ pub struct SavedState {
     pub(crate) destruction: SavedDestruction,
     pub(crate) floats: Vec<crate::floats::Float>,
     pub(crate) drift: Option<Drift>,
-    pub(crate) cloth: crate::drapery::SavedCloth,
+    pub(crate) cloth: crate::effects::SavedCloth,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

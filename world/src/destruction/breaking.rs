@@ -2,11 +2,11 @@
 
 use diptych_sims::debris::Piece;
 use diptych_sims::source::Burst;
-use diptych_sims::{Hit, Simulation};
+use diptych_sims::{Hit, Simulation, step_at};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::plan::{Plan, place_of, velocity_of};
-use super::{Breakage, Destruction, step_at};
+use super::{Breakage, Destruction};
 use crate::{Actors, Effects, Result};
 
 /// What a breakage gives off, by the name of its table.

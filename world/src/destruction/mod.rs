@@ -110,10 +110,6 @@ pub struct Destruction {
     pub(crate) is_rehearsing: bool,
 }
 
-fn step_at(seconds: f32) -> u32 {
-    (seconds / STEP).round() as u32
-}
-
 impl Destruction {
     pub(crate) fn of(objects: Vec<Object>, hits: Vec<Hit>) -> Self {
         Self { objects, hits, ..Self::default() }

@@ -3,11 +3,11 @@
 use diptych_assets::Scratch;
 use diptych_sims::geometry::Collider;
 use diptych_sims::source::{Burst, Volume};
-use diptych_sims::{Hit, Simulation};
+use diptych_sims::{Hit, Simulation, step_at};
 use glam::{Affine3A, Vec3};
 
 use super::plan::{place_of, velocity_of};
-use super::{Breakage, Destruction, DestructionSettings, step_at};
+use super::{Breakage, Destruction, DestructionSettings};
 use crate::{Actors, Effects, Result};
 
 /// The steps after a touch has hurt something before another can.

@@ -1,7 +1,7 @@
-use diptych_assets::Bounds;
 use diptych_assets::setting::{self, SettingError};
+use diptych_assets::{Bounds, rotation_from_degrees};
 use diptych_renderer::Camera;
-use glam::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +103,7 @@ impl CameraSettings {
             let position = self.position.unwrap_or(middle + fallback.position - fallback.look_at);
             return Camera { position, look_at: middle, ..fallback };
         }
-        let turn = Quat::from_euler(EulerRot::YXZ, self.orbit[0].to_radians(), -self.orbit[1].to_radians(), 0.0);
+        let turn = rotation_from_degrees(Vec3::new(-self.orbit[1], self.orbit[0], 0.0));
         let slopes = Vec2::new(aspect, 1.0) * (self.fov.to_radians() / 2.0).tan() * FILL;
         // Slide each side of the view in until it touches the subject. Opposite sides then meet at the camera.
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);

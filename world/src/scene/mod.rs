@@ -1,35 +1,40 @@
 //! Scene files. Each feature owns its table; this module only composes them.
 
+mod built_in;
 mod camera;
+mod cast;
 mod conform;
 mod copies;
+mod dotted;
 mod finish;
 mod floor;
 mod load;
 mod model;
+mod overrides;
 mod paths;
 mod scenarios;
+mod schema;
 mod sheets;
 mod source;
 #[cfg(test)]
 mod tests;
+mod validation;
 
 use std::collections::BTreeMap;
 
+pub use built_in::{BUILT_IN, BuiltIn};
 pub use camera::{CameraSettings, Viewpoint};
+pub(crate) use cast::copy_name;
 pub use conform::{Allowance, ConformSettings, LAST_FRAME, PictureAllowance};
 pub use copies::Copies;
-use diptych_assets::setting::{self, SettingError, at_most};
+use diptych_assets::Shading;
 use diptych_assets::terrain::TerrainSettings;
-use diptych_assets::{Bounds, Shading, limits};
 use diptych_renderer::{
     AfterLight, BakeSettings, CharacterRig, Culling, Decal, Detail, EnvironmentSettings, Grade, HeightFog,
-    LightingSettings, MAX_LIGHTS, Post, Quality, RENDER_SCALES, SkySettings, Streaming, Sun, UserMaterial, UserPass,
-    VolumetricFog,
+    LightingSettings, Post, Quality, SkySettings, Streaming, Sun, UserMaterial, UserPass, VolumetricFog,
 };
 pub use diptych_sims::Attach;
 use diptych_sims::cloth::ClothSettings;
-use diptych_sims::particles::Effect;
 use diptych_sims::{
     DebrisSettings, FireSettings, FogSettings, GeometrySettings, GrassSettings, Hit, OceanSettings, ParticleSettings,
     PuddleSettings, SnowSettings, WaterSettings, WindSettings,
@@ -37,23 +42,14 @@ use diptych_sims::{
 pub use floor::Floor;
 use glam::UVec2;
 pub use load::LoadedScene;
-pub(crate) use model::copy_name;
 pub use model::{Auto, LightScale, ModelSettings, Scale};
+use schema::Dotted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use source::{BUILT_IN, BuiltIn, SceneSource};
+pub use source::SceneSource;
 
 use crate::script::{Key, Shot};
-use crate::{
-    Breakage, CapsuleShadows, CharacterLighting, DestructionSettings, EffectSettings, Event, Lamp, LevelVolume,
-    PortalSettings,
-};
-
-const MAX_WATERS: usize = 16;
-const MAX_TERRAINS: usize = 64;
-const MAX_PORTALS: usize = 16;
-const MAX_SHOWERS: usize = 64;
-const MAX_ACTORS: u64 = 100_000;
+use crate::{CapsuleShadows, CharacterLighting, DestructionSettings, Event, Lamp, LevelVolume, PortalSettings};
 
 /// Everything that a scene file says. The default is an empty scene under the day sky.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -137,93 +133,62 @@ pub(crate) struct Rigged {
     pub sky: Option<SkySettings>,
 }
 
-/// A table whose dotted keys may be quoted or not.
-#[derive(JsonSchema)]
-#[schemars(rename = "Dotted {T}")]
-#[allow(dead_code, reason = "only its schema is used")]
-struct Dotted<T>(BTreeMap<String, OrDotted<T>>);
-
-#[derive(JsonSchema)]
-#[schemars(untagged, inline)]
-#[allow(dead_code, reason = "only its schema is used")]
-enum OrDotted<T> {
-    Value(T),
-    Table(Dotted<T>),
-}
-
 impl Default for SceneSettings {
     fn default() -> Self {
-        let (camera, environment, sun, post, floor, models, lights, water, conform) = Default::default();
-        let (quality, texture_size, shading, shots, keys, budgets, puddles, snow, fog, particles) = Default::default();
-        let (geometry, wind, fire, grass, debris, destruction, hits, ocean, sky, cloth) = Default::default();
-        let (
-            height_fog,
-            volumetric_fog,
-            after_light,
-            grades,
-            passes,
-            shaders,
-            cubes,
-            decals,
-            rigs,
-            characters,
-            volumes,
-            events,
-        ) = Default::default();
         Self {
-            height_fog,
-            volumetric_fog,
-            after_light,
-            grades,
-            passes,
-            shaders,
-            cubes,
-            decals,
-            rigs,
-            characters,
-            volumes,
-            events,
             size: UVec2::new(1280, 768),
             render_scale: 1.0,
-            quality,
-            texture_size,
+            quality: Quality::default(),
+            texture_size: None,
+            shading: None,
             culling: Culling::default(),
             detail: Detail::default(),
             streaming: None,
-            shots,
-            keys,
-            budgets,
-            camera,
-            environment,
-            sun,
-            sky,
-            post,
-            floor,
-            models,
+            camera: CameraSettings::default(),
+            shots: BTreeMap::new(),
+            environment: EnvironmentSettings::default(),
+            sun: None,
+            sky: None,
+            post: Post::default(),
+            height_fog: None,
+            volumetric_fog: None,
+            after_light: None,
+            grades: BTreeMap::new(),
+            passes: BTreeMap::new(),
+            shaders: BTreeMap::new(),
+            cubes: BTreeMap::new(),
+            decals: BTreeMap::new(),
+            rigs: BTreeMap::new(),
+            characters: CharacterLighting::default(),
+            volumes: BTreeMap::new(),
+            events: BTreeMap::new(),
+            floor: None,
+            models: BTreeMap::new(),
             focus: None,
             terrains: BTreeMap::new(),
             portals: BTreeMap::new(),
-            lights,
+            lights: BTreeMap::new(),
             lighting: LightingSettings::default(),
             capsule_shadows: None,
             bake: None,
             scenario: None,
-            water,
-            ocean,
-            puddles,
-            snow,
-            fog,
-            particles,
-            debris,
-            destruction,
-            hits,
-            geometry,
-            wind,
-            fire,
-            grass,
-            cloth,
-            shading,
-            conform,
+            water: BTreeMap::new(),
+            ocean: None,
+            puddles: None,
+            snow: None,
+            fog: None,
+            particles: BTreeMap::new(),
+            debris: BTreeMap::new(),
+            destruction: BTreeMap::new(),
+            hits: BTreeMap::new(),
+            geometry: None,
+            wind: None,
+            fire: None,
+            grass: None,
+            cloth: None,
+            keys: BTreeMap::new(),
+            budgets: BTreeMap::new(),
+            conform: ConformSettings::default(),
         }
     }
 }
@@ -232,149 +197,9 @@ impl SceneSettings {
     /// The version of the file format.
     pub const FORMAT: u32 = 1;
 
-    /// A JSON Schema of the file format, for editors.
-    pub fn schema() -> serde_json::Value {
-        // TOML has no null, and a table's defaults are given with its keys.
-        let tidy = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
-            if schema.get("default").is_some_and(|own| own.is_null() || own.is_object()) {
-                schema.remove("default");
-            }
-        });
-        let generator = schemars::generate::SchemaSettings::draft07().with_transform(tidy).into_generator();
-        let mut schema = generator.into_root_schema_for::<Self>().to_value();
-        schema["title"] = "Diptych scene".into();
-        schema["properties"]["format"] =
-            serde_json::json!({ "description": "The version of the format.", "const": Self::FORMAT });
-        let words = serde_json::json!({ "type": ["string", "array"], "items": { "type": "string" } });
-        for (key, description) in
-            [("include", "Scenes that this one is laid over."), ("unset", "Keys to remove from what lies under it.")]
-        {
-            schema["properties"][key] = words.clone();
-            schema["properties"][key]["description"] = description.into();
-        }
-        schema["properties"]["targets"] = serde_json::json!({ "description": "Changes for each target.", "type": "object", "additionalProperties": { "$ref": "#" } });
-        schema["properties"]["scenarios"] = serde_json::json!({ "description": "Changes for each scenario, such as day and night.", "type": "object", "additionalProperties": { "$ref": "#" } });
-        schema
-    }
-
     pub(crate) fn rigged(&self) -> Rigged {
         let mut own = Rigged { environment: self.environment.clone(), sun: self.sun.clone(), sky: self.sky.clone() };
         self.lighting.rig.turn(&mut own.environment, &mut own.sun, own.sky.as_mut());
         own
-    }
-
-    /// Refuses what is out of range, before any file is read.
-    pub(crate) fn validate(&self) -> Result<(), SettingError> {
-        let under = |tables: &[&str], checked: Result<(), SettingError>| checked.map_err(|error| error.under(tables));
-        setting::each_within("size", self.size.to_array(), 1..=limits::IMAGE_SIDE)?;
-        setting::within("render_scale", self.render_scale, RENDER_SCALES)?;
-        setting::each_within("texture_size", self.texture_size, 1..=limits::IMAGE_SIDE)?;
-        self.shots.iter().try_for_each(|(name, shot)| under(&["shots", name], shot.validate()))?;
-        self.budgets.iter().try_for_each(|(name, &ms)| under(&["budgets"], setting::within(name, ms, 0.0..=1e6)))?;
-        under(&["culling"], self.culling.validate())?;
-        under(&["detail"], self.detail.validate())?;
-        under(&["streaming"], self.streaming.as_ref().map_or(Ok(()), Streaming::validate))?;
-        for name in self.models.iter().filter(|own| own.1.is_static()).map(|own| own.0) {
-            let is_broken = self.destruction.iter().any(|(key, own)| own.model.as_ref().unwrap_or(key) == name);
-            if is_broken || self.ocean.iter().any(|own| own.floats.contains(name)) {
-                return under(
-                    &["models", name],
-                    Err(SettingError::new("static", "cannot be given to what breaks or floats")),
-                );
-            }
-        }
-        under(&["camera"], self.camera.validate())?;
-        under(&["environment"], self.environment.validate())?;
-        under(&["sun"], self.sun.as_ref().map_or(Ok(()), Sun::validate))?;
-        under(&["sky"], self.sky.as_ref().map_or(Ok(()), SkySettings::validate))?;
-        under(&["post"], self.post.validate())?;
-        self.validate_finish()?;
-        under(&["conform"], self.conform.validate())?;
-        self.models.iter().try_for_each(|(name, model)| under(&["models", name], model.validate()))?;
-        self.lights.iter().try_for_each(|(name, light)| under(&["lights", name], light.validate()))?;
-        at_most("terrains", self.terrains.len() as u64, MAX_TERRAINS as u64)?;
-        self.terrains.iter().try_for_each(|(name, own)| under(&["terrains", name], own.validate()))?;
-        at_most("portals", self.portals.len() as u64, MAX_PORTALS as u64)?;
-        self.portals.iter().try_for_each(|(name, own)| under(&["portals", name], own.validate()))?;
-        if let Some((name, _)) = self.models.iter().find(|own| own.1.grounded && self.terrains.is_empty()) {
-            return under(
-                &["models", name],
-                Err(SettingError::new("grounded", "needs a terrain, and the scene has none")),
-            );
-        }
-        under(&["lighting"], self.lighting.validate())?;
-        under(&["capsule_shadows"], self.capsule_shadows.as_ref().map_or(Ok(()), CapsuleShadows::validate))?;
-        under(&["bake"], self.bake.as_ref().map_or(Ok(()), BakeSettings::validate))?;
-        under(&["ocean"], self.ocean.as_ref().map_or(Ok(()), OceanSettings::validate))?;
-        under(&["cloth"], self.cloth.as_ref().map_or(Ok(()), ClothSettings::validate))?;
-        under(&["puddles"], self.puddles.as_ref().map_or(Ok(()), PuddleSettings::validate))?;
-        under(&["snow"], self.snow.as_ref().map_or(Ok(()), SnowSettings::validate))?;
-        under(&["fog"], self.fog.as_ref().map_or(Ok(()), FogSettings::validate))?;
-        self.particles
-            .iter()
-            .try_for_each(|(name, own)| under(&["particles", name], own.clone().named(name).validate()))?;
-        self.destruction.iter().try_for_each(|(name, own)| under(&["destruction", name], own.validate()))?;
-        self.hits.iter().try_for_each(|(name, own)| under(&["hits", name], own.validate()))?;
-        at_most("debris", self.debris.len() as u64, MAX_SHOWERS as u64)?;
-        self.effects(Bounds::EMPTY).validate_outdoors()?;
-        at_most("particles", self.particles.len() as u64, MAX_SHOWERS as u64)?;
-        at_most(
-            "models",
-            self.models.values().map(|own| if own.is_static() { 1 } else { u64::from(own.copies.count) }).sum(),
-            MAX_ACTORS,
-        )?;
-        at_most("lights", self.lights.values().map(|own| u64::from(own.copies.count)).sum(), MAX_LIGHTS as u64)?;
-        at_most("water", self.water.len() as u64, MAX_WATERS as u64)
-    }
-
-    /// Its simulations, with water fitted to a subject.
-    pub(crate) fn effects(&self, subject: Bounds) -> EffectSettings {
-        let waters = self.water.iter().map(|(name, own)| (name.clone(), own.fitted_to(subject))).collect();
-        let mut particles: BTreeMap<_, _> =
-            self.particles.iter().map(|(name, own)| (name.clone(), own.clone().named(name))).collect();
-        for (name, skin) in
-            self.models.iter().filter_map(|(name, own)| Some((name, own.skin.as_ref().filter(|own| own.drops > 0.0)?)))
-        {
-            particles.entry(format!("{name}_sweat")).or_insert_with(|| crate::emitters::sweat_drops(name, skin));
-        }
-        let (mut debris, mut damaged) = (self.debris.clone(), Vec::new());
-        for (name, own) in &self.destruction {
-            if own.kind == Breakage::Debris && own.debris.is_none() {
-                debris.entry(name.clone()).or_insert(DebrisSettings { count: 200, ..DebrisSettings::default() });
-            }
-            if let Some((name, Ok(effect))) = own.particles.as_ref().map(|own| (own, own.parse::<Effect>())) {
-                particles.entry(name.clone()).or_insert(effect.into());
-            }
-            // What a breakage starts waits for it, unless it has a schedule of its own.
-            let emitters = [
-                own.debris(name).and_then(|name| debris.get_mut(name)).map(|own| &mut own.emitter),
-                own.particles.as_ref().and_then(|name| particles.get_mut(name)).map(|own| &mut own.emitter),
-            ];
-            emitters.into_iter().flatten().for_each(|own| _ = own.bursts.get_or_insert_default());
-            let model = own.model.as_ref().unwrap_or(name);
-            let copies =
-                self.models.get(model).filter(|_| own.kind == Breakage::Damage).map_or(0, |own| own.copies.count);
-            damaged.extend((0..copies).map(|index| copy_name(model, index)));
-        }
-        let needs_geometry = self.wind.is_some() || !debris.is_empty() || !self.destruction.is_empty();
-        EffectSettings {
-            debris,
-            damaged,
-            waters,
-            ocean: self.ocean.clone(),
-            puddles: self.puddles,
-            snow: self.snow,
-            fog: self.fog,
-            particles,
-            geometry: self.geometry.clone().or(needs_geometry.then(GeometrySettings::default)),
-            wind: self.wind.clone(),
-            fire: self.fire.clone(),
-            grass: self.grass,
-            cloth: self.cloth.clone().or(self
-                .models
-                .values()
-                .any(|own| !own.cloth.is_empty() || !own.garments.is_empty())
-                .then(ClothSettings::default)),
-        }
     }
 }

@@ -1,22 +1,19 @@
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use diptych_assets::generate::Shape;
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
-use diptych_assets::terrain::{Scatter, Terrain};
-use diptych_assets::{
-    Checked, Garment, GarmentKind, MaterialSettings, Model, Node, Plant, Selection, Transform, choice,
-};
+use diptych_assets::terrain::Scatter;
+use diptych_assets::{Checked, Garment, GarmentKind, MaterialSettings, Plant, Selection, choice};
 use diptych_renderer::{MAX_ID, Role, SkinSettings};
 use diptych_sims::Attach;
 use diptych_sims::cloth::{Attire, BodySettings, Part};
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Copies;
-use crate::{Actor, CarveKind, Cutting, Fill, ModelLighting, Playback};
+use crate::{CarveKind, Fill, ModelLighting, Playback};
 
 /// Past this many degrees, or degrees a second, an angle is a mistake.
 pub(super) const MAX_ANGLE: f32 = 36_000.0;
@@ -240,152 +237,10 @@ impl ModelSettings {
         !self.is_ground() && !is_setting && self.scatter.is_none() && self.carve.is_none()
     }
 
-    /// The model with the scene, variant, materials and nodes chosen. It is copied only if it is shared and changes.
-    pub(crate) fn customised(&self, mut model: Arc<Model>) -> Result<Arc<Model>, SettingError> {
-        let about = |key| move |problem: String| SettingError::new(key, problem);
-        self.scene.iter().try_for_each(|name| Arc::make_mut(&mut model).show_scene(name)).map_err(about("scene"))?;
-        self.variant
-            .iter()
-            .try_for_each(|name| Arc::make_mut(&mut model).use_variant(name))
-            .map_err(about("variant"))?;
-        for (name, garment) in &self.garments {
-            Arc::make_mut(&mut model).wear(name, garment).map_err(|error| error.under(&["garments", name]))?;
-        }
-        if let Some(changes) = &self.material {
-            Arc::make_mut(&mut model).restyle(None, changes).map_err(|error| error.under(&["material"]))?;
-        }
-        for (name, changes) in &self.materials {
-            Arc::make_mut(&mut model)
-                .restyle(Some(name), changes)
-                .map_err(|error| error.under(&["materials", name]))?;
-        }
-        // Each marks the nodes that it picks, or those that it does not.
-        let selections: [(_, _, _, fn(&mut Node)); 5] = [
-            ("show", &self.show, false, |node| node.hidden = true),
-            ("shadow", &self.shadow, false, |node| node.shadowless = true),
-            ("wake", &self.wake, false, |node| node.intangible = true),
-            ("porous", &self.porous, true, |node| node.porous = true),
-            ("thin", &self.thin, true, |node| node.thin = true),
-        ];
-        for (key, selection, marked, mark) in selections {
-            let Some(selection) = selection else { continue };
-            let picked = model.select(selection).map_err(about(key))?;
-            let nodes = Arc::make_mut(&mut model).nodes.iter_mut().zip(picked);
-            nodes.filter(|&(_, picked)| picked == marked).for_each(|(node, _)| mark(node));
-        }
-        self.plant.map_or(Ok(model.clone()), |own| model.planted(&own).map(Arc::new))
-    }
-
-    /// Sets up an actor of its model, and returns it with its copies. `read` gives the files that it names.
-    pub(super) fn actors(
-        &self,
-        name: &str,
-        mut actor: Actor,
-        terrains: &BTreeMap<String, Terrain>,
-        read: impl Fn(&str, &Path) -> Result<Arc<Model>, SettingError>,
-    ) -> Result<Vec<Actor>, SettingError> {
-        for path in &self.clips_from {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            actor.animator.borrow_clips(&*read("clips_from", path)?, &stem)?;
-        }
-        actor.animator.play_as("", &self.first_playback())?;
-        for (name, playback) in &self.play {
-            actor.animator.play_as(&format!("play.{name}"), playback).map_err(|error| error.under(&["play", name]))?;
-        }
-        if self.root_motion {
-            actor.animator.enable_root_motion(self.root_bone.as_deref())?;
-        }
-        (actor.turn, actor.casts_shadow) = (self.turn, self.shadow.is_some() || !self.is_ground());
-        (actor.family, actor.light_scale) = (name.into(), self.light_scale(actor.model()));
-        for (name, &weight) in &self.morphs {
-            actor.animator.set_morph(name, weight).map_err(|error| error.under(&["morphs"]))?;
-        }
-        (actor.id, actor.is_character) = (self.id, self.character);
-        actor.set_skin(self.skin.clone())?;
-        actor.set_fill(self.fill.clone())?;
-        actor.set_lighting(self.lighting.clone())?;
-        actor.attire = self.attire();
-        let scale = self.scale_for(actor.model())?;
-        actor.has_levels = self.levels.unwrap_or(self.is_static());
-        (actor.is_grounded, actor.is_carved) = (self.grounded && self.scatter.is_none(), self.carved);
-        actor.cutting = self
-            .carve
-            .map(|own| crate::carving::check_carver(actor.model(), "carve").map(|()| Cutting::Plain(own)))
-            .transpose()?;
-        if self.is_static() {
-            actor.name = name.into();
-            actor.places = self
-                .scatter
-                .as_ref()
-                .map(|own| crate::landscape::strew(name, own, terrains))
-                .transpose()
-                .map_err(|error| error.under(&["scatter"]))?;
-            self.lay_out(&mut actor, scale);
-            return Ok(vec![actor]);
-        }
-        let copy = |index: u32| {
-            let mut copy = actor.clone();
-            copy.animator.skip(self.copies.head_start(index));
-            (copy.name, (copy.transform, copy.velocity)) = (copy_name(name, index), self.start_of(index, scale));
-            copy
-        };
-        Ok((0..self.copies.count).map(copy).collect())
-    }
-
     fn is_moving(&self) -> bool {
         let is_animated =
             self.clip.is_some() || !self.play.is_empty() || !self.cloth.is_empty() || !self.garments.is_empty();
         is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0 || self.attach.is_some()
-    }
-
-    pub(super) fn role(&self, model: &Model, is_keyed: bool) -> Role {
-        let is_animated =
-            self.clip.is_some() || !self.play.is_empty() || !model.skins.is_empty() || !self.cloth.is_empty();
-        let moves = is_keyed || is_animated || self.velocity != Vec3::ZERO || self.turn != 0.0;
-        self.role.unwrap_or(if moves && !self.is_static() { Role::Fighter } else { Role::Scenery })
-    }
-
-    pub(crate) fn first_playback(&self) -> Playback {
-        let (speed, looping) = (self.speed.unwrap_or(1.0), self.looping.unwrap_or(true));
-        Playback { clip: self.clip.clone(), speed, looping, ..Playback::default() }
-    }
-
-    pub(crate) fn light_scale(&self, model: &Model) -> f32 {
-        match self.light_scale {
-            None => 1.0,
-            Some(LightScale::Times(scale)) => scale,
-            Some(LightScale::Auto(_)) => dimming(model),
-        }
-    }
-
-    pub(crate) fn scale_for(&self, model: &Model) -> Result<Vec3, SettingError> {
-        self.height.map_or(Ok(self.scale()), |height| scale_to_height(model, height))
-    }
-
-    /// The transform and the velocity of one of its copies.
-    pub(crate) fn start_of(&self, index: u32, scale: Vec3) -> (Transform, Vec3) {
-        self.copies.one(index, self.transform(scale), self.velocity)
-    }
-
-    fn transform(&self, scale: Vec3) -> Transform {
-        let [pitch, yaw, roll] = self.rotation.to_array().map(f32::to_radians);
-        Transform { translation: self.position, rotation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), scale }
-    }
-
-    /// Puts a static actor where it says, with a place for each copy.
-    pub(crate) fn lay_out(&self, actor: &mut Actor, scale: Vec3) {
-        let (own, is_single) = (self.transform(scale), self.copies == Copies::default());
-        let back = own.matrix().inverse();
-        let place = |index| if is_single { Affine3A::IDENTITY } else { self.start_of(index, scale).0.matrix() * back };
-        actor.transform = own;
-        if self.scatter.is_some() {
-            return;
-        }
-        match actor.places.as_mut().filter(|own| own.iter().count() == self.copies.count as usize) {
-            Some(_) if is_single => {}
-            Some(places) => places.update_all(|index, own| *own = place(index as u32)),
-            None => actor.places = Some((0..self.copies.count).map(place).collect()),
-        }
     }
 
     /// Whether it paints generated maps, frays edges or makes a plant, which cannot be undone.
@@ -393,41 +248,11 @@ impl ModelSettings {
         self.plant.is_some() || self.material.iter().chain(self.materials.values()).any(MaterialSettings::is_lasting)
     }
 
-    fn scale(&self) -> Vec3 {
+    pub(super) fn scale(&self) -> Vec3 {
         match self.scale {
             None => Vec3::ONE,
             Some(Scale::Even(scale)) => Vec3::splat(scale),
             Some(Scale::Axes(scale)) => scale,
         }
     }
-}
-
-pub(crate) fn copy_name(name: &str, index: u32) -> String {
-    if index == 0 { name.into() } else { format!("{name}.{index}") }
-}
-
-fn scale_to_height(model: &Model, height: f32) -> Result<Vec3, SettingError> {
-    let scale = height / model.bounds().size().y;
-    scale
-        .is_normal()
-        .then_some(Vec3::splat(scale))
-        .ok_or_else(|| SettingError::new("height", "is for a model that has none"))
-}
-
-/// What brings a model's lights down to a few lux on it.
-fn dimming(model: &Model) -> f32 {
-    const BRIGHTEST: f32 = 3.0;
-    if model.lights.is_empty() {
-        return 1.0;
-    }
-    let (pose, bounds, mut nodes) = (model.rest_pose(), model.bounds(), Vec::new());
-    model.place_nodes(&pose, Affine3A::IDENTITY, &mut nodes);
-    let lux = |light: diptych_assets::Light| light.clamped().lux_near(bounds.center(), bounds.size().length() / 4.0);
-    BRIGHTEST
-        / model
-            .placed_lights(&nodes, &pose.dials)
-            .map(|own| lux(own.1))
-            .sum::<f32>()
-            .clamp(0.0, f32::MAX)
-            .max(BRIGHTEST)
 }

@@ -10,74 +10,13 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::built_in::{BAKES, BUILT_IN};
+use super::dotted::{apply, flatten_dotted};
+use super::overrides::{Override, value_of};
 use super::paths::PATHS;
-use super::sheets::{Sheet, Sheets, apply, fault, flatten_dotted, split_key};
+use super::sheets::{Sheet, Sheets, fault};
 use super::{LoadedScene, SceneSettings, scenarios};
 use crate::{Error, Result};
-
-/// A scene that needs no files.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct BuiltIn {
-    /// What [`SceneSource::find`] knows it by.
-    pub name: &'static str,
-    /// An ordinary scene file, whose first line is a comment that says what it shows.
-    pub text: &'static str,
-}
-
-impl BuiltIn {
-    /// What it shows.
-    pub fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
-    }
-}
-
-macro_rules! stage {
-    ($name:literal) => {
-        BuiltIn {
-            name: $name,
-            text: concat!(
-                include_str!(concat!("../../scenes/", $name, ".toml")),
-                include_str!("../../scenes/bout.toml")
-            ),
-        }
-    };
-}
-
-/// Every built-in scene.
-pub const BUILT_IN: &[BuiltIn] = &[
-    stage!("dojo"),
-    stage!("pool"),
-    stage!("rain"),
-    stage!("snowfield"),
-    stage!("mist"),
-    BuiltIn { name: "canyon", text: include_str!("../../scenes/canyon.toml") },
-    BuiltIn { name: "prairie", text: include_str!("../../scenes/prairie.toml") },
-    BuiltIn { name: "rubble", text: include_str!("../../scenes/rubble.toml") },
-    BuiltIn { name: "ruin", text: include_str!("../../scenes/ruin.toml") },
-    BuiltIn { name: "ocean", text: include_str!("../../scenes/ocean.toml") },
-    BuiltIn { name: "clouds", text: include_str!("../../scenes/clouds.toml") },
-    BuiltIn { name: "cloak", text: include_str!("../../scenes/cloak.toml") },
-    BuiltIn { name: "city", text: include_str!("../../scenes/city.toml") },
-    BuiltIn { name: "atrium", text: include_str!("../../scenes/atrium.toml") },
-    BuiltIn { name: "valley", text: include_str!("../../scenes/valley.toml") },
-    BuiltIn { name: "trail", text: include_str!("../../scenes/trail.toml") },
-    BuiltIn { name: "portal", text: include_str!("../../scenes/portal.toml") },
-    BuiltIn { name: "closeup", text: include_str!("../../scenes/closeup.toml") },
-    BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
-];
-
-/// Those of built-in scenes, which also serve scenes that include them.
-const BAKES: [(&str, &[u8]); 1] = [("atrium", include_bytes!("../../scenes/atrium.bake"))];
-
-#[derive(Clone, Debug)]
-struct Override {
-    /// As it was given, for errors.
-    label: String,
-    key: Vec<String>,
-    /// As TOML. `None` unsets.
-    value: Option<String>,
-}
 
 /// The text of a scene, and changes to make to it.
 #[derive(Clone, Debug)]
@@ -92,7 +31,7 @@ pub struct SceneSource {
     target: Option<(String, Option<UVec2>)>,
     /// Whether the user has this text before them, so that its line numbers help.
     has_lines: bool,
-    overrides: Vec<Override>,
+    pub(super) overrides: Vec<Override>,
     /// Models that stand in for files.
     provided: Vec<(PathBuf, Arc<Model>)>,
 }
@@ -142,26 +81,6 @@ impl SceneSource {
     /// Its text, without overrides.
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Applies `dotted.key=value` as if the text said so. A value that is not TOML is a string.
-    pub fn set(mut self, assignment: &str) -> Result<Self> {
-        let label = format!("setting `{assignment}`");
-        let (key, value) = assignment.split_once('=').ok_or_else(|| fault(&label, "write `dotted.key=value`"))?;
-        let value = value.trim();
-        let is_toml = value.starts_with(['[', '{', '"', '\'']) || DeValue::parse(value).is_ok();
-        let value = if is_toml { value.into() } else { toml::Value::from(value).to_string() };
-        let key = split_key(key).map_err(|problem| fault(&label, problem))?;
-        self.overrides.push(Override { key, label, value: Some(value) });
-        Ok(self)
-    }
-
-    /// Removes a key or a whole table, as if the text lacked it.
-    pub fn unset(mut self, key: &str) -> Result<Self> {
-        let label = format!("unsetting `{key}`");
-        let key = split_key(key).map_err(|problem| fault(&label, problem))?;
-        self.overrides.push(Override { key, label, value: None });
-        Ok(self)
     }
 
     /// Makes a path in the text stand for a model in memory.
@@ -302,22 +221,6 @@ impl SceneSource {
         Ok((sheets, lines))
     }
 
-    /// Applies the overrides that choose and change the tables which are laid over the scene, or else all others.
-    fn apply_overrides<'a>(
-        &self,
-        root: &mut DeTable<'a>,
-        sheets: &'a Sheets,
-        lines: &[Option<usize>],
-        of_overlays: bool,
-    ) -> Result<()> {
-        let is_of_overlays =
-            |own: &Override| own.key.first().is_some_and(|own| ["targets", "scenarios", "scenario"].contains(&&**own));
-        let mut chosen = self.overrides.iter().zip(&lines[1..]).filter(|(own, _)| is_of_overlays(own) == of_overlays);
-        chosen.try_for_each(|(own, &line)| {
-            apply(root, &own.key, value_of(sheets, line)?).map_err(|problem| fault(&own.label, problem))
-        })
-    }
-
     fn before_overlays<'a>(&self, sheets: &'a Sheets, lines: &[Option<usize>]) -> Result<DeTable<'a>> {
         let mut root = sheets.merged()?;
         self.apply_overrides(&mut root, sheets, lines, true).map(|()| root)
@@ -372,8 +275,4 @@ impl SceneSource {
             _ => sheets.fault_at(entries.last(), error),
         }
     }
-}
-
-fn value_of(sheets: &Sheets, line: Option<usize>) -> Result<Option<Spanned<DeValue<'_>>>> {
-    Ok(line.map(|own| sheets.parse(own)).transpose()?.and_then(|own| own.into_inner().remove("value")))
 }

@@ -7,13 +7,14 @@ mod picture;
 mod rehearsal;
 mod resume;
 mod retune;
+mod rigs;
 mod saving;
+mod seeking;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use cutscene::RUN_UP;
 use diptych_assets::setting::MAX_DISTANCE;
 use diptych_assets::{Field, Image, Scratch, Shading};
 use diptych_hal::{Gpu, Texture};
@@ -28,9 +29,10 @@ use glam::{UVec2, Vec3};
 pub(crate) use instances::{Extra, Extras, NO_DIALS};
 pub use resume::ResumePoint;
 use resume::sharing;
+pub(crate) use seeking::RUN_UP;
 
+use crate::effects::Moment;
 use crate::mood::Moods;
-use crate::outdoors::Moment;
 use crate::script::Script;
 use crate::uploads::{Style, Uploads};
 use crate::wet::Wardrobe;

@@ -1,74 +1,31 @@
 //! A world's simulations.
 
+mod cloth;
+mod emitters;
+mod named;
+mod outdoors;
+mod settings;
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use cloth::Drapery;
+pub(crate) use cloth::SavedCloth;
 use diptych_assets::{Field, Scratch};
 use diptych_hal::{Format, Gpu};
-use diptych_sims::cloth::{Cloth, ClothSettings};
+use diptych_sims::cloth::Cloth;
 use diptych_sims::ocean::Sounding;
 use diptych_sims::{
-    Damage, Debris, DebrisSettings, Fire, FireSettings, Fog, FogSettings, Geometry, GeometrySettings, Grass,
-    GrassSettings, Ocean, OceanSettings, ParticleSettings, PuddleSettings, Puddles, Shower, Simulation, Snow,
-    SnowSettings, Water, WaterSettings, Wind, WindSettings,
+    Damage, Debris, Fire, Fog, Geometry, Grass, Ocean, ParticleSettings, Puddles, Shower, Simulation, Snow, Water, Wind,
 };
+use emitters::Coverings;
+pub(crate) use outdoors::Moment;
+pub use settings::EffectSettings;
 
 use crate::bones::Bones;
-use crate::drapery::Drapery;
-use crate::emitters::Coverings;
 use crate::floats::{Float, floats_of};
 use crate::media::Media;
-use crate::outdoors::Moment;
 use crate::scenery::Scenery;
 use crate::{Result, find};
-
-/// The tables of a scene that each switch a simulation on.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct EffectSettings {
-    pub waters: BTreeMap<String, WaterSettings>,
-    pub ocean: Option<OceanSettings>,
-    pub puddles: Option<PuddleSettings>,
-    pub snow: Option<SnowSettings>,
-    pub fog: Option<FogSettings>,
-    pub particles: BTreeMap<String, ParticleSettings>,
-    pub debris: BTreeMap<String, DebrisSettings>,
-    /// The names of the models that have a map of damage.
-    pub damaged: Vec<String>,
-    pub geometry: Option<GeometrySettings>,
-    pub wind: Option<WindSettings>,
-    pub fire: Option<FireSettings>,
-    pub grass: Option<GrassSettings>,
-    pub cloth: Option<ClothSettings>,
-}
-
-impl EffectSettings {
-    /// The names of their fields.
-    pub fn fields(&self) -> Vec<String> {
-        let waters = self.waters.keys().map(|name| (format!("water.{name}"), Water::FIELDS));
-        let single = [
-            self.ocean.as_ref().map(|_| ("ocean", Ocean::FIELDS)),
-            self.puddles.map(|_| ("puddles", Puddles::FIELDS)),
-            self.snow.map(|_| ("snow", Snow::FIELDS)),
-            self.fog.map(|_| ("fog", Fog::FIELDS)),
-            self.geometry.as_ref().map(|_| ("geometry", Geometry::FIELDS)),
-            self.wind.as_ref().map(|_| ("wind", Wind::FIELDS)),
-            self.fire.as_ref().map(|_| ("fire", Fire::FIELDS)),
-            self.fire.as_ref().filter(|own| own.flames > 0).map(|_| ("fire.flames", Shower::FIELDS)),
-            self.fire.as_ref().filter(|own| own.smoke > 0).map(|_| ("fire.smoke", Shower::FIELDS)),
-            self.grass.map(|own| ("grass", own.fields())),
-            self.cloth.as_ref().map(|_| ("cloth", Cloth::FIELDS)),
-        ];
-        let showers = self.particles.keys().map(|name| (format!("particles.{name}"), Shower::FIELDS));
-        let debris = self.debris.keys().map(|name| (format!("debris.{name}"), Debris::FIELDS));
-        let damages = self.damaged.iter().map(|name| (format!("destruction.{name}"), Damage::FIELDS));
-        let all = waters.chain(single.into_iter().flatten().map(|(path, fields)| (path.into(), fields))).chain(showers);
-        all.chain(debris)
-            .chain(damages)
-            .flat_map(|(path, fields)| fields.iter().map(move |field| format!("{path}.{field}")))
-            .collect()
-    }
-}
 
 /// A world's simulations. Put one here to have it stepped, drawn and saved, and `destroy` one that you take out. Those that
 /// have names have `add_` and `remove_` methods, which do so.

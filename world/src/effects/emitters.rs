@@ -11,8 +11,8 @@ use diptych_sims::source::{Sites, Source, SourceSettings};
 use diptych_sims::{Debris, ParticleSettings, Shower, Situation};
 use glam::Vec3;
 
+use super::outdoors::around;
 use crate::media::Media;
-use crate::outdoors::around;
 use crate::{Actor, Actors, EffectSettings, Effects, Result};
 
 /// By the names of the models that emitters cover, with the model that each was found on: all over, then on their skin.
@@ -25,7 +25,7 @@ type Found = (Weak<Model>, Option<Sites>);
 struct Cover<'a>(Option<(&'a Sites, &'a Actor, bool)>);
 
 /// The drops of a model that has no effect of its own for them.
-pub(crate) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings {
+pub(super) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings {
     let (velocity, spread, outward) = (Some(Vec3::ZERO), Some(0.03), Some(0.12));
     let emitter = SourceSettings {
         model: Some(model.into()),
@@ -80,13 +80,13 @@ impl Cover<'_> {
 
 impl EffectSettings {
     /// With the tables that hold them.
-    pub(crate) fn emitters(&self) -> impl Iterator<Item = ([&str; 3], &SourceSettings)> {
+    pub(super) fn emitters(&self) -> impl Iterator<Item = ([&str; 3], &SourceSettings)> {
         let particles = self.particles.iter().map(|(name, own)| (["particles", name, "emitter"], &own.emitter));
         particles.chain(self.debris.iter().map(|(name, own)| (["debris", name, "emitter"], &own.emitter)))
     }
 
     /// Refuses names of no model or bone, and warns of gusts and heat that nothing would feel.
-    pub(crate) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
+    pub(super) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
         let unnamed = self.particles.iter().filter(|own| own.1.effect.is_none());
         let mut warnings: Vec<_> = unnamed
             .map(|(name, _)| format!("`particles.{name}` gives no `effect` and is not named after one, so it is rain"))
@@ -118,14 +118,14 @@ impl EffectSettings {
 }
 
 impl Effects {
-    pub(crate) fn emitters(&self) -> impl Iterator<Item = &SourceSettings> {
+    pub(super) fn emitters(&self) -> impl Iterator<Item = &SourceSettings> {
         self.showers
             .iter()
             .map(|own| &own.settings().emitter)
             .chain(self.debris.iter().map(|own| &own.settings().emitter))
     }
 
-    pub(crate) fn fill_emitters(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media) -> Result<()> {
+    pub(super) fn fill_emitters(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media) -> Result<()> {
         for (name, own) in &settings.particles {
             let shower = self.showers.push_mut(Shower::unstarted(gpu, name, own.clone())?);
             media.textures.get(name).into_iter().try_for_each(|own| shower.set_texture(own.clone()))?;
@@ -151,7 +151,7 @@ impl Effects {
     }
 
     /// Starts what is due at time 0, or takes one step.
-    pub(crate) fn step_emitters(
+    pub(super) fn step_emitters(
         &mut self,
         gpu: &mut Gpu,
         actors: &Actors,
@@ -172,7 +172,7 @@ impl Effects {
         Ok(sources.try_for_each(|own| own.disturb(self.wind.as_mut(), self.fire.as_mut()))?)
     }
 
-    pub(crate) fn retune_emitters(&mut self, gpu: &mut Gpu, old: &EffectSettings, new: &EffectSettings) -> Result<()> {
+    pub(super) fn retune_emitters(&mut self, gpu: &mut Gpu, old: &EffectSettings, new: &EffectSettings) -> Result<()> {
         for shower in &mut self.showers {
             let own = new.particles.get(shower.name()).filter(|&own| old.particles.get(shower.name()) != Some(own));
             if own.map(|own| shower.set_settings(gpu, own.clone())).transpose()? == Some(true) {

@@ -73,7 +73,7 @@ impl EffectSettings {
     }
 
     /// Refuses names of no model or bone, and warns if nothing can be met or can burn.
-    pub(crate) fn check_outdoors(&self, actors: &Actors) -> Result<Vec<String>> {
+    pub(super) fn check_outdoors(&self, actors: &Actors) -> Result<Vec<String>> {
         for (tables, attach) in attachments(self.geometry.as_ref(), self.wind.as_ref(), self.fire.as_ref()) {
             actors.holder(attach).map_err(|error| error.under(&tables))?;
         }
@@ -124,7 +124,7 @@ impl Effects {
         outcome
     }
 
-    pub(crate) fn fill_outdoors(
+    pub(super) fn fill_outdoors(
         &mut self,
         gpu: &mut Gpu,
         settings: &EffectSettings,
@@ -175,7 +175,7 @@ impl Effects {
         Ok(self.grass.iter_mut().try_for_each(|grass| grass.start(gpu, around, self.fire.as_ref(), situation))?)
     }
 
-    pub(crate) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
+    pub(super) fn step_outdoors(&mut self, gpu: &mut Gpu, now: &Moment) -> Result<()> {
         self.in_situation(now, |own, situation| own.step_in(gpu, now.actors, situation))
     }
 
@@ -220,7 +220,7 @@ impl Effects {
         if before != after { self.plant(gpu, new, actors) } else { Ok(()) }
     }
 
-    pub(crate) fn destroy_outdoors(&mut self, gpu: &mut Gpu) {
+    pub(super) fn destroy_outdoors(&mut self, gpu: &mut Gpu) {
         self.geometry.take().into_iter().for_each(|own| own.destroy(gpu));
         self.wind.take().into_iter().for_each(|own| own.destroy(gpu));
         self.fire.take().into_iter().for_each(|own| own.destroy(gpu));
@@ -228,6 +228,6 @@ impl Effects {
     }
 }
 
-pub(crate) fn around<'a>(geometry: &'a Option<Geometry>, wind: &'a Option<Wind>) -> Option<Surroundings<'a>> {
+pub(super) fn around<'a>(geometry: &'a Option<Geometry>, wind: &'a Option<Wind>) -> Option<Surroundings<'a>> {
     geometry.as_ref().map(|geometry| Surroundings { geometry, wind: wind.as_ref() })
 }

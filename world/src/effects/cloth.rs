@@ -8,7 +8,7 @@ use diptych_assets::{Bounds, HeightField, Model, Scratch, SettingError, setting}
 use diptych_renderer::{Places, Revision};
 use diptych_sims::cloth::{Attire, Cloth, ClothSettings, ClothState, Preset, WearerId, WearerPose, Wearing};
 use diptych_sims::geometry::Solid;
-use diptych_sims::{STEP, Simulation};
+use diptych_sims::{Simulation, step_at};
 use glam::{Affine3A, UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +57,7 @@ fn pose(actor: &Actor) -> WearerPose<'_> {
 }
 
 /// Refuses what names no bone, model or part. The actors must be placed.
-pub(crate) fn check(settings: &ClothSettings, actors: &Actors) -> Result<()> {
+pub(super) fn check(settings: &ClothSettings, actors: &Actors) -> Result<()> {
     let (mut names, mut parts): (Vec<&str>, Vec<_>) = (Vec::new(), Preset::ALL.iter().map(|own| own.word()).collect());
     for (_, actor) in actors.iter().filter(|(_, own)| own.attire != Attire::default()) {
         if !names.contains(&actor.table_name()) {
@@ -172,7 +172,7 @@ impl Effects {
 
     fn move_cloth(&mut self, actors: &Actors, states: Option<&[(ActorId, &ClothState)]>) -> Result<()> {
         let Self { cloth, drapery, wind, waters, ocean, .. } = self;
-        let blends = cloth.settings().blend_at.iter().any(|own| (own / STEP).round() as u32 == cloth.steps() + 1);
+        let blends = cloth.settings().blend_at.iter().any(|&own| step_at(own) == cloth.steps() + 1);
         for (&id, own) in &mut drapery.worn {
             own.reach = cloth.reach(own.wearer, &pose(actors.get(id)?));
         }
@@ -235,7 +235,7 @@ impl Effects {
     }
 
     fn is_now(&self, time: f32) -> bool {
-        (time / STEP).round() as u32 == self.cloth.steps()
+        step_at(time) == self.cloth.steps()
     }
 
     fn keep_cloth(&mut self, actors: &Actors) {
