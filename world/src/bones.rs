@@ -13,7 +13,7 @@ impl Bones {
     /// The actors must be placed. What names no bone is left out.
     pub fn follow<'a>(&mut self, wanted: impl Iterator<Item = &'a Attach>, actors: &Actors) {
         let (all, mut count) = (&mut self.0, 0);
-        for (attach, place) in wanted.filter_map(|own| Some((own, actors.holder(own).ok()?))) {
+        for (attach, place) in wanted.filter_map(|own| Some((own, actors.holder(own).ok()??))) {
             match all.get_mut(count).filter(|own| own.0 == *attach) {
                 Some(own) => own.1 = place,
                 None => all.insert(count, (attach.clone(), place)),

@@ -26,17 +26,14 @@ impl Coast {
     /// The actors must be placed.
     pub fn load(settings: &OceanSettings, actors: &Actors) -> Result<Self, SettingError> {
         let mut coast = Self::default();
-        let family = |key: &str, name: &str| {
-            let id = actors.find(name).map_err(|error| SettingError::new(key, error.problem))?;
-            let family = actors.get(id).map(|own| own.family.clone()).unwrap_or_default();
-            Ok(actors.iter().filter(move |&(other, own)| other == id || !family.is_empty() && own.family == family))
-        };
         for name in &settings.islands {
             if let Some(terrain) = actors.terrains.get(name) {
                 coast.islands.push(terrain.height_field(2 * settings.shore_cells));
                 continue;
             }
-            let solids = family("islands", name)?.flat_map(|(_, own)| Surfaces::default().of_actor(own, false));
+            let ids = actors.family(name).map_err(|error| SettingError::new("islands", error.problem))?;
+            let solids =
+                ids.into_iter().flat_map(|id| actors.get(id)).flat_map(|own| Surfaces::default().of_actor(own, false));
             let triangles: Vec<_> = solids.flat_map(|own| own.triangles().collect::<Vec<_>>()).collect();
             let empty =
                 || SettingError::new("islands", format_args!("names `{name}`, which has no solid, unskinned triangle"));

@@ -1,5 +1,7 @@
 //! Keeps models afloat on the ocean.
 
+use std::collections::BTreeSet;
+
 use diptych_assets::{Scratch, SettingError};
 use diptych_hal::Gpu;
 use diptych_sims::ocean::{Sounding, Swell};
@@ -48,9 +50,11 @@ impl Float {
 /// The actors that the settings name, with their copies.
 pub(crate) fn floats_of(settings: &OceanSettings, actors: &Actors) -> Result<Vec<Float>, SettingError> {
     let unknown = |error: SettingError| SettingError::new("floats", error.problem).under(&["ocean"]);
-    settings.floats.iter().try_for_each(|name| actors.find(name).map(drop)).map_err(unknown)?;
-    let named =
-        actors.iter().filter(|(_, own)| settings.floats.contains(&own.name) || settings.floats.contains(&own.family));
+    let mut ids = BTreeSet::new();
+    for name in &settings.floats {
+        ids.extend(actors.family(name).map_err(unknown)?);
+    }
+    let named = actors.iter().filter(|own| ids.contains(&own.0));
     let float = |(_, own): (_, &Actor)| {
         let bounds = Some(own.model().bounds()).filter(|own| !own.is_empty());
         let [middle, size] =
@@ -74,7 +78,7 @@ pub(crate) fn float(
     actors: &mut Actors,
     watched: &[Sounding],
 ) -> Result<()> {
-    let ids: Scratch<_> = floats.iter().map(|own| actors.find(&own.name).ok()).collect();
+    let ids: Scratch<_> = floats.iter().map(|own| actors.named(&own.name)).collect();
     let feet = floats
         .iter()
         .zip(ids.iter())

@@ -103,6 +103,17 @@ fn find<'a>(key: &str, what: &str, wanted: &str, names: impl Iterator<Item = &'a
     diptych_assets::setting::find_name(what, wanted, names).map_err(|problem| SettingError::new(key, problem))
 }
 
+/// What [`find`] would choose, for where a miss is no error and must cost no message.
+fn matching<'a, T>(wanted: &str, all: impl Iterator<Item = (&'a str, T)> + Clone) -> Option<T> {
+    let exact = all.clone().find(|own| own.0 == wanted);
+    let sole_similar = || {
+        let lower = || wanted.chars().flat_map(char::to_lowercase);
+        let mut similar = all.filter(|own| own.0.chars().flat_map(char::to_lowercase).eq(lower()));
+        similar.next().filter(|_| similar.next().is_none())
+    };
+    exact.or_else(sole_similar).map(|own| own.1)
+}
+
 fn find_bone(model: &diptych_assets::Model, key: &str, wanted: &str) -> Result<usize, SettingError> {
     let found = diptych_assets::setting::find_word("bone", wanted, model.nodes.iter().map(|node| node.name.as_str()));
     found.map_err(|problem| SettingError::new(key, problem))

@@ -12,11 +12,12 @@ pub use actor::Actor;
 use diptych_assets::SettingError;
 use diptych_assets::terrain::Terrain;
 use diptych_renderer::Role;
+use diptych_sims::Attach;
 use glam::{Affine3A, Quat};
 use placing::Placed;
 use slotmap::{SecondaryMap, SlotMap};
 
-use crate::{Error, Result, find, find_bone};
+use crate::{Error, Result, find, find_bone, matching};
 
 slotmap::new_key_type! {
     /// Names an actor until it is removed.
@@ -63,6 +64,20 @@ impl Actors {
         Ok(named().nth(index).expect("it was found among them").0)
     }
 
+    /// The actor that [`find`](Self::find) gives, with no message to allocate if there is none.
+    pub(crate) fn named(&self, name: &str) -> Option<ActorId> {
+        matching(name, self.all.iter().map(|(id, own)| (own.name.as_str(), id)).filter(|own| !own.0.is_empty()))
+    }
+
+    /// All the copies that a table made, by its name, or one actor by a name of its own.
+    pub(crate) fn family(&self, name: &str) -> Result<Vec<ActorId>, SettingError> {
+        let id = self.find(name)?;
+        // The first copy has the name of its table.
+        let Actor { name, family, .. } = &self.all[id];
+        let is_kin = |own: &Actor| name == family && own.family == *family;
+        Ok(self.iter().filter(|&(other, own)| other == id || is_kin(own)).map(|own| own.0).collect())
+    }
+
     /// Every actor.
     pub fn iter(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.all.iter()
@@ -97,10 +112,17 @@ impl Actors {
         Ok(self.grip(id, node))
     }
 
-    /// The same for a bone that a setting names, as of the last [`place`](Self::place).
-    pub(crate) fn holder(&self, attach: &diptych_sims::Attach) -> Result<Affine3A> {
-        let id = self.find(&attach.model)?;
-        Ok(self.placed_grip(id, find_bone(self.get(id)?.model(), "bone", &attach.bone)?))
+    /// Where the bone that a setting names is, as of the last [`place`](Self::place); `None` while no actor has that name.
+    pub(crate) fn holder(&self, attach: &Attach) -> Result<Option<Affine3A>, SettingError> {
+        let grip =
+            |id: ActorId| find_bone(self.all[id].model(), "bone", &attach.bone).map(|node| self.placed_grip(id, node));
+        self.named(&attach.model).map(grip).transpose()
+    }
+
+    /// Refuses a setting that names no actor, or no bone of it.
+    pub(crate) fn check_holder(&self, attach: &Attach) -> Result<(), SettingError> {
+        self.find(&attach.model)?;
+        self.holder(attach).map(drop)
     }
 
     /// What an actor is on a stage, counting what it hangs from.

@@ -1,4 +1,3 @@
-
 use diptych_assets::{Model, Node, Transform};
 use glam::Vec3;
 
@@ -61,4 +60,26 @@ fn velocity_and_turn_make_a_circle() {
     let id = actors.spawn(Actor { velocity: Vec3::Z * std::f32::consts::PI, turn: 180.0, ..arm() });
     (0..60).for_each(|_| actors.step());
     assert!((actors.get(id).unwrap().transform.translation.length() - 2.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_name_is_matched_alike_with_and_without_a_message() {
+    let mut actors = Actors::default();
+    for name in ["", "Boat", "run", "RUN", "Éclair", "twin", "twin"] {
+        actors.spawn(Actor { name: name.into(), ..arm() });
+    }
+    for name in ["", "Boat", "bOAT", "run", "RUN", "Run", "éclair", "twin", "Twin", "nobody"] {
+        assert_eq!(actors.named(name), actors.find(name).ok(), "{name}");
+    }
+}
+
+#[test]
+fn a_table_s_name_gives_all_its_copies_and_a_copy_s_gives_that_one() {
+    let mut actors = Actors::default();
+    let [first, second, own, _] = [("boat", "boat"), ("boat.1", "boat"), ("raft", ""), ("buoy", "")]
+        .map(|(name, family)| actors.spawn(Actor { name: name.into(), family: family.into(), ..arm() }));
+    assert_eq!(actors.family("Boat").unwrap(), [first, second]);
+    assert_eq!(actors.family("BOAT.1").unwrap(), [second]);
+    assert_eq!(actors.family("raft").unwrap(), [own]);
+    assert!(actors.family("bot").is_err());
 }

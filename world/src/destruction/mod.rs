@@ -5,6 +5,8 @@ mod plan;
 mod saving;
 mod settings;
 mod showing;
+#[cfg(test)]
+mod tests;
 mod triggers;
 
 use std::sync::Arc;
@@ -15,13 +17,14 @@ use diptych_sims::debris::Piece;
 use diptych_sims::geometry::Collider;
 use diptych_sims::rigid::RigidId;
 use diptych_sims::source::Burst;
-use diptych_sims::{Body, Damage, Hit, Rigids, STEP, Simulation};
+use diptych_sims::{Body, Damage, Hit, Rigids, STEP, Simulation, step_at};
 use glam::{Affine3A, Quat, Vec3};
 pub(crate) use plan::objects_of;
 use plan::{Plan, place_of};
 pub(crate) use saving::SavedDestruction;
 use serde::{Deserialize, Serialize};
 pub use settings::{Breakage, DestructionSettings};
+use slotmap::SecondaryMap;
 
 use crate::{ActorId, Actors, Effects, Error, Result};
 
@@ -85,6 +88,20 @@ impl Object {
         self.state.health <= 0.0
     }
 
+    fn is_spent(&self, step: u32) -> bool {
+        let is_gone = match self.kind() {
+            Breakage::Debris => true,
+            // The vertex shader shrinks these shards, and takes no longer over it than others do.
+            Breakage::Damage => self
+                .state
+                .since
+                .zip(self.plan.settings.life)
+                .is_some_and(|((since, _), life)| step.saturating_sub(since) >= step_at(life + VANISHING)),
+            Breakage::Fracture | Breakage::Baked | Breakage::Prop => self.state.size(step) == 0.0,
+        };
+        self.is_broken() && is_gone
+    }
+
     /// From 1 to 0, at which so little of it stands that the rest falls too.
     fn standing(&self) -> f32 {
         let fallen = self.wear.iter().filter(|&&own| own >= 1.0).count() as f32 / self.wear.len().max(1) as f32;
@@ -96,6 +113,8 @@ impl Object {
 #[derive(Default)]
 pub struct Destruction {
     objects: Vec<Object>,
+    /// Where each actor is among those.
+    indices: SecondaryMap<ActorId, usize>,
     /// Their times count from frame 0.
     hits: Vec<Hit>,
     doomed: Vec<ActorId>,
@@ -110,9 +129,13 @@ pub struct Destruction {
     pub(crate) is_rehearsing: bool,
 }
 
+fn indices_of(objects: &[Object]) -> SecondaryMap<ActorId, usize> {
+    objects.iter().map(|own| own.actor).zip(0..).collect()
+}
+
 impl Destruction {
     pub(crate) fn of(objects: Vec<Object>, hits: Vec<Hit>) -> Self {
-        Self { objects, hits, ..Self::default() }
+        Self { indices: indices_of(&objects), objects, hits, ..Self::default() }
     }
 
     /// Copies of them, whose bodies are yet to be made.
@@ -139,6 +162,7 @@ impl Destruction {
         }
         let plan = Plan::new(actor, settings, broken)?;
         self.objects.push(plan::object(actors, id, plan.into())?);
+        self.indices.insert(id, self.objects.len() - 1);
         Ok(())
     }
 
@@ -156,7 +180,13 @@ impl Destruction {
 
     /// What health an actor has left, if it can break. At 0 it has broken.
     pub fn health(&self, id: ActorId) -> Option<f32> {
-        self.objects.iter().find(|own| own.actor == id).map(|own| own.state.health * own.standing())
+        self.object(id).map(|own| own.state.health * own.standing())
+    }
+
+    /// Whether an actor has broken and nothing of it is left, so that the game can remove it. Shards last until their `life`
+    /// or `distance` ends them; debris and particles need no actor. It is `false` for one that cannot break.
+    pub fn is_spent(&self, id: ActorId) -> bool {
+        self.object(id).is_some_and(|own| own.is_spent(self.steps))
     }
 
     /// The actors that broke in the last step.
@@ -166,7 +196,11 @@ impl Destruction {
 
     /// An actor's shards, or the prop itself, for as long as they are rigid bodies.
     pub fn pieces(&self, id: ActorId) -> Vec<Piece> {
-        self.objects.iter().filter(|own| own.actor == id).flat_map(|own| self.pieces_of(own)).collect()
+        self.object(id).into_iter().flat_map(|own| self.pieces_of(own)).collect()
+    }
+
+    fn object(&self, id: ActorId) -> Option<&Object> {
+        self.indices.get(id).map(|&index| &self.objects[index])
     }
 
     fn pieces_of(&self, object: &Object) -> impl Iterator<Item = Piece> {
@@ -178,18 +212,22 @@ impl Destruction {
     }
 
     pub(crate) fn is_prop(&self, id: ActorId) -> bool {
-        self.objects.iter().any(|own| own.actor == id && own.kind() == Breakage::Prop)
+        self.object(id).is_some_and(|own| own.kind() == Breakage::Prop)
     }
 
     pub(crate) fn holds(&self, id: ActorId) -> bool {
-        self.objects.iter().any(|own| own.actor == id)
+        self.indices.contains_key(id)
     }
 
     /// Forgets the objects whose actors are gone, and gives the rest what they lack.
     pub(crate) fn equip(&mut self, gpu: &mut Gpu, actors: &Actors, effects: &mut Effects) -> Result<()> {
+        let count = self.objects.len();
         for gone in self.objects.extract_if(.., |own| actors.get(own.actor).is_err()) {
             gone.bodies.iter().for_each(|&own| self.rigids.remove(own));
             effects.damages.extract_if(.., |own| own.path() == gone.path).for_each(|own| own.destroy(gpu));
+        }
+        if self.objects.len() < count {
+            self.indices = indices_of(&self.objects);
         }
         for object in &mut self.objects {
             let Plan { settings, hull, bounds, .. } = &*object.plan;

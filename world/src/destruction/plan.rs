@@ -137,7 +137,7 @@ pub fn object(actors: &mut Actors, id: ActorId, plan: Arc<Plan>) -> Result<Objec
     let linked = settings
         .linked
         .iter()
-        .map(|name| family(actors, name).map_err(|error| SettingError::new("linked", error.problem)));
+        .map(|name| actors.family(name).map_err(|error| SettingError::new("linked", error.problem)));
     let linked = linked.collect::<Result<Vec<_>, _>>()?.concat();
     let clip =
         (settings.kind == Breakage::Baked).then(|| match plan.model.as_ref().and_then(|own| own.clips.first()) {
@@ -167,12 +167,6 @@ pub fn object(actors: &mut Actors, id: ActorId, plan: Arc<Plan>) -> Result<Objec
     })
 }
 
-/// The actor of a name, with the copies that its table made.
-fn family(actors: &Actors, name: &str) -> Result<Vec<ActorId>, SettingError> {
-    let first = actors.find(name)?;
-    Ok(actors.iter().filter(|&(id, own)| id == first || own.family == name).map(|own| own.0).collect())
-}
-
 /// What a scene's tables make breakable.
 pub fn objects_of(
     tables: &BTreeMap<String, DestructionSettings>,
@@ -190,7 +184,7 @@ pub fn objects_of(
             settings.particles.iter().try_for_each(|own| {
                 find("particles", "effect", own, effects.particles.keys().map(String::as_str)).map(drop)
             })?;
-            let ids = family(actors, own.model.as_ref().unwrap_or(name))?;
+            let ids = actors.family(own.model.as_ref().unwrap_or(name))?;
             if objects.iter().any(|own| ids.contains(&own.actor)) {
                 return Err(SettingError::new("model", "names a model that another table breaks already").into());
             }

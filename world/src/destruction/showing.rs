@@ -55,7 +55,7 @@ impl Destruction {
 
     /// Whether an actor that is still solid is drawn as its shards.
     pub(crate) fn stands_in_for(&self, id: ActorId) -> bool {
-        self.objects.iter().any(|own| own.actor == id && own.kind() == Breakage::Damage && own.state.is_marked)
+        self.object(id).is_some_and(|own| own.kind() == Breakage::Damage && own.state.is_marked)
     }
 
     /// After [`pose`](Self::pose), with the same `lag`.

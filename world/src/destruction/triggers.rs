@@ -41,7 +41,7 @@ impl Destruction {
             }
         }
         while let Some(id) = self.doomed.pop() {
-            match self.objects.iter().position(|own| own.actor == id) {
+            match self.indices.get(id).copied() {
                 Some(index) => self.break_apart(index, None, actors, effects)?,
                 None => actors.get_mut(id).into_iter().for_each(|own| own.is_hidden = true),
             }

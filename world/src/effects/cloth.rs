@@ -70,7 +70,7 @@ pub(super) fn check(settings: &ClothSettings, actors: &Actors) -> Result<()> {
         }
     }
     for (tables, attach) in settings.attachments() {
-        actors.holder(attach).map_err(|error| error.under(&tables).under(&["cloth"]))?;
+        actors.check_holder(attach).map_err(|error| error.under(&tables).under(&["cloth"]))?;
     }
     let known = |key: &[&str], what: &str, wanted: &Option<Vec<String>>, all: &[&str]| {
         let found =

@@ -49,10 +49,14 @@ pub(super) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings 
 }
 
 impl Coverings {
+    fn forget_gone(&mut self) {
+        self.0.iter_mut().for_each(|known| known.retain(|_, own| own.0.strong_count() > 0));
+    }
+
     /// `None` if it names no model.
     fn find<'a>(&'a mut self, emitter: &SourceSettings, actors: &'a Actors) -> Option<Cover<'a>> {
         let name = emitter.model.as_ref()?;
-        let Some(actor) = actors.find(name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
+        let Some(actor) = actors.named(name).and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
             return Some(Cover(None));
         };
         let known = &mut self.0[usize::from(emitter.sweat)];
@@ -94,7 +98,7 @@ impl EffectSettings {
         for (tables, own) in self.emitters() {
             own.attach
                 .iter()
-                .try_for_each(|own| actors.holder(own).map(drop))
+                .try_for_each(|own| actors.check_holder(own))
                 .map_err(|error| error.under(&["attach"]).under(&tables))?;
             if let Some(name) = &own.model {
                 let actor = actors.get(actors.find(name).map_err(|error| error.under(&tables))?)?;
@@ -139,6 +143,7 @@ impl Effects {
 
     fn place_surfaces(&mut self, gpu: &mut Gpu, actors: &Actors) -> Result<()> {
         let Self { showers, debris, coverings, .. } = self;
+        coverings.forget_gone();
         for own in showers {
             let cover = coverings.find(&own.settings().emitter, actors);
             cover.into_iter().try_for_each(|cover| cover.give_to(gpu, &mut own.source))?;
@@ -184,5 +189,28 @@ impl Effects {
             own.map(|own| debris.set_settings(gpu, geometry, own.clone())).transpose()?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use diptych_assets::generate::Shape;
+
+    use super::*;
+
+    #[test]
+    fn a_covering_is_kept_for_as_long_as_its_model() {
+        let (mut actors, mut coverings) = (Actors::default(), Coverings::default());
+        let mut actor = Actor::new(Shape::Box { size: Vec3::ONE, bevel: 0.0 }.build().unwrap()).unwrap();
+        actor.name = "crate".into();
+        let id = actors.spawn(actor);
+        let emitter = SourceSettings { model: Some("crate".into()), ..SourceSettings::default() };
+        assert!(coverings.find(&emitter, &actors).is_some_and(|own| own.0.is_some()));
+        coverings.forget_gone();
+        assert_eq!(coverings.0[0].len(), 1);
+
+        actors.remove(id).unwrap();
+        coverings.forget_gone();
+        assert!(coverings.0[0].is_empty());
     }
 }

@@ -41,10 +41,8 @@ fn fire_points(
         (BTreeMap::from([(String::new(), default)]), Surfaces::default(), Vec::new());
     for (name, fuel) in if fire.fuel.is_empty() { &default } else { &fire.fuel } {
         let solids = match &fuel.model {
-            Some(model) => actors.find(model).map(|found| {
-                let family = actors.get(found).map_or("", |own| &own.family);
-                let copies = actors.iter().filter(|&(id, own)| id == found || &own.family == model && family == model);
-                copies.flat_map(|(_, actor)| surfaces.of_actor(actor, true)).collect()
+            Some(model) => actors.family(model).map(|ids| {
+                ids.into_iter().flat_map(|id| actors.get(id)).flat_map(|own| surfaces.of_actor(own, true)).collect()
             }),
             None => Ok(surfaces.of_scenery(actors)),
         };
@@ -75,7 +73,7 @@ impl EffectSettings {
     /// Refuses names of no model or bone, and warns if nothing can be met or can burn.
     pub(super) fn check_outdoors(&self, actors: &Actors) -> Result<Vec<String>> {
         for (tables, attach) in attachments(self.geometry.as_ref(), self.wind.as_ref(), self.fire.as_ref()) {
-            actors.holder(attach).map_err(|error| error.under(&tables))?;
+            actors.check_holder(attach).map_err(|error| error.under(&tables))?;
         }
         for (settings, (_, actor)) in self.geometry.iter().flat_map(|own| std::iter::repeat(own).zip(scenery(actors))) {
             let checked = Surfaces::default().thin_of(actor).iter().try_for_each(|own| Geometry::check(settings, own));
@@ -117,7 +115,7 @@ impl Effects {
         let all = attachments(geometry, wind, self.fire.as_ref().map(Fire::settings));
         let all = all.map(|own| own.1).chain(self.emitters().flat_map(|own| &own.attach));
         let is_there =
-            |own: &&Attach| actors.find(&own.model).is_ok_and(|id| actors.get(id).is_ok_and(|own| !own.is_hidden));
+            |own: &&Attach| actors.named(&own.model).is_some_and(|id| actors.get(id).is_ok_and(|own| !own.is_hidden));
         bones.follow(all.filter(is_there), actors);
         let outcome = act(self, &Situation { focus, eye, bodies, colliders, bones: &bones.0, _more: () });
         self.bones = bones;

@@ -99,10 +99,11 @@ impl SceneSettings {
                 own.particles.as_ref().and_then(|name| particles.get_mut(name)).map(|own| &mut own.emitter),
             ];
             emitters.into_iter().flatten().for_each(|own| _ = own.bursts.get_or_insert_default());
-            let model = own.model.as_ref().unwrap_or(name);
-            let copies =
-                self.models.get(model).filter(|_| own.kind == Breakage::Damage).map_or(0, |own| own.copies.count);
-            damaged.extend((0..copies).map(|index| copy_name(model, index)));
+            if own.kind == Breakage::Damage
+                && let Some((name, model)) = self.model_table(own.model.as_ref().unwrap_or(name))
+            {
+                damaged.extend((0..model.copies.count).map(|index| copy_name(name, index)));
+            }
         }
         let needs_geometry = self.wind.is_some() || !debris.is_empty() || !self.destruction.is_empty();
         EffectSettings {

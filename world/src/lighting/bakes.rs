@@ -6,7 +6,7 @@ use diptych_assets::{Bounds, Light};
 use diptych_renderer::{Bake, BakeInput, Mobility, Scenery};
 use glam::Affine3A;
 
-use super::lights_at;
+use super::{check_holders, lights_at};
 use crate::{ActorId, LoadedScene, Result};
 
 /// A terrain blocks and bounces light within so many metres of the models, with at most so many points a side.
@@ -16,6 +16,7 @@ const MOST_LAND_POINTS: u32 = 1025;
 impl LoadedScene {
     /// All its lights at frame 0, but for the sun.
     pub fn lights_at_start(&self) -> Result<Vec<Light>> {
+        check_holders(&self.lights, &self.actors)?;
         Ok(lights_at(0.0, &self.lights, &self.actors, &self.lighting, &self.slides)?.to_vec())
     }
 

@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 
 use diptych_assets::{Light, Mobility, Scratch};
 use diptych_renderer::{LightingSettings, Slides, Sun};
+use glam::Affine3A;
 
 use crate::{Actors, Result};
 
@@ -35,7 +36,16 @@ pub(crate) fn require_slides(
     Ok(())
 }
 
-/// All that shines at a time: each copy of each lamp, then the lights of models. The actors must be placed.
+/// Refuses a lamp that hangs from no model or bone.
+pub(crate) fn check_holders(lamps: &BTreeMap<String, Lamp>, actors: &Actors) -> Result<()> {
+    for (name, attach) in lamps.iter().filter_map(|(name, own)| Some((name, own.attach.as_ref()?))) {
+        actors.check_holder(attach).map_err(|error| error.under(&["lights", name, "attach"]))?;
+    }
+    Ok(())
+}
+
+/// All that shines at a time: each copy of each lamp, then the lights of models. A lamp whose holder is gone is dark. The
+/// actors must be placed.
 pub(crate) fn lights_at(
     time: f64,
     lamps: &BTreeMap<String, Lamp>,
@@ -46,16 +56,39 @@ pub(crate) fn lights_at(
     let mut all = Scratch::default();
     for (name, lamp) in lamps {
         lamp.validate().map_err(|error| error.under(&["lights", name]))?;
-        let grip = lamp.attach.as_ref().map(|own| actors.holder(own)).transpose();
-        let grip = grip.map_err(|error| error.under(&["lights", name, "attach"]))?;
+        let grip = lamp.attach.as_ref().map_or(Ok(Some(Affine3A::IDENTITY)), |own| actors.holder(own));
+        let Some(grip) = grip.map_err(|error| error.under(&["lights", name, "attach"]))? else { continue };
         let projection = lamp.function.as_ref().and_then(|own| slides.projection(own, time));
-        let tagged = lamp
-            .lights(time, grip.unwrap_or_default())
-            .map(|own| settings.tagged(Light { projection, ..own }, &lamp.tags));
+        let tagged = lamp.lights(time, grip).map(|own| settings.tagged(Light { projection, ..own }, &lamp.tags));
         all.extend(tagged.map(|own| if lamp.moves() { Light { mobility: Mobility::Dynamic, ..own } } else { own }));
     }
     for (id, actor) in actors.iter().filter(|own| !own.1.model().lights.is_empty()) {
         all.extend(actor.lights(actors.stays(id)).map(|(tags, own)| settings.tagged(own, tags)));
     }
     Ok(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use diptych_assets::{Model, Node};
+
+    use super::*;
+    use crate::Actor;
+
+    #[test]
+    fn a_lamp_goes_dark_when_its_holder_is_removed() {
+        let hand = Node { name: "hand".into(), ..Node::default() };
+        let mut bearer = Actor::new(Model { nodes: vec![hand], ..Model::default() }).unwrap();
+        bearer.name = "bearer".into();
+        let mut actors = Actors::default();
+        let id = actors.spawn(bearer);
+        actors.place();
+        let lamps: BTreeMap<String, Lamp> =
+            toml::from_str("street = {}\ntorch.attach = { model = 'bearer', bone = 'hand' }").unwrap();
+        let (settings, slides) = (LightingSettings::default(), Slides::default());
+        let count = |actors: &Actors| lights_at(0.0, &lamps, actors, &settings, &slides).unwrap().len();
+        assert_eq!(count(&actors), 2);
+        actors.remove(id).unwrap();
+        assert_eq!(count(&actors), 1);
+    }
 }

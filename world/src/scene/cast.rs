@@ -36,13 +36,12 @@ impl SceneSettings {
 
         let (mut cast, mut attachments) = (Cast::default(), Vec::new());
         cast.actors.terrains = terrains;
+        let floats = self.ocean.iter().flat_map(|own| &own.floats);
+        let floats: BTreeSet<_> = floats.filter_map(|own| self.model_table(own)).map(|own| own.0).collect();
         for ((name, model), actors) in self.models.iter().zip(made) {
             let mut actors = actors.map_err(|error| error.under(&["models", name]))?;
             actors.iter_mut().for_each(|actor| {
-                actor.role = model.role(
-                    actor.model(),
-                    timeline.moves_model(name) || self.ocean.as_ref().is_some_and(|own| own.floats.contains(name)),
-                )
+                actor.role = model.role(actor.model(), timeline.moves_model(name) || floats.contains(name))
             });
             let ids: Vec<_> = actors.into_iter().map(|actor| cast.actors.spawn(actor)).collect();
             cast.subjects.extend(ids.iter().filter(|_| model.is_subject()));

@@ -17,7 +17,7 @@ use super::cast::Cast;
 use super::{ConformSettings, ModelSettings, Rigged, SceneSettings, Viewpoint};
 use crate::destruction::{Object, objects_of};
 use crate::landscape::{blank_layers, check_snow};
-use crate::lighting::{lights_at, require_slides};
+use crate::lighting::{check_holders, lights_at, require_slides};
 use crate::media::{Media, Reader};
 use crate::portals::{Doorway, doorways, shared_rooms};
 use crate::script::{Cues, Script, Stage, Timeline};
@@ -223,6 +223,7 @@ impl SceneSettings {
     fn first_lights(&self, actors: &Actors, sun: Option<&Sun>) -> Result<(Slides, Scratch<Light>)> {
         let mut slides = Slides::default();
         require_slides(&mut slides, &self.lights, sun, &self.lighting)?;
+        check_holders(&self.lights, actors)?;
         let lights = lights_at(0.0, &self.lights, actors, &self.lighting, &slides)?;
         diptych_assets::setting::at_most("lights", lights.len() as u64, MAX_LIGHTS as u64)?;
         Ok((slides, lights))

@@ -197,6 +197,11 @@ impl SceneSettings {
     /// The version of the file format.
     pub const FORMAT: u32 = 1;
 
+    /// The `[models]` table that a setting names, in any letter case that an actor is found by.
+    pub(crate) fn model_table(&self, name: &str) -> Option<(&String, &ModelSettings)> {
+        crate::matching(name, self.models.iter().map(|own| (own.0.as_str(), own)))
+    }
+
     pub(crate) fn rigged(&self) -> Rigged {
         let mut own = Rigged { environment: self.environment.clone(), sun: self.sun.clone(), sky: self.sky.clone() };
         self.lighting.rig.turn(&mut own.environment, &mut own.sun, own.sky.as_mut());

@@ -79,3 +79,18 @@ fn copies_form_a_ring() {
     assert!(second.transform.translation.abs_diff_eq(Vec3::new(2.0, 1.0, 0.0), 1e-5));
     assert_eq!(scene.actors.iter().count(), 4);
 }
+
+#[test]
+fn a_lamp_that_hangs_from_no_model_is_refused() {
+    let text = format!("{BALL}[lights.torch]\nattach = {{ model = 'bal', bone = 'hand' }}");
+    assert_refused(Ok(source(&text)), &["s.toml:8", "`lights.torch.attach.model`", "Did you mean `ball`?"]);
+}
+
+#[test]
+fn floats_are_named_in_any_letter_case() {
+    let text = format!("{BALL}copies.count = 2\n[ocean]\nfloats = ['Ball', 'ball.1']");
+    let scene = source(&text).load().unwrap();
+    assert_eq!(crate::floats::floats_of(scene.effects.ocean.as_ref().unwrap(), &scene.actors).unwrap().len(), 2);
+    assert!(scene.actors.iter().all(|(_, own)| own.role == diptych_renderer::Role::Fighter));
+    assert_refused(source(&text).set("models.ball.static=true"), &["breaks or floats"]);
+}

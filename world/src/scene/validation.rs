@@ -27,14 +27,13 @@ impl SceneSettings {
         under(&["culling"], self.culling.validate())?;
         under(&["detail"], self.detail.validate())?;
         under(&["streaming"], self.streaming.as_ref().map_or(Ok(()), Streaming::validate))?;
-        for name in self.models.iter().filter(|own| own.1.is_static()).map(|own| own.0) {
-            let is_broken = self.destruction.iter().any(|(key, own)| own.model.as_ref().unwrap_or(key) == name);
-            if is_broken || self.ocean.iter().any(|own| own.floats.contains(name)) {
-                return under(
-                    &["models", name],
-                    Err(SettingError::new("static", "cannot be given to what breaks or floats")),
-                );
-            }
+        let broken = self.destruction.iter().map(|(key, own)| own.model.as_ref().unwrap_or(key));
+        let loose = broken.chain(self.ocean.iter().flat_map(|own| &own.floats)).filter_map(|own| self.model_table(own));
+        if let Some(name) = loose.filter(|own| own.1.is_static()).map(|own| own.0).min() {
+            return under(
+                &["models", name],
+                Err(SettingError::new("static", "cannot be given to what breaks or floats")),
+            );
         }
         under(&["camera"], self.camera.validate())?;
         under(&["environment"], self.environment.validate())?;
