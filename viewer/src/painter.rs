@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use diptych_assets::Image;
-use diptych_hal::{Filter, Format, Gpu, Result, Sampler, Texture, TextureDesc, Wrap};
+use diptych_hal::{Filter, Format, Gpu, Load, Result, Sampler, Texture, TextureDesc, Wrap};
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{Context, FullOutput, ImageData, TextureFilter, TextureId, TextureWrapMode};
 use glam::{UVec2, Vec2};
@@ -18,20 +18,43 @@ struct Held {
     texture: Option<Texture>,
 }
 
+/// A game's own textures. Their numbers are never used again, so an ID that has lapsed cannot show another's texture.
+#[derive(Default)]
+struct Registered {
+    first: u64,
+    textures: Vec<Texture>,
+}
+
+impl Registered {
+    fn add(&mut self, texture: Texture) -> u64 {
+        self.textures.push(texture);
+        self.first + self.textures.len() as u64 - 1
+    }
+
+    fn get(&self, number: u64) -> Option<Texture> {
+        self.textures.get(usize::try_from(number.checked_sub(self.first)?).ok()?).copied()
+    }
+
+    fn clear(&mut self) {
+        self.first += self.textures.len() as u64;
+        self.textures.clear();
+    }
+}
+
 /// Turns egui's output into an [`Overlay`]'s triangles. Paint callbacks are left out.
 #[derive(Default)]
 pub struct EguiPainter {
     held: HashMap<TextureId, Held>,
     /// Those that the last output freed, but still drew with.
     spent: Vec<TextureId>,
-    registered: Vec<Texture>,
+    registered: Registered,
 }
 
 impl EguiPainter {
-    /// Lets egui show a texture of yours.
+    /// Lets egui show a texture of yours until the end of the next [`paint`](Self::paint), so register it in every frame
+    /// that shows it. An ID that has lapsed shows no texture, only its tint.
     pub fn register(&mut self, texture: Texture) -> TextureId {
-        self.registered.push(texture);
-        TextureId::User(self.registered.len() as u64 - 1)
+        TextureId::User(self.registered.add(texture))
     }
 
     /// Takes the shapes and the changes to textures out of an output.
@@ -42,6 +65,42 @@ impl EguiPainter {
         context: &Context,
         output: &mut FullOutput,
     ) -> Result<()> {
+        let painted = self.update_textures(gpu, output).map(|()| self.add_shapes(overlay, context, output));
+        self.registered.clear();
+        painted
+    }
+
+    /// Paints an output, draws it with all else that `overlay` holds over an `Rgba8` picture such as a world's, and submits
+    /// that as a frame.
+    ///
+    /// # Errors
+    /// Those of [`paint`](Self::paint), and the device's if `picture` is no `Rgba8` target or a texture has been destroyed.
+    pub fn draw_over(
+        &mut self,
+        gpu: &mut Gpu,
+        overlay: &mut Overlay,
+        context: &Context,
+        output: &mut FullOutput,
+        picture: Texture,
+    ) -> Result<()> {
+        self.paint(gpu, overlay, context, output)?;
+        let mut frame = gpu.frame();
+        overlay.draw(&mut frame, picture, Load::Keep);
+        frame.submit()
+    }
+
+    /// Goes on with another device. Registered textures are forgotten.
+    pub fn change_device(&mut self) {
+        self.held.values_mut().for_each(|own| own.texture = None);
+        self.registered.clear();
+    }
+
+    /// Frees what it holds on the device.
+    pub fn destroy(self, gpu: &mut Gpu) {
+        self.held.into_values().filter_map(|own| own.texture).for_each(|texture| gpu.destroy_texture(texture));
+    }
+
+    fn update_textures(&mut self, gpu: &mut Gpu, output: &mut FullOutput) -> Result<()> {
         let spent = std::mem::replace(&mut self.spent, output.textures_delta.free.drain().collect());
         spent.iter().filter_map(|id| self.held.remove(id)?.texture).for_each(|texture| gpu.destroy_texture(texture));
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -56,12 +115,16 @@ impl EguiPainter {
             let made = *texture.insert(gpu.create_texture("interface", TextureDesc::new(Format::Rgba8, image.size))?);
             gpu.write_texture(made, 0, image.pixels.as_flattened())?;
         }
+        Ok(())
+    }
+
+    fn add_shapes(&self, overlay: &mut Overlay, context: &Context, output: &mut FullOutput) {
         let scale = output.pixels_per_point;
         let pixels = |point: egui::Pos2| Vec2::new(point.x, point.y) * scale;
         for shape in context.tessellate(std::mem::take(&mut output.shapes), scale) {
             let Primitive::Mesh(mesh) = shape.primitive else { continue };
             let texture = match mesh.texture_id {
-                TextureId::User(index) => self.registered.get(index as usize).map(|&own| (own, Sampler::LINEAR)),
+                TextureId::User(number) => self.registered.get(number).map(|own| (own, Sampler::LINEAR)),
                 id => self.held.get(&id).and_then(|own| Some((own.texture?, own.sampler))),
             };
             let vertices = mesh.vertices.iter().map(|own| OverlayVertex {
@@ -76,18 +139,6 @@ impl EguiPainter {
                 Some([shape.clip_rect.min, shape.clip_rect.max].map(pixels)),
             );
         }
-        Ok(())
-    }
-
-    /// Goes on with another device. Registered textures are forgotten.
-    pub fn change_device(&mut self) {
-        self.held.values_mut().for_each(|own| own.texture = None);
-        self.registered.clear();
-    }
-
-    /// Frees what it holds on the device.
-    pub fn destroy(self, gpu: &mut Gpu) {
-        self.held.into_values().filter_map(|own| own.texture).for_each(|texture| gpu.destroy_texture(texture));
     }
 
     fn patch(&mut self, id: TextureId, ImageDelta { image: ImageData::Color(image), options, pos }: &ImageDelta) {
@@ -116,4 +167,15 @@ impl EguiPainter {
             Held { image: Image { size: UVec2::new(width as u32, height as u32), pixels }, sampler, texture: None },
         );
     }
+}
+
+#[test]
+fn a_lapsed_registration_takes_no_room_and_names_no_later_texture() {
+    let mut registered = Registered::default();
+    let old = registered.add(Texture::default());
+    assert!(registered.get(old).is_some());
+    registered.clear();
+    let new = registered.add(Texture::default());
+    assert!(registered.get(old).is_none() && registered.get(new).is_some());
+    assert_eq!(registered.textures.len(), 1);
 }
