@@ -31,7 +31,7 @@ pub type Opener = Box<dyn FnMut(diptych_hal::Window, bool) -> diptych_hal::Resul
 pub struct Viewer {
     source: SceneSource,
     open: Opener,
-    /// The size that the window starts with; absent, the scene's.
+    /// The size that the window starts with, in pixels; absent, the scene's.
     pub size: Option<UVec2>,
     /// The frame to start at, paused.
     pub frame: Option<u32>,
@@ -42,17 +42,24 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// One that tells nothing outside its window.
+    /// A viewer that tells nothing outside its window.
     pub fn new(source: SceneSource, open: Opener) -> Self {
         Self { source, open, size: None, frame: None, shaders: None, log: |_| {} }
     }
 
     /// Runs until the window is closed. A process can do this once, on its main thread.
+    ///
+    /// # Errors
+    /// Those of [`SceneSource::load`] and [`World::new`](diptych_world::World::new), `Misuse` if the scene's files cannot be
+    /// watched, and `Gpu` if no window or device opens or the device keeps failing.
     pub fn run(self) -> Result {
         self.run_in(EventLoop::new)
     }
 
-    /// The same in an event loop of your own making, which is made once the scene has loaded.
+    /// Does as [`run`](Self::run) in an event loop of your own making, which is made once the scene has loaded.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run). An error of `events` becomes a `Gpu` that says no window can be opened.
     pub fn run_in<E: std::fmt::Display>(self, events: impl FnOnce() -> Result<EventLoop<()>, E>) -> Result {
         let document = Document { source: self.source.clone(), edits: Vec::new() };
         let first = Some(Loaded::of(&document, self.shaders.as_deref())?);

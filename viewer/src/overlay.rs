@@ -18,7 +18,7 @@ const DEBUG_LINE_WIDTH: f32 = 1.5;
 pub struct OverlayVertex {
     /// In pixels from the top left.
     pub position: Vec2,
-    /// In its texture.
+    /// In its texture, from 0 to 1 from the top left.
     pub uv: Vec2,
     /// sRGB, premultiplied by alpha. It multiplies the texture.
     pub color: [u8; 4],
@@ -42,7 +42,10 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// An empty one.
+    /// An empty overlay.
+    ///
+    /// # Errors
+    /// If the device cannot make its pipeline or its texture.
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
         let desc =
             PipelineDesc::new(&[Format::Rgba8]).vertices(&[Attribute::F32x2, Attribute::F32x2, Attribute::Unorm8x4]);
@@ -55,7 +58,7 @@ impl Overlay {
         Ok(Self { pipeline, white, vertices: Vec::new(), indices: Vec::new(), runs: Vec::new() })
     }
 
-    /// A rectangle from one corner to the opposite one, plain or showing all of a texture.
+    /// A rectangle from one corner to the opposite one, in pixels, plain or showing all of a texture.
     pub fn quad(&mut self, [min, max]: [Vec2; 2], texture: Option<Texture>, color: [u8; 4]) {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|uv| OverlayVertex {
             position: min + (max - min) * uv,
@@ -65,12 +68,13 @@ impl Overlay {
         self.triangles(corners, &QUAD, texture.map(|texture| (texture, Sampler::LINEAR)), None);
     }
 
-    /// A line so many pixels wide.
+    /// A line between two points, whose ends and width are in pixels.
     pub fn line(&mut self, ends: [Vec2; 2], width: f32, color: [u8; 4]) {
         self.triangles(stroke(ends, width, color), &QUAD, None, None);
     }
 
-    /// A line in the world, as a camera whose picture fills `frame` sees it. Nothing hides it.
+    /// A line in the world, in metres, as a camera sees it whose picture fills `frame`, two corners in pixels. Nothing hides
+    /// it.
     pub fn debug_line(&mut self, camera: &Camera, frame @ [min, max]: [Vec2; 2], ends: [Vec3; 2], color: [u8; 4]) {
         let (ends, size) = (ends.map(|end| camera.view().transform_point3(end)), max - min);
         let near = -1e-3 * camera.position.distance(camera.look_at);
@@ -85,7 +89,7 @@ impl Overlay {
         }
     }
 
-    /// Triangles, cut to a rectangle if one is given.
+    /// Triangles, cut to a rectangle if its two corners are given, in pixels.
     pub fn triangles(
         &mut self,
         vertices: impl IntoIterator<Item = OverlayVertex>,

@@ -57,7 +57,10 @@ impl EguiPainter {
         TextureId::User(self.registered.add(texture))
     }
 
-    /// Takes the shapes and the changes to textures out of an output.
+    /// Takes the shapes and the changes to textures out of an output, and adds the shapes to an overlay.
+    ///
+    /// # Errors
+    /// If the device cannot make or write one of egui's textures.
     pub fn paint(
         &mut self,
         gpu: &mut Gpu,

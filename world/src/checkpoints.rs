@@ -9,14 +9,17 @@ use crate::{Result, SavedState, World};
 #[derive(Clone, Debug)]
 pub struct Checkpoints {
     states: BTreeMap<u32, SavedState>,
-    /// The frames from one to the next. It doubles, and every other state is dropped, whenever they pass `budget_mb`.
+    /// The frames from one state to the next. It doubles, and every other state is dropped, whenever they pass `budget_mb`.
     pub interval: u32,
-    /// The megabytes that they may take.
+    /// The megabytes that its states may take.
     pub budget_mb: usize,
 }
 
 impl Checkpoints {
     /// Saves a world as it is now, which is the earliest that it can be brought back to.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read.
     pub fn new(world: &World, gpu: &mut Gpu) -> Result<Self> {
         Ok(Self { states: [(world.frame(), world.save(gpu)?)].into(), interval: 60, budget_mb: 512 })
     }
@@ -27,11 +30,19 @@ impl Checkpoints {
     }
 
     /// Brings a world to any frame, as [`World::seek`] does to a later one, and saves states on the way.
+    ///
+    /// # Errors
+    /// `Misuse` if both the world and the earliest state are past `frame`, and those of [`World::restore`] and
+    /// [`World::seek`].
     pub fn seek(&mut self, world: &mut World, gpu: &mut Gpu, frame: u32) -> Result<()> {
         self.seek_while(world, gpu, frame, || true).map(drop)
     }
 
-    /// The same for as long as `goes_on` says before each step. Returns whether it has arrived; if not, call it again.
+    /// Does as [`seek`](Self::seek) for as long as `goes_on` says before each step. Returns whether it has arrived; if not,
+    /// call it again.
+    ///
+    /// # Errors
+    /// Those of [`seek`](Self::seek).
     pub fn seek_while(
         &mut self,
         world: &mut World,
@@ -57,6 +68,9 @@ impl Checkpoints {
     }
 
     /// Saves a world that is playing, if no state is held of this interval yet. That waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read.
     pub fn note(&mut self, world: &World, gpu: &mut Gpu) -> Result<()> {
         let (frame, interval) = (world.frame(), self.interval.max(1));
         if self.states.range(frame - frame % interval..=frame).next().is_none() {

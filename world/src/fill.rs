@@ -16,9 +16,9 @@ use crate::find_bone;
 pub struct Fill {
     /// The bone that it follows; absent, the first whose name holds "head".
     pub bone: Option<String>,
-    /// What it gives that bone, in lux.
+    /// What it gives the bone that it follows, in lux.
     pub illuminance: f32,
-    /// Multiplies that.
+    /// Multiplies `illuminance`.
     pub color: Color,
     /// Where it is from the bone, in metres: to the picture's right, up, and toward the camera. It reaches twice as far.
     #[schemars(with = "[f32; 3]")]
@@ -42,6 +42,9 @@ impl Default for Fill {
 
 impl Fill {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// The first key that is out of range, or `offset` if that has no length.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::within("illuminance", self.illuminance, 0.0..=Light::MAX_INTENSITY)?;
         self.color.validate("color")?;

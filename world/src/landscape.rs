@@ -18,12 +18,12 @@ const OVERHANG: std::ops::Range<f32> = 0.8..30.0;
 const LEAST_OVERHANG: f32 = 2.0;
 
 impl Actors {
-    /// The height and the normal of the highest terrain at a place.
+    /// The height and the normal of the highest terrain at an x and a z. Lengths are in metres.
     pub fn ground(&self, place: Vec2) -> Option<(f32, Vec3)> {
         self.terrains.values().filter_map(|own| own.ground(place)).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// The same with its layer and its surface.
+    /// The highest terrain's point at an x and a z in metres, with its normal, its layer and its surface.
     pub fn footing(&self, place: Vec2) -> Option<Footing<'_>> {
         self.terrains.values().filter_map(|own| own.footing(place)).max_by(|a, b| a.position.y.total_cmp(&b.position.y))
     }

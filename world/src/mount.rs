@@ -17,6 +17,9 @@ pub struct Mount {
 
 impl Actors {
     /// A camera of an actor's model, by its name or its node's; with no name, the first.
+    ///
+    /// # Errors
+    /// `Setting` if the model has no such camera, and `Misuse` if the actor has been removed.
     pub fn mount(&mut self, id: ActorId, name: Option<&str>) -> Result<Mount> {
         self.place();
         let actor = self.get(id)?;

@@ -62,6 +62,9 @@ impl SavedState {
     }
 
     /// Writes a file: one line that gives the version, then CBOR.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
             out.extend(SIGNATURE.line());
@@ -70,6 +73,9 @@ impl SavedState {
     }
 
     /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no saved state of this version, or is cut short or broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
         let bytes = diptych_assets::limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;

@@ -20,7 +20,7 @@ pub struct Actor {
     pub name: String,
     /// The scene's table that made it, if one did.
     pub(crate) family: String,
-    /// In the world or, while it is attached, relative to the bone.
+    /// In the world or, while it is attached, relative to the bone. Its translation is in metres.
     pub transform: Transform,
     /// Added to its position, in metres a second.
     pub velocity: Vec3,
@@ -40,11 +40,11 @@ pub struct Actor {
     pub is_grounded: bool,
     /// Makes it a subtractive mesh.
     pub cutting: Option<Cutting>,
-    /// Whether those cut it; absent, if it is scenery.
+    /// Whether subtractive meshes and portals cut it; absent, if it is scenery.
     pub is_carved: Option<bool>,
     /// What the after-light stage knows it by, from 1 to 32767; absent, a number of its own.
     pub id: Option<u16>,
-    /// Whether rigs light it, and decals and that stage take it for a character; absent, if it has bones or skin, or hangs from one.
+    /// Whether rigs light it, and decals and the after-light stage take it for a character; absent, if it has bones or skin, or hangs from one.
     pub is_character: Option<bool>,
     pub(crate) skin: Option<Box<(SkinSettings, SkinFit)>>,
     pub(crate) head: Option<usize>,
@@ -79,6 +79,9 @@ pub struct Actor {
 
 impl Actor {
     /// An actor in its rest pose at the origin. Actors that share an `Arc` share its memory on the device.
+    ///
+    /// # Errors
+    /// `Misuse` if the model is not [valid](Model::validate).
     pub fn new(model: impl Into<Arc<Model>>) -> Result<Self> {
         let model = model.into();
         model.validate().map_err(|problem| Error::Misuse(format!("the model's {problem}")))?;
@@ -120,6 +123,9 @@ impl Actor {
     }
 
     /// Static scenery with levels of detail: a copy of a model at each of some places.
+    ///
+    /// # Errors
+    /// `Misuse` if the model is not [valid](Model::validate).
     pub fn scenery(model: impl Into<Arc<Model>>, places: impl IntoIterator<Item = Affine3A>) -> Result<Self> {
         Ok(Self {
             places: Some(places.into_iter().collect()),
@@ -141,6 +147,9 @@ impl Actor {
     }
 
     /// Gives it a fill light, or takes that away.
+    ///
+    /// # Errors
+    /// If a value is out of range, or the model lacks the bone that it is to follow.
     pub fn set_fill(&mut self, fill: Option<Fill>) -> Result<(), SettingError> {
         let followed = |fill: Fill| fill.validate().and(fill.node(self.model())).map(|node| (fill, node));
         self.fill = fill.map(followed).transpose().map_err(|error| error.under(&["fill"]))?;

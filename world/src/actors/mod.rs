@@ -30,7 +30,7 @@ pub struct Actors {
     all: SlotMap<ActorId, Actor>,
     /// For each attached actor, its holder and the node.
     holders: SecondaryMap<ActorId, (ActorId, usize)>,
-    /// The ground that they stand on, by name. It is drawn and felt like scenery.
+    /// The ground that actors stand on, by name. It is drawn and felt like scenery.
     pub terrains: BTreeMap<String, Terrain>,
 }
 
@@ -40,7 +40,10 @@ impl Actors {
         self.all.insert(Actor { stepped: Placed::default(), earlier: Placed::default(), ..actor })
     }
 
-    /// Takes an actor out. What was attached to it stays where it is.
+    /// Takes an actor out. What was attached to it stays where it is, and the lamps that it held go dark.
+    ///
+    /// # Errors
+    /// `Misuse` if it has been removed already.
     pub fn remove(&mut self, id: ActorId) -> Result<Actor> {
         let held: Vec<_> = self.holders.iter().filter(|(_, (holder, _))| *holder == id).map(|(held, _)| held).collect();
         held.into_iter().chain([id]).try_for_each(|each| self.detach(each))?;
@@ -48,16 +51,25 @@ impl Actors {
     }
 
     /// An actor.
+    ///
+    /// # Errors
+    /// `Misuse` if it has been removed.
     pub fn get(&self, id: ActorId) -> Result<&Actor> {
         self.all.get(id).ok_or_else(gone)
     }
 
     /// An actor, to move or animate.
+    ///
+    /// # Errors
+    /// `Misuse` if it has been removed.
     pub fn get_mut(&mut self, id: ActorId) -> Result<&mut Actor> {
         self.all.get_mut(id).ok_or_else(gone)
     }
 
     /// The first actor of a name, such as that of a scene's `[models.<name>]`.
+    ///
+    /// # Errors
+    /// If no actor has that name, or several have it only in another letter case.
     pub fn find(&self, name: &str) -> Result<ActorId, SettingError> {
         let named = || self.iter().filter(|(_, actor)| !actor.name.is_empty());
         let index = find("model", "model", name, named().map(|(_, actor)| actor.name.as_str()))?;
@@ -85,6 +97,9 @@ impl Actors {
 
     /// Makes an actor follow a bone, or any node, of another. It takes the bone's place and turn but not its scale, so
     /// its own transform stays in metres.
+    ///
+    /// # Errors
+    /// `Setting` if the holder has no such bone or the actor would hang from itself, and `Misuse` if either has been removed.
     pub fn attach(&mut self, id: ActorId, holder: ActorId, bone: &str) -> Result<()> {
         let node = find_bone(self.get(holder)?.model(), "bone", bone)?;
         if self.chain(holder).any(|link| link == id) {
@@ -97,6 +112,9 @@ impl Actors {
     }
 
     /// Lets go of an actor where it is.
+    ///
+    /// # Errors
+    /// `Misuse` if it has been removed.
     pub fn detach(&mut self, id: ActorId) -> Result<()> {
         self.get(id)?;
         let Some((holder, node)) = self.holders.remove(id) else { return Ok(()) };
@@ -106,7 +124,10 @@ impl Actors {
         Ok(())
     }
 
-    /// Where a bone is in the world now, and how it is turned.
+    /// Where a bone is in the world now, in metres, and how it is turned.
+    ///
+    /// # Errors
+    /// `Setting` if the model has no such bone, and `Misuse` if the actor has been removed.
     pub fn bone(&mut self, id: ActorId, bone: &str) -> Result<Affine3A> {
         let node = find_bone(self.get(id)?.model(), "bone", bone)?;
         Ok(self.grip(id, node))

@@ -108,6 +108,9 @@ impl Animator {
 
     /// Makes another model's clips playable, matching bones by name. A clip whose name is taken becomes
     /// `<prefix>.<name>`.
+    ///
+    /// # Errors
+    /// If `source` is not valid, or none of its clips moves a bone of this model.
     pub fn borrow_clips(&mut self, source: &Model, prefix: &str) -> Result<(), SettingError> {
         let refusal = |problem: &str| SettingError::new("clips_from", format_args!("names `{prefix}`, {problem}"));
         source.validate().map_err(|problem| refusal(&format!("whose {problem}")))?;
@@ -130,6 +133,9 @@ impl Animator {
     }
 
     /// Starts a clip, which takes over from what its layer was playing.
+    ///
+    /// # Errors
+    /// If a value is out of range, or the clip or one of the `bones` is unknown.
     pub fn play(&mut self, playback: &Playback) -> Result<(), SettingError> {
         self.start(None, playback)
     }
@@ -187,7 +193,10 @@ impl Animator {
         Ok(())
     }
 
-    /// Changes the speed of what a layer is playing, with no jump in its pose.
+    /// Changes the speed of what a layer is playing, in clip seconds per second, with no jump in its pose.
+    ///
+    /// # Errors
+    /// If `speed` is not from -100 to 100, or the layer is playing nothing.
     pub fn set_speed(&mut self, layer: usize, speed: f32) -> Result<(), SettingError> {
         setting::within("speed", speed, -playback::MAX_SPEED..=playback::MAX_SPEED)?;
         let track = self.current(layer).ok_or_else(|| SettingError::new("layer", "is playing nothing"))?;
@@ -195,7 +204,10 @@ impl Animator {
         Ok(())
     }
 
-    /// Sets the weight that a morph target has where no clip drives it.
+    /// Sets the weight that a morph target has where no clip drives it. At 1 it shows in full.
+    ///
+    /// # Errors
+    /// If `weight` is not from -100 to 100, or the model has no such target.
     pub fn set_morph(&mut self, name: &str, weight: f32) -> Result<(), SettingError> {
         setting::within(name, weight, -100.0..=100.0)?;
         let found = self.model.find_morph(name).map_err(|problem| SettingError::new(name, problem))?;
@@ -212,6 +224,9 @@ impl Animator {
 
     /// Makes clips carry the actor: a bone's steps and turns over the ground move the actor and not the pose. With no
     /// bone named, it is the highest that a clip translates.
+    ///
+    /// # Errors
+    /// If the model has no such bone, or none is named and no clip translates one.
     pub fn enable_root_motion(&mut self, bone: Option<&str>) -> Result<(), SettingError> {
         let unmoved = || SettingError::new("root_motion", "needs a clip that translates a bone");
         let named = bone.map(|bone| find_bone(&self.model, "root_bone", bone)).transpose()?;

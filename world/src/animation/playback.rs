@@ -15,7 +15,7 @@ pub(super) const MAX_SPEED: f32 = 100.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Playback {
-    /// Its name; absent, the layer falls silent.
+    /// The clip's name; absent, the layer falls silent.
     pub clip: Option<String>,
     /// Clip seconds per second. Below 0 it plays backward.
     pub speed: f32,
@@ -30,7 +30,7 @@ pub struct Playback {
     pub fade: f32,
     /// From 0 to 15. A layer plays one clip at a time, over the layers below it.
     pub layer: usize,
-    /// How much it covers the layers below.
+    /// How much it covers the layers below, from 0 to 1.
     pub weight: f32,
     /// It moves only these bones and those that hang from them; empty, all.
     pub bones: Vec<String>,

@@ -41,6 +41,9 @@ impl Actor {
     }
 
     /// Gives it skin, or takes that away.
+    ///
+    /// # Errors
+    /// If a value is out of range, or its `materials` name one that the model lacks.
     pub fn set_skin(&mut self, skin: Option<SkinSettings>) -> Result<(), SettingError> {
         let fitted = |skin: SkinSettings| {
             let known = self.skin.as_ref().filter(|own| own.0.materials == skin.materials).map(|own| own.1.clone());

@@ -14,11 +14,11 @@ table! {
         time: f64 = 0.0 => 0.0..=f64::MAX;
         /// The second at which it is popped; absent, never.
         until: Option<f64> = None => 0.0..=f64::MAX;
-        /// The seconds over which it blends in after the one.
+        /// The seconds over which it blends in after `time`.
         fade: f64 = 0.5 => 0.0..=1e6;
-        /// The same for blending out after the other; absent, `fade`.
+        /// The seconds over which it blends out after `until`; absent, `fade`.
         fade_out: Option<f64> = None => 0.0..=1e6;
-        /// How much it covers what lies under it.
+        /// How much it covers what lies under it, from 0 to 1.
         weight: f32 = 1.0 => 0.0..=1.0;
         /// The characters that it is for; empty, all.
         models: Vec<String> = Vec::new();
@@ -47,9 +47,9 @@ impl RigPush {
 table! {
     /// Which rigs light characters, and the `[characters]` table of a scene.
     pub struct CharacterLighting {
-        /// The one at the bottom of the stack; absent, the world's own light is.
+        /// The rig at the bottom of the stack; absent, the world's own light is.
         rig: Option<String> = None;
-        /// Those above it, in the order of their times.
+        /// The rigs above the bottom one, in the order of their times.
         pushes: BTreeMap<String, RigPush> = BTreeMap::new();
     }
 }

@@ -145,6 +145,10 @@ impl Destruction {
 
     /// Makes an actor one that can break, cutting or baking it now. `broken` is the model in pieces, if it is not to be
     /// cut. The world must have [geometry](Effects::geometry) for anything to land on.
+    ///
+    /// # Errors
+    /// `Setting` if a setting is out of range or names nothing, the model cannot be broken, or a map of damage would share
+    /// its name. `Misuse` if the actor has been removed or can break already.
     pub fn add(
         &mut self,
         actors: &mut Actors,
@@ -166,7 +170,10 @@ impl Destruction {
         Ok(())
     }
 
-    /// Lands a hit on all that it reaches.
+    /// Lands a hit on all that it reaches. Its `time` is in seconds from the next step.
+    ///
+    /// # Errors
+    /// If a value of the hit is out of range.
     pub fn hit(&mut self, hit: Hit) -> Result<(), SettingError> {
         hit.validate()?;
         self.hits.push(Hit { time: hit.time + (self.steps + 1) as f32 * STEP, ..hit });
@@ -178,7 +185,7 @@ impl Destruction {
         self.doomed.push(id);
     }
 
-    /// What health an actor has left, if it can break. At 0 it has broken.
+    /// What health an actor has left, in a hit's units of damage, if it can break. At 0 it has broken.
     pub fn health(&self, id: ActorId) -> Option<f32> {
         self.object(id).map(|own| own.state.health * own.standing())
     }

@@ -33,7 +33,7 @@ pub struct DestructionSettings {
     pub kind: Breakage,
     /// The second at which it breaks, or a prop wakes, by itself.
     pub time: Option<f32>,
-    /// The speed from which whatever moves into it counts as a hit of 1. At 0, nothing does.
+    /// The speed, in metres a second, from which whatever moves into it counts as a hit of 1. At 0, nothing does.
     pub touch: f32,
     /// The damage that it takes to break; absent, 1, and no amount for a prop.
     pub health: Option<f32>,
@@ -43,11 +43,11 @@ pub struct DestructionSettings {
     pub debris: Option<String>,
     /// The `[particles]` that it gives off.
     pub particles: Option<String>,
-    /// The speed at which its pieces fly apart.
+    /// The speed at which its pieces fly apart, in metres a second.
     pub speed: f32,
     /// Into how many shards it is cut; absent, 24, or 160 for damage.
     pub pieces: Option<u32>,
-    /// Another gives other cuts.
+    /// Picks other cuts.
     pub seed: u32,
     /// What the cuts show; absent, rough stone a little paler than the outside.
     pub inner: MaterialSettings,
@@ -57,7 +57,7 @@ pub struct DestructionSettings {
     pub clip: Option<String>,
     /// The seconds after it breaks or wakes at which what is left shrinks away; absent, never.
     pub life: Option<f32>,
-    /// The distance from the eye past which that vanishes too; absent, none.
+    /// The metres from the eye past which what is left shrinks away; absent, none.
     pub distance: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -98,6 +98,9 @@ impl From<Breakage> for DestructionSettings {
 
 impl DestructionSettings {
     /// Refuses values out of range, and keys that mean nothing for its kind.
+    ///
+    /// # Errors
+    /// The first key that is out of range or means nothing for its kind.
     pub fn validate(&self) -> Result<(), SettingError> {
         let has_shards = !matches!(self.kind, Breakage::Debris | Breakage::Prop);
         let is_cut = has_shards && self.file.is_none() && self.clip.is_none();

@@ -31,28 +31,35 @@ use crate::{Result, find};
 /// have names have `add_` and `remove_` methods, which do so.
 #[derive(Default)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Effects {
+    /// Bodies of water, each with a name of its own.
     pub waters: Vec<Water>,
+    /// The open sea.
     pub ocean: Option<Ocean>,
     /// What the game asks of the ocean at every step. Its readings begin with the answers, and go on with those for floats.
     pub soundings: Vec<Sounding>,
     pub(crate) floats: Vec<Float>,
+    /// Puddles on the ground.
     pub puddles: Option<Puddles>,
+    /// Snow that takes prints.
     pub snow: Option<Snow>,
+    /// Low fog that bodies stir.
     pub fog: Option<Fog>,
+    /// Particle effects, each with a name of its own.
     pub showers: Vec<Shower>,
-    /// It needs the geometry.
+    /// Debris, each with a name of its own. It needs the geometry.
     pub debris: Vec<Debris>,
     /// The world keeps one for each object whose [`Breakage`](crate::Breakage) is by damage.
     pub(crate) damages: Vec<Damage>,
-    /// The world adds its scenery to it.
+    /// The voxels that wind, particles and debris meet. The world adds its scenery to it.
     pub geometry: Option<Geometry>,
-    /// It needs the geometry.
+    /// The moving air. It needs the geometry.
     pub wind: Option<Wind>,
+    /// Fire that spreads.
     pub fire: Option<Fire>,
+    /// Grass that bends and burns.
     pub grass: Option<Grass>,
-    /// The world adds each actor that has an [`attire`](crate::Actor::attire) to it.
+    /// All characters' cloth. The world adds each actor that has an [`attire`](crate::Actor::attire) to it.
     pub cloth: Cloth,
     pub(crate) bones: Bones,
     pub(crate) drapery: Drapery,
@@ -77,7 +84,7 @@ impl Effects {
         Ok(())
     }
 
-    /// The settings that each has now.
+    /// The settings that each simulation has now.
     pub fn settings(&self) -> EffectSettings {
         let damaged = self.damages.iter().filter_map(|own| own.path().strip_prefix("destruction."));
         EffectSettings {
@@ -152,6 +159,9 @@ impl Effects {
     }
 
     /// The state of a simulation, in world units. Waits for the device.
+    ///
+    /// # Errors
+    /// `Setting` if `name` is none of [`fields`](Self::fields), and `Gpu` if the device cannot be read.
     pub fn field(&self, gpu: &mut Gpu, name: &str) -> Result<Field> {
         let (own, index) = self.owner(name)?;
         match self.wind.as_ref().zip(self.geometry.as_ref()).filter(|_| own.path() == "wind") {
@@ -161,6 +171,9 @@ impl Effects {
     }
 
     /// The format that the device keeps a field in.
+    ///
+    /// # Errors
+    /// `Setting` if `name` is none of [`fields`](Self::fields).
     pub fn stored_as(&self, name: &str) -> Result<Format> {
         Ok(self.owner(name)?.0.stored_as())
     }

@@ -19,26 +19,37 @@ use crate::{Actors, Breakage, Result, SceneSettings};
 /// The tables of a scene that each switch a simulation on.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct EffectSettings {
+    /// Bodies of water, by name.
     pub waters: BTreeMap<String, WaterSettings>,
+    /// The open sea.
     pub ocean: Option<OceanSettings>,
+    /// Puddles on the ground.
     pub puddles: Option<PuddleSettings>,
+    /// Snow that takes prints.
     pub snow: Option<SnowSettings>,
+    /// Low fog that bodies stir.
     pub fog: Option<FogSettings>,
+    /// Particle effects, by name.
     pub particles: BTreeMap<String, ParticleSettings>,
+    /// Debris, by name.
     pub debris: BTreeMap<String, DebrisSettings>,
     /// The names of the models that have a map of damage.
     pub damaged: Vec<String>,
+    /// The voxels of the scenery, which wind, particles and debris meet.
     pub geometry: Option<GeometrySettings>,
+    /// The moving air.
     pub wind: Option<WindSettings>,
+    /// Fire that spreads.
     pub fire: Option<FireSettings>,
+    /// Grass that bends and burns.
     pub grass: Option<GrassSettings>,
+    /// What all characters' cloth shares.
     pub cloth: Option<ClothSettings>,
 }
 
 impl EffectSettings {
-    /// The names of their fields.
+    /// The names of the fields that its simulations will have, as [`Effects::field`](crate::Effects::field) takes them.
     pub fn fields(&self) -> Vec<String> {
         let waters = self.waters.keys().map(|name| (format!("water.{name}"), Water::FIELDS));
         let single = [

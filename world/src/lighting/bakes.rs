@@ -15,6 +15,9 @@ const MOST_LAND_POINTS: u32 = 1025;
 
 impl LoadedScene {
     /// All its lights at frame 0, but for the sun.
+    ///
+    /// # Errors
+    /// `Setting` if a lamp is out of range, or hangs from a model or a bone that is not there.
     pub fn lights_at_start(&self) -> Result<Vec<Light>> {
         check_holders(&self.lights, &self.actors)?;
         Ok(lights_at(0.0, &self.lights, &self.actors, &self.lighting, &self.slides)?.to_vec())
@@ -51,6 +54,9 @@ impl LoadedScene {
     }
 
     /// What a baker is given of it, as it is at frame 0.
+    ///
+    /// # Errors
+    /// Those of [`lights_at_start`](Self::lights_at_start).
     pub fn level(&self) -> Result<BakeInput> {
         let mut sky = self.environment.skylight(
             self.sun.as_ref(),
@@ -85,6 +91,9 @@ impl LoadedScene {
     }
 
     /// Lights it with a bake. One that is stale is still used as far as it fits, and what has changed is returned.
+    ///
+    /// # Errors
+    /// Those of [`lights_at_start`](Self::lights_at_start).
     pub fn use_bake(&mut self, bake: impl Into<Arc<Bake>>) -> Result<Option<String>> {
         let bake = bake.into();
         let staleness = bake.staleness(&self.scenario, &self.level()?);

@@ -17,11 +17,11 @@ const MOST_BODIES: usize = 128;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CapsuleShadows {
-    /// How they shade, outside all volumes and unless the shot says otherwise.
+    /// How capsules shade, outside all volumes and unless the shot says otherwise.
     pub look: CapsuleLook,
-    /// How far from the camera bodies cast them.
+    /// The metres from the camera within which bodies cast capsule shadows.
     pub distance: f32,
-    /// Places where they shade otherwise.
+    /// Places where capsules shade otherwise, by name.
     pub volumes: BTreeMap<String, CapsuleVolume>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -32,10 +32,10 @@ pub struct CapsuleShadows {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CapsuleVolume {
-    /// Its middle.
+    /// Its middle, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Along its own axes.
+    /// In metres along its own axes.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// In degrees about y.
@@ -84,6 +84,9 @@ impl CapsuleVolume {
 
 impl CapsuleShadows {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// The first key that is out of range, in its own table or a volume's.
     pub fn validate(&self) -> Result<(), SettingError> {
         self.look.validate().map_err(|error| error.under(&["look"]))?;
         setting::within("distance", self.distance, 1e-3..=MAX_DISTANCE)?;

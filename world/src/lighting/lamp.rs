@@ -28,11 +28,11 @@ choice! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Variation {
-    /// In stops.
+    /// Their intensity, in stops.
     pub intensity: f32,
-    /// In kelvin.
+    /// Their temperature, in kelvin.
     pub temperature: f32,
-    /// In degrees around the colour wheel.
+    /// Their hue, in degrees around the colour wheel.
     pub hue: f32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -45,7 +45,7 @@ pub struct Variation {
 pub struct Lamp {
     /// How it spreads.
     pub kind: LightKind,
-    /// Where it is.
+    /// Where it is, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// The way that its light travels.
@@ -62,17 +62,17 @@ pub struct Lamp {
     pub intensity: f32,
     /// What `intensity` counts.
     pub unit: LightUnit,
-    /// The distance at which it has faded to nothing; absent, where it has grown too faint to see.
+    /// The metres at which it has faded to nothing; absent, where it has grown too faint to see.
     pub range: Option<f32>,
     /// Degrees from a spot's axis at which it starts to fade, and at which it is dark.
     pub cone: [f32; 2],
-    /// Surfaces take it as if they were at least this rough, which widens its highlights.
+    /// Surfaces take it as if they were at least this rough, from 0 to 1, which widens its highlights.
     pub min_roughness: f32,
     /// Whether it casts shadows; absent, if it has a `shadow_size`.
     pub shadow: Option<bool>,
-    /// The side of its shadow map when it fills the picture; absent, 512.
+    /// The side of its shadow map when it fills the picture, in texels; absent, 512.
     pub shadow_size: Option<u32>,
-    /// The radius of the glow that shows where it is. Nothing within that casts its shadows.
+    /// The radius of the glow that shows where it is, in metres. Nothing within that casts its shadows.
     pub bulb: f32,
     /// Whether the light pre-pass lights every material with it, as if all were the standard one.
     pub standard: bool,
@@ -82,18 +82,18 @@ pub struct Lamp {
     pub function: Option<LightFunction>,
     /// What `lighting.tags` know it by.
     pub tags: Vec<String>,
-    /// The bone that it follows. Its position and its direction are then that bone's own.
+    /// The bone that it follows. Its position and its direction are then that bone's own. It is dark while that model is gone.
     pub attach: Option<Attach>,
-    /// Repeats it. Their `seed` also picks all that follows.
+    /// Repeats it. Their `seed` also picks how it varies, flickers and wanders.
     pub copies: Copies,
     /// How its copies differ.
     pub vary: Variation,
-    /// The share by which it flickers, either way.
+    /// The share by which it flickers either way, from 0 to 1.
     pub flicker: f32,
-    /// How far it roams along each axis, either way.
+    /// The metres that it roams along each axis, either way.
     #[schemars(with = "[f32; 3]")]
     pub wander: Vec3,
-    /// About how many times a second it roams there and back.
+    /// About how many times a second it wanders there and back.
     pub pace: f32,
     #[doc(hidden)]
     #[serde(skip)]
@@ -138,6 +138,9 @@ impl Default for Lamp {
 
 impl Lamp {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// The first key that is out of range, or that its kind or its mobility does not allow.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("intensity", (self.unit == LightUnit::Ev).then_some(self.intensity), -40.0..=28.0)?;
         setting::each_within("temperature", self.temperature, Color::KELVIN)?;

@@ -11,9 +11,9 @@ use crate::{Actor, find_bone};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelLighting {
-    /// The side of a map of the sun's shadows around it alone.
+    /// The side, in texels, of a map of the sun's shadows around it alone.
     pub shadow_size: Option<u32>,
-    /// A further such map around one of its bones.
+    /// A further map of the sun's shadows, around one of its bones.
     pub closeup: Option<Closeup>,
     /// Whether it casts capsule shadows, in a scene that has those; absent, if it moves.
     pub capsules: Option<bool>,
@@ -47,6 +47,9 @@ impl Default for ModelLighting {
 
 impl ModelLighting {
     /// Refuses values out of range.
+    ///
+    /// # Errors
+    /// The first key that is out of range.
     pub fn validate(&self) -> Result<(), SettingError> {
         setting::each_within("shadow_size", self.shadow_size, 16..=8192)?;
         self.closeup.iter().try_for_each(Closeup::validate).map_err(|error| error.under(&["closeup"]))?;
@@ -71,7 +74,10 @@ impl Actor {
         &self.lighting.0
     }
 
-    /// Changes that.
+    /// Changes what it asks of the light.
+    ///
+    /// # Errors
+    /// If a value is out of range, or the model lacks the bone of its `closeup`.
     pub fn set_lighting(&mut self, lighting: ModelLighting) -> Result<(), SettingError> {
         let node = lighting.validate().and(lighting.node(self.model())).map_err(|error| error.under(&["lighting"]))?;
         self.lighting = (lighting, node);

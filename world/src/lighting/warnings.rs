@@ -7,6 +7,9 @@ use crate::{LoadedScene, ModelSettings, Result, SceneSettings};
 
 impl LoadedScene {
     /// Where more lights overlap than a tile holds at frame 0, if anything in it takes its lights from the tiles.
+    ///
+    /// # Errors
+    /// Those of [`lights_at_start`](Self::lights_at_start).
     pub fn crowding(&self) -> Result<Option<Crowding>> {
         let lights = self.lights_at_start()?;
         let is_standard = |own: &Material| {

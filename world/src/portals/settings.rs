@@ -20,34 +20,34 @@ const MARGIN: f32 = 0.005;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PortalSettings {
-    /// The middle of its sill, on the face of the wall. It faces +z.
+    /// The middle of its sill, on the face of the wall, in metres. It faces +z.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Degrees about x, y and z, as for a model.
     #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
-    /// The width and the height of its opening.
+    /// The width and the height of its opening, in metres.
     #[schemars(with = "[f32; 2]")]
     pub size: Vec2,
-    /// That's outline.
+    /// The outline of its opening.
     pub opening: Opening,
-    /// The width, the height and the depth of the box behind it, which can be walked in.
+    /// The width, the height and the depth of the box behind it, in metres. It can be walked in.
     #[schemars(with = "[f32; 3]")]
     pub room: Vec3,
-    /// A closed model in place of that box, with its origin on the sill.
+    /// A closed model in place of the box of `room`, with its origin on the sill.
     pub file: Option<PathBuf>,
     /// The other world, as an equirectangular picture in nits.
     pub map: Option<PathBuf>,
-    /// Or as a scene, seen from its camera at its start.
+    /// The other world as a scene, seen from its camera at its start, in place of `map`.
     pub scene: Option<PathBuf>,
-    /// Or, without either, as a procedural sky.
+    /// The other world as a procedural sky, if there is no `map` and no `scene`.
     pub sky: SkyPreset,
-    /// The side of its cube map; absent, a third more than the picture's height.
+    /// The side of its cube map, in texels; absent, a third more than the picture's height.
     pub resolution: Option<u32>,
     /// Turns the other world, in degrees about x, y and z.
     #[schemars(with = "[f32; 3]")]
     pub tilt: Vec3,
-    /// From 0, where that world is infinitely far, to 1, where it is painted on the room's walls.
+    /// From 0, where the other world is infinitely far, to 1, where it is painted on the room's walls.
     pub perspective: f32,
     /// Multiplies its light.
     pub intensity: f32,

@@ -14,10 +14,10 @@ const FILL: f32 = 0.76;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CameraSettings {
-    /// Where it is.
+    /// Where it is, in metres.
     #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
-    /// The point in the middle of the picture; absent, the middle of the models.
+    /// The point in the middle of the picture, in metres; absent, the middle of the models.
     #[schemars(with = "Option<[f32; 3]>")]
     pub look_at: Option<Vec3>,
     /// Where it frames from, in degrees: from +z toward +x, and above the horizon.
@@ -29,13 +29,13 @@ pub struct CameraSettings {
     pub up: Vec3,
     /// Makes it orthographic, showing this many metres from bottom to top.
     pub height: Option<f32>,
-    /// Nothing closer is drawn; absent, just short of the nearest thing.
+    /// Nothing closer than so many metres is drawn; absent, just short of the nearest thing.
     pub near: Option<f32>,
-    /// Nothing farther is drawn; absent, everything is.
+    /// Nothing farther than so many metres is drawn; absent, everything is.
     pub far: Option<f32>,
-    /// The model whose own camera to look through, in place of all the above; absent, the one that has `name`.
+    /// The model whose own camera to look through, in place of this table's place and lens; absent, the one that has `name`.
     pub model: Option<String>,
-    /// That camera's name, or its node's; absent, the model's first.
+    /// The name of a model's own camera, or of its node; absent, the model's first.
     pub name: Option<String>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -44,10 +44,11 @@ pub struct CameraSettings {
 
 /// A camera as a scene leaves it at frame 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub struct Viewpoint {
+    /// Where it is, and its lens.
     pub camera: Camera,
+    /// The model's camera that it follows, if it follows one.
     pub mount: Option<Mount>,
 }
 

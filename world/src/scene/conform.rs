@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CameraSettings;
 
-/// An hour. Every frame before the one asked for must be simulated.
+/// The last frame that can be asked for, an hour in. Every frame before it must be simulated.
 pub const LAST_FRAME: u32 = 216_000;
 
 /// How backends are compared on a scene, and its `[conform]` table. It changes no picture.
@@ -37,18 +37,18 @@ impl Default for ConformSettings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Allowance {
-    /// Why it needs them.
+    /// Why the case needs its own limits.
     pub reason: String,
-    /// For backends that run the same passes.
+    /// The limit for backends that run the same passes.
     #[serde(default)]
     pub strict: PictureAllowance,
-    /// For backends that each go their own way.
+    /// The limit for backends that each go their own way.
     #[serde(default)]
     pub native: PictureAllowance,
-    /// Against the stored picture.
+    /// The limit against the stored picture.
     #[serde(default)]
     pub snapshot: PictureAllowance,
-    /// For a simulation's state, as a share of the field's peak.
+    /// The limit for a simulation's state, as a share of the field's peak, from 0 to 1.
     pub state: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -63,7 +63,7 @@ pub struct PictureAllowance {
     pub levels: Option<u8>,
     /// The least share of pixels that must agree, from 0 to 1.
     pub agreeing: Option<f64>,
-    /// The most that the mean FLIP error may be.
+    /// The most that the mean FLIP error may be, from 0 to 1.
     pub flip: Option<f32>,
     #[doc(hidden)]
     #[serde(skip)]

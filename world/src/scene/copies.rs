@@ -15,15 +15,15 @@ pub struct Copies {
     pub count: u32,
     /// Each is turned this many degrees further about the world's y axis.
     pub turn: f32,
-    /// Each is then moved this much further.
+    /// Each is moved this many metres further, after its turn.
     #[schemars(with = "[f32; 3]")]
     pub step: Vec3,
-    /// Each is then moved by chance, within a box of this size.
+    /// Each is moved by chance, within a box of this size in metres.
     #[schemars(with = "[f32; 3]")]
     pub scatter: Vec3,
     /// Each is turned about its own y axis by chance, within so many degrees.
     pub spin: f32,
-    /// Each is larger or smaller by up to this share.
+    /// Each is larger or smaller by up to this share, from 0 to 0.9.
     pub vary: f32,
     /// Each starts its clip up to so many seconds in.
     pub stagger: f32,

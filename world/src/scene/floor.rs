@@ -16,12 +16,12 @@ const SOLID: f32 = 0.3;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Floor {
-    /// Its middle; absent, just under the models.
+    /// Its middle, in metres; absent, just under the models.
     #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
-    /// Where it has faded away; absent, well beyond the models and the water.
+    /// The metres from its middle at which it has faded away; absent, well beyond the models and the water.
     pub radius: Option<f32>,
-    /// Absent, sand.
+    /// What it is made of; absent, sand.
     pub material: Option<MaterialSettings>,
     #[doc(hidden)]
     #[serde(skip)]

@@ -33,46 +33,79 @@ const FITTED_REACH: f32 = diptych_assets::setting::MAX_DISTANCE / 10.0;
 /// A scene at frame 0, ready for any number of [`World`](crate::World)s on any devices.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct LoadedScene {
+    /// The size of its pictures, in pixels.
     pub size: UVec2,
+    /// Multiplies the size at which pictures are drawn, from 0.25 to 2.
     pub render_scale: f32,
+    /// Ceilings on the other settings.
     pub quality: Quality,
+    /// The longest side of a model's texture, in texels; absent, as `quality` allows.
     pub texture_size: Option<u32>,
+    /// What is left out because it cannot be seen.
     pub culling: Culling,
+    /// What is left out because it is far away.
     pub detail: Detail,
+    /// Which mip levels are on the device; absent, all.
     pub streaming: Option<Streaming>,
+    /// Where it is seen from.
     pub camera: Camera,
+    /// The model's camera that `camera` follows.
     pub mount: Option<Mount>,
-    /// Whether keys or shots take the place of those two.
+    /// Whether keys or shots take the place of `camera` and `mount`.
     pub is_directed: bool,
+    /// What simulations that follow are kept around; absent, what the camera looks at.
     pub focus: Option<ActorId>,
+    /// The light from all around, filtered.
     pub environment: Environment,
+    /// Changes to the environment's sun.
     pub sun: Option<Sun>,
+    /// Its time of day and its clouds.
     pub sky: Option<Skyscape>,
+    /// How light becomes a picture.
     pub post: Post,
+    /// Its fog, its after-light stage, its grades and users' passes.
     pub treatment: Treatment,
+    /// What is painted on its surfaces, by name.
     pub decals: BTreeMap<String, Decal>,
+    /// The shaders that materials name.
     pub shaders: BTreeMap<String, UserMaterial>,
+    /// The cube maps that materials name.
     pub cubes: BTreeMap<String, EnvironmentSettings>,
+    /// The files that `treatment`, `decals`, `shaders`, `cubes` and skins name.
     pub supplies: Supplies,
+    /// How characters can be lit, by name.
     pub rigs: BTreeMap<String, CharacterRig>,
+    /// Which rig characters start with, and which the script pushes.
     pub characters: CharacterLighting,
+    /// Where it looks otherwise, by name.
     pub volumes: BTreeMap<String, LevelVolume>,
+    /// The moments that a game is told of, by name.
     pub events: BTreeMap<String, Event>,
+    /// Its models and its terrains.
     pub actors: Actors,
+    /// Its lights, by name.
     pub lights: BTreeMap<String, Lamp>,
+    /// How its lights are drawn.
     pub lighting: LightingSettings,
+    /// The frames of its lights' functions.
     pub slides: Slides,
+    /// Soft shadows from capsules that are fitted to its models.
     pub capsule_shadows: Option<CapsuleShadows>,
+    /// How its light is baked, and where that is kept.
     pub bake_settings: BakeSettings,
-    /// The name of the one that it is in, which is empty if it has none.
+    /// The name of the scenario that it is in, which is empty if it has none.
     pub scenario: String,
+    /// Its baked light in this scenario, if it has a bake.
     pub baked: Option<Arc<BakedLight>>,
     pub(crate) bake: Option<Arc<Bake>>,
+    /// The shading of water, and of materials that name none; absent, as the target says.
     pub shading: Option<Shading>,
+    /// Its simulations, with water fitted to its models.
     pub effects: EffectSettings,
+    /// The milliseconds that passes may take, by their names or the start of them.
     pub budgets: BTreeMap<String, f64>,
+    /// How backends are compared on it.
     pub conform: ConformSettings,
     /// Each of `conform.cameras`.
     pub viewpoints: BTreeMap<String, Viewpoint>,
@@ -97,11 +130,18 @@ impl LoadedScene {
 impl SceneSettings {
     /// Checks every setting, reads every file and filters the environment. A bake is read by [`SceneSource::load`](super::SceneSource::load), or
     /// given with [`LoadedScene::use_bake`].
+    ///
+    /// # Errors
+    /// `Setting` if a setting or a key is out of range or names nothing, or a file cannot be read, and `Misuse` if a model is
+    /// not valid.
     pub fn load(&self) -> Result<LoadedScene> {
         self.load_with(|path| Model::load(path).map(Arc::new))
     }
 
-    /// The same, with models that come from somewhere other than their files.
+    /// Does as [`load`](Self::load), with models that come from `read` in place of their files.
+    ///
+    /// # Errors
+    /// Those of [`load`](Self::load). An error of `read` becomes a `Setting` about the key that names the file.
     pub fn load_with(&self, read: impl Fn(&Path) -> Result<Arc<Model>, FileError> + Sync) -> Result<LoadedScene> {
         self.validate()?;
         let timeline = Timeline::of(self)?;

@@ -55,67 +55,107 @@ use crate::{CapsuleShadows, CharacterLighting, DestructionSettings, Event, Lamp,
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct SceneSettings {
-    /// The size of its pictures.
+    /// The size of its pictures, in pixels.
     #[schemars(with = "[u32; 2]")]
     pub size: UVec2,
-    /// Multiplies the size at which they are drawn, from 0.25 to 2.
+    /// Multiplies the size at which pictures are drawn, from 0.25 to 2.
     pub render_scale: f32,
     /// Ceilings on the other settings.
     pub quality: Quality,
-    /// The longest side of a model's texture; a larger one is halved until it fits.
+    /// The longest side of a model's texture, in texels; a larger one is halved until it fits.
     pub texture_size: Option<u32>,
-    /// That of water, and of materials that name none; absent, as the target says.
+    /// The shading of water, and of materials that name none; absent, as the target says.
     pub shading: Option<Shading>,
+    /// What is left out because it cannot be seen.
     pub culling: Culling,
+    /// What is left out because it is far away.
     pub detail: Detail,
+    /// Which mip levels are on the device; absent, all.
     pub streaming: Option<Streaming>,
+    /// Where it is seen from.
     pub camera: CameraSettings,
-    /// Cameras that take over from it in turn.
+    /// Cameras that take over from `camera` in turn.
     pub shots: BTreeMap<String, Shot>,
+    /// The light from all around, and the background.
     pub environment: EnvironmentSettings,
+    /// Changes to the environment's sun, and its shadows.
     pub sun: Option<Sun>,
+    /// The time of day and the clouds.
     pub sky: Option<SkySettings>,
+    /// How light becomes a picture.
     pub post: Post,
+    /// Fog that thins with height.
     pub height_fog: Option<HeightFog>,
+    /// Fog that lights shine through and shadows fall on.
     pub volumetric_fog: Option<VolumetricFog>,
+    /// What is drawn between lighting and translucency.
     pub after_light: Option<AfterLight>,
+    /// Changes to the finished picture's colours.
     pub grades: BTreeMap<String, Grade>,
+    /// Passes of your own over the picture.
     pub passes: BTreeMap<String, UserPass>,
+    /// Shaders of your own for materials to name.
     pub shaders: BTreeMap<String, UserMaterial>,
     /// Cube maps for materials to mirror.
     pub cubes: BTreeMap<String, EnvironmentSettings>,
+    /// What is painted on surfaces.
     pub decals: BTreeMap<String, Decal>,
+    /// Ways to light characters.
     pub rigs: BTreeMap<String, CharacterRig>,
+    /// Which rigs light characters, and when.
     pub characters: CharacterLighting,
+    /// Boxes in which the scene looks otherwise.
     pub volumes: BTreeMap<String, LevelVolume>,
+    /// Moments that a game is told of.
     pub events: BTreeMap<String, Event>,
+    /// A round floor that fades into the background.
     pub floor: Option<Floor>,
+    /// What stands in the scene, from files or generated shapes.
     pub models: BTreeMap<String, ModelSettings>,
     /// The model that simulations which follow are kept around; absent, what the camera looks at.
     pub focus: Option<String>,
+    /// Ground that is made from heights.
     pub terrains: BTreeMap<String, TerrainSettings>,
+    /// Openings through which another world shows.
     pub portals: BTreeMap<String, PortalSettings>,
+    /// Lights besides the sun and those of models.
     pub lights: BTreeMap<String, Lamp>,
+    /// How lights are drawn.
     pub lighting: LightingSettings,
+    /// Soft shadows from capsules that are fitted to models.
     pub capsule_shadows: Option<CapsuleShadows>,
+    /// How light is baked, and where that is kept.
     pub bake: Option<BakeSettings>,
     /// Which of `scenarios` is laid over it; absent, the first.
     pub scenario: Option<String>,
+    /// Bodies of water.
     pub water: BTreeMap<String, WaterSettings>,
+    /// The open sea.
     pub ocean: Option<OceanSettings>,
+    /// Puddles on the materials that have them.
     pub puddles: Option<PuddleSettings>,
+    /// Snow that takes prints.
     pub snow: Option<SnowSettings>,
+    /// Low fog that bodies stir.
     pub fog: Option<FogSettings>,
+    /// Particle effects, such as rain and sparks.
     pub particles: BTreeMap<String, ParticleSettings>,
+    /// Loose pieces that land on the scenery.
     pub debris: BTreeMap<String, DebrisSettings>,
+    /// The models that can break, and how.
     pub destruction: BTreeMap<String, DestructionSettings>,
+    /// Blows that land at set times.
     pub hits: BTreeMap<String, Hit>,
+    /// The voxels of the scenery, which wind, particles and debris meet.
     pub geometry: Option<GeometrySettings>,
+    /// The moving air.
     pub wind: Option<WindSettings>,
+    /// Fire that spreads.
     pub fire: Option<FireSettings>,
+    /// Grass that bends and burns.
     pub grass: Option<GrassSettings>,
+    /// What all characters' cloth shares.
     pub cloth: Option<ClothSettings>,
     /// The values that settings go through, by their dotted names.
     #[schemars(with = "Dotted<Vec<Key>>")]
@@ -123,6 +163,7 @@ pub struct SceneSettings {
     /// The milliseconds that passes may take, by their names or the start of them.
     #[schemars(with = "Dotted<f64>")]
     pub budgets: BTreeMap<String, f64>,
+    /// How backends are compared on the scene.
     pub conform: ConformSettings,
 }
 

@@ -46,7 +46,7 @@ pub struct ModelSettings {
     pub porous: Option<Selection>,
     /// The roofs and walls that are thinner than a voxel, besides those with the tag `thin`.
     pub thin: Option<Selection>,
-    /// Where its origin stands.
+    /// Where its origin stands, in metres.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Degrees about x, y and z. It is rolled about z, then pitched about x, then turned about y.
@@ -54,7 +54,7 @@ pub struct ModelSettings {
     pub rotation: Vec3,
     /// Multiplies its size.
     pub scale: Option<Scale>,
-    /// Scales it to stand this tall, in place of `scale`.
+    /// Scales it to stand this many metres tall, in place of `scale`.
     pub height: Option<f32>,
     /// The nodes that block light; absent, all, unless it is a plane.
     pub shadow: Option<Selection>,
@@ -65,9 +65,9 @@ pub struct ModelSettings {
     pub turn: f32,
     /// The clip that it starts with; absent, the rest pose.
     pub clip: Option<String>,
-    /// That clip's speed.
+    /// The speed of `clip`, in clip seconds per second; absent, 1.
     pub speed: Option<f32>,
-    /// Whether that clip loops, as it does by default.
+    /// Whether `clip` loops, as it does by default.
     #[serde(rename = "loop")]
     pub looping: Option<bool>,
     /// Further clips, for later or for other layers.
@@ -76,7 +76,7 @@ pub struct ModelSettings {
     pub clips_from: Vec<PathBuf>,
     /// Whether clips carry it.
     pub root_motion: bool,
-    /// The bone whose travel does so.
+    /// The bone whose travel carries it, with `root_motion`.
     pub root_bone: Option<String>,
     /// The bone that it follows.
     pub attach: Option<Attach>,
@@ -113,7 +113,7 @@ pub struct ModelSettings {
     pub plant: Option<Plant>,
     /// Makes it a subtractive mesh, which must be closed.
     pub carve: Option<CarveKind>,
-    /// Whether those and portals cut it; absent, if it is scenery.
+    /// Whether subtractive meshes and portals cut it; absent, if it is scenery.
     pub carved: Option<bool>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -123,27 +123,31 @@ pub struct ModelSettings {
 /// A number, or one for each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number or [x, y, z]")]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Scale {
+    /// The same factor along every axis.
     Even(f32),
+    /// A factor for each of x, y and z.
     Axes(#[schemars(with = "[f32; 3]")] Vec3),
 }
 
 /// A number, or `"auto"`, which dims lights that would outshine the procedural skies' sun.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number or \"auto\"")]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum LightScale {
+    /// Multiplies the lights.
     Times(f32),
+    /// Dims the lights to a few lux on the model, if they are brighter.
     Auto(Auto),
 }
 
 choice! {
     /// The word `auto`.
-    #[allow(missing_docs)]
-    pub enum Auto { Auto = "auto" }
+    pub enum Auto {
+        /// Leaves the number to be worked out.
+        Auto = "auto",
+    }
 }
 
 impl ModelSettings {

@@ -19,6 +19,9 @@ pub(super) struct Override {
 
 impl SceneSource {
     /// Applies `dotted.key=value` as if the text said so. A value that is not TOML is a string.
+    ///
+    /// # Errors
+    /// `Scene` if there is no `=`, or no dotted key before it. The value is checked when the scene is parsed.
     pub fn set(mut self, assignment: &str) -> Result<Self> {
         let label = format!("setting `{assignment}`");
         let (key, value) = assignment.split_once('=').ok_or_else(|| fault(&label, "write `dotted.key=value`"))?;
@@ -31,6 +34,9 @@ impl SceneSource {
     }
 
     /// Removes a key or a whole table, as if the text lacked it.
+    ///
+    /// # Errors
+    /// `Scene` if `key` is not a dotted key. That the scene has it is checked when it is parsed.
     pub fn unset(mut self, key: &str) -> Result<Self> {
         let label = format!("unsetting `{key}`");
         let key = split_key(key).map_err(|problem| fault(&label, problem))?;

@@ -55,12 +55,18 @@ pub(super) fn choose<'a>(sheets: &Sheets, root: &mut DeTable<'a>) -> Result<()> 
 }
 
 impl SceneSource {
-    /// The same in one of its scenarios.
+    /// This scene in one of its scenarios.
+    ///
+    /// # Errors
+    /// None yet: a name that the scene lacks gives `Scene` when it is parsed.
     pub fn in_scenario(&self, name: &str) -> Result<Self> {
         self.clone().set(&format!("scenario={}", toml::Value::from(name)))
     }
 
     /// What a baker is given of each scenario, with its name. A scene that has none gives one whose name is empty.
+    ///
+    /// # Errors
+    /// `Scene` if any scenario cannot be parsed or loaded, and `Misuse` if a model is not valid.
     pub fn levels(&self) -> Result<Vec<(String, BakeInput)>> {
         let level = |own: &Self| own.load_unbaked().and_then(|own| own.level());
         let names = self.scenarios()?;
@@ -71,6 +77,9 @@ impl SceneSource {
     }
 
     /// Where its bake is kept: as `bake.file` says, or else beside its file. A built-in scene has no such place.
+    ///
+    /// # Errors
+    /// Those of [`parse`](Self::parse).
     pub fn bake_path(&self) -> Result<Option<PathBuf>> {
         Ok(self.parse()?.bake.and_then(|own| own.file).or_else(|| self.bake_beside()))
     }

@@ -38,6 +38,9 @@ pub struct SceneSource {
 
 impl SceneSource {
     /// A built-in scene by name, a scene file, or a `.gltf` or `.glb` file in a studio.
+    ///
+    /// # Errors
+    /// `Scene` if it is no built-in scene's name and no file that can be read. A model is read only by [`load`](Self::load).
     pub fn find(scene: impl AsRef<Path>) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.display().to_string();
@@ -99,17 +102,20 @@ impl SceneSource {
         self.path.as_deref()
     }
 
-    /// The same, as if it had been read from a file. Its paths still start where they did.
+    /// This scene as if it had been read from a file at `path`. Its paths still start where they did.
     pub fn moved_to(self, path: &Path) -> Self {
         Self { name: path.display().to_string(), path: Some(path.into()), has_lines: true, ..self }
     }
 
-    /// The same with another text, and no overrides.
+    /// This scene with another text, and no overrides.
     pub fn rewritten(&self, text: &str) -> Self {
         Self { text: text.into(), overrides: Vec::new(), ..self.clone() }
     }
 
-    /// The same with its file as that is now.
+    /// This scene with the text that its file has now.
+    ///
+    /// # Errors
+    /// `Scene` if its file cannot be read.
     pub fn reread(&self) -> Result<Self> {
         let text =
             self.path.as_ref().map(std::fs::read_to_string).transpose().map_err(|cause| fault(&self.name, cause))?;
@@ -131,6 +137,10 @@ impl SceneSource {
 
     /// Reads and checks the settings, for every target and scenario that it has a table for, but none of the models and maps that
     /// they name.
+    ///
+    /// # Errors
+    /// `Scene`, with the line or the override, if the text is not TOML, an included file cannot be read, or a key is unknown
+    /// or out of range.
     pub fn parse(&self) -> Result<SceneSettings> {
         let (sheets, lines) = self.sheets()?;
         let merged = sheets.merged()?;
@@ -147,12 +157,20 @@ impl SceneSource {
     }
 
     /// The names of its scenarios.
+    ///
+    /// # Errors
+    /// `Scene` if the text or an included file cannot be read as TOML of this format, or an override of a scenario or a
+    /// target does not apply.
     pub fn scenarios(&self) -> Result<Vec<String>> {
         let (sheets, lines) = self.sheets()?;
         Ok(scenarios::names(&self.before_overlays(&sheets, &lines)?))
     }
 
     /// Parses and loads the scene, with its bake if it has one.
+    ///
+    /// # Errors
+    /// Those of [`parse`](Self::parse), `Scene` if a setting names nothing or a file or the bake cannot be read, and `Misuse`
+    /// if a model is not valid.
     pub fn load(&self) -> Result<LoadedScene> {
         let settings = self.parse()?;
         let mut scene = self.load_settings(&settings)?;

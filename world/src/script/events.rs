@@ -4,7 +4,7 @@ use diptych_sims::STEPS_PER_SECOND;
 table! {
     /// A moment that a game is told of, and the `[events.<name>]` table of a scene.
     pub struct Event {
-        /// In seconds.
+        /// The second at which it is reached.
         time: f64 = 0.0 => 0.0..=1e6;
         /// Anything that the game wants with it, such as a line to say or a sound's name.
         data: String = String::new();
@@ -22,9 +22,9 @@ impl Event {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fired {
-    /// That of its table.
+    /// The name of its table.
     pub name: String,
-    /// That table.
+    /// What its table says.
     pub event: Event,
     /// Whether a seek went past it. A game may then keep what it changes, and leave out its sound.
     pub is_skipped: bool,

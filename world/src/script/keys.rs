@@ -48,7 +48,7 @@ choice! {
 }
 
 impl Ease {
-    /// The share of the way that is done after a share of the time.
+    /// The share of the way that is done after a share of the time, both from 0 to 1.
     pub fn apply(self, share: f64) -> f64 {
         let share = share.clamp(0.0, 1.0);
         match self {
@@ -77,14 +77,17 @@ pub struct Key {
 /// What a setting can be keyed to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, a list of numbers, a colour, a word, true or false")]
-#[allow(missing_docs)]
 #[non_exhaustive]
 pub enum KeyValue {
+    /// One number, in the setting's own unit.
     Number(f64),
+    /// A list such as a position, each number of which goes its own way.
     Numbers(Vec<f64>),
+    /// A colour, which is mixed in linear light.
     Color(Color),
-    /// These two hold until the next key.
+    /// True or false, which holds until the next key.
     Switch(bool),
+    /// A word, which holds until the next key.
     Word(String),
 }
 

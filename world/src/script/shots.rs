@@ -14,17 +14,17 @@ use crate::{ActorId, Actors, CameraSettings, Overrides, Result, SceneSettings, V
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Shot {
-    /// In seconds.
+    /// The second at which it starts to take over.
     pub time: f64,
     /// The seconds over which it glides from the shot before; 0 is a cut.
     pub blend: f64,
-    /// As `[camera]`.
+    /// Its camera, with the keys of `[camera]`.
     pub camera: CameraSettings,
     /// A model that it moves with: `position` and `look_at` are counted from where that is.
     pub follow: Option<String>,
     /// The bone to count from; absent, the model's origin.
     pub bone: Option<String>,
-    /// The metres across that bone's part of the model that those were written for. They then grow with the part that there is.
+    /// The metres across the part of `bone` that `position` and `look_at` were written for. They then grow with the part that there is.
     pub bone_size: Option<f32>,
     /// How all capsule shadows look while it lasts.
     pub capsule_shadows: Option<CapsuleLook>,

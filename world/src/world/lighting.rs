@@ -11,6 +11,9 @@ use crate::Result;
 
 impl World {
     /// Takes another scenario's light from the scene's bake. [`retune`](Self::retune) does so too, and changes the rest.
+    ///
+    /// # Errors
+    /// `Setting` if the bake holds no such scenario. A world with no bake takes any name, and does not change.
     pub fn use_scenario(&mut self, name: &str) -> Result<()> {
         let Some(bake) = &self.bake else { return Ok(()) };
         let found = setting::find_name("baked scenario", name, bake.scenarios())

@@ -54,13 +54,13 @@ pub struct World {
     pub is_directed: bool,
     /// What simulations that follow are kept around, such as the player; absent, what the camera looks at.
     pub focus: Option<ActorId>,
-    /// The size of its pictures.
+    /// The size of its pictures, in pixels.
     pub size: UVec2,
-    /// Multiplies the size at which they are drawn.
+    /// Multiplies the size at which pictures are drawn, from 0.25 to 2.
     pub render_scale: f32,
     /// Ceilings on the other settings.
     pub quality: Quality,
-    /// The longest side of a model's texture.
+    /// The longest side of a model's texture, in texels; absent, as `quality` allows.
     pub texture_size: Option<u32>,
     /// What is left out because it cannot be seen.
     pub culling: Culling,
@@ -68,21 +68,21 @@ pub struct World {
     pub detail: Detail,
     /// Which mip levels are on the device; absent, all.
     pub streaming: Option<Streaming>,
-    /// That of water, and of materials that name none; absent, as the target says.
+    /// The shading of water, and of materials that name none; absent, as the target says.
     pub shading: Option<Shading>,
     /// Its models.
     pub actors: Actors,
     /// Its lights, by name.
     pub lights: BTreeMap<String, Lamp>,
-    /// How they are drawn.
+    /// How its lights are drawn.
     pub lighting: LightingSettings,
-    /// The frames of their functions.
+    /// The frames of its lights' functions.
     pub slides: Slides,
     /// Its capsule shadows.
     pub capsule_shadows: Option<CapsuleShadows>,
     /// Its baked light.
     pub baked: Option<Arc<BakedLight>>,
-    /// The seconds in which what moves takes on 63% of a change in that.
+    /// The seconds in which what moves takes on 63% of a change in the baked light around it.
     pub probe_fade: f32,
     /// Changes to the environment's sun.
     pub sun: Option<Sun>,
@@ -96,13 +96,13 @@ pub struct World {
     pub decals: BTreeMap<String, Decal>,
     /// The shaders that materials name.
     pub shaders: BTreeMap<String, UserMaterial>,
-    /// The cube maps that they name.
+    /// The cube maps that materials name.
     pub cubes: BTreeMap<String, EnvironmentSettings>,
-    /// The files that those four and skins name. It reads what it lacks.
+    /// The files that `treatment`, `decals`, `shaders`, `cubes` and skins name. It reads what it lacks.
     pub supplies: Supplies,
     /// How characters can be lit, by name. With none, the world lights them.
     pub rigs: BTreeMap<String, CharacterRig>,
-    /// Which of those they start with, and which the script pushes.
+    /// Which rig characters start with, and which the script pushes.
     pub characters: CharacterLighting,
     /// Where it looks otherwise.
     pub volumes: BTreeMap<String, LevelVolume>,
@@ -140,6 +140,10 @@ pub struct World {
 
 impl World {
     /// Puts a scene on a device at frame 0, and compiles the shaders that it uses.
+    ///
+    /// # Errors
+    /// `Gpu` if the device or its target lacks room or a feature, or a shader does not compile, and `Setting` if a setting is
+    /// out of range.
     pub fn new(gpu: &mut Gpu, scene: &LoadedScene) -> Result<Self> {
         let mut world = sharing!(
             scene,
@@ -203,22 +207,36 @@ impl World {
     }
 
     /// Replaces the environment.
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for its textures.
     pub fn set_environment(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         Ok(self.renderer.set_environment(gpu, environment)?)
     }
 
     /// Has the ocean mirror another environment than the one that lights it, or no longer.
+    ///
+    /// # Errors
+    /// `Gpu` if the device has no room for the map.
     pub fn set_ocean_reflection(&mut self, gpu: &mut Gpu, map: Option<&Environment>) -> Result<()> {
         Ok(self.renderer.set_ocean_reflection(gpu, map)?)
     }
 
     /// Puts a state that `effects.cloth` gave on an actor as it now stands, as at a cut.
+    ///
+    /// # Errors
+    /// `Misuse` if the actor has been removed, and `Setting` if the state does not fit its cloth or any actor's attire is at
+    /// fault.
     pub fn apply_cloth(&mut self, id: ActorId, state: &ClothState) -> Result<()> {
         self.actors.get(id)?;
         self.effects.start_cloth(&mut self.actors, &[(id, state)])
     }
 
     /// Moves animation and simulations on by 1/60 s. Whatever has moved since the last step disturbs them.
+    ///
+    /// # Errors
+    /// `Setting` if keys cannot be followed, or an actor's attire or shape does not suit a simulation, and `Gpu` if the
+    /// device fails or has no room.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         let (time, Effects { wind, ocean, .. }) = (self.time(0.0), &self.effects);
         self.sky.iter_mut().for_each(|own| own.catch_up(time, wind.as_ref(), ocean.as_ref()));
@@ -242,6 +260,9 @@ impl World {
 
     /// Lets some seconds pass, at any display rate: takes the whole steps that fit, and returns their number. Until the
     /// next [`step`](Self::step), pictures show the moment one step before the time reached, between the last two.
+    ///
+    /// # Errors
+    /// `Setting` if `seconds` is not from 0 to 3600, and those of [`step`](Self::step).
     pub fn advance(&mut self, gpu: &mut Gpu, seconds: f64) -> Result<u32> {
         diptych_assets::setting::within("seconds", seconds, 0.0..=3600.0)?;
         let owed = self.remainder.unwrap_or(0.0) + seconds * f64::from(STEPS_PER_SECOND);
@@ -263,6 +284,10 @@ impl World {
 
     /// Draws the current frame. The texture is the caller's until the device's next frame begins. Unless a seek led here, it
     /// does not wait for mip levels.
+    ///
+    /// # Errors
+    /// `Setting` if a public field is out of range, names nothing or names a file that cannot be read, `Misuse` if the actor
+    /// of a mounted camera has been removed, and `Gpu` if the device fails or has no room.
     pub fn draw(&mut self, gpu: &mut Gpu, output: Output) -> Result<Texture> {
         let is_hurried = !self.is_sought;
         self.with_scene(gpu, |renderer, gpu, scene, size| {
@@ -274,18 +299,28 @@ impl World {
         self.with_scene(gpu, |renderer, gpu, scene, size| renderer.draw(gpu, scene, size, output))
     }
 
-    /// The same for a picture of how the scene is built.
+    /// Draws how the current frame is built, in place of its light. The texture is the caller's until the device's next frame
+    /// begins.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw).
     pub fn diagnose(&mut self, gpu: &mut Gpu, diagnostic: Diagnostic, output: Output) -> Result<Texture> {
         self.with_scene(gpu, |renderer, gpu, scene, size| renderer.diagnose(gpu, scene, size, diagnostic, output))
     }
 
     /// Draws the current frame for a display, and waits for it.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw), and `Gpu` if the picture cannot be read back.
     pub fn picture(&mut self, gpu: &mut Gpu) -> Result<Image> {
         let texture = self.draw_in_full(gpu, Output::Display)?;
         Ok(Image { size: self.size, pixels: gpu.read_texture(texture)?.as_chunks().0.to_vec() })
     }
 
     /// Draws the current frame as exposed linear light, `[y, x, 4]`, and waits for it.
+    ///
+    /// # Errors
+    /// Those of [`draw`](Self::draw), and `Gpu` if the picture cannot be read back.
     pub fn linear_picture(&mut self, gpu: &mut Gpu) -> Result<Field> {
         let texture = self.draw_in_full(gpu, Output::Linear)?;
         Ok(Field { shape: vec![self.size.y as usize, self.size.x as usize, 4], values: gpu.read_floats(texture)? })

@@ -21,6 +21,10 @@ macro_rules! carry {
 impl World {
     /// Takes over the numbers, keys and shots of a changed copy of its scene's settings, and runs on. Models and
     /// simulations are matched by name; none is added or removed. Lights are, so that another scenario's settings do too.
+    ///
+    /// # Errors
+    /// `Setting` if a setting or a key is out of range, names nothing or cannot change while it runs, and `Gpu` if the device
+    /// has no room. What was taken over before the error stays.
     pub fn retune(&mut self, gpu: &mut Gpu, settings: &SceneSettings) -> Result<()> {
         let (timeline, time) = (Timeline::of(settings)?, f64::from(self.frame) / f64::from(STEPS_PER_SECOND));
         self.carry_over(gpu, &self.script.timeline.at(time, true)?, &timeline.at(time, true)?)?;

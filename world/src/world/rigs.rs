@@ -7,7 +7,10 @@ use crate::characters::find_rig;
 use crate::{Result, RigPush};
 
 impl World {
-    /// Lays a rig on top of the stack. Its `time` and `until` count from now.
+    /// Lays a rig on top of the stack. Its `time` and `until` are in seconds from now.
+    ///
+    /// # Errors
+    /// `Setting` if a value is out of range, or it names a rig or a model that is not there.
     pub fn push_rig(&mut self, push: RigPush) -> Result<()> {
         let now = self.time(0.0);
         push.validate().and(find_rig(&self.rigs, &push.rig).map(drop))?;

@@ -11,6 +11,9 @@ use crate::{Error, Result, SavedState};
 impl World {
     /// Where its actors are, what they play, and the state of every simulation. It holds no models, lights or settings, as a
     /// [`resume_point`](Self::resume_point) does. Waits for the device.
+    ///
+    /// # Errors
+    /// `Gpu` if the device cannot be read.
     pub fn save(&self, gpu: &mut Gpu) -> Result<SavedState> {
         let mut grids = BTreeMap::new();
         for (name, grid) in self.grids() {
@@ -37,6 +40,10 @@ impl World {
     }
 
     /// Goes to a saved state, which may come from any backend. One that does not fit changes nothing.
+    ///
+    /// # Errors
+    /// `Misuse` if the state is of another scene or broken, `Setting` if keys cannot be followed to its frame, and `Gpu` if
+    /// the device fails.
     pub fn restore(&mut self, gpu: &mut Gpu, saved: &SavedState) -> Result<()> {
         // Keys can change how many actors and cells there are.
         self.follow_keys(gpu, saved.frame)?;

@@ -17,6 +17,9 @@ pub(crate) const RUN_UP: u32 = 16;
 impl World {
     /// Steps on to a frame, and draws only what temporal anti-aliasing needs of the last 16. Automatic exposure adapts on the way, from tiny
     /// pictures, and forgets what is drawn where a seek ends. To go back, use [`Checkpoints`](crate::Checkpoints).
+    ///
+    /// # Errors
+    /// `Misuse` if the frame has passed, and those of [`step`](Self::step) and [`draw`](Self::draw).
     pub fn seek(&mut self, gpu: &mut Gpu, frame: u32) -> Result<()> {
         if frame < self.frame {
             return Err(Error::Misuse(format!("frame {frame} has passed: the world is at frame {}", self.frame)));
