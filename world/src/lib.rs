@@ -11,9 +11,7 @@ mod characters;
 mod checkpoints;
 mod coast;
 mod destruction;
-mod drapery;
 mod effects;
-mod emitters;
 mod fill;
 mod floats;
 mod landscape;
@@ -21,8 +19,7 @@ mod lighting;
 mod media;
 mod mood;
 mod mount;
-mod named_effects;
-mod outdoors;
+mod portals;
 mod presets;
 mod scene;
 mod scenery;
@@ -34,7 +31,7 @@ mod world;
 
 pub use actors::{Actor, ActorId, Actors};
 pub use animation::{Animator, Playback};
-pub use carving::{CarveKind, Cutting, PortalSettings};
+pub use carving::{CarveKind, Cutting};
 pub use characters::{CharacterLighting, RigPush};
 pub use checkpoints::Checkpoints;
 pub use destruction::{Breakage, Destruction, DestructionSettings};
@@ -44,6 +41,7 @@ pub use fill::Fill;
 pub use lighting::{CapsuleShadows, CapsuleVolume, Lamp, LightUnit, ModelLighting, Variation};
 pub use mood::{LevelVolume, Overrides};
 pub use mount::Mount;
+pub use portals::PortalSettings;
 pub use presets::Presets;
 pub use scene::{
     Allowance, Attach, Auto, BUILT_IN, BuiltIn, CameraSettings, ConformSettings, Copies, Floor, LAST_FRAME, LightScale,
@@ -103,6 +101,17 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// The index of `wanted` among `names`, or an error about `key` that lists them.
 fn find<'a>(key: &str, what: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, SettingError> {
     diptych_assets::setting::find_name(what, wanted, names).map_err(|problem| SettingError::new(key, problem))
+}
+
+/// What [`find`] would choose, for where a miss is no error and must cost no message.
+fn matching<'a, T>(wanted: &str, all: impl Iterator<Item = (&'a str, T)> + Clone) -> Option<T> {
+    let exact = all.clone().find(|own| own.0 == wanted);
+    let sole_similar = || {
+        let lower = || wanted.chars().flat_map(char::to_lowercase);
+        let mut similar = all.filter(|own| own.0.chars().flat_map(char::to_lowercase).eq(lower()));
+        similar.next().filter(|_| similar.next().is_none())
+    };
+    exact.or_else(sole_similar).map(|own| own.1)
 }
 
 fn find_bone(model: &diptych_assets::Model, key: &str, wanted: &str) -> Result<usize, SettingError> {

@@ -27,7 +27,7 @@ pub struct SavedState {
     pub(crate) destruction: SavedDestruction,
     pub(crate) floats: Vec<crate::floats::Float>,
     pub(crate) drift: Option<Drift>,
-    pub(crate) cloth: crate::drapery::SavedCloth,
+    pub(crate) cloth: crate::effects::SavedCloth,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,9 @@ impl SavedState {
     }
 
     /// Writes a file: one line that gives the version, then CBOR.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         output::write(path.as_ref(), |out| {
             out.extend(SIGNATURE.line());
@@ -70,6 +73,9 @@ impl SavedState {
     }
 
     /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no saved state of this version, or is cut short or broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
         let bytes = diptych_assets::limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;

@@ -10,74 +10,13 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::built_in::{BAKES, BUILT_IN};
+use super::dotted::{apply, flatten_dotted};
+use super::overrides::{Override, value_of};
 use super::paths::PATHS;
-use super::sheets::{Sheet, Sheets, apply, fault, flatten_dotted, split_key};
+use super::sheets::{Sheet, Sheets, fault};
 use super::{LoadedScene, SceneSettings, scenarios};
 use crate::{Error, Result};
-
-/// A scene that needs no files.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct BuiltIn {
-    /// What [`SceneSource::find`] knows it by.
-    pub name: &'static str,
-    /// An ordinary scene file, whose first line is a comment that says what it shows.
-    pub text: &'static str,
-}
-
-impl BuiltIn {
-    /// What it shows.
-    pub fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
-    }
-}
-
-macro_rules! stage {
-    ($name:literal) => {
-        BuiltIn {
-            name: $name,
-            text: concat!(
-                include_str!(concat!("../../scenes/", $name, ".toml")),
-                include_str!("../../scenes/bout.toml")
-            ),
-        }
-    };
-}
-
-/// Every built-in scene.
-pub const BUILT_IN: &[BuiltIn] = &[
-    stage!("dojo"),
-    stage!("pool"),
-    stage!("rain"),
-    stage!("snowfield"),
-    stage!("mist"),
-    BuiltIn { name: "canyon", text: include_str!("../../scenes/canyon.toml") },
-    BuiltIn { name: "prairie", text: include_str!("../../scenes/prairie.toml") },
-    BuiltIn { name: "rubble", text: include_str!("../../scenes/rubble.toml") },
-    BuiltIn { name: "ruin", text: include_str!("../../scenes/ruin.toml") },
-    BuiltIn { name: "ocean", text: include_str!("../../scenes/ocean.toml") },
-    BuiltIn { name: "clouds", text: include_str!("../../scenes/clouds.toml") },
-    BuiltIn { name: "cloak", text: include_str!("../../scenes/cloak.toml") },
-    BuiltIn { name: "city", text: include_str!("../../scenes/city.toml") },
-    BuiltIn { name: "atrium", text: include_str!("../../scenes/atrium.toml") },
-    BuiltIn { name: "valley", text: include_str!("../../scenes/valley.toml") },
-    BuiltIn { name: "trail", text: include_str!("../../scenes/trail.toml") },
-    BuiltIn { name: "portal", text: include_str!("../../scenes/portal.toml") },
-    BuiltIn { name: "closeup", text: include_str!("../../scenes/closeup.toml") },
-    BuiltIn { name: "materials", text: include_str!("../../scenes/materials.toml") },
-];
-
-/// Those of built-in scenes, which also serve scenes that include them.
-const BAKES: [(&str, &[u8]); 1] = [("atrium", include_bytes!("../../scenes/atrium.bake"))];
-
-#[derive(Clone, Debug)]
-struct Override {
-    /// As it was given, for errors.
-    label: String,
-    key: Vec<String>,
-    /// As TOML. `None` unsets.
-    value: Option<String>,
-}
 
 /// The text of a scene, and changes to make to it.
 #[derive(Clone, Debug)]
@@ -92,13 +31,16 @@ pub struct SceneSource {
     target: Option<(String, Option<UVec2>)>,
     /// Whether the user has this text before them, so that its line numbers help.
     has_lines: bool,
-    overrides: Vec<Override>,
+    pub(super) overrides: Vec<Override>,
     /// Models that stand in for files.
     provided: Vec<(PathBuf, Arc<Model>)>,
 }
 
 impl SceneSource {
     /// A built-in scene by name, a scene file, or a `.gltf` or `.glb` file in a studio.
+    ///
+    /// # Errors
+    /// `Scene` if it is no built-in scene's name and no file that can be read. A model is read only by [`load`](Self::load).
     pub fn find(scene: impl AsRef<Path>) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.display().to_string();
@@ -144,26 +86,6 @@ impl SceneSource {
         &self.text
     }
 
-    /// Applies `dotted.key=value` as if the text said so. A value that is not TOML is a string.
-    pub fn set(mut self, assignment: &str) -> Result<Self> {
-        let label = format!("setting `{assignment}`");
-        let (key, value) = assignment.split_once('=').ok_or_else(|| fault(&label, "write `dotted.key=value`"))?;
-        let value = value.trim();
-        let is_toml = value.starts_with(['[', '{', '"', '\'']) || DeValue::parse(value).is_ok();
-        let value = if is_toml { value.into() } else { toml::Value::from(value).to_string() };
-        let key = split_key(key).map_err(|problem| fault(&label, problem))?;
-        self.overrides.push(Override { key, label, value: Some(value) });
-        Ok(self)
-    }
-
-    /// Removes a key or a whole table, as if the text lacked it.
-    pub fn unset(mut self, key: &str) -> Result<Self> {
-        let label = format!("unsetting `{key}`");
-        let key = split_key(key).map_err(|problem| fault(&label, problem))?;
-        self.overrides.push(Override { key, label, value: None });
-        Ok(self)
-    }
-
     /// Makes a path in the text stand for a model in memory.
     pub fn provide(mut self, path: &str, model: impl Into<Arc<Model>>) -> Self {
         self.provided.push((self.folder.join(path), model.into()));
@@ -180,17 +102,20 @@ impl SceneSource {
         self.path.as_deref()
     }
 
-    /// The same, as if it had been read from a file. Its paths still start where they did.
+    /// This scene as if it had been read from a file at `path`. Its paths still start where they did.
     pub fn moved_to(self, path: &Path) -> Self {
         Self { name: path.display().to_string(), path: Some(path.into()), has_lines: true, ..self }
     }
 
-    /// The same with another text, and no overrides.
+    /// This scene with another text, and no overrides.
     pub fn rewritten(&self, text: &str) -> Self {
         Self { text: text.into(), overrides: Vec::new(), ..self.clone() }
     }
 
-    /// The same with its file as that is now.
+    /// This scene with the text that its file has now.
+    ///
+    /// # Errors
+    /// `Scene` if its file cannot be read.
     pub fn reread(&self) -> Result<Self> {
         let text =
             self.path.as_ref().map(std::fs::read_to_string).transpose().map_err(|cause| fault(&self.name, cause))?;
@@ -212,6 +137,10 @@ impl SceneSource {
 
     /// Reads and checks the settings, for every target and scenario that it has a table for, but none of the models and maps that
     /// they name.
+    ///
+    /// # Errors
+    /// `Scene`, with the line or the override, if the text is not TOML, an included file cannot be read, or a key is unknown
+    /// or out of range.
     pub fn parse(&self) -> Result<SceneSettings> {
         let (sheets, lines) = self.sheets()?;
         let merged = sheets.merged()?;
@@ -228,12 +157,20 @@ impl SceneSource {
     }
 
     /// The names of its scenarios.
+    ///
+    /// # Errors
+    /// `Scene` if the text or an included file cannot be read as TOML of this format, or an override of a scenario or a
+    /// target does not apply.
     pub fn scenarios(&self) -> Result<Vec<String>> {
         let (sheets, lines) = self.sheets()?;
         Ok(scenarios::names(&self.before_overlays(&sheets, &lines)?))
     }
 
     /// Parses and loads the scene, with its bake if it has one.
+    ///
+    /// # Errors
+    /// Those of [`parse`](Self::parse), `Scene` if a setting names nothing or a file or the bake cannot be read, and `Misuse`
+    /// if a model is not valid.
     pub fn load(&self) -> Result<LoadedScene> {
         let settings = self.parse()?;
         let mut scene = self.load_settings(&settings)?;
@@ -302,22 +239,6 @@ impl SceneSource {
         Ok((sheets, lines))
     }
 
-    /// Applies the overrides that choose and change the tables which are laid over the scene, or else all others.
-    fn apply_overrides<'a>(
-        &self,
-        root: &mut DeTable<'a>,
-        sheets: &'a Sheets,
-        lines: &[Option<usize>],
-        of_overlays: bool,
-    ) -> Result<()> {
-        let is_of_overlays =
-            |own: &Override| own.key.first().is_some_and(|own| ["targets", "scenarios", "scenario"].contains(&&**own));
-        let mut chosen = self.overrides.iter().zip(&lines[1..]).filter(|(own, _)| is_of_overlays(own) == of_overlays);
-        chosen.try_for_each(|(own, &line)| {
-            apply(root, &own.key, value_of(sheets, line)?).map_err(|problem| fault(&own.label, problem))
-        })
-    }
-
     fn before_overlays<'a>(&self, sheets: &'a Sheets, lines: &[Option<usize>]) -> Result<DeTable<'a>> {
         let mut root = sheets.merged()?;
         self.apply_overrides(&mut root, sheets, lines, true).map(|()| root)
@@ -372,8 +293,4 @@ impl SceneSource {
             _ => sheets.fault_at(entries.last(), error),
         }
     }
-}
-
-fn value_of(sheets: &Sheets, line: Option<usize>) -> Result<Option<Spanned<DeValue<'_>>>> {
-    Ok(line.map(|own| sheets.parse(own)).transpose()?.and_then(|own| own.into_inner().remove("value")))
 }

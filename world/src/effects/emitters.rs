@@ -11,8 +11,8 @@ use diptych_sims::source::{Sites, Source, SourceSettings};
 use diptych_sims::{Debris, ParticleSettings, Shower, Situation};
 use glam::Vec3;
 
+use super::outdoors::around;
 use crate::media::Media;
-use crate::outdoors::around;
 use crate::{Actor, Actors, EffectSettings, Effects, Result};
 
 /// By the names of the models that emitters cover, with the model that each was found on: all over, then on their skin.
@@ -25,7 +25,7 @@ type Found = (Weak<Model>, Option<Sites>);
 struct Cover<'a>(Option<(&'a Sites, &'a Actor, bool)>);
 
 /// The drops of a model that has no effect of its own for them.
-pub(crate) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings {
+pub(super) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings {
     let (velocity, spread, outward) = (Some(Vec3::ZERO), Some(0.03), Some(0.12));
     let emitter = SourceSettings {
         model: Some(model.into()),
@@ -49,10 +49,14 @@ pub(crate) fn sweat_drops(model: &str, skin: &SkinSettings) -> ParticleSettings 
 }
 
 impl Coverings {
+    fn forget_gone(&mut self) {
+        self.0.iter_mut().for_each(|known| known.retain(|_, own| own.0.strong_count() > 0));
+    }
+
     /// `None` if it names no model.
     fn find<'a>(&'a mut self, emitter: &SourceSettings, actors: &'a Actors) -> Option<Cover<'a>> {
         let name = emitter.model.as_ref()?;
-        let Some(actor) = actors.find(name).ok().and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
+        let Some(actor) = actors.named(name).and_then(|id| actors.get(id).ok()).filter(|own| !own.is_hidden) else {
             return Some(Cover(None));
         };
         let known = &mut self.0[usize::from(emitter.sweat)];
@@ -80,13 +84,13 @@ impl Cover<'_> {
 
 impl EffectSettings {
     /// With the tables that hold them.
-    pub(crate) fn emitters(&self) -> impl Iterator<Item = ([&str; 3], &SourceSettings)> {
+    pub(super) fn emitters(&self) -> impl Iterator<Item = ([&str; 3], &SourceSettings)> {
         let particles = self.particles.iter().map(|(name, own)| (["particles", name, "emitter"], &own.emitter));
         particles.chain(self.debris.iter().map(|(name, own)| (["debris", name, "emitter"], &own.emitter)))
     }
 
     /// Refuses names of no model or bone, and warns of gusts and heat that nothing would feel.
-    pub(crate) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
+    pub(super) fn check_emitters(&self, actors: &Actors) -> Result<Vec<String>> {
         let unnamed = self.particles.iter().filter(|own| own.1.effect.is_none());
         let mut warnings: Vec<_> = unnamed
             .map(|(name, _)| format!("`particles.{name}` gives no `effect` and is not named after one, so it is rain"))
@@ -94,7 +98,7 @@ impl EffectSettings {
         for (tables, own) in self.emitters() {
             own.attach
                 .iter()
-                .try_for_each(|own| actors.holder(own).map(drop))
+                .try_for_each(|own| actors.check_holder(own))
                 .map_err(|error| error.under(&["attach"]).under(&tables))?;
             if let Some(name) = &own.model {
                 let actor = actors.get(actors.find(name).map_err(|error| error.under(&tables))?)?;
@@ -118,14 +122,14 @@ impl EffectSettings {
 }
 
 impl Effects {
-    pub(crate) fn emitters(&self) -> impl Iterator<Item = &SourceSettings> {
+    pub(super) fn emitters(&self) -> impl Iterator<Item = &SourceSettings> {
         self.showers
             .iter()
             .map(|own| &own.settings().emitter)
             .chain(self.debris.iter().map(|own| &own.settings().emitter))
     }
 
-    pub(crate) fn fill_emitters(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media) -> Result<()> {
+    pub(super) fn fill_emitters(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media) -> Result<()> {
         for (name, own) in &settings.particles {
             let shower = self.showers.push_mut(Shower::unstarted(gpu, name, own.clone())?);
             media.textures.get(name).into_iter().try_for_each(|own| shower.set_texture(own.clone()))?;
@@ -139,6 +143,7 @@ impl Effects {
 
     fn place_surfaces(&mut self, gpu: &mut Gpu, actors: &Actors) -> Result<()> {
         let Self { showers, debris, coverings, .. } = self;
+        coverings.forget_gone();
         for own in showers {
             let cover = coverings.find(&own.settings().emitter, actors);
             cover.into_iter().try_for_each(|cover| cover.give_to(gpu, &mut own.source))?;
@@ -151,7 +156,7 @@ impl Effects {
     }
 
     /// Starts what is due at time 0, or takes one step.
-    pub(crate) fn step_emitters(
+    pub(super) fn step_emitters(
         &mut self,
         gpu: &mut Gpu,
         actors: &Actors,
@@ -172,7 +177,7 @@ impl Effects {
         Ok(sources.try_for_each(|own| own.disturb(self.wind.as_mut(), self.fire.as_mut()))?)
     }
 
-    pub(crate) fn retune_emitters(&mut self, gpu: &mut Gpu, old: &EffectSettings, new: &EffectSettings) -> Result<()> {
+    pub(super) fn retune_emitters(&mut self, gpu: &mut Gpu, old: &EffectSettings, new: &EffectSettings) -> Result<()> {
         for shower in &mut self.showers {
             let own = new.particles.get(shower.name()).filter(|&own| old.particles.get(shower.name()) != Some(own));
             if own.map(|own| shower.set_settings(gpu, own.clone())).transpose()? == Some(true) {
@@ -184,5 +189,28 @@ impl Effects {
             own.map(|own| debris.set_settings(gpu, geometry, own.clone())).transpose()?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use diptych_assets::generate::Shape;
+
+    use super::*;
+
+    #[test]
+    fn a_covering_is_kept_for_as_long_as_its_model() {
+        let (mut actors, mut coverings) = (Actors::default(), Coverings::default());
+        let mut actor = Actor::new(Shape::Box { size: Vec3::ONE, bevel: 0.0 }.build().unwrap()).unwrap();
+        actor.name = "crate".into();
+        let id = actors.spawn(actor);
+        let emitter = SourceSettings { model: Some("crate".into()), ..SourceSettings::default() };
+        assert!(coverings.find(&emitter, &actors).is_some_and(|own| own.0.is_some()));
+        coverings.forget_gone();
+        assert_eq!(coverings.0[0].len(), 1);
+
+        actors.remove(id).unwrap();
+        coverings.forget_gone();
+        assert!(coverings.0[0].is_empty());
     }
 }
