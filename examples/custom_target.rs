@@ -20,7 +20,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let scene = SceneSource::find("dojo")?.for_target(&target).load()?;
     let gpu = &mut DeviceOptions::default().open(target)?;
     let mut world = World::new(gpu, &scene)?;
-    let report = profile(gpu, 0..3, |gpu, _, _| world.step(gpu).and_then(|()| world.draw(gpu, Output::Display)).map(drop))?;
+    let report =
+        profile(gpu, 0..3, |gpu, _, _| world.step(gpu).and_then(|()| world.draw(gpu, Output::Display)).map(drop))?;
     println!("{report}");
     Ok(())
 }

@@ -57,7 +57,7 @@ pub use material::{
     AlphaMode, BlendBy, Factor, Map, MapKind, Material, MaterialSettings, Mips, Sampling, Shading, UvTransform, Wrap,
 };
 pub use mesh::{Mesh, MorphTarget, Primitive, Topology, Vertex};
-pub use model::{Model, Node, Part, Selection, Skin, Summary};
+pub use model::{CameraSummary, ClipSummary, LightSummary, Model, Node, Part, Selection, Skin, Summary};
 pub use plant::{Growth, IMPOSTOR_SIDE, Plant, PlantShadow, SwayWeight};
 pub use pose::{Dial, Dials, LensField, LightField, Pose};
 pub use remesh::sketch;

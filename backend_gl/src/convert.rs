@@ -28,6 +28,7 @@ pub(crate) fn format(format: Format) -> (u32, u32, u32) {
         Format::CompressedSrgb(Compression::Bc7) => (glow::COMPRESSED_SRGB_ALPHA_BPTC_UNORM, 0, 0),
         Format::Compressed(Compression::Etc2) => (glow::COMPRESSED_RGBA8_ETC2_EAC, 0, 0),
         Format::CompressedSrgb(Compression::Etc2) => (glow::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, 0, 0),
+        Format::Compressed(_) | Format::CompressedSrgb(_) => unknown(),
         _ => unknown(),
     }
 }

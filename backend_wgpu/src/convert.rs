@@ -29,6 +29,7 @@ pub(crate) fn format(format: Format) -> TextureFormat {
         Format::CompressedSrgb(Compression::Bc7) => TextureFormat::Bc7RgbaUnormSrgb,
         Format::Compressed(Compression::Etc2) => TextureFormat::Etc2Rgba8Unorm,
         Format::CompressedSrgb(Compression::Etc2) => TextureFormat::Etc2Rgba8UnormSrgb,
+        Format::Compressed(_) | Format::CompressedSrgb(_) => unknown(),
         _ => unknown(),
     }
 }

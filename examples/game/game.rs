@@ -67,7 +67,8 @@ impl Game {
         if input.stomps {
             world.destruction.hit(Hit { position: feet, radius: 1.4, outward: 4.0, ..Hit::default() })?;
         }
-        world.camera.look_at = if world.frame() == 0 { feet + WAIST } else { world.camera.look_at.lerp(feet + WAIST, 0.1) };
+        world.camera.look_at =
+            if world.frame() == 0 { feet + WAIST } else { world.camera.look_at.lerp(feet + WAIST, 0.1) };
         world.camera.position = world.camera.look_at + TO_CAMERA;
         world.step(gpu)?;
 
@@ -90,10 +91,12 @@ impl Game {
 
         // What is left of a stride that meets a wall slides along it.
         let ((shape, id), feet) = (&self.body, &mut hero.transform.translation);
-        let (filter, mut stride) = (Filter { except: Some(*id), ..Filter::default() }, Vec3::new(way.x, 0.0, way.y) * speed * STEP);
+        let (filter, mut stride) =
+            (Filter { except: Some(*id), ..Filter::default() }, Vec3::new(way.x, 0.0, way.y) * speed * STEP);
         for _ in 0..2 {
             let impact = self.colliders.sweep(shape, *feet + WAIST, stride, &filter)?;
-            let (share, wall) = impact.map_or((1.0, Vec3::ZERO), |own| (own.share, own.normal.with_y(0.0).normalize_or_zero()));
+            let (share, wall) =
+                impact.map_or((1.0, Vec3::ZERO), |own| (own.share, own.normal.with_y(0.0).normalize_or_zero()));
             *feet += stride * share + wall * 1e-3;
             stride = (1.0 - share) * (stride - wall * stride.dot(wall));
         }
@@ -110,7 +113,15 @@ impl Game {
         });
         if let Some(wind) = world.effects.wind.as_mut().filter(|_| is_on_seal) {
             let (shape, flow, position) = (EmitterShape::Cylinder, Flow::Swirl, self.seal.1 + Vec3::Y);
-            wind.spawn(&Emitter { shape, flow, position, radius: 3.0, speed: 9.0, life: Some(5.0), ..Emitter::default() })?;
+            wind.spawn(&Emitter {
+                shape,
+                flow,
+                position,
+                radius: Some(3.0),
+                speed: 9.0,
+                life: Some(5.0),
+                ..Emitter::default()
+            })?;
         }
         Ok(())
     }

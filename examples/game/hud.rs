@@ -26,10 +26,15 @@ impl Hud {
         };
         let help = "WASD or the arrows run, Space stomps, B changes the backend";
         let mut output = self.context.run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| {
-            for (text, size, side, inset) in [(&*score, 26.0, Align2::CENTER_TOP, 16.0), (help, 14.0, Align2::CENTER_BOTTOM, -16.0)] {
-                egui::Area::new(egui::Id::new(side)).anchor(side, [0.0, inset]).show(ui, |ui| {
-                    let plate = egui::Frame::new().fill(Color32::from_black_alpha(150)).corner_radius(8).inner_margin(10);
-                    plate.show(ui, |ui| ui.add(egui::Label::new(RichText::new(text).size(size).color(Color32::WHITE)).extend()));
+            for (text, size, side, inset) in
+                [(&*score, 26.0, Align2::CENTER_TOP, 16.0), (help, 14.0, Align2::CENTER_BOTTOM, -16.0)]
+            {
+                egui::Area::new(egui::Id::unique(side)).anchor(side, [0.0, inset]).show(ui, |ui| {
+                    let plate =
+                        egui::Frame::new().fill(Color32::from_black_alpha(150)).corner_radius(8).inner_margin(10);
+                    plate.show(ui, |ui| {
+                        ui.add(egui::Label::new(RichText::new(text).size(size).color(Color32::WHITE)).extend())
+                    });
                 });
             }
         });

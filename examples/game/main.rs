@@ -58,7 +58,8 @@ impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result {
         self.screen = None;
         let window = Arc::new(events.create_window(Window::default_attributes())?);
-        let mut gpu = DeviceOptions { backend: self.backend, ..Default::default() }.open_in(window.clone(), Target::native())?;
+        let mut gpu =
+            DeviceOptions { backend: self.backend, ..Default::default() }.open_in(window.clone(), Target::native())?;
         let world;
         (world, self.game) = match &self.checkpoint {
             Some((point, game)) => (point.resume(&mut gpu)?, game.clone()),
@@ -106,18 +107,21 @@ impl App {
                 Err(Error::Gpu(error)) if error.kind() == ErrorKind::DeviceLost => self.open(events)?,
                 other => other?,
             },
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => match event.physical_key {
-                PhysicalKey::Code(key) if !event.state.is_pressed() => _ = self.held.remove(&key),
-                PhysicalKey::Code(KeyCode::Escape) => events.exit(),
-                PhysicalKey::Code(KeyCode::Space) => self.stomps = true,
-                PhysicalKey::Code(KeyCode::KeyB) => {
-                    self.keep()?;
-                    self.backend = if self.backend == BackendName::Gl { BackendName::Wgpu } else { BackendName::Gl };
-                    self.open(events)?;
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                match event.physical_key {
+                    PhysicalKey::Code(key) if !event.state.is_pressed() => _ = self.held.remove(&key),
+                    PhysicalKey::Code(KeyCode::Escape) => events.exit(),
+                    PhysicalKey::Code(KeyCode::Space) => self.stomps = true,
+                    PhysicalKey::Code(KeyCode::KeyB) => {
+                        self.keep()?;
+                        self.backend =
+                            if self.backend == BackendName::Gl { BackendName::Wgpu } else { BackendName::Gl };
+                        self.open(events)?;
+                    }
+                    PhysicalKey::Code(key) => _ = self.held.insert(key),
+                    PhysicalKey::Unidentified(_) => {}
                 }
-                PhysicalKey::Code(key) => _ = self.held.insert(key),
-                PhysicalKey::Unidentified(_) => {}
-            },
+            }
             WindowEvent::Focused(false) => self.held.clear(),
             _ => {}
         }

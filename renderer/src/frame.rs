@@ -59,7 +59,7 @@ impl Renderer {
             lamps: self.lamps.send(frame, scene, &plan.lamps),
             baked: self.bakes.send(frame, &plan.view, plan.lighting.pre_exposure),
             exposure,
-            last_view: has_marks.then(|| frame.uniforms(&plan.recall.world_to_clip)),
+            last_view: has_marks.then(|| plan.recall.send(frame)),
             ..bare
         };
         let (mut canvas, meshes) = (Canvas::new(frame, plan.size, plan.view, lights), &mut self.meshes);

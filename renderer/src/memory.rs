@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use diptych_hal::{Format, Gpu, Result, Texture, TextureDesc};
+use diptych_hal::{BufferSlice, Format, Frame, Gpu, Result, Texture, TextureDesc};
 use diptych_sims::STEP;
-use glam::{Affine3A, Mat4, UVec2, Vec2};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
 
 use crate::view::View;
 use crate::{Antialias, Camera, Post, Scene};
@@ -58,6 +58,12 @@ pub(crate) struct Recall {
 }
 
 impl Recall {
+    /// `LastPicture` of `motion.wesl`.
+    pub fn send(&self, frame: &mut Frame) -> BufferSlice {
+        let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.world_to_clip;
+        frame.uniforms(&[x_axis, y_axis, z_axis, w_axis, Vec4::splat(self.steps * STEP)])
+    }
+
     /// Nothing has moved.
     pub fn none(view: &View) -> Self {
         Self { world_to_clip: view.world_to_clip, steps: 1.0, age: 0, gain: 1.0, histories: None }

@@ -73,7 +73,7 @@ fn a_time_that_cannot_be_believed_is_absent_and_never_zero() {
         (vec![], false, None),
     ];
     for (spans, disjoint, expected) in cases {
-        let clock = Mock { readings: vec![Timestamps { spans, disjoint, _more: () }], ..Mock::like(&real) };
+        let clock = Mock { readings: vec![Timestamps { spans, disjoint, ..Default::default() }], ..Mock::like(&real) };
         let mut gpu = Gpu::new(Box::new(clock), Target::native());
         gpu.set_reporting(true);
         let mut frame = gpu.frame();

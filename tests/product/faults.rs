@@ -34,7 +34,7 @@ struct Faulty {
 
 impl Faulty {
     fn run(&mut self, pass: &Pass) -> Result<()> {
-        let mut frame = FrameData { passes: vec![pass.clone()], _more: () };
+        let mut frame = FrameData { passes: vec![pass.clone()], ..Default::default() };
         match self.fault {
             _ if pass.name != self.pass => {}
             Fault::Pass(change) => change(&mut frame.passes[0]),

@@ -31,7 +31,7 @@ fn driving(dial: Dial, value: Vec4) -> Vec<Clip> {
         times: vec![0.0],
         values: vec![value],
     };
-    vec![Clip { name: "drive".into(), channels: vec![channel], _more: () }]
+    vec![Clip { name: "drive".into(), channels: vec![channel], ..Default::default() }]
 }
 
 #[test]
@@ -45,8 +45,11 @@ fn morph_targets_add_up_from_the_file_the_scene_and_a_clip_before_skinning() {
     (model.nodes[0].weights, model.clips) = (vec![0.5], driving(Dial::Weight(0, 68), Vec4::X * -0.5));
     let mut skinned = model.clone();
     skinned.meshes[0].primitives[0].vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
-    skinned.skins =
-        vec![Skin { joints: vec![0], inverse_binds: vec![Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))], _more: () }];
+    skinned.skins = vec![Skin {
+        joints: vec![0],
+        inverse_binds: vec![Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))],
+        ..Default::default()
+    }];
     skinned.nodes[0].skin = Some(0);
     on_each_device(|gpu| {
         for (model, column) in [(&model, 16 + 8 + 3), (&skinned, 16 - 8 - 3)] {

@@ -18,7 +18,11 @@ fn without(api: GlApi, extensions: &[&str]) -> diptych::hal::Result<Gpu> {
 }
 
 fn backend(api: GlApi, extensions: &[&str]) -> diptych::hal::Result<Box<dyn Backend>> {
-    let options = GlOptions { api, masked_extensions: extensions.iter().map(ToString::to_string).collect(), _more: () };
+    let options = GlOptions {
+        api,
+        masked_extensions: extensions.iter().map(ToString::to_string).collect(),
+        ..Default::default()
+    };
     Ok(Box::new(GlBackend::open(&options, |_| true)?))
 }
 

@@ -30,7 +30,7 @@ fn a_skin_of_a_thousand_bones_puts_every_vertex_in_its_place() {
     let skins = vec![Skin {
         joints: (0..nodes.len()).collect(),
         inverse_binds: vec![Affine3A::IDENTITY; nodes.len()],
-        _more: (),
+        ..Default::default()
     }];
     let material = Material { alpha: AlphaMode::Blend, ..glowing(Vec3::ONE) };
     let scene = with_model(scene(&[]), Model { nodes, skins, ..Model::single(primitive, material) });
@@ -209,7 +209,11 @@ fn every_pair_of_mesh_options_compiles_and_draws() {
                 .extend(on(12).then(|| MorphTarget { positions: vec![Vec4::X; 4], ..MorphTarget::default() }));
             if on(6) {
                 primitive.vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
-                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Affine3A::IDENTITY], _more: () });
+                model.skins.push(Skin {
+                    joints: vec![0],
+                    inverse_binds: vec![Affine3A::IDENTITY],
+                    ..Default::default()
+                });
                 model.nodes[0].skin = Some(0);
             }
             if on(7) {

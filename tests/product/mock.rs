@@ -20,11 +20,19 @@ pub struct Mock {
 impl Mock {
     pub fn like(gpu: &Gpu) -> Self {
         let (readings, instances, instance_bytes) = Default::default();
-        Self { info: gpu.info().clone(), capabilities: *gpu.capabilities(), readings, instances, instance_bytes, room: usize::MAX }
+        Self {
+            info: gpu.info().clone(),
+            capabilities: *gpu.capabilities(),
+            readings,
+            instances,
+            instance_bytes,
+            room: usize::MAX,
+        }
     }
 
     fn allocate(&mut self) -> Result<()> {
-        self.room = self.room.checked_sub(1).ok_or_else(|| Error::new(ErrorKind::OutOfMemory, "it is out of memory"))?;
+        self.room =
+            self.room.checked_sub(1).ok_or_else(|| Error::new(ErrorKind::OutOfMemory, "it is out of memory"))?;
         Ok(())
     }
 }

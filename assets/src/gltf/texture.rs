@@ -16,7 +16,9 @@ pub struct Images<'a> {
 }
 
 fn source_of(texture: &schema::Texture) -> Option<usize> {
-    texture.extensions.basis.source.or(texture.extensions.webp.source).or(texture.source)
+    let (basis, webp) = (texture.extensions.basis.source, texture.extensions.webp.source);
+    let decodable = basis.filter(|_| cfg!(feature = "basis")).or(webp.filter(|_| cfg!(feature = "webp")));
+    decodable.or(texture.source).or(basis).or(webp)
 }
 
 impl<'a> Images<'a> {

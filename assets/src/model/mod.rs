@@ -9,7 +9,7 @@ use std::path::Path;
 pub use choose::Selection;
 use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
-pub use summary::Summary;
+pub use summary::{CameraSummary, ClipSummary, LightSummary, Summary};
 
 use crate::{
     ChannelTarget, Clip, Dial, FileError, Hull, Lens, Light, Material, Mesh, Pose, Primitive, Transform, Vertex,

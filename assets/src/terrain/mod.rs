@@ -163,7 +163,8 @@ impl Terrain {
 
     /// Whether a cell is missing.
     pub fn is_hole(&self, cell: UVec2) -> bool {
-        self.holes.get((cell.y * (self.land.heights.points().x - 1) + cell.x) as usize).is_some_and(|&own| own > 0)
+        let cells = self.land.heights.points() - 1;
+        cell.cmplt(cells).all() && self.holes.get((cell.y * cells.x + cell.x) as usize).is_some_and(|&own| own > 0)
     }
 
     /// The height in metres and the normal of the triangle that is drawn from close by, unless there is a hole or no

@@ -25,6 +25,8 @@ pub struct Rule {
     pub channel: u32,
     /// The least and the greatest height in the world, in metres.
     pub heights: Option<[f32; 2]>,
+    /// The metres of height over which it fades in from those; absent, 6% of the terrain's, or a sixth of their range if that is less.
+    pub fade: Option<f32>,
     /// The least and the greatest slope, in degrees.
     pub slopes: Option<[f32; 2]>,
     /// Confines it to patches about so many metres across.
@@ -40,7 +42,17 @@ pub struct Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { map: None, channel: 0, heights: None, slopes: None, patches: None, cover: 0.5, seed: 0, _more: () }
+        Self {
+            map: None,
+            channel: 0,
+            heights: None,
+            fade: None,
+            slopes: None,
+            patches: None,
+            cover: 0.5,
+            seed: 0,
+            _more: (),
+        }
     }
 }
 
@@ -60,6 +72,7 @@ impl Rule {
                 return Err(SettingError::new(key, "must rise: it is the least, then the greatest"));
             }
         }
+        setting::each_within("fade", self.fade, 0.01..=MAX_DISTANCE)?;
         setting::within("channel", self.channel, 0..=3)?;
         setting::each_within("patches", self.patches, 0.01..=MAX_DISTANCE)?;
         setting::within("cover", self.cover, 0.0..=1.0)
@@ -97,7 +110,7 @@ impl Mask<'_> {
         if let Some([least, most]) = rule.heights.filter(|_| share > 0.0) {
             let (inside, fade) = (
                 (position.y - least).min(most - position.y),
-                (0.06 * self.bounds.size().y).min((most - least) / 6.0).max(1e-6),
+                rule.fade.unwrap_or((0.06 * self.bounds.size().y).min((most - least) / 6.0)).max(1e-6),
             );
             // A level line would show.
             let ragged =

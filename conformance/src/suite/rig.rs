@@ -81,7 +81,7 @@ fn fruit() -> Mesh {
         ..MorphTarget::default()
     };
     primitive.targets = vec![tall, ribbed];
-    Mesh { primitives: vec![primitive], target_names: vec!["tall".into(), "ribbed".into()], _more: () }
+    Mesh { primitives: vec![primitive], target_names: vec!["tall".into(), "ribbed".into()], ..Default::default() }
 }
 
 fn cage() -> Material {
@@ -139,5 +139,5 @@ fn show() -> Clip {
         dial(Dial::Lens(0, LensField::Fov), 40.0, 26.0),
         channel(ChannelTarget::Node(CAMERA, Property::Translation), [0.0, 0.3].map(|x| Vec4::new(x, 1.9, 4.4, 0.0))),
     ];
-    Clip { name: "show".into(), channels, _more: () }
+    Clip { name: "show".into(), channels, ..Default::default() }
 }

@@ -124,7 +124,7 @@ impl Gpu {
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         let size = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
         let buffer = self.create_buffer(name, BufferDesc { usage, size })?;
-        self.write_buffer(buffer, 0, &bytes)?;
+        self.write_buffer(buffer, 0, &bytes).inspect_err(|_| self.destroy_buffer(buffer))?;
         Ok(buffer.slice(0, size))
     }
 

@@ -36,7 +36,8 @@ impl GridKind {
 
     pub(super) fn check_writable(self) -> Result<()> {
         let format = self.format();
-        let writable = !format.is_integer() && !format.is_depth() && format != Format::Rgba8Srgb;
+        let writable =
+            !format.is_integer() && !format.is_depth() && format != Format::Rgba8Srgb && format.compression().is_none();
         ensure!(writable, Unsupported, "kernels write linear floats, not {format:?}");
         Ok(())
     }

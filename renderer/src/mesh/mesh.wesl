@@ -11,7 +11,7 @@ import package::look::{Corner, Look};
 import package::mark::{lifted, mark};
 import package::marks::{pack_marks, unpack_marks};
 import package::mist::fogged;
-import package::motion::{last_world_to_clip, motion_since, pack_leaf, pack_motion};
+import package::motion::{last_picture, motion_since, pack_leaf, pack_motion};
 import package::object::object;
 import package::painted::{painted_color, painted_finish, painted_normal};
 import package::persona::{persona, rim_light};
@@ -19,6 +19,7 @@ import package::persona::{persona, rim_light};
 import package::shading::{Surface, direct_light, emitted, from_light, indirect_light, sun_color};
 @if(LAMP_LOOP) import package::shading::lamplight;
 import package::shadow::{in_silhouettes, outside_silhouettes, sunlit, unmasked};
+@if(DEBRIS) import package::piece::piece;
 @if(SKIN) import package::skin::as_skin;
 @if(GROUNDED) import package::soil::{nearness_to_ground, soil_at};
 import package::surface::{Point, base_color, geometric_normal, look_at, shading_normal, surface_at};
@@ -42,7 +43,7 @@ struct Varyings {
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
     @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
     // Where it was in the last picture's clip space, and see `Trace`.
-    @if(TRACED) @location(5) last_clip: vec4f,
+    @if(TRACED || DEBRIS && PREPASS && MARKS) @location(5) last_clip: vec4f,
     @if(TRACED) @location(6) @interpolate(flat, either) trace: vec2u,
     @if(SKIN) @location(7) unposed: vec3f,
 }
@@ -70,7 +71,9 @@ fn place(stored: Vertex) -> Varyings {
         position += offset * (given.displacement / max(length(offset), given.displacement));
     }
     @if(!SHADOW || CUSTOM) out.position = position;
-    @if(TRACED) out.last_clip = last_world_to_clip * vec4f(position + travel, 1.0);
+    @if(TRACED) out.last_clip = last_picture.world_to_clip * vec4f(position + travel, 1.0);
+    // A piece is small, so its spin is left out.
+    @if(DEBRIS && PREPASS && MARKS) out.last_clip = last_picture.world_to_clip * vec4f(position - piece(stored.slot).velocity * last_picture.age.x, 1.0);
     @if(TRACED) out.trace = stored.trace;
     @if(SKIN) out.unposed = stored.position;
     @if(INDEXED && (!SHADOW || MASKED)) out.material = material_of(in);
@@ -326,6 +329,7 @@ fn lay(in: Varyings, @builtin(front_facing) is_front: bool) -> Laid {
         out.marks = vec4f(own.xy, out.marks.z, max(own.w, out.marks.w));
         out.motion = pack_motion(motion_since(in.last_clip, in.clip.xy)) * f32(in.trace.y);
     }
+    @if(DEBRIS && MARKS) out.motion = pack_motion(motion_since(in.last_clip, in.clip.xy));
     @if(MARKS && CUSTOM) out.marks.z = floor(look.value * 255.0 + 0.5) / 255.0;
     @if(DEFERRED) {
         // Its material has one roughness, so that byte is free to hold its material and the brightness of its vertices.

@@ -2,7 +2,7 @@
 
 import package::canvas::{FARTHEST, depths, inside};
 import package::marks::is_laid_bare;
-import package::motion::{has_motion, last_world_to_clip, motion_bytes, motion_since, unpack_motion};
+import package::motion::{has_motion, last_picture, motion_bytes, motion_since, unpack_motion};
 import package::view::{cover, distance_of, point_at, view};
 
 @vertex
@@ -29,6 +29,6 @@ fn flow(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let bytes = motion_bytes(pixel);
     let position = vec4f(point_at(at.xy * view.pixel, ahead), 1.0);
     // Both ends are projected, so that a still camera gives exactly 0.
-    let motion = motion_since(last_world_to_clip * position, at.xy) - motion_since(view.world_to_clip * position, at.xy);
+    let motion = motion_since(last_picture.world_to_clip * position, at.xy) - motion_since(view.world_to_clip * position, at.xy);
     return vec4f(select(motion, unpack_motion(bytes), has_motion(bytes) && is_laid_bare(pixel)) * view.size, ahead, 0.0);
 }

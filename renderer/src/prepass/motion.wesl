@@ -3,8 +3,14 @@
 
 import package::view::view;
 
-// The last picture's view, shifted by this one's jitter.
-@group(0) @binding(25) var<uniform> last_world_to_clip: mat4x4f;
+struct LastPicture {
+    // Shifted by this one's jitter.
+    world_to_clip: mat4x4f,
+    // In x, the seconds since.
+    age: vec4f,
+}
+
+@group(0) @binding(25) var<uniform> last_picture: LastPicture;
 @group(2) @binding(0) var motions: texture_2d<f32>;
 
 const STEPS: f32 = 60000.0;

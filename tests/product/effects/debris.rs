@@ -75,7 +75,7 @@ fn tossed(count: i32) -> Vec<Piece> {
             velocity: chance(6),
             spin: 5.0 * chance(9),
             is_asleep: false,
-            _more: (),
+            ..Default::default()
         }
     };
     (0..count).map(piece).collect()

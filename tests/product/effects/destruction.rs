@@ -162,7 +162,8 @@ fn a_game_breaks_its_own_models_in_its_own_pieces_or_by_their_own_clip() {
         times: vec![0.0, 1.0],
         values: [0.0, 20.0].map(|y| (baked.nodes[node].rest.translation + Vec3::Y * y).extend(0.0)).into(),
     };
-    let clip = diptych::assets::Clip { name: "rise".into(), channels: (0..24).map(rise).collect(), _more: () };
+    let clip =
+        diptych::assets::Clip { name: "rise".into(), channels: (0..24).map(rise).collect(), ..Default::default() };
     let id = world.actors.spawn(Actor::new(Model { clips: vec![clip], ..baked }).unwrap());
     world.actors.get_mut(id).unwrap().transform.translation.y = 0.8;
     let settings = DestructionSettings { clip: Some("rise".into()), touch: 0.0, ..Breakage::Baked.into() };

@@ -71,7 +71,7 @@ fn presets_come_back_as_they_were_saved_and_a_scene_can_include_them() {
     };
     let after_light =
         Some(AfterLight { outline, lights: [("a \"b\"".into(), Default::default())].into(), ..Default::default() });
-    let presets = Presets { rigs: [("night".into(), rig)].into(), after_light, _more: () };
+    let presets = Presets { rigs: [("night".into(), rig)].into(), after_light, ..Default::default() };
     presets.save(folder.path().join("look.toml")).unwrap();
     assert_eq!(Presets::load(folder.path().join("look.toml")).unwrap(), presets);
     let scene = SceneSource::new("test", "include = ['look.toml']", folder.path()).parse().unwrap();

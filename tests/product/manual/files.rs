@@ -38,7 +38,9 @@ fn the_game_s_hero_is_the_generated_figure() {
     if !path.exists() {
         std::fs::write(&path, glb(&figure)).unwrap();
     }
-    let names = |model: &Model| Vec::from_iter(model.clips.iter().map(|own| &own.name).chain(model.nodes.iter().map(|own| &own.name)).cloned());
+    let names = |model: &Model| {
+        Vec::from_iter(model.clips.iter().map(|own| &own.name).chain(model.nodes.iter().map(|own| &own.name)).cloned())
+    };
     let hero = Model::load(path).unwrap();
     let [mut found, mut wanted] = [&hero, &figure].map(names);
     [&mut found, &mut wanted].into_iter().for_each(|own| own.sort());

@@ -12,11 +12,17 @@ struct Buffer {
 }
 
 impl Buffer {
-    fn add<T: bytemuck::Pod, const N: usize>(&mut self, items: impl IntoIterator<Item = [T; N]>, component: u32) -> usize {
+    fn add<T: bytemuck::Pod, const N: usize>(
+        &mut self,
+        items: impl IntoIterator<Item = [T; N]>,
+        component: u32,
+    ) -> usize {
         let items = Vec::from_iter(items);
         let bytes: &[u8] = bytemuck::cast_slice(items.as_flattened());
         let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).unwrap_or(&"MAT4");
-        self.accessors.push(json!({ "bufferView": self.views.len(), "componentType": component, "count": items.len(), "type": kind }));
+        self.accessors.push(
+            json!({ "bufferView": self.views.len(), "componentType": component, "count": items.len(), "type": kind }),
+        );
         self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);

@@ -22,12 +22,16 @@ impl Page {
         for event in self.events() {
             match (event, &mut heading) {
                 (Event::Start(Tag::Heading { .. }), _) => heading = Some(String::new()),
-                (Event::Text(text) | Event::Code(text), Some(own)) => own.push_str(&text.to_lowercase().replace(' ', "-")),
+                (Event::Text(text) | Event::Code(text), Some(own)) => {
+                    own.push_str(&text.to_lowercase().replace(' ', "-"))
+                }
                 (Event::End(TagEnd::Heading(_)), _) => all.extend(heading.take()),
                 _ => {}
             }
         }
-        all.iter().map(|own| own.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")).collect()
+        all.iter()
+            .map(|own| own.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), ""))
+            .collect()
     }
 }
 
@@ -39,12 +43,17 @@ fn every_link_leads_somewhere_and_every_page_and_picture_is_linked() {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let path = if file.is_empty() { page.path.clone() } else { page.path.with_file_name("").join(file) };
             match path.canonicalize() {
-                Ok(own) if anchor.is_empty() || Page::read(path).anchors().contains(&anchor.into()) => _ = reached.insert(own),
+                Ok(own) if anchor.is_empty() || Page::read(path).anchors().contains(&anchor.into()) => {
+                    _ = reached.insert(own)
+                }
                 _ => broken.push(format!("{}: {link}", page.path.display())),
             }
         }
     }
     let all = ["md", "jpg", "svg"].into_iter().flat_map(|own| files_in("docs", own));
-    broken.extend(all.filter(|own| !reached.contains(&own.canonicalize().unwrap())).map(|own| format!("{} is not linked", own.display())));
+    broken.extend(
+        all.filter(|own| !reached.contains(&own.canonicalize().unwrap()))
+            .map(|own| format!("{} is not linked", own.display())),
+    );
     assert!(broken.is_empty(), "{broken:#?}");
 }

@@ -29,7 +29,8 @@ impl Page {
 }
 
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let all = walkdir::WalkDir::new(root().join(folder)).sort_by_file_name().into_iter().map(|own| own.unwrap().into_path());
+    let all =
+        walkdir::WalkDir::new(root().join(folder)).sort_by_file_name().into_iter().map(|own| own.unwrap().into_path());
     all.filter(|own| own.extension().is_some_and(|own| own == extension)).collect()
 }
 

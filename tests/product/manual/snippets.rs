@@ -14,7 +14,9 @@ impl Page {
         let (mut all, mut open) = (Vec::new(), None);
         for event in self.events() {
             match (event, &mut open) {
-                (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), _) => open = Some((language.to_string(), String::new())),
+                (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), _) => {
+                    open = Some((language.to_string(), String::new()))
+                }
                 (Event::Text(text), Some(own)) => own.1.push_str(&text),
                 (Event::End(TagEnd::CodeBlock), _) => all.extend(open.take()),
                 _ => {}
@@ -30,8 +32,14 @@ fn check_all(languages: &[&str], least: usize, check: impl Fn(&Path, &str) -> Re
     for page in pages() {
         let folder = std::cell::LazyCell::new(files::folder);
         for (language, text) in page.snippets() {
-            assert!(["toml", "sh", "rust", "wgsl", "yaml"].contains(&&*language), "nothing checks `{language}` in {:?}", page.path);
-            if let Some(name) = text.lines().next().and_then(|own| own.strip_prefix("# ")).filter(|own| own.ends_with(".toml")) {
+            assert!(
+                ["toml", "sh", "rust", "wgsl", "yaml"].contains(&&*language),
+                "nothing checks `{language}` in {:?}",
+                page.path
+            );
+            if let Some(name) =
+                text.lines().next().and_then(|own| own.strip_prefix("# ")).filter(|own| own.ends_with(".toml"))
+            {
                 std::fs::write(folder.path().join(name), &text).unwrap();
             }
             if languages.contains(&&*language) {
@@ -57,8 +65,11 @@ fn every_scene_loads_steps_and_draws_and_every_target_parses() {
     check_all(&["toml"], 35, |folder, text| match text.parse::<toml::Table>().map_err(|own| own.to_string())? {
         table if table.contains_key("dependencies") => {
             let manifest: toml::Table = include_str!("../../../Cargo.toml").parse().unwrap();
-            let mut features = table["dependencies"]["diptych"].get("features").and_then(|own| own.as_array()).into_iter().flatten();
-            features.find(|own| manifest["features"].get(own.as_str().unwrap()).is_none()).map_or(Ok(()), |own| Err(format!("no feature {own}")))
+            let mut features =
+                table["dependencies"]["diptych"].get("features").and_then(|own| own.as_array()).into_iter().flatten();
+            features
+                .find(|own| manifest["features"].get(own.as_str().unwrap()).is_none())
+                .map_or(Ok(()), |own| Err(format!("no feature {own}")))
         }
         table if table.contains_key("name") => Target::parse(text).map(drop).map_err(|own| own.to_string()),
         _ => run_scene(folder, text).map_err(|own| own.to_string()),
@@ -91,14 +102,19 @@ fn every_command_runs() {
         let mut shell = Command::new("sh");
         shell.args(["-ec", &(DIPTYCH.to_owned() + &lines.join("\n"))]).current_dir(folder);
         let output = shell.env("DIPTYCH", env!("CARGO_BIN_EXE_diptych")).output().unwrap();
-        output.status.success().then_some(()).ok_or_else(|| format!("{lines:?}: {}", String::from_utf8_lossy(&output.stderr)))
+        output
+            .status
+            .success()
+            .then_some(())
+            .ok_or_else(|| format!("{lines:?}: {}", String::from_utf8_lossy(&output.stderr)))
     });
 }
 
 /// `scripts/examples` runs the examples, and Cargo the tests.
 #[test]
 fn all_rust_and_wgsl_is_taken_line_by_line_from_a_program_that_runs() {
-    let programs = [files_in("examples", "rs"), files_in("examples", "wgsl"), files_in("backend_gl/src", "rs")].concat();
+    let programs =
+        [files_in("examples", "rs"), files_in("examples", "wgsl"), files_in("backend_gl/src", "rs")].concat();
     let programs = Vec::from_iter(programs.into_iter().map(|own| std::fs::read_to_string(own).unwrap()));
     check_all(&["rust", "wgsl"], 10, |_, text| {
         let has = |program: &String| {

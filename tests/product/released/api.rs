@@ -34,7 +34,9 @@ fn the_public_api_is_as_reviewed_and_can_grow() {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(format!("doc/{name}.json"));
         let json: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         let items = json["index"].as_object().unwrap().values().filter(|own| own["crate_id"] == 0 && !can_grow(own));
-        let shut = items.filter_map(|own| own["name"].as_str()).filter(|&name| CLOSED.split_whitespace().all(|own| own != name));
+        let shut = items
+            .filter_map(|own| own["name"].as_str())
+            .filter(|&name| CLOSED.split_whitespace().all(|own| own != name));
         assert_eq!(Vec::from_iter(shut), [""; 0], "these need `#[non_exhaustive]`, or a hidden `_more`");
 
         let builder = public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).omit_auto_trait_impls(true);

@@ -35,7 +35,10 @@ fn a_shard_still_belongs_to_its_bake() {
 
 #[test]
 fn a_state_of_every_simulation_is_restored_and_runs_on() {
-    let (scene, stored) = (SceneSource::find(file("effects-1.toml")).unwrap().load().unwrap(), SavedState::load(file("effects-1.state")).unwrap());
+    let (scene, stored) = (
+        SceneSource::find(file("effects-1.toml")).unwrap().load().unwrap(),
+        SavedState::load(file("effects-1.state")).unwrap(),
+    );
     on_each_device(|gpu| {
         let mut world = World::new(gpu, &scene).unwrap();
         world.restore(gpu, &stored).unwrap();

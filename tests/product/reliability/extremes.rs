@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use diptych::DeviceOptions;
 use diptych::hal::{Gpu, Target};
 use diptych::world::{SceneSettings, SceneSource, World};
-use diptych::DeviceOptions;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::Value;
@@ -140,7 +140,13 @@ fn try_one(gpu: &mut Gpu, path: &str, number: Number, value: &str) -> Result<boo
 #[test]
 fn settings_chosen_by_chance() {
     let (all, gpu, drawn) = (numbers(), std::cell::RefCell::new(open(0)), std::cell::Cell::new(0));
-    let config = ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() };
+    let config = ProptestConfig {
+        cases: 120,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    };
     let outcome = TestRunner::new(config).run(&(0..all.len(), 0..2usize), |(index, end)| {
         let (path, number) = &all[index];
         let value = &ends(path, *number)[if number.is_whole { 0 } else { end }];
@@ -159,8 +165,14 @@ fn every_setting_on_each_backend() {
     // Not the threads that loading uses, which would start one chunk inside another.
     let try_share = |share: usize| {
         let mut gpus = [0, 2].map(open);
-        let own = all.iter().skip(share).step_by(SHARES).flat_map(|(path, number)| ends(path, *number).map(|value| (path, *number, value)));
-        Vec::from_iter(own.flat_map(|(path, number, value)| gpus.each_mut().map(|gpu| try_one(gpu, path, number, &value))))
+        let own = all
+            .iter()
+            .skip(share)
+            .step_by(SHARES)
+            .flat_map(|(path, number)| ends(path, *number).map(|value| (path, *number, value)));
+        Vec::from_iter(
+            own.flat_map(|(path, number, value)| gpus.each_mut().map(|gpu| try_one(gpu, path, number, &value))),
+        )
     };
     const SHARES: usize = 14;
     let outcomes: Vec<_> = std::thread::scope(|scope| {

@@ -68,7 +68,8 @@ fn whichever_allocation_fails_the_error_says_so_and_nothing_is_left_behind() {
     for room in (0..).step_by(3) {
         let gpu = &mut Gpu::new(Box::new(Mock { room, ..Mock::like(&like) }), Target::portable());
         let outcome = World::new(gpu, &scene).and_then(|mut world| {
-            let frame = |world: &mut World, gpu: &mut Gpu| world.step(gpu).and_then(|()| world.draw(gpu, Output::Display));
+            let frame =
+                |world: &mut World, gpu: &mut Gpu| world.step(gpu).and_then(|()| world.draw(gpu, Output::Display));
             let first = frame(&mut world, gpu);
             gpu.backend_mut::<Mock>().unwrap().room = usize::MAX;
             frame(&mut world, gpu).expect("it draws again once there is room");

@@ -52,7 +52,9 @@ fn covering() -> Vec<Vec<bool>> {
         let all = (0..count).flat_map(|a| (0..count).map(move |b| (a, b))).filter(|&(a, b)| set[a] && a != b);
         BTreeSet::from_iter(all.map(|(a, b)| (a, b, set[b])))
     };
-    let candidates = Vec::from_iter((0..400).map(|seed| Vec::from_iter((0..count as i32).map(|at| hash([at, 0].into(), seed) < 0.6))));
+    let candidates = Vec::from_iter(
+        (0..400).map(|seed| Vec::from_iter((0..count as i32).map(|at| hash([at, 0].into(), seed) < 0.6))),
+    );
     let (mut covered, mut sets) = (BTreeSet::new(), Vec::new());
     while covered.len() < 2 * count * (count - 1) {
         let best = candidates.iter().max_by_key(|own| pairs(own).difference(&covered).count()).unwrap();
@@ -68,7 +70,8 @@ fn every_two_features_conform_together() {
     lineup.others.truncate(1);
     for (index, set) in covering().into_iter().enumerate() {
         let features = Vec::from_iter(FEATURES.into_iter().zip(set).filter(|own| own.1).map(|own| own.0));
-        let source = features.iter().try_fold(SceneSource::new(&format!("set{index}"), BASE, ""), |source, own| source.set(own));
+        let source =
+            features.iter().try_fold(SceneSource::new(&format!("set{index}"), BASE, ""), |source, own| source.set(own));
         let report = lineup.run(&Case::of_scene(source.unwrap()).unwrap()[0]).unwrap();
         failures.extend((!report.passed).then(|| format!("{features:#?}\n{report}")));
     }

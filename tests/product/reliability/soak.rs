@@ -47,7 +47,10 @@ impl Churn {
         let mut guest = Actor::new(model).unwrap();
         (guest.name, guest.transform, guest.velocity) = (name.clone(), Transform::at(Vec3::Y * 0.3), Vec3::X);
         let id = world.actors.spawn(guest);
-        world.destruction.add(&mut world.actors, id, DestructionSettings { pieces: Some(3), ..Default::default() }, None).unwrap();
+        world
+            .destruction
+            .add(&mut world.actors, id, DestructionSettings { pieces: Some(3), ..Default::default() }, None)
+            .unwrap();
         let attach = Some(Attach { model: name.clone(), bone: "mesh".into() });
         world.lights.insert(name.clone(), Lamp { attach, intensity: 0.3, ..Lamp::default() });
         world.decals.insert(name.clone(), Decal::default());
@@ -89,7 +92,8 @@ impl Churn {
         gpu.finish().unwrap();
         if !gpu.is_dry() {
             let world = self.world.as_mut().unwrap();
-            let mut fields = Vec::from_iter(world.effects.fields().iter().map(|own| world.effects.field(gpu, own).unwrap()));
+            let mut fields =
+                Vec::from_iter(world.effects.fields().iter().map(|own| world.effects.field(gpu, own).unwrap()));
             fields.push(world.linear_picture(gpu).unwrap());
             assert!(fields.iter().flat_map(|own| &own.values).all(|own| own.is_finite()), "at frame {}", self.frame);
         }
@@ -141,7 +145,10 @@ fn nothing_turns_non_finite_or_stays_on_a_device() {
 fn twenty_thousand_frames_on_each_device() {
     on_each_device(|gpu| {
         let marks = Churn::play(gpu, 20_000 / ROUND, LEVEL);
-        println!("bytes and objects on the device after 8,000 and 20,000 frames: {:?}", [39, 99].map(|at| (marks[at].0, marks[at].1)));
+        println!(
+            "bytes and objects on the device after 8,000 and 20,000 frames: {:?}",
+            [39, 99].map(|at| (marks[at].0, marks[at].1))
+        );
         assert_flat(marks[39], marks[99], i64::MAX);
     });
 }

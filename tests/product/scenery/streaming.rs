@@ -75,8 +75,11 @@ fn basis_textures_stay_compressed_where_the_device_has_a_format_for_them() {
         let image = Arc::new(Image::decode(file).unwrap());
         let scene = with_model(scene(&[]), poster(Map { basis: Basis::of(file, &image), ..Map::new(image) }));
         let masked = ["GL_ARB_texture_compression_bptc", "GL_EXT_texture_compression_bptc"].map(String::from).into();
-        let options =
-            diptych_backend_gl::GlOptions { api: diptych_backend_gl::GlApi::Es, masked_extensions: masked, _more: () };
+        let options = diptych_backend_gl::GlOptions {
+            api: diptych_backend_gl::GlApi::Es,
+            masked_extensions: masked,
+            ..Default::default()
+        };
         let with_etc2 = Gpu::new(
             Box::new(diptych_backend_gl::GlBackend::open(&options, |_| true).unwrap()),
             diptych::hal::Target::native(),

@@ -272,7 +272,11 @@ fn every_shading_draws_with_every_pair_of_options_within_the_arcade_board_s_limi
                 .extend(on(5).then(|| MorphTarget { positions: vec![Vec4::X; 4], ..MorphTarget::default() }));
             if on(6) {
                 primitive.vertices.iter_mut().for_each(|vertex| vertex.weights = Vec4::X);
-                model.skins.push(Skin { joints: vec![0], inverse_binds: vec![Default::default()], _more: () });
+                model.skins.push(Skin {
+                    joints: vec![0],
+                    inverse_binds: vec![Default::default()],
+                    ..Default::default()
+                });
                 model.nodes[0].skin = Some(0);
             }
             let mut scene = scene(&[

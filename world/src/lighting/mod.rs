@@ -25,15 +25,19 @@ pub(crate) fn require_slides(
     sun: Option<&Sun>,
     settings: &LightingSettings,
 ) -> Result<()> {
-    let side = settings.picture_size;
-    sun.iter()
-        .flat_map(|own| &own.function)
-        .try_for_each(|own| slides.require(own, side))
-        .map_err(|error| error.under(&["sun"]))?;
-    for (name, function) in lamps.iter().filter_map(|(name, own)| Some((name, own.function.as_ref()?))) {
-        slides.require(function, side).map_err(|error| error.under(&["lights", name]))?;
-    }
-    Ok(())
+    let require = |slides: &mut Slides| {
+        let side = settings.picture_size;
+        let mut of_sun = sun.iter().flat_map(|own| &own.function);
+        of_sun.try_for_each(|own| slides.require(own, side)).map_err(|error| error.under(&["sun"]))?;
+        let mut of_lamps = lamps.iter().filter_map(|(name, own)| Some((name, own.function.as_ref()?)));
+        Ok(of_lamps
+            .try_for_each(|(name, own)| slides.require(own, side).map_err(|error| error.under(&["lights", name])))?)
+    };
+    // The frames of lamps that are gone stay until their room is needed.
+    require(slides).or_else(|_: crate::Error| {
+        slides.clear();
+        require(slides)
+    })
 }
 
 /// Refuses a lamp that hangs from no model or bone.

@@ -56,6 +56,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     plain!("portal"),
     plain!("closeup"),
     plain!("materials"),
+    plain!("finale"),
 ];
 
 /// Those of built-in scenes, which also serve scenes that include them.
