@@ -1,18 +1,25 @@
 //! A backend with no device.
 
-use crate::error::error;
+use slotmap::SecondaryMap;
+
 use crate::{
     Backend, Buffer, BufferDesc, Capabilities, DeviceInfo, FrameData, Gpu, Pipeline, PipelineDesc, Program, ReadSource,
     Readback, Result, Target, Texture, TextureDesc, Timestamps,
 };
 
-struct Dry(DeviceInfo);
+struct Dry {
+    info: DeviceInfo,
+    textures: SecondaryMap<Texture, TextureDesc>,
+    /// The bytes of each.
+    readbacks: SecondaryMap<Readback, usize>,
+}
 
 impl Gpu {
-    /// A device that draws nothing, and reads nothing back. All is validated, so it finds breaches of a target's limits.
+    /// A device that draws nothing, and reads back zeros. All is validated, so it finds breaches of a target's limits.
     pub fn dry_run(target: Target) -> Self {
         let [backend, api, name] = ["none", "no API", "a dry run"].map(String::from);
-        Self::new(Box::new(Dry(DeviceInfo { backend, api, name, software: true })), target)
+        let info = DeviceInfo { backend, api, name, software: true };
+        Self::new(Box::new(Dry { info, textures: SecondaryMap::new(), readbacks: SecondaryMap::new() }), target)
     }
 
     /// Whether it is a [`dry_run`](Self::dry_run).
@@ -23,12 +30,12 @@ impl Gpu {
 
 #[rustfmt::skip]
 impl Backend for Dry {
-    fn info(&self) -> &DeviceInfo { &self.0 }
+    fn info(&self) -> &DeviceInfo { &self.info }
     fn capabilities(&self) -> Capabilities { Capabilities::MOST }
     fn create_buffer(&mut self, _: Buffer, _: &str, _: &BufferDesc) -> Result<()> { Ok(()) }
     fn write_buffer(&mut self, _: Buffer, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
     fn destroy_buffer(&mut self, _: Buffer) {}
-    fn create_texture(&mut self, _: Texture, _: &str, _: &TextureDesc) -> Result<()> { Ok(()) }
+    fn create_texture(&mut self, own: Texture, _: &str, desc: &TextureDesc) -> Result<()> { self.textures.insert(own, *desc); Ok(()) }
     fn write_texture(&mut self, _: Texture, _: u32, _: &[u8]) -> Result<()> { Ok(()) }
     fn destroy_texture(&mut self, _: Texture) {}
     fn create_render_pipeline(&mut self, _: Pipeline, _: &Program, _: &PipelineDesc) -> Result<()> { Ok(()) }
@@ -37,6 +44,18 @@ impl Backend for Dry {
     fn submit(&mut self, _: &FrameData, _: bool) -> Result<()> { Ok(()) }
     fn poll_timestamps(&mut self) -> Result<Option<Timestamps>> { Ok(None) }
     fn finish(&mut self) -> Result<()> { Ok(()) }
-    fn start_readback(&mut self, _: Readback, _: ReadSource) -> Result<()> { Err(error!(Unsupported, "a dry run reads nothing back")) }
-    fn take_readback(&mut self, _: Readback, _: bool, _: &mut Vec<u8>) -> Result<bool> { Ok(false) }
+
+    fn start_readback(&mut self, readback: Readback, source: ReadSource) -> Result<()> {
+        let bytes = match source {
+            ReadSource::Buffer(slice) => slice.size as usize,
+            ReadSource::Texture(texture, level) => self.textures[texture].level_bytes(level),
+        };
+        self.readbacks.insert(readback, bytes);
+        Ok(())
+    }
+
+    fn take_readback(&mut self, readback: Readback, _: bool, bytes: &mut Vec<u8>) -> Result<bool> {
+        bytes.resize(bytes.len() + self.readbacks.remove(readback).unwrap_or(0), 0);
+        Ok(true)
+    }
 }

@@ -7,7 +7,6 @@ use diptych_hal::{Format, Gpu, Texture, TextureDesc};
 use glam::{IVec2, Vec3Swizzles, Vec4};
 
 use crate::Error;
-use crate::maker::Maker;
 
 /// The most items in one list.
 pub const MAX_ITEMS: usize = 4096;
@@ -27,8 +26,8 @@ pub struct Binned {
 }
 
 impl Binned {
-    pub fn new(maker: &mut Maker, name: &str, bin_size: f32) -> Result<Self, Error> {
-        let texture = maker.texture(name, desc(BINS))?;
+    pub fn new(gpu: &mut Gpu, name: &str, bin_size: f32) -> Result<Self, Error> {
+        let texture = gpu.create_texture(name, desc(BINS))?;
         Ok(Self { name: name.into(), bin_size, texture, items: Vec::new() })
     }
 

@@ -6,7 +6,6 @@ use glam::{Vec3, Vec4};
 
 use crate::Error;
 use crate::delayed::Delayed;
-use crate::maker::all_or_nothing;
 
 /// The most points that one query takes.
 pub const MAX_PROBED: usize = 1 << 20;
@@ -99,12 +98,13 @@ impl<T: From<Vec4>> Probe<T> {
         let misfits = self.grids.take_if(|[grid, _]| grid.size().y != rows);
         misfits.into_iter().flatten().for_each(|grid| gpu.destroy_texture(grid));
         let desc = GridDesc::d2(CELLS.format(), [WIDTH, rows]);
-        let [asked, answers] = match self.grids {
-            Some(grids) => grids,
-            None => {
-                *self.grids.insert(all_or_nothing(gpu, |maker| Ok([maker.grid(name, desc)?, maker.grid(name, desc)?]))?)
-            }
-        };
+        let [asked, answers] =
+            match self.grids {
+                Some(grids) => grids,
+                None => *self.grids.insert(gpu.all_or_nothing::<_, Error>(|gpu| {
+                    Ok([gpu.create_grid(name, desc)?, gpu.create_grid(name, desc)?])
+                })?),
+            };
         let mut cells: Scratch<_> = points.iter().map(|point| point.extend(0.0)).collect();
         cells.resize((WIDTH * rows) as usize, Vec4::ZERO);
         gpu.write_texture(asked.into(), 0, bytemuck::cast_slice(&cells))?;

@@ -8,7 +8,6 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::maker::all_or_nothing;
 use crate::prints::{self, Prints, Softness};
 use crate::{Body, Error, STEP, Simulation, Underfoot};
 
@@ -160,7 +159,7 @@ impl Snow {
         settings.validate()?;
         // Open snow's drifts are added where it is drawn, since most of them lie outside the window.
         let fresh = |across| if settings.open.is_some() { settings.ceiling() } else { settings.fresh_height(across) };
-        let prints = all_or_nothing(gpu, |maker| Prints::new(maker, "snow", settings.cell_counts(), fresh))?;
+        let prints = gpu.all_or_nothing(|gpu| Prints::new(gpu, "snow", settings.cell_counts(), fresh))?;
         Ok(Self { settings, prints, is_cleared: false })
     }
 

@@ -4,7 +4,6 @@ use diptych_assets::Field;
 use diptych_hal::{Format, Gpu, Grid, GridDesc};
 
 use crate::Error;
-use crate::maker::Maker;
 
 /// A simulation's state, to look at, save and restore.
 pub trait Simulation {
@@ -42,9 +41,9 @@ pub(crate) struct Twins([Grid; 2]);
 
 impl Twins {
     /// `size_key` is the setting that makes them smaller.
-    pub fn new(maker: &mut Maker, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
+    pub fn new(gpu: &mut Gpu, path: &str, desc: GridDesc, size_key: &str) -> Result<Self, Error> {
         let mut grid =
-            || maker.grid(path, desc).map_err(|error| error.cured_by(format_args!("lower `{path}.{size_key}`")));
+            || gpu.create_grid(path, desc).map_err(|error| error.cured_by(format_args!("lower `{path}.{size_key}`")));
         Ok(Self([grid()?, grid()?]))
     }
 

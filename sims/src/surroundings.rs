@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use diptych_hal::{Frame, Gpu, GridKind, Kernel, KernelRun, Resource, Shader};
 
-use crate::maker::{Maker, all_or_nothing};
 use crate::{Error, Geometry, Wind};
 
 /// The collision space, and the wind in it.
@@ -58,14 +57,14 @@ impl Feeling {
     }
 
     pub fn require(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
-        all_or_nothing(gpu, |maker| self.compile(maker, around))
+        gpu.all_or_nothing(|gpu| self.compile(gpu, around))
     }
 
     /// The same within a constructor.
-    pub fn compile(&mut self, maker: &mut Maker, around: Option<Surroundings>) -> Result<(), Error> {
+    pub fn compile(&mut self, gpu: &mut Gpu, around: Option<Surroundings>) -> Result<(), Error> {
         if let variant @ None = &mut self.variants[Self::variant(around)] {
             let shader = around.iter().fold(self.root.clone(), |shader, own| own.sampled_by(shader));
-            *variant = Some(maker.kernel(&(self.complete)(shader), self.output)?);
+            *variant = Some(gpu.create_kernel(&(self.complete)(shader), self.output)?);
         }
         Ok(())
     }

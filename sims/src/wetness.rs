@@ -9,7 +9,6 @@ use diptych_assets::{Bounds, Model, Part, Scratch, Shading, Vertex};
 use diptych_hal::{Format, Gpu, Texture, TextureDesc, TextureKind};
 use glam::{Affine3A, IVec2, UVec3, Vec3};
 
-use crate::maker::all_or_nothing;
 use crate::{Error, STEP, WaterSettings};
 
 /// Along the cloth's longest side.
@@ -68,10 +67,10 @@ impl Wetness {
         let desc = TextureDesc::new(Format::R8, size.truncate()).layered(TextureKind::D3, size.z);
         let count = size.element_product() as usize;
         let texels = vec![0; count];
-        let texture = all_or_nothing(gpu, |maker| {
-            let texture = maker.texture("wetness", desc)?;
+        let texture = gpu.all_or_nothing::<_, Error>(|gpu| {
+            let texture = gpu.create_texture("wetness", desc)?;
             // A first write costs more than the rest, and would hold up the first step.
-            maker.gpu.write_texture(texture, 0, &texels)?;
+            gpu.write_texture(texture, 0, &texels)?;
             Ok(texture)
         })?;
         let (binds, probes, values) = Default::default();

@@ -48,7 +48,7 @@ impl Registry {
 impl Gpu {
     /// What the device holds now.
     pub fn usage(&self) -> Usage {
-        let registry @ Registry { buffers, textures, pipelines, created } = &self.registry;
+        let registry @ Registry { buffers, textures, pipelines, created, .. } = &self.registry;
         Usage {
             memory_bytes: registry.sizes().map(|(_, bytes)| bytes).sum(),
             objects: buffers.len() + textures.len() + pipelines.len(),

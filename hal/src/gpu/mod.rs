@@ -7,6 +7,7 @@ mod recording;
 mod registry;
 mod report;
 mod survey;
+mod undo;
 
 use std::any::Any;
 use std::rc::Rc;

@@ -96,7 +96,8 @@ impl Gpu {
         let unwanted: Vec<_> = transients.extract_if(.., gives_way).collect();
         displaced.extend(unwanted.iter().map(|held| (held.desc, last_frame)));
         unwanted.into_iter().for_each(|held| self.destroy_texture(held.texture));
-        let texture = self.create_texture(&format!("transient {}x{} {format:?}", size.x, size.y), desc)?;
+        let name = format!("transient {}x{} {format:?}", size.x, size.y);
+        let texture = self.unnoted(|gpu| gpu.create_texture(&name, desc))?;
         self.recording.transients.push(Transient { texture, desc, last_frame, recurs });
         Ok(texture)
     }
@@ -112,7 +113,7 @@ impl Gpu {
         self.write_stream()?;
         self.backend.submit(&self.recording.frame, self.reports.wanted)?;
         self.reports.count(&self.recording.frame, &self.registry);
-        self.survey_recorded()
+        self.unnoted(Self::survey_recorded)
     }
 
     pub(super) fn write_stream(&mut self) -> Result<()> {
@@ -126,7 +127,7 @@ impl Gpu {
         let (recorded, reporting) = ((take(frame), take(bytes), *number), take(&mut self.reports.wanted));
         let (capturing, surveyor) = (self.captures.wanted.take(), self.surveyor.take());
         let refusing = take(&mut self.refuses_excess_memory);
-        let result = work(self);
+        let result = self.unnoted(work);
         (self.recording.frame, self.recording.bytes, self.recording.number) = recorded;
         (self.reports.wanted, self.captures.wanted) = (reporting, capturing);
         (self.surveyor, self.refuses_excess_memory) = (surveyor, refusing);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::UVec3;
 use slotmap::SlotMap;
 
+use super::undo::Made;
 use crate::error::{ensure, error};
 use crate::{Buffer, BufferDesc, Pipeline, PipelineDesc, Program, Result, Stream, Texture, TextureDesc};
 
@@ -46,6 +47,8 @@ pub(crate) struct Registry {
     pub pipelines: SlotMap<Pipeline, PipelineRecord>,
     /// How many objects were ever made.
     pub created: u64,
+    /// Those made within the innermost `all_or_nothing`.
+    pub journal: Option<Vec<Made>>,
 }
 
 impl std::ops::Deref for PipelineRecord {
@@ -57,19 +60,31 @@ impl std::ops::Deref for PipelineRecord {
 }
 
 impl Registry {
+    pub fn note(&mut self, made: Made) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(made);
+        }
+    }
+
     pub fn add_buffer(&mut self, name: &str, desc: BufferDesc) -> Buffer {
         self.created += 1;
-        self.buffers.insert(BufferRecord { name: name.into(), desc })
+        let handle = self.buffers.insert(BufferRecord { name: name.into(), desc });
+        self.note(Made::Buffer(handle));
+        handle
     }
 
     pub fn add_texture(&mut self, record: TextureRecord) -> Texture {
         self.created += 1;
-        self.textures.insert(record)
+        let handle = self.textures.insert(record);
+        self.note(Made::Texture(handle));
+        handle
     }
 
     pub fn add_pipeline(&mut self, record: PipelineRecord) -> Pipeline {
         self.created += 1;
-        self.pipelines.insert(record)
+        let handle = self.pipelines.insert(record);
+        self.note(Made::Pipeline(handle));
+        handle
     }
 
     pub fn buffer(&self, buffer: Buffer) -> Result<&BufferRecord> {

@@ -110,23 +110,25 @@ pub struct Marcher {
 
 impl Marcher {
     pub fn new(gpu: &mut Gpu, noise: &Voxels) -> Result<Self> {
-        let root = shader(shader_file!("march.wesl"), gpu.capabilities()).block::<Params>().block::<Marched>();
-        let march = gpu.create_kernel(
-            &root.grid("depth", GridKind::D2(Format::Depth32f)).outputs(3),
-            GridKind::D2(Format::Rgba16f),
-        )?;
-        let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
-        let lay = gpu.create_pipeline(&shader(shader_file!("lay.wesl"), gpu.capabilities()), &over)?;
-        let side = BILLOWS as u32 + 1;
-        let billows = gpu.create_texture(
-            "cloud billows",
-            TextureDesc::new(Format::R16f, [side; 2]).layered(TextureKind::D3, side),
-        )?;
-        let wrapped = Voxels::from_fn(IVec3::splat(BILLOWS + 1), |at| {
-            noise.index(at % BILLOWS).map_or(0.0, |own| noise.values[own])
-        });
-        gpu.write_texture(billows, 0, &Format::R16f.encode(&wrapped.values))?;
-        Ok(Self { march, lay, billows, shapes: None })
+        gpu.all_or_nothing(|gpu| {
+            let root = shader(shader_file!("march.wesl"), gpu.capabilities()).block::<Params>().block::<Marched>();
+            let march = gpu.create_kernel(
+                &root.grid("depth", GridKind::D2(Format::Depth32f)).outputs(3),
+                GridKind::D2(Format::Rgba16f),
+            )?;
+            let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
+            let lay = gpu.create_pipeline(&shader(shader_file!("lay.wesl"), gpu.capabilities()), &over)?;
+            let side = BILLOWS as u32 + 1;
+            let billows = gpu.create_texture(
+                "cloud billows",
+                TextureDesc::new(Format::R16f, [side; 2]).layered(TextureKind::D3, side),
+            )?;
+            let wrapped = Voxels::from_fn(IVec3::splat(BILLOWS + 1), |at| {
+                noise.index(at % BILLOWS).map_or(0.0, |own| noise.values[own])
+            });
+            gpu.write_texture(billows, 0, &Format::R16f.encode(&wrapped.values))?;
+            Ok(Self { march, lay, billows, shapes: None })
+        })
     }
 
     /// Bakes the shapes that it lacks.

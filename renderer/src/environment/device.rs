@@ -35,27 +35,30 @@ pub(crate) struct GpuEnvironment {
 
 impl GpuEnvironment {
     pub fn new(gpu: &mut Gpu, environment: &Environment) -> diptych_hal::Result<Self> {
-        let Environment { ambience, unit, panorama, is_photograph, .. } = environment;
-        let (reflections, _) = environment.upload_reflections(gpu)?;
-        let mut panorama = std::borrow::Cow::Borrowed(panorama);
-        while panorama.size.max_element() > gpu.capabilities().texture_side {
-            panorama = std::borrow::Cow::Owned(panorama.halved());
-        }
-        // Always FP16: it is so enlarged that HDR-alpha's steps would show as bands.
-        let format = Format::Rgba16f;
-        let texture = gpu
-            .create_texture("environment background", TextureDesc::new(format, panorama.size))
-            .map_err(|error| error.cured_by("use a smaller `environment.map`"))?;
-        gpu.write_texture(texture, 0, &hdr::texels(&panorama.pixels, format))?;
-        let desc = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
-        let background = gpu.create_pipeline(&shader(shader_file!("background.wesl"), gpu.capabilities()), &desc)?;
-        Ok(Self {
-            ambience: ambience.clone(),
-            unit: unit.clone(),
-            is_photograph: *is_photograph,
-            reflections,
-            panorama: texture,
-            background,
+        gpu.all_or_nothing(|gpu| {
+            let Environment { ambience, unit, panorama, is_photograph, .. } = environment;
+            let (reflections, _) = environment.upload_reflections(gpu)?;
+            let mut panorama = std::borrow::Cow::Borrowed(panorama);
+            while panorama.size.max_element() > gpu.capabilities().texture_side {
+                panorama = std::borrow::Cow::Owned(panorama.halved());
+            }
+            // Always FP16: it is so enlarged that HDR-alpha's steps would show as bands.
+            let format = Format::Rgba16f;
+            let texture = gpu
+                .create_texture("environment background", TextureDesc::new(format, panorama.size))
+                .map_err(|error| error.cured_by("use a smaller `environment.map`"))?;
+            gpu.write_texture(texture, 0, &hdr::texels(&panorama.pixels, format))?;
+            let desc = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
+            let background =
+                gpu.create_pipeline(&shader(shader_file!("background.wesl"), gpu.capabilities()), &desc)?;
+            Ok(Self {
+                ambience: ambience.clone(),
+                unit: unit.clone(),
+                is_photograph: *is_photograph,
+                reflections,
+                panorama: texture,
+                background,
+            })
         })
     }
 

@@ -40,12 +40,16 @@ fn top(view: &View, ceiling: f32) -> f32 {
 
 impl FogPainter {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let corners =
-            gpu.create_kernel(&Shader::new(shader_file!("corners.wgsl")).grid("density", Fog::STATE), CORNERS)?;
-        let shader = shader(shader_file!("fog.wesl"), gpu.capabilities()).grid("corners", CORNERS).block::<Bank>();
-        let pipeline = gpu
-            .create_pipeline(&shader, &PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) })?;
-        Ok(Self { corners, pipeline, lattices: Lattices::default() })
+        gpu.all_or_nothing(|gpu| {
+            let corners =
+                gpu.create_kernel(&Shader::new(shader_file!("corners.wgsl")).grid("density", Fog::STATE), CORNERS)?;
+            let shader = shader(shader_file!("fog.wesl"), gpu.capabilities()).grid("corners", CORNERS).block::<Bank>();
+            let pipeline = gpu.create_pipeline(
+                &shader,
+                &PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) },
+            )?;
+            Ok(Self { corners, pipeline, lattices: Lattices::default() })
+        })
     }
 
     pub fn prepare(&mut self, gpu: &mut Gpu, fog: &Fog) -> Result<()> {

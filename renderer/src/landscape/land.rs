@@ -140,33 +140,36 @@ fn array(gpu: &mut Gpu, name: &str, format: Format, images: Vec<&Image>) -> Resu
 
 impl GpuLand {
     pub fn new(gpu: &mut Gpu, land: Arc<Land>) -> Result<Self> {
-        let mut own = Self { land: Arc::downgrade(&land), textures: Vec::new(), holes: None };
-        let mut fill = || {
-            own.textures
-                .push(gpu.create_texture("terrain heights", TextureDesc::new(Format::R32f, land.heights.points()))?);
-            gpu.write_texture(own.textures[0], 0, bytemuck::cast_slice(land.heights.values()))?;
-            own.textures.push(array(gpu, "terrain cover", Format::Rgba8, land.cover.iter().collect())?);
-            own.textures.push(array(
-                gpu,
-                "terrain colours",
-                Format::Rgba8Srgb,
-                land.layers.iter().map(|own| &own.colors).collect(),
-            )?);
-            own.textures.push(array(
-                gpu,
-                "terrain details",
-                Format::Rgba8,
-                land.layers.iter().map(|own| &own.details).collect(),
-            )?);
-            Ok(())
-        };
-        match fill() {
-            Ok(()) => Ok(own),
-            Err(error) => {
-                own.destroy(gpu);
-                Err(error)
+        gpu.all_or_nothing(|gpu| {
+            let mut own = Self { land: Arc::downgrade(&land), textures: Vec::new(), holes: None };
+            let mut fill = || {
+                own.textures.push(
+                    gpu.create_texture("terrain heights", TextureDesc::new(Format::R32f, land.heights.points()))?,
+                );
+                gpu.write_texture(own.textures[0], 0, bytemuck::cast_slice(land.heights.values()))?;
+                own.textures.push(array(gpu, "terrain cover", Format::Rgba8, land.cover.iter().collect())?);
+                own.textures.push(array(
+                    gpu,
+                    "terrain colours",
+                    Format::Rgba8Srgb,
+                    land.layers.iter().map(|own| &own.colors).collect(),
+                )?);
+                own.textures.push(array(
+                    gpu,
+                    "terrain details",
+                    Format::Rgba8,
+                    land.layers.iter().map(|own| &own.details).collect(),
+                )?);
+                Ok(())
+            };
+            match fill() {
+                Ok(()) => Ok(own),
+                Err(error) => {
+                    own.destroy(gpu);
+                    Err(error)
+                }
             }
-        }
+        })
     }
 
     pub fn holds(&self, land: &Arc<Land>) -> bool {

@@ -43,7 +43,7 @@ struct Varyings {
     @if(SILHOUETTES) @location(6) silhouettes: vec4f,
     @if(INDEXED && (!SHADOW || MASKED)) @location(7) @interpolate(flat, either) material: u32,
     // Where it was in the last picture's clip space, and see `Trace`.
-    @if(TRACED || DEBRIS && PREPASS && MARKS) @location(5) last_clip: vec4f,
+    @if(TRACED || (DEBRIS && PREPASS && MARKS)) @location(5) last_clip: vec4f,
     @if(TRACED) @location(6) @interpolate(flat, either) trace: vec2u,
     @if(SKIN) @location(7) unposed: vec3f,
 }

@@ -25,9 +25,11 @@ pub struct Sorter {
 
 impl Sorter {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let shader = Shader::new(shader_file!("sort.wesl")).imports([Particles::SHADER]).block::<Params>();
-        let measure = gpu.create_kernel(&shader.clone().grid("particles", Particles::STATE), ORDER)?;
-        Ok(Self { measure, merge: gpu.create_kernel(&shader.flag("MERGE", true).grid("order", ORDER), ORDER)? })
+        gpu.all_or_nothing(|gpu| {
+            let shader = Shader::new(shader_file!("sort.wesl")).imports([Particles::SHADER]).block::<Params>();
+            let measure = gpu.create_kernel(&shader.clone().grid("particles", Particles::STATE), ORDER)?;
+            Ok(Self { measure, merge: gpu.create_kernel(&shader.flag("MERGE", true).grid("order", ORDER), ORDER)? })
+        })
     }
 
     /// The farthest is first, and of two as far the lower slot. The dead are last.

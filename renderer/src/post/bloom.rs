@@ -16,9 +16,11 @@ pub struct Blur {
 
 impl Blur {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let shader = Shader::new(shader_file!("bloom.wesl")).grid("source", LIGHT);
-        let shrink = gpu.create_kernel(&shader, LIGHT)?;
-        Ok(Self { shrink, enlarge: gpu.create_kernel(&shader.flag("ENLARGE", true).grid("detail", LIGHT), LIGHT)? })
+        gpu.all_or_nothing(|gpu| {
+            let shader = Shader::new(shader_file!("bloom.wesl")).grid("source", LIGHT);
+            let shrink = gpu.create_kernel(&shader, LIGHT)?;
+            Ok(Self { shrink, enlarge: gpu.create_kernel(&shader.flag("ENLARGE", true).grid("detail", LIGHT), LIGHT)? })
+        })
     }
 
     /// The spread light, at a quarter of the picture's size.

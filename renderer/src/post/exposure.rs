@@ -35,15 +35,17 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let base = shader(shader_file!("exposure.wesl"), gpu.capabilities()).block::<Params>();
-        let step = |flag, source| base.clone().flag(flag, true).grid("source", source);
-        let kernels = [
-            gpu.create_kernel(&step("METER", GridKind::D2(Format::Rgba16f)), SUMS)?,
-            gpu.create_kernel(&step("REDUCE", SUMS), SUMS)?,
-            gpu.create_kernel(&step("ADAPT", SUMS).grid("previous", STOPS), STOPS)?,
-        ];
-        let mut texel = || gpu.create_grid("exposure", GridDesc::d2(STOPS.format(), [1, 1]));
-        Ok(Self { kernels, stops: [texel()?, texel()?], last_time: None })
+        gpu.all_or_nothing(|gpu| {
+            let base = shader(shader_file!("exposure.wesl"), gpu.capabilities()).block::<Params>();
+            let step = |flag, source| base.clone().flag(flag, true).grid("source", source);
+            let kernels = [
+                gpu.create_kernel(&step("METER", GridKind::D2(Format::Rgba16f)), SUMS)?,
+                gpu.create_kernel(&step("REDUCE", SUMS), SUMS)?,
+                gpu.create_kernel(&step("ADAPT", SUMS).grid("previous", STOPS), STOPS)?,
+            ];
+            let mut texel = || gpu.create_grid("exposure", GridDesc::d2(STOPS.format(), [1, 1]));
+            Ok(Self { kernels, stops: [texel()?, texel()?], last_time: None })
+        })
     }
 
     /// Adapts to a picture, and returns the texel that holds the exposure in stops.

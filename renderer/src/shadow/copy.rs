@@ -16,12 +16,14 @@ fn label() -> Label {
 
 impl Copier {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let (shader, desc) = (
-            shader(shader_file!("copy.wesl"), gpu.capabilities()),
-            PipelineDesc::new(&[]).depth(Compare::Always, true),
-        );
-        let copy = gpu.create_pipeline(&shader, &desc)?;
-        Ok(Self { copy, clear: gpu.create_pipeline(&shader.flag("CLEARS", true), &desc)? })
+        gpu.all_or_nothing(|gpu| {
+            let (shader, desc) = (
+                shader(shader_file!("copy.wesl"), gpu.capabilities()),
+                PipelineDesc::new(&[]).depth(Compare::Always, true),
+            );
+            let copy = gpu.create_pipeline(&shader, &desc)?;
+            Ok(Self { copy, clear: gpu.create_pipeline(&shader.flag("CLEARS", true), &desc)? })
+        })
     }
 
     /// Each texel takes the one that lies `shift` further on in a square source, or is cleared if there is none.

@@ -31,11 +31,13 @@ pub fn size_for(picture: UVec2) -> UVec2 {
 
 impl Masker {
     pub fn new(gpu: &mut Gpu) -> Result<Self> {
-        let (shader, desc) =
-            (shader(shader_file!("mask.wesl"), gpu.capabilities()).block::<Masking>(), PipelineDesc::new(&[MASK]));
-        Ok(Self {
-            blur: gpu.create_pipeline(&shader, &desc)?,
-            resolve: gpu.create_pipeline(&shader.flag("RESOLVE", true), &desc)?,
+        gpu.all_or_nothing(|gpu| {
+            let (shader, desc) =
+                (shader(shader_file!("mask.wesl"), gpu.capabilities()).block::<Masking>(), PipelineDesc::new(&[MASK]));
+            Ok(Self {
+                blur: gpu.create_pipeline(&shader, &desc)?,
+                resolve: gpu.create_pipeline(&shader.flag("RESOLVE", true), &desc)?,
+            })
         })
     }
 

@@ -35,12 +35,14 @@ fn taps(level: u32) -> [Vec4; TAPS] {
 
 impl Cubes {
     pub fn new(gpu: &mut Gpu, side: u32) -> Result<Self> {
-        let format = hdr::format(gpu.capabilities());
-        let desc = |side| TextureDesc::target(format, [side; 2]).layered(TextureKind::Cube, 6);
-        let reflections = gpu.create_texture("sky reflections", desc(side).with_levels(LEVELS))?;
-        let small =
-            gpu.create_texture("sky reflections", desc(SMALL)).inspect_err(|_| gpu.destroy_texture(reflections))?;
-        Ok(Self { side, reflections, small, taps: (1..LEVELS).map(taps).collect() })
+        gpu.all_or_nothing(|gpu| {
+            let format = hdr::format(gpu.capabilities());
+            let desc = |side| TextureDesc::target(format, [side; 2]).layered(TextureKind::Cube, 6);
+            let reflections = gpu.create_texture("sky reflections", desc(side).with_levels(LEVELS))?;
+            let small =
+                gpu.create_texture("sky reflections", desc(SMALL)).inspect_err(|_| gpu.destroy_texture(reflections))?;
+            Ok(Self { side, reflections, small, taps: (1..LEVELS).map(taps).collect() })
+        })
     }
 
     /// `sky` draws a face, from `resources`.

@@ -4,7 +4,6 @@ use diptych_assets::{Bounds, Field};
 use diptych_hal::{Format, Gpu, Grid, GridDesc, GridKind, Kernel, Shader, block, shader_file};
 use glam::{Affine3A, Vec3, Vec4};
 
-use crate::maker::all_or_nothing;
 use crate::state::Twins;
 use crate::{Error, Hit, STEP, Simulation};
 
@@ -47,9 +46,9 @@ impl Damage {
     pub fn new(gpu: &mut Gpu, path: &str, bounds: Bounds) -> Result<Self, Error> {
         let shader =
             Self::sampled_by(Shader::new(shader_file!("paint.wesl"))).imports([shader_file!("../binned.wesl")]);
-        let (paint, map) = all_or_nothing(gpu, |maker| {
-            let paint = maker.kernel(&shader.block::<Params>(), Self::STATE)?;
-            Ok((paint, Twins::new(maker, path, GridDesc::d2(Self::STATE.format(), [SIDE * SIDE, SIDE]), "kind")?))
+        let (paint, map) = gpu.all_or_nothing::<_, Error>(|gpu| {
+            let paint = gpu.create_kernel(&shader.block::<Params>(), Self::STATE)?;
+            Ok((paint, Twins::new(gpu, path, GridDesc::d2(Self::STATE.format(), [SIDE * SIDE, SIDE]), "kind")?))
         })?;
         Ok(Self {
             speed: 2.0,

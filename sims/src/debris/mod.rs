@@ -17,7 +17,6 @@ use neighbours::Neighbours;
 pub use pieces::Piece;
 pub use settings::DebrisSettings;
 
-use crate::maker::all_or_nothing;
 use crate::source::{Burst, Ring, Source};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
@@ -73,10 +72,9 @@ impl Debris {
             settings.form(file.as_deref(), geometry.settings()).map_err(|error| error.under(&["debris", name]))?;
         let (path, ring, model) = (format!("debris.{name}"), Ring::new(settings.count), form.model.clone().into());
         let desc = GridDesc::d2(Self::STATE.format(), [PER_ROW, ring.capacity.div_ceil(PER_ROW)]);
-        let (states, neighbours) = all_or_nothing(gpu, |maker| {
-            let states =
-                GRIDS.iter().map(|_| Twins::new(maker, &path, desc, "count")).collect::<Result<Vec<_>, _>>()?;
-            let sorter = collides(&settings, &form).then(|| Neighbours::new(maker, &path, ring.capacity));
+        let (states, neighbours) = gpu.all_or_nothing::<_, Error>(|gpu| {
+            let states = GRIDS.iter().map(|_| Twins::new(gpu, &path, desc, "count")).collect::<Result<Vec<_>, _>>()?;
+            let sorter = collides(&settings, &form).then(|| Neighbours::new(gpu, &path, ring.capacity));
             Ok((states, sorter.transpose().map_err(|error| error.cured_by(format_args!("lower `{path}.count`")))?))
         })?;
         let (source, hits, kernel) = (Source::default(), Vec::new(), tumble::kernel(gpu, &settings, &form));

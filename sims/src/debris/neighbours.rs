@@ -6,8 +6,6 @@ use diptych_hal::{
     Result, Shader, ShaderFile, Texture, TextureDesc, Topology, block, shader_file,
 };
 
-use crate::maker::Maker;
-
 /// As in `cells.wesl` and `bin.wesl`.
 const PER_ROW: u32 = 2048;
 const WORKGROUP: u32 = 128;
@@ -44,22 +42,23 @@ fn shader(root: ShaderFile) -> Shader {
 }
 
 impl Neighbours {
-    pub fn new(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self> {
+    pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self> {
         let cells = cell_count(capacity);
-        let table = if maker.gpu.capabilities().compute {
+        let table = if gpu.capabilities().compute {
             let desc = BufferDesc { usage: BufferUsage::Storage, size: 16 * cells };
-            let mut table = || maker.buffer(path, desc).map(|own| own.slice(0, desc.size));
+            let mut table = || gpu.create_buffer(path, desc).map(|own| own.slice(0, desc.size));
             Table::Atomic {
                 tables: [table()?, table()?],
-                bin: maker.compute_pipeline(&shader(shader_file!("bin.wesl")))?,
+                bin: gpu.create_compute_pipeline(&shader(shader_file!("bin.wesl")))?,
             }
         } else {
-            let mut layer = || maker.texture(path, TextureDesc::target(Format::Depth32f, [PER_ROW, cells / PER_ROW]));
+            let mut layer =
+                || gpu.create_texture(path, TextureDesc::target(Format::Depth32f, [PER_ROW, cells / PER_ROW]));
             let layers = [layer()?, layer()?, layer()?, layer()?];
             let desc =
                 PipelineDesc { topology: Topology::Points, ..PipelineDesc::new(&[]).depth(Compare::Greater, true) };
             let mut compile =
-                |is_under| maker.pipeline(&shader(shader_file!("peel.wesl")).flag("UNDER", is_under), &desc);
+                |is_under| gpu.create_pipeline(&shader(shader_file!("peel.wesl")).flag("UNDER", is_under), &desc);
             Table::Peeled { layers, peel: [compile(false)?, compile(true)?] }
         };
         Ok(Self { table, capacity })

@@ -15,7 +15,6 @@ use plume::Plumes;
 pub use settings::{FireSettings, Heat, HeatKind};
 
 use crate::binned::Binned;
-use crate::maker::{Maker, all_or_nothing};
 use crate::particles::Particles;
 use crate::spawned::{Lifetime, Spawned};
 use crate::state::Twins;
@@ -69,19 +68,19 @@ impl Fire {
     /// no room.
     pub fn new(gpu: &mut Gpu, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
         settings.validate().and(Self::check(&points)).map_err(|error| error.under(&["fire"]))?;
-        all_or_nothing(gpu, |maker| Self::make(maker, settings, points))
+        gpu.all_or_nothing(|gpu| Self::make(gpu, settings, points))
     }
 
-    fn make(maker: &mut Maker, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
+    fn make(gpu: &mut Gpu, settings: FireSettings, points: Vec<FirePoint>) -> Result<Self, Error> {
         let rows = (points.len() as u32).div_ceil(PER_ROW).max(1);
         let desc = GridDesc::d2(Self::STATE.format(), [PER_ROW, rows]);
-        let (states, places) = (Twins::new(maker, "fire", desc, "fuel")?, maker.grid("fire", desc)?);
-        let mut table = |width| maker.texture("fire", TextureDesc::new(Self::STATE.format(), [width, rows]));
+        let (states, places) = (Twins::new(gpu, "fire", desc, "fuel")?, gpu.create_grid("fire", desc)?);
+        let mut table = |width| gpu.create_texture("fire", TextureDesc::new(Self::STATE.format(), [width, rows]));
         let (times, links) = (table(PER_ROW)?, table(2 * PER_ROW)?);
         let time = |own: &FirePoint| [own.ignite.unwrap_or(0.0), own.burn.unwrap_or(0.0), own.dampness, 0.0];
-        fill(maker.gpu, places.into(), points.iter().flat_map(|own| own.position.extend(own.radius).to_array()))?;
-        fill(maker.gpu, times, points.iter().flat_map(time))?;
-        fill(maker.gpu, links, links::link(&points).into_iter().flatten())?;
+        fill(gpu, places.into(), points.iter().flat_map(|own| own.position.extend(own.radius).to_array()))?;
+        fill(gpu, times, points.iter().flat_map(time))?;
+        fill(gpu, links, links::link(&points).into_iter().flatten())?;
 
         let root = Shader::new(shader_file!("spread.wesl")).block::<Params>();
         let complete = |shader: Shader| {
@@ -97,9 +96,9 @@ impl Fire {
             mean_radius: (radii.map(f64::from).sum::<f64>() / points.len().max(1) as f64) as f32,
             match_place: points.iter().copied().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))),
             kernel: Feeling::new(root, complete, Self::STATE),
-            sources: Binned::new(maker, "fire.heat", BIN)?,
+            sources: Binned::new(gpu, "fire.heat", BIN)?,
             spawned: Spawned::default(),
-            plumes: Plumes::new(maker, [settings.flames, settings.smoke], points.len())?,
+            plumes: Plumes::new(gpu, [settings.flames, settings.smoke], points.len())?,
             news: None,
             steps: 0,
             settings,
@@ -179,7 +178,7 @@ impl Fire {
         settings.validate().map_err(|error| error.under(&["fire"]))?;
         if (settings.flames, settings.smoke) != (self.settings.flames, self.settings.smoke) {
             let plumes =
-                all_or_nothing(gpu, |maker| Plumes::new(maker, [settings.flames, settings.smoke], self.points.len()))?;
+                gpu.all_or_nothing(|gpu| Plumes::new(gpu, [settings.flames, settings.smoke], self.points.len()))?;
             std::mem::replace(&mut self.plumes, plumes).destroy(gpu);
         }
         self.settings = settings;

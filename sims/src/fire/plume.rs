@@ -3,7 +3,6 @@
 use diptych_hal::{Frame, Gpu, Shader, block, shader_file};
 
 use super::Fire;
-use crate::maker::Maker;
 use crate::particles::Particles;
 use crate::surroundings::Feeling;
 use crate::{Error, STEP, Surroundings};
@@ -37,10 +36,10 @@ pub struct Plumes {
 }
 
 impl Plumes {
-    pub fn new(maker: &mut Maker, most: [u32; 2], points: usize) -> Result<Self, Error> {
+    pub fn new(gpu: &mut Gpu, most: [u32; 2], points: usize) -> Result<Self, Error> {
         let mut set = |index: usize| {
             let count = most[index].min((2.0 * KINDS[index].each * points.max(1) as f32) as u32);
-            (count > 0).then(|| Particles::unmoved(maker, KINDS[index].path, count)).transpose()
+            (count > 0).then(|| Particles::unmoved(gpu, KINDS[index].path, count)).transpose()
         };
         let root = Shader::new(shader_file!("plume.wesl")).imports([Particles::SHADER]).block::<Params>();
         let complete = |shader| Fire::sampled_by(shader).grid("particles", Particles::STATE);

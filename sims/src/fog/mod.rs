@@ -9,7 +9,6 @@ use diptych_hal::{Format, Frame, Gpu, Grid, GridDesc, GridKind, Kernel, Pipeline
 use glam::{IVec2, UVec2, Vec2, Vec3};
 pub use settings::FogSettings;
 
-use crate::maker::all_or_nothing;
 use crate::particles::Particles;
 use crate::source::Burst;
 use crate::stamp::{self, Area, Stamp};
@@ -55,18 +54,18 @@ impl Fog {
     /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: FogSettings) -> Result<Self, Error> {
         settings.validate()?;
-        all_or_nothing(gpu, |maker| {
-            let states = Twins::new(maker, "fog", GridDesc::d2(Self::STATE.format(), [settings.cells; 2]), "cells")?;
+        gpu.all_or_nothing(|gpu| {
+            let states = Twins::new(gpu, "fog", GridDesc::d2(Self::STATE.format(), [settings.cells; 2]), "cells")?;
             let sums = GridKind::D2(stamp::SUMS);
             let shader = stamp::shader(shader_file!("drift.wesl")).grid("density", Self::STATE).block::<Params>();
-            let kernel = maker.kernel(&shader.grid("banks", sums).grid("gusts", sums), Self::STATE)?;
+            let kernel = gpu.create_kernel(&shader.grid("banks", sums).grid("gusts", sums), Self::STATE)?;
             let shader = stamp::shader(shader_file!("puff.wesl")).grid("particles", Particles::STATE);
-            let puff = maker.pipeline(&shader, &stamp::summing())?;
+            let puff = gpu.create_pipeline(&shader, &stamp::summing())?;
             let gust =
-                maker.pipeline(&stamp::shader(shader_file!("gust.wesl")), &stamp::of_bodies(stamp::summing()))?;
-            let puffs = Particles::streaming(maker, "fog.puffs", &stream(&settings))?;
+                gpu.create_pipeline(&stamp::shader(shader_file!("gust.wesl")), &stamp::of_bodies(stamp::summing()))?;
+            let puffs = Particles::streaming(gpu, "fog.puffs", &stream(&settings))?;
             let mut fog = Self { settings, kernel, puff, gust, puffs, states, gusts: Vec::new() };
-            let mut frame = maker.gpu.frame();
+            let mut frame = gpu.frame();
             fog.update(&mut frame, 1.0);
             frame.submit()?;
             Ok(fog)

@@ -13,7 +13,6 @@ use glam::{UVec2, Vec4};
 use super::GeometrySettings;
 use super::solid::Triangle;
 use crate::Error;
-use crate::maker::Maker;
 
 /// As in `brick.wesl`.
 pub const TILE: UVec2 = UVec2::new(32, 16);
@@ -68,23 +67,23 @@ fn tiled(format: Format, tiles: u32) -> TextureDesc {
 }
 
 impl Scratch {
-    fn new(maker: &mut Maker, settings: &GeometrySettings) -> diptych_hal::Result<Self> {
+    fn new(gpu: &mut Gpu, settings: &GeometrySettings) -> diptych_hal::Result<Self> {
         let (name, tiles) = ("geometry.scratch", settings.bricks_per_step);
-        if maker.gpu.capabilities().compute {
+        if gpu.capabilities().compute {
             let mut buffer = |size: u32| {
-                maker.buffer(name, BufferDesc { usage: BufferUsage::Storage, size }).map(|own| own.slice(0, size))
+                gpu.create_buffer(name, BufferDesc { usage: BufferUsage::Storage, size }).map(|own| own.slice(0, size))
             };
             let (cells, triangles) =
                 (buffer(8 * SAMPLES * tiles)?, buffer(size_of::<Drawn>() as u32 * settings.triangles_per_step)?);
             let mut compile =
-                |clears| maker.compute_pipeline(&shader(shader_file!("scatter.wesl")).flag("CLEAR", clears));
+                |clears| gpu.create_compute_pipeline(&shader(shader_file!("scatter.wesl")).flag("CLEAR", clears));
             return Ok(Self::Atomic { cells, triangles, clear: compile(true)?, scatter: compile(false)? });
         }
-        let mut texture = |format| maker.texture(name, tiled(format, tiles));
+        let mut texture = |format| gpu.create_texture(name, tiled(format, tiles));
         let (keys, bits) = (texture(Format::Depth32f)?, [texture(Format::Rgba8)?, texture(Format::Rgba8)?]);
         let mut compile = |touches, desc: PipelineDesc| {
             let shader = shader(shader_file!("splat.wesl")).flag("TOUCH", touches);
-            maker.pipeline(&shader, &desc.instances(&[Attribute::F32x4; 3]))
+            gpu.create_pipeline(&shader, &desc.instances(&[Attribute::F32x4; 3]))
         };
         let nearest = compile(false, PipelineDesc::new(&[]).depth(Compare::Greater, true))?;
         let touch = compile(true, PipelineDesc { blend: Blend::Max, ..PipelineDesc::new(&[Format::Rgba8; 2]) })?;
@@ -133,19 +132,19 @@ impl Scratch {
 }
 
 impl Builder {
-    pub fn new(maker: &mut Maker, settings: &GeometrySettings) -> Result<Self, Error> {
-        let pool = maker.texture("geometry.pool", tiled(Format::Rg8, settings.pool()));
+    pub fn new(gpu: &mut Gpu, settings: &GeometrySettings) -> Result<Self, Error> {
+        let pool = gpu.create_texture("geometry.pool", tiled(Format::Rg8, settings.pool()));
         let pool = pool.map_err(|error| error.cured_by("lower `geometry.pool` or `geometry.bricks`"))?;
         let rows = settings.bricks.element_product().div_ceil(INDEX_WIDTH);
-        let index = maker.texture("geometry.index", TextureDesc::target(Format::R32f, [INDEX_WIDTH, rows]))?;
+        let index = gpu.create_texture("geometry.index", TextureDesc::target(Format::R32f, [INDEX_WIDTH, rows]))?;
         let scratch =
-            Scratch::new(maker, settings).map_err(|error| error.cured_by("lower `geometry.bricks_per_step`"))?;
-        let store = maker.pipeline(
+            Scratch::new(gpu, settings).map_err(|error| error.cured_by("lower `geometry.bricks_per_step`"))?;
+        let store = gpu.create_pipeline(
             &shader(shader_file!("store.wesl")).flag("ATOMIC", matches!(scratch, Scratch::Atomic { .. })),
             &PipelineDesc::new(&[Format::Rg8]).instances(&[Attribute::F32]),
         )?;
         let points = PipelineDesc { topology: Topology::Points, ..PipelineDesc::new(&[Format::R32f]) };
-        let point = maker.pipeline(&shader(shader_file!("index.wesl")), &points.vertices(&[Attribute::F32x2]))?;
+        let point = gpu.create_pipeline(&shader(shader_file!("index.wesl")), &points.vertices(&[Attribute::F32x2]))?;
         Ok(Self { index, pool, scratch, store, point })
     }
 

@@ -35,8 +35,8 @@ pub use solid::{Solid, SolidId, Surface, Triangle};
 use window::{REACH, Window};
 
 use crate::binned::{Binned, MAX_ITEMS};
-use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::probe::Probe;
+use crate::readying::ready_or_destroy;
 use crate::{Error, Situation};
 
 /// The collision space on a device.
@@ -77,9 +77,9 @@ impl Geometry {
     pub fn new(gpu: &mut Gpu, settings: GeometrySettings) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["geometry"]))?;
         let window = Window::around(settings.focus.unwrap_or_default(), settings.bricks.as_ivec3(), settings.voxel);
-        let (builder, binned) = all_or_nothing(gpu, |maker| {
-            let builder = Builder::new(maker, &settings)?;
-            Ok((builder, Binned::new(maker, "geometry.colliders", placing::BIN * settings.voxel)?))
+        let (builder, binned) = gpu.all_or_nothing::<_, Error>(|gpu| {
+            let builder = Builder::new(gpu, &settings)?;
+            Ok((builder, Binned::new(gpu, "geometry.colliders", placing::BIN * settings.voxel)?))
         })?;
         let mut schedule = Schedule::new(&settings, window);
         settings.boxes.values().for_each(|own| schedule.request(own.bounds(), &settings));

@@ -10,7 +10,6 @@ pub use settings::GrassSettings;
 use crate::fire::FirePoint;
 use crate::geometry::Solid;
 use crate::geometry::SolidSet;
-use crate::maker::{Maker, all_or_nothing};
 use crate::prints::{self, Prints, Softness};
 use crate::state::Twins;
 use crate::surroundings::Feeling;
@@ -64,20 +63,20 @@ impl Grass {
     /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
         settings.validate().map_err(|error| error.under(&["grass"]))?;
-        all_or_nothing(gpu, |maker| Self::make(maker, settings, solids))
+        gpu.all_or_nothing(|gpu| Self::make(gpu, settings, solids))
     }
 
-    fn make(maker: &mut Maker, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
+    fn make(gpu: &mut Gpu, settings: GrassSettings, solids: &[Solid]) -> Result<Self, Error> {
         let (position, size, cells) = settings.area();
         let (ground, desc) = (Ground::survey(solids, position, size, cells), GridDesc::d2(Self::MAP.format(), cells));
-        let sway = Twins::new(maker, "grass", desc, "size")?;
-        let (heights, scorch) = (maker.grid("grass", desc)?, maker.grid("grass", desc)?);
-        maker.gpu.write_texture(heights.into(), 0, bytemuck::cast_slice(&ground.texels().collect::<Vec<_>>()))?;
+        let sway = Twins::new(gpu, "grass", desc, "size")?;
+        let (heights, scorch) = (gpu.create_grid("grass", desc)?, gpu.create_grid("grass", desc)?);
+        gpu.write_texture(heights.into(), 0, bytemuck::cast_slice(&ground.texels().collect::<Vec<_>>()))?;
         let root = Shader::new(shader_file!("sway.wesl")).block::<Params>();
         let kernel = Feeling::new(root, |own| own.grid("ground", Self::MAP).grid("sway", Self::MAP), Self::MAP);
         let cells = UVec2::splat((settings.trample / TRODDEN_CELL).ceil() as u32);
         let trodden = (settings.trample > 0.0)
-            .then(|| Prints::new(maker, "grass.trodden", cells, |_| settings.height))
+            .then(|| Prints::new(gpu, "grass.trodden", cells, |_| settings.height))
             .transpose()?;
         let (bounds, mut kept, focus) = (ground.bounds(), SolidSet::default(), position.xz());
         solids
@@ -204,8 +203,9 @@ impl Grass {
             None => {
                 let shader = Fire::sampled_by(Shader::new(shader_file!("scorch.wesl"))).grid("fuel", FUEL);
                 let desc = GridDesc::d2(FUEL.format(), cells);
-                let made =
-                    all_or_nothing(gpu, |maker| Ok((maker.grid("grass", desc)?, maker.kernel(&shader, Self::MAP)?)));
+                let made = gpu.all_or_nothing::<_, Error>(|gpu| {
+                    Ok((gpu.create_grid("grass", desc)?, gpu.create_kernel(&shader, Self::MAP)?))
+                });
                 *self.fuel.insert(made?)
             }
         };

@@ -3,7 +3,6 @@
 use diptych_hal::{Frame, Gpu, Grid, Kernel, Pipeline, Result, Shader, ShaderFile, Texture, block, shader_file};
 
 use super::{Ocean, OceanSettings};
-use crate::maker::Maker;
 use crate::particles::Particles;
 
 block! {
@@ -21,16 +20,16 @@ fn shader(root: ShaderFile) -> Shader {
 }
 
 impl Fft {
-    pub fn new(maker: &mut Maker) -> Result<Self> {
-        if maker.gpu.capabilities().compute {
-            return maker.compute_pipeline(&shader(shader_file!("lines.wesl"))).map(Self::Lines);
+    pub fn new(gpu: &mut Gpu) -> Result<Self> {
+        if gpu.capabilities().compute {
+            return gpu.create_compute_pipeline(&shader(shader_file!("lines.wesl"))).map(Self::Lines);
         }
         let mut compile = |radix: u32| {
             let root = shader(shader_file!("passes.wesl"))
                 .flag("ROUND", radix > 1)
                 .flag("FOUR", radix == 4)
                 .flag("EIGHT", radix == 8);
-            maker.kernel(&root.grid("values", Ocean::STATE), Ocean::STATE)
+            gpu.create_kernel(&root.grid("values", Ocean::STATE), Ocean::STATE)
         };
         Ok(Self::Passes([compile(1)?, compile(2)?, compile(4)?, compile(8)?]))
     }

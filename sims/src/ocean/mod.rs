@@ -23,8 +23,8 @@ pub use settings::{Capture, CapturePass, MAX_ISLANDS, OceanSettings, Spectrum};
 use shores::Shores;
 pub use sounding::{Sounding, Swell};
 
-use crate::maker::{all_or_nothing, ready_or_destroy};
 use crate::probe::Probe;
+use crate::readying::ready_or_destroy;
 use crate::state::Twins;
 use crate::{Error, STEP, Simulation};
 
@@ -74,13 +74,13 @@ impl Ocean {
             .block::<Params>()
             .grid("swell", Self::STATE)
             .grid("surface", Self::SURFACE);
-        let ocean = all_or_nothing(gpu, |maker| {
+        let ocean = gpu.all_or_nothing::<_, Error>(|gpu| {
             Ok(Self {
-                displacements: Twins::new(maker, "ocean", desc(Self::STATE), "cells")?,
-                surface: Twins::new(maker, "ocean", desc(Self::SURFACE), "cells")?,
-                waves: maker.grid("ocean", desc(Self::STATE))?,
-                fft: Fft::new(maker)?,
-                slopes: maker.kernel(&slopes, Self::SURFACE)?,
+                displacements: Twins::new(gpu, "ocean", desc(Self::STATE), "cells")?,
+                surface: Twins::new(gpu, "ocean", desc(Self::SURFACE), "cells")?,
+                waves: gpu.create_grid("ocean", desc(Self::STATE))?,
+                fft: Fft::new(gpu)?,
+                slopes: gpu.create_kernel(&slopes, Self::SURFACE)?,
                 shores: Shores::default(),
                 heroes: Heroes::default(),
                 probe: Probe::default(),

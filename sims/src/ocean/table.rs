@@ -5,7 +5,6 @@ use glam::{UVec2, Vec3Swizzles};
 
 use super::Ocean;
 use crate::Error;
-use crate::maker::all_or_nothing;
 
 /// One of another size is made before the old one is freed, so that a failure leaves the old.
 pub fn refill(gpu: &mut Gpu, grid: &mut Option<Grid>, name: &str, size: UVec2, values: &[f32]) -> Result<(), Error> {
@@ -13,9 +12,9 @@ pub fn refill(gpu: &mut Gpu, grid: &mut Option<Grid>, name: &str, size: UVec2, v
         return Ok(gpu.write_grid(fitting, values)?);
     }
     let fresh = (!values.is_empty()).then(|| {
-        all_or_nothing(gpu, |maker| {
-            let fresh = maker.grid(name, GridDesc::d2(Ocean::STATE.format(), size))?;
-            maker.gpu.write_grid(fresh, values)?;
+        gpu.all_or_nothing::<_, Error>(|gpu| {
+            let fresh = gpu.create_grid(name, GridDesc::d2(Ocean::STATE.format(), size))?;
+            gpu.write_grid(fresh, values)?;
             Ok(fresh)
         })
     });

@@ -14,7 +14,6 @@ pub use look::{Flipbook, Look, Sprite, Style};
 pub use settings::{Collision, ParticleSettings};
 pub use shower::Shower;
 
-use crate::maker::{Maker, all_or_nothing};
 use crate::source::Burst;
 use crate::source::{BURSTS_PER_STEP, Launch, Ring};
 use crate::state::Twins;
@@ -83,25 +82,25 @@ impl Particles {
     /// `Setting` if `capacity` is 0 or over [`MAX`](Self::MAX), and `Gpu` if the device has no room or refuses the
     /// kernel.
     pub fn new(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
-        all_or_nothing(gpu, |maker| Self::free_flying(maker, path, capacity))
+        gpu.all_or_nothing(|gpu| Self::free_flying(gpu, path, capacity))
     }
 
     /// The same as a part of another simulation.
-    pub(crate) fn free_flying(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
-        let mut particles = Self::unmoved(maker, path, capacity)?;
-        particles.kernel.compile(maker, None)?;
+    pub(crate) fn free_flying(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
+        let mut particles = Self::unmoved(gpu, path, capacity)?;
+        particles.kernel.compile(gpu, None)?;
         Ok(particles)
     }
 
     /// The same for an owner that steps them with a kernel of its own.
-    pub(crate) fn unmoved(maker: &mut Maker, path: &str, capacity: u32) -> Result<Self, Error> {
-        Self::flagged(maker, path, capacity, &[])
+    pub(crate) fn unmoved(gpu: &mut Gpu, path: &str, capacity: u32) -> Result<Self, Error> {
+        Self::flagged(gpu, path, capacity, &[])
     }
 
-    fn flagged(maker: &mut Maker, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
+    fn flagged(gpu: &mut Gpu, path: &str, capacity: u32, flags: &[(&str, bool)]) -> Result<Self, Error> {
         setting::within("count", capacity, 1..=Self::MAX)?;
         let desc = GridDesc::d2(Self::STATE.format(), [2 * PER_ROW.min(capacity), capacity.div_ceil(PER_ROW)]);
-        let states = Twins::new(maker, path, desc, "count")?;
+        let states = Twins::new(gpu, path, desc, "count")?;
         let shader = Ring::read_by(Shader::new(shader_file!("flight.wesl"))).block::<Params>().block::<Drift>();
         let shader = shader.flags(flags.iter().copied());
         let kernel = Feeling::new(shader, |own| own.grid("particles", Self::STATE), Self::STATE);
@@ -156,10 +155,10 @@ impl Particles {
     }
 
     /// As many as a stream keeps alive, under way.
-    pub(crate) fn streaming(maker: &mut Maker, path: &str, stream: &Burst) -> Result<Self, Error> {
-        let mut particles = Self::free_flying(maker, path, stream.count)?;
+    pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
+        let mut particles = Self::free_flying(gpu, path, stream.count)?;
         particles.emit(stream);
-        let mut frame = maker.gpu.frame();
+        let mut frame = gpu.frame();
         particles.step(&mut frame, &Forces::default());
         frame.submit()?;
         Ok(particles)

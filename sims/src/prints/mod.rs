@@ -7,7 +7,6 @@ use diptych_hal::{
 };
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::maker::Maker;
 use crate::stamp::{self, Area, Stamp};
 use crate::state::Twins;
 use crate::{Body, Error, STEP};
@@ -52,15 +51,15 @@ pub(crate) struct Prints {
 
 impl Prints {
     /// `fresh` gives the height at a place from 0 to 1 across it.
-    pub fn new(maker: &mut Maker, path: &str, cells: UVec2, fresh: impl Fn(Vec2) -> f32) -> Result<Self, Error> {
-        let states = Twins::new(maker, path, GridDesc::d2(STATE.format(), cells), "cells")?;
+    pub fn new(gpu: &mut Gpu, path: &str, cells: UVec2, fresh: impl Fn(Vec2) -> f32) -> Result<Self, Error> {
+        let states = Twins::new(gpu, path, GridDesc::d2(STATE.format(), cells), "cells")?;
         let across = |at: u32| (UVec2::new(at % cells.x, at / cells.x).as_vec2() + 0.5) / cells.as_vec2();
         let fresh: Vec<_> = (0..cells.element_product()).flat_map(|at| [fresh(across(at)); 2]).collect();
-        maker.gpu.write_grid(states.current(), &fresh)?;
+        gpu.write_grid(states.current(), &fresh)?;
         let shader = Shader::new(shader_file!("pack.wgsl")).grid("snow", STATE).block::<Params>();
-        let kernel = maker.kernel(&shader.grid("pressed", GridKind::D2(Format::Depth32f)), STATE)?;
+        let kernel = gpu.create_kernel(&shader.grid("pressed", GridKind::D2(Format::Depth32f)), STATE)?;
         let desc = stamp::of_bodies(PipelineDesc::new(&[]).depth(Compare::Less, true));
-        let press = maker.pipeline(&stamp::shader(shader_file!("press.wesl")), &desc)?;
+        let press = gpu.create_pipeline(&stamp::shader(shader_file!("press.wesl")), &desc)?;
         Ok(Self { kernel, press, states, place: IVec2::ZERO, touching: Vec::new() })
     }
 

@@ -11,7 +11,6 @@ use glam::{IVec2, Vec2, Vec3Swizzles, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::maker::all_or_nothing;
 use crate::state::Twins;
 use crate::{Body, Error, STEP, Simulation, dithered};
 
@@ -90,18 +89,14 @@ impl Puddles {
     /// `Setting` if a setting is out of range, and `Gpu` if the device has no room or refuses a shader.
     pub fn new(gpu: &mut Gpu, settings: PuddleSettings) -> Result<Self, Error> {
         settings.validate()?;
-        all_or_nothing(gpu, |maker| {
-            let states = Twins::new(maker, "puddles", GridDesc::d2(Format::Rgba8, [settings.cells; 2]), "cells")?;
-            maker.gpu.write_texture(
-                states.current().into(),
-                0,
-                &vec![CALM as u8; 4 * settings.cells.pow(2) as usize],
-            )?;
+        gpu.all_or_nothing(|gpu| {
+            let states = Twins::new(gpu, "puddles", GridDesc::d2(Format::Rgba8, [settings.cells; 2]), "cells")?;
+            gpu.write_texture(states.current().into(), 0, &vec![CALM as u8; 4 * settings.cells.pow(2) as usize])?;
             let shader = Shader::new(shader_file!("ripple.wgsl")).block::<Params>();
-            let kernel = maker.kernel(&shader, GridKind::D2(Format::Rgba8))?;
+            let kernel = gpu.create_kernel(&shader, GridKind::D2(Format::Rgba8))?;
             let desc = PipelineDesc { write_mask: [true, true, false, false], ..PipelineDesc::new(&[Format::Rgba8]) };
             let press =
-                maker.pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
+                gpu.create_pipeline(&Shader::new(shader_file!("dent.wgsl")), &desc.instances(&[Attribute::F32x4]))?;
             Ok(Self { rainfall: 0.0, settings, kernel, press, states, steps: 0, dents: Vec::new() })
         })
     }

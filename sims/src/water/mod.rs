@@ -10,7 +10,6 @@ use glam::{Vec2, Vec3, Vec4};
 pub use settings::{Outline, WaterSettings};
 use spray::Spray;
 
-use crate::maker::all_or_nothing;
 use crate::particles::Particles;
 use crate::stamp::{self, Area, Stamp};
 use crate::state::Twins;
@@ -81,14 +80,14 @@ impl Water {
     pub fn new(gpu: &mut Gpu, name: &str, settings: WaterSettings) -> Result<Self, Error> {
         settings.validate()?;
         let path = format!("water.{name}");
-        all_or_nothing(gpu, |maker| {
-            let states = Twins::new(maker, &path, GridDesc::d2(Self::STATE.format(), settings.cell_counts()), "cells")?;
+        gpu.all_or_nothing(|gpu| {
+            let states = Twins::new(gpu, &path, GridDesc::d2(Self::STATE.format(), settings.cell_counts()), "cells")?;
             let shader = stamp::shader(shader_file!("waves.wesl")).grid("surface", Self::STATE);
             let kernel =
-                maker.kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
+                gpu.create_kernel(&shader.grid("forces", GridKind::D2(stamp::SUMS)).block::<Params>(), Self::STATE)?;
             let push =
-                maker.pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
-            let spray = (settings.spray > 0).then(|| Spray::new(maker, &path, settings.spray)).transpose()?;
+                gpu.create_pipeline(&stamp::shader(shader_file!("push.wesl")), &stamp::of_bodies(stamp::summing()))?;
+            let spray = (settings.spray > 0).then(|| Spray::new(gpu, &path, settings.spray)).transpose()?;
             Ok(Self {
                 rainfall: 0.0,
                 name: name.into(),

@@ -4,7 +4,6 @@ use diptych_hal::{Frame, Gpu, PassRecorder, Pipeline, Texture, shader_file};
 use glam::Vec3;
 
 use super::{Water, WaterSettings};
-use crate::maker::Maker;
 use crate::particles::{Forces, Particles};
 use crate::source::Burst;
 use crate::stamp::{self, Area};
@@ -29,12 +28,12 @@ pub struct Spray {
 }
 
 impl Spray {
-    pub fn new(maker: &mut Maker, water: &str, capacity: u32) -> Result<Self, Error> {
-        let drops = Particles::free_flying(maker, &format!("{water}.spray"), capacity)?;
+    pub fn new(gpu: &mut Gpu, water: &str, capacity: u32) -> Result<Self, Error> {
+        let drops = Particles::free_flying(gpu, &format!("{water}.spray"), capacity)?;
         let shader = stamp::shader(shader_file!("impact.wesl"))
             .grid("particles", Particles::STATE)
             .grid("surface", Water::STATE);
-        Ok(Self { drops, impact: maker.pipeline(&shader, &stamp::summing())?, bursts: Vec::new() })
+        Ok(Self { drops, impact: gpu.create_pipeline(&shader, &stamp::summing())?, bursts: Vec::new() })
     }
 
     pub fn step(&mut self, frame: &mut Frame, settings: &WaterSettings, bodies: &[Body], rainfall: f32) {

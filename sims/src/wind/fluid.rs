@@ -8,7 +8,6 @@ use glam::IVec3;
 
 use super::multigrid::{self, Multigrid};
 use super::{STRIDE, Wind, WindSettings};
-use crate::maker::{Maker, all_or_nothing};
 use crate::state::Twins;
 use crate::{Error, Geometry, STEP};
 
@@ -73,12 +72,11 @@ fn shader(root: diptych_hal::ShaderFile) -> Shader {
 }
 
 impl Fluid {
-    pub fn new(maker: &mut Maker, settings: &WindSettings) -> Result<Self, Error> {
-        let mut twins =
-            |kind: GridKind| Twins::new(maker, "wind", GridDesc::d3(kind.format(), settings.cells), "cells");
+    pub fn new(gpu: &mut Gpu, settings: &WindSettings) -> Result<Self, Error> {
+        let mut twins = |kind: GridKind| Twins::new(gpu, "wind", GridDesc::d3(kind.format(), settings.cells), "cells");
         let (air, obstacles) = (twins(Wind::STATE)?, twins(OBSTACLES)?);
         let survey = shader(shader_file!("obstacles.wesl")).grid("obstacles", OBSTACLES).block::<obstacles::Params>();
-        let (survey, multigrid) = (maker.kernel(&survey, OBSTACLES)?, Multigrid::new(maker, settings.cells)?);
+        let (survey, multigrid) = (gpu.create_kernel(&survey, OBSTACLES)?, Multigrid::new(gpu, settings.cells)?);
         Ok(Self { air, obstacles, multigrid, survey, stale: [Bounds::EMPTY; TURNS], kernels: BTreeMap::new() })
     }
 
@@ -98,11 +96,14 @@ impl Fluid {
                 let flagged = shader(root).flag("COLLIDERS", variant.colliders).flag("VISCOUS", variant.viscous);
                 flagged.flag("EMITTERS", variant.emitters).grid("wind", Wind::STATE).grid("obstacles", OBSTACLES)
             };
-            let kernels = all_or_nothing(gpu, |maker| {
+            let kernels = gpu.all_or_nothing::<_, Error>(|gpu| {
                 Ok([
-                    maker.kernel(&of(shader_file!("advect.wesl")).block::<Params>(), Wind::STATE)?,
-                    maker.kernel(&of(shader_file!("system.wesl")), Wind::STATE)?,
-                    maker.kernel(&of(shader_file!("project.wesl")).grid("change", multigrid::CHANGE), Wind::STATE)?,
+                    gpu.create_kernel(&of(shader_file!("advect.wesl")).block::<Params>(), Wind::STATE)?,
+                    gpu.create_kernel(&of(shader_file!("system.wesl")), Wind::STATE)?,
+                    gpu.create_kernel(
+                        &of(shader_file!("project.wesl")).grid("change", multigrid::CHANGE),
+                        Wind::STATE,
+                    )?,
                 ])
             })?;
             room.insert(kernels);

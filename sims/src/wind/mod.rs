@@ -16,7 +16,6 @@ pub use sampling::Breeze;
 pub use settings::WindSettings;
 
 use crate::binned::Binned;
-use crate::maker::all_or_nothing;
 use crate::probe::Probe;
 use crate::spawned::{Lifetime, Spawned};
 use crate::{Error, Geometry, STEP, Simulation, Situation, Surroundings};
@@ -74,10 +73,10 @@ impl Wind {
     /// refuses a shader.
     pub fn new(gpu: &mut Gpu, geometry: &Geometry, settings: WindSettings) -> Result<Self, Error> {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
-        all_or_nothing(gpu, |maker| {
-            let fluid = settings.simulate.then(|| Fluid::new(maker, &settings)).transpose()?;
-            let nothing = maker.grid("wind", GridDesc::d3(Self::STATE.format(), [1, 1, 2]))?;
-            let emitters = Binned::new(maker, "wind.emitters", STRIDE * settings.cell)?;
+        gpu.all_or_nothing(|gpu| {
+            let fluid = settings.simulate.then(|| Fluid::new(gpu, &settings)).transpose()?;
+            let nothing = gpu.create_grid("wind", GridDesc::d3(Self::STATE.format(), [1, 1, 2]))?;
+            let emitters = Binned::new(gpu, "wind.emitters", STRIDE * settings.cell)?;
             let (spawned, probe, feeler, progress, revision) = Default::default();
             Ok(Self { settings, fluid, nothing, emitters, spawned, probe, feeler, progress, revision })
         })
@@ -108,8 +107,7 @@ impl Wind {
         settings.validate(geometry.settings()).map_err(|error| error.under(&["wind"]))?;
         let shape = |own: &WindSettings| (own.simulate, own.cells, own.cell);
         if shape(&settings) != shape(&self.settings) {
-            let fluid =
-                settings.simulate.then(|| all_or_nothing(gpu, |maker| Fluid::new(maker, &settings))).transpose()?;
+            let fluid = settings.simulate.then(|| gpu.all_or_nothing(|gpu| Fluid::new(gpu, &settings))).transpose()?;
             std::mem::replace(&mut self.fluid, fluid).into_iter().for_each(|old| old.destroy(gpu));
             (self.progress.age, self.revision) = (0, None);
         }

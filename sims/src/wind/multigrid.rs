@@ -11,7 +11,6 @@ use glam::UVec3;
 
 use super::{SMALLER, Wind};
 use crate::Error;
-use crate::maker::Maker;
 use crate::state::Twins;
 
 pub const CHANGE: GridKind = GridKind::D3(Format::R32f);
@@ -44,26 +43,29 @@ pub struct Multigrid {
 }
 
 impl Multigrid {
-    pub fn new(maker: &mut Maker, cells: UVec3) -> Result<Self, Error> {
+    pub fn new(gpu: &mut Gpu, cells: UVec3) -> Result<Self, Error> {
         let halved =
             |own: &UVec3| (own.element_product() > COARSEST_CELLS && *own % 2 == UVec3::ZERO).then(|| *own / 2);
         let sizes: Vec<_> = std::iter::successors(Some(cells), halved).collect();
-        let changes = sizes.iter().map(|&size| Twins::new(maker, "wind", GridDesc::d3(CHANGE.format(), size), "cells"));
+        let changes = sizes.iter().map(|&size| Twins::new(gpu, "wind", GridDesc::d3(CHANGE.format(), size), "cells"));
         let changes = changes.collect::<Result<_, _>>()?;
-        let systems = sizes[1..].iter().map(|&size| maker.grid("wind", GridDesc::d3(Wind::STATE.format(), size)));
+        let systems = sizes[1..].iter().map(|&size| gpu.create_grid("wind", GridDesc::d3(Wind::STATE.format(), size)));
         let systems = systems.collect::<Result<_, _>>().map_err(|error| error.cured_by(SMALLER))?;
         let of = |root| Shader::new(root).imports([shader_file!("relax.wesl")]);
         let step = |flag| of(shader_file!("multigrid.wesl")).flag(flag, true).grid("system", Wind::STATE);
         let (coarsen, refine) = (step("COARSEN"), step("REFINE").grid("change", CHANGE));
         let again = |shader: Shader, grid| shader.flag("AGAIN", true).grid(grid, CHANGE);
-        let is_tuned = maker.gpu.capabilities().compute && sizes[sizes.len() - 1].element_product() <= COARSEST_CELLS;
+        let is_tuned = gpu.capabilities().compute && sizes[sizes.len() - 1].element_product() <= COARSEST_CELLS;
         Ok(Self {
             systems,
             changes,
-            coarsen: [maker.kernel(&coarsen, Wind::STATE)?, maker.kernel(&again(coarsen, "change"), Wind::STATE)?],
-            refine: [maker.kernel(&refine, CHANGE)?, maker.kernel(&again(refine, "earlier"), CHANGE)?],
-            relax: maker.kernel(&step("RELAX").grid("change", CHANGE).block::<Params>(), CHANGE)?,
-            coarsest: is_tuned.then(|| maker.compute_pipeline(&of(shader_file!("coarsest.wesl")))).transpose()?,
+            coarsen: [
+                gpu.create_kernel(&coarsen, Wind::STATE)?,
+                gpu.create_kernel(&again(coarsen, "change"), Wind::STATE)?,
+            ],
+            refine: [gpu.create_kernel(&refine, CHANGE)?, gpu.create_kernel(&again(refine, "earlier"), CHANGE)?],
+            relax: gpu.create_kernel(&step("RELAX").grid("change", CHANGE).block::<Params>(), CHANGE)?,
+            coarsest: is_tuned.then(|| gpu.create_compute_pipeline(&of(shader_file!("coarsest.wesl")))).transpose()?,
         })
     }
 

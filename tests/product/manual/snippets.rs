@@ -53,8 +53,6 @@ fn check_all(languages: &[&str], least: usize, check: impl Fn(&Path, &str) -> Re
 
 fn run_scene(folder: &Path, text: &str) -> Result<(), diptych::world::Error> {
     let (gpu, scene) = (&mut Gpu::dry_run(Target::native()), SceneSource::new("snippet", text, folder).load()?);
-    // What floats needs answers from a device.
-    let gpu = if scene.effects.ocean.is_some() { &mut crate::support::open(crate::support::DEVICES[0]) } else { gpu };
     let mut world = World::new(gpu, &scene)?;
     world.size = [64, 40].into();
     world.step(gpu).and_then(|()| world.draw(gpu, Output::Display)).map(drop)

@@ -119,6 +119,7 @@ fn open(device: usize) -> Gpu {
 
 /// Returns whether it gave a picture.
 fn try_one(gpu: &mut Gpu, path: &str, number: Number, value: &str) -> Result<bool, String> {
+    println!("trying {path}={value}");
     let mut run = || {
         let mut world = World::new(gpu, &with(path, number, value).load()?)?;
         let light = world.seek(gpu, 2).and_then(|()| world.linear_picture(gpu));
@@ -133,6 +134,7 @@ fn try_one(gpu: &mut Gpu, path: &str, number: Number, value: &str) -> Result<boo
         Ok(Err(error)) => format!("gives the error: {error}"),
         Err(_) => "panics".into(),
     };
+    println!("{path}={value} {problem}");
     Err(format!("{path}={value} {problem}"))
 }
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use diptych::assets::generate::hash;
-use diptych::conformance::Case;
-use diptych::world::SceneSource;
+use diptych::conformance::{Limit, PictureDifference};
+use diptych::world::{SceneSource, World};
+
+use crate::support::{DEVICES, open};
 
 const BASE: &str = r##"
 size = [160, 96]
@@ -12,7 +14,6 @@ camera = { position = [0.6, 1.7, 6], look_at = [0, 0.9, 0] }
 sun = { shadow_size = 256, azimuth = -58, elevation = 27 }
 post.exposure = 0
 environment.resolution = 32
-conform = { frames = [6] }
 models.ground = { shape.plane.size = [30, 30], material = { color = "#b0a080", roughness = 0.3 } }
 models.wall = { shape.box.size = [6, 3, 0.3], position = [0, 1.5, -2], material.color = "#c08060" }
 models.hero = { shape.lathe.profile = [[0.3, 0], [0.2, 1.7], [0, 1.8]], position = [-1, 0, 0.5], velocity = [1, 0, 0] }
@@ -66,14 +67,19 @@ fn covering() -> Vec<Vec<bool>> {
 
 #[test]
 fn every_two_features_conform_together() {
-    let (mut lineup, mut failures) = (diptych::lineup().unwrap(), Vec::new());
-    lineup.others.truncate(1);
-    for (index, set) in covering().into_iter().enumerate() {
+    let mut gpus = [DEVICES[0], DEVICES[2]].map(open);
+    for set in covering() {
         let features = Vec::from_iter(FEATURES.into_iter().zip(set).filter(|own| own.1).map(|own| own.0));
-        let source =
-            features.iter().try_fold(SceneSource::new(&format!("set{index}"), BASE, ""), |source, own| source.set(own));
-        let report = lineup.run(&Case::of_scene(source.unwrap()).unwrap()[0]).unwrap();
-        failures.extend((!report.passed).then(|| format!("{features:#?}\n{report}")));
+        let source = features.iter().try_fold(SceneSource::new("pairs", BASE, ""), |source, own| source.set(own));
+        let scene = source.unwrap().load().unwrap();
+        let [on_gl, on_wgpu] = gpus.each_mut().map(|gpu| {
+            let mut world = World::new(gpu, &scene).unwrap();
+            assert!(world.seek(gpu, 3).and_then(|()| world.linear_picture(gpu)).unwrap().is_whole(), "{features:#?}");
+            let picture = world.picture(gpu).unwrap();
+            world.destroy(gpu);
+            picture
+        });
+        let difference = PictureDifference::between(&on_gl, &on_wgpu, Limit::NATIVE);
+        assert!(difference.is_within_limit(), "{difference:?} with {features:#?}");
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -10,7 +10,7 @@ use diptych_hal::{Gpu, Grid};
 use glam::Vec3;
 
 use super::{Collision, Drift, Flags, Forces, ParticleSettings, Particles, Style};
-use crate::maker::{all_or_nothing, ready_or_destroy};
+use crate::readying::ready_or_destroy;
 use crate::source::{Burst, Source};
 use crate::{Error, STEP, Simulation, Situation, Surroundings};
 
@@ -59,7 +59,7 @@ impl Shower {
         settings.validate().map_err(|error| error.under(&["particles", name]))?;
         let path = format!("particles.{name}");
         let particles =
-            all_or_nothing(gpu, |maker| Particles::flagged(maker, &path, settings.count(), &flags(&settings)))?;
+            gpu.all_or_nothing(|gpu| Particles::flagged(gpu, &path, settings.count(), &flags(&settings)))?;
         let (source, texture, meshes, home) = (Source::default(), None, [None, shaped(&settings)], Bounds::EMPTY);
         Ok(Self { source, name: name.into(), settings, particles, texture, meshes, home, is_culled: false })
     }
@@ -108,9 +108,8 @@ impl Shower {
         };
         let is_fresh = count != capacity || flags(&settings) != flags(&self.settings);
         if is_fresh {
-            let fresh = all_or_nothing(gpu, |maker| {
-                Particles::flagged(maker, self.particles.path(), count, &flags(&settings))
-            })?;
+            let fresh =
+                gpu.all_or_nothing(|gpu| Particles::flagged(gpu, self.particles.path(), count, &flags(&settings)))?;
             std::mem::replace(&mut self.particles, fresh).destroy(gpu);
         }
         std::mem::swap(&mut self.settings, &mut settings);

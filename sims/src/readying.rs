@@ -1,59 +1,8 @@
-//! Frees what a constructor has made on the device, if it fails half way.
+//! Leaves nothing on the device when a simulation cannot be made ready.
 
-use diptych_hal::{
-    Buffer, BufferDesc, Gpu, Grid, GridDesc, GridKind, Kernel, Pipeline, PipelineDesc, Result, Shader, Texture,
-    TextureDesc,
-};
+use diptych_hal::Gpu;
 
 use crate::Error;
-
-/// Makes objects on a device, and remembers them.
-pub(crate) struct Maker<'a> {
-    /// For all but making: what is made on it directly is not remembered.
-    pub gpu: &'a mut Gpu,
-    buffers: Vec<Buffer>,
-    textures: Vec<Texture>,
-    pipelines: Vec<Pipeline>,
-}
-
-impl Maker<'_> {
-    pub fn buffer(&mut self, name: &str, desc: BufferDesc) -> Result<Buffer> {
-        self.gpu.create_buffer(name, desc).inspect(|&own| self.buffers.push(own))
-    }
-
-    pub fn texture(&mut self, name: &str, desc: TextureDesc) -> Result<Texture> {
-        self.gpu.create_texture(name, desc).inspect(|&own| self.textures.push(own))
-    }
-
-    pub fn grid(&mut self, name: &str, desc: GridDesc) -> Result<Grid> {
-        self.gpu.create_grid(name, desc).inspect(|&own| self.textures.push(own.into()))
-    }
-
-    pub fn pipeline(&mut self, shader: &Shader, desc: &PipelineDesc) -> Result<Pipeline> {
-        self.gpu.create_pipeline(shader, desc).inspect(|&own| self.pipelines.push(own))
-    }
-
-    pub fn compute_pipeline(&mut self, shader: &Shader) -> Result<Pipeline> {
-        self.gpu.create_compute_pipeline(shader).inspect(|&own| self.pipelines.push(own))
-    }
-
-    pub fn kernel(&mut self, shader: &Shader, output: GridKind) -> Result<Kernel> {
-        self.gpu.create_kernel(shader, output).inspect(|&own| self.pipelines.push(own.into()))
-    }
-}
-
-/// Frees all that `make` has made if it fails. It must put none of that where it outlives the failure.
-pub(crate) fn all_or_nothing<T>(gpu: &mut Gpu, make: impl FnOnce(&mut Maker) -> Result<T, Error>) -> Result<T, Error> {
-    let mut maker = Maker { gpu, buffers: Vec::new(), textures: Vec::new(), pipelines: Vec::new() };
-    let outcome = make(&mut maker);
-    if outcome.is_err() {
-        let Maker { gpu, buffers, textures, pipelines } = maker;
-        buffers.into_iter().for_each(|own| gpu.destroy_buffer(own));
-        textures.into_iter().for_each(|own| gpu.destroy_texture(own));
-        pipelines.into_iter().for_each(|own| gpu.destroy_pipeline(own));
-    }
-    outcome
-}
 
 /// Does more work on a simulation that is already whole, and destroys it if that fails.
 pub(crate) fn ready_or_destroy<T>(
@@ -74,7 +23,8 @@ pub(crate) fn ready_or_destroy<T>(
 #[cfg(test)]
 mod tests {
     use diptych_hal::{
-        Backend, Capabilities, DeviceInfo, ErrorKind, FrameData, Program, ReadSource, Readback, Target, Timestamps,
+        Backend, Buffer, BufferDesc, Capabilities, DeviceInfo, ErrorKind, FrameData, Pipeline, PipelineDesc, Program,
+        ReadSource, Readback, Result, Target, Texture, TextureDesc, Timestamps,
     };
     use glam::{UVec3, Vec2, Vec3};
 
