@@ -7,8 +7,6 @@ use diptych::sims::wind::{Emitter, EmitterShape, Flow};
 use diptych::sims::{Hit, STEP};
 use diptych::world::{ActorId, Error, LoadedScene, Playback, SceneSource, World};
 
-const RUNNING: f32 = 3.4;
-const WADING: f32 = 1.1;
 /// From the feet to the middle of the body, which clears kerbs.
 const WAIST: Vec3 = Vec3::new(0.0, 1.05, 0.0);
 const TO_CAMERA: Vec3 = Vec3::new(0.0, 2.1, 5.0);
@@ -29,6 +27,8 @@ pub struct Input {
 #[derive(Clone)]
 pub struct Game {
     hero: ActorId,
+    /// Where the hero stood before the last step.
+    feet: Vec3,
     colliders: CollisionWorld,
     body: (Convex, ColliderId),
     pool: ColliderId,
@@ -49,6 +49,7 @@ impl Game {
         colliders.add(Collider::new(Shape::of_model(court.model(), Vec3::ONE)?, Vec3::ZERO))?;
         Ok(Self {
             hero,
+            feet: start,
             body: (body.clone(), colliders.add(Collider::new(body, start + WAIST))?),
             pool: colliders.add(Collider::new(Convex::cylinder(2.0, 1.2)?, pool).trigger())?,
             seal: (colliders.add(Collider::new(Convex::cylinder(2.0, 0.4)?, seal).trigger())?, seal),
@@ -62,7 +63,8 @@ impl Game {
 
     /// Plays 1/60 s.
     pub fn step(&mut self, gpu: &mut Gpu, world: &mut World, input: Input) -> Result<(), Error> {
-        let feet = self.walk(world, input.way.normalize_or_zero())?;
+        self.steer(world, input.way)?;
+        let feet = self.keep_out_of_walls(world)?;
         self.cross_triggers(world)?;
         if input.stomps {
             world.destruction.hit(Hit { position: feet, radius: 1.4, outward: 4.0, ..Hit::default() })?;
@@ -77,31 +79,34 @@ impl Game {
         Ok(())
     }
 
-    /// Returns where the hero then stands.
-    fn walk(&mut self, world: &mut World, way: Vec2) -> Result<Vec3, Error> {
+    /// The clips carry the hero, so its feet never slide.
+    fn steer(&mut self, world: &mut World, way: Vec2) -> Result<(), Error> {
         let hero = world.actors.get_mut(self.hero)?;
-        let (speed, gait) = if self.is_wading { (WADING, "Walk") } else { (RUNNING, "Run") };
+        let (gait, speed) = if self.is_wading { ("Walk", 1.6) } else { ("Run", 0.9) };
         let clip = if way == Vec2::ZERO { "Idle" } else { gait };
         if std::mem::replace(&mut self.clip, clip) != clip {
-            hero.animator.play(&Playback { fade: 0.2, ..Playback::of(clip) })?;
+            hero.animator.play(&Playback { fade: 0.2, speed, ..Playback::of(clip) })?;
         }
         if way != Vec2::ZERO {
             hero.transform.rotation = hero.transform.rotation.slerp(Quat::from_rotation_y(way.x.atan2(way.y)), 0.25);
         }
+        Ok(())
+    }
 
-        // What is left of a stride that meets a wall slides along it.
-        let ((shape, id), feet) = (&self.body, &mut hero.transform.translation);
-        let (filter, mut stride) =
-            (Filter { except: Some(*id), ..Filter::default() }, Vec3::new(way.x, 0.0, way.y) * speed * STEP);
+    /// Takes the last step's stride again, sliding along whatever it meets. Returns where the hero then stands.
+    fn keep_out_of_walls(&mut self, world: &mut World) -> Result<Vec3, Error> {
+        let ((shape, id), place) = (&self.body, &mut world.actors.get_mut(self.hero)?.transform.translation);
+        let (filter, mut stride) = (Filter { except: Some(*id), ..Filter::default() }, *place - self.feet);
         for _ in 0..2 {
-            let impact = self.colliders.sweep(shape, *feet + WAIST, stride, &filter)?;
+            let impact = self.colliders.sweep(shape, self.feet + WAIST, stride, &filter)?;
             let (share, wall) =
                 impact.map_or((1.0, Vec3::ZERO), |own| (own.share, own.normal.with_y(0.0).normalize_or_zero()));
-            *feet += stride * share + wall * 1e-3;
+            self.feet += stride * share + wall * 1e-3;
             stride = (1.0 - share) * (stride - wall * stride.dot(wall));
         }
-        self.colliders.place(*id, *feet + WAIST)?;
-        Ok(*feet)
+        self.colliders.place(*id, self.feet + WAIST)?;
+        *place = self.feet;
+        Ok(self.feet)
     }
 
     fn cross_triggers(&mut self, world: &mut World) -> Result<(), Error> {

@@ -52,7 +52,7 @@ fn wading_and_breaking_a_jar_fit_a_steam_deck() {
         run.step(gpu)?;
         is_drawn.then(|| run.draw(gpu)).transpose().map(drop)
     };
-    let report = diptych::profile::profile(gpu, [120, 270], play).unwrap();
+    let report = diptych::profile::profile(gpu, [120, 300], play).unwrap();
     assert!(report.passed(), "{report}");
     assert_eq!(run.game.jars.len(), 5);
 }

@@ -5,8 +5,8 @@ choice! {
     /// Ceilings on what costs most. Each lowers a scene's own setting, and raises none.
     #[derive(Default)]
     pub enum Quality {
-        /// Shadow maps and textures of 512 texels, no mirror images in water, no anti-aliasing or blurs, and no light
-        /// that is found on the screen.
+        /// Shadow maps and textures of 512 texels, no mirror images in water, no anti-aliasing or blurs, no light
+        /// that is found on the screen, and terrain with no relief or bombing.
         Low = "low",
         /// Shadow maps and textures of 1024 texels, water's mirror images at a third of the picture's size, and no
         /// reflections on the screen.

@@ -61,6 +61,11 @@ fn coat_at(coat: Coat, index: i32, place: vec2f, footprint: f32, slant: vec2f) -
     // Relief flattens before it is less than a pixel deep.
     let ray = slant * (coat.depth * saturate(0.5 * coat.depth / (footprint * coat.per_metre + 1e-9) - 0.5));
 
+    @if(BOMBING) return bombed(coat, index, uv, footprint, ray);
+    @if(!BOMBING) return texel_at(uv, ray, coat.least_step);
+}
+
+fn bombed(coat: Coat, index: i32, uv: vec2f, footprint: f32, ray: vec2f) -> Texel {
     // Where a repeat is only a few pixels, no seam can be seen, and one sample will do.
     if coat.samples < 1.5 || footprint * coat.per_metre > 0.1 {
         return texel_at(uv + chances_at(floor(uv * 1.4), u32(8 * index)).xy * step(1.5, coat.samples), ray, coat.least_step);

@@ -11,11 +11,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::Tiler;
+use crate::Quality;
 
 /// What a shader needs to draw some terrains' layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Soil {
     wang: bool,
+    bombing: bool,
     relief: bool,
     cliffs: bool,
     many: bool,
@@ -23,11 +25,13 @@ pub(crate) struct Soil {
 }
 
 impl Soil {
-    pub fn with(self, land: &Land, snow: bool) -> Self {
+    pub fn with(self, land: &Land, snow: bool, quality: Quality) -> Self {
+        let is_rich = quality != Quality::Low;
         let any = |is: fn(&Layer) -> bool| land.layers.iter().any(is);
         Self {
             wang: self.wang || any(|own| own.settings.tiling == Tiling::Wang),
-            relief: self.relief || any(|own| own.settings.relief != Relief::Flat),
+            bombing: self.bombing || is_rich && any(|own| own.settings.tiling == Tiling::Bombing),
+            relief: self.relief || is_rich && any(|own| own.settings.relief != Relief::Flat),
             cliffs: self.cliffs || any(|own| own.settings.cliff),
             many: self.many || land.layers.len() > 4,
             snow,
@@ -42,6 +46,7 @@ impl Soil {
     pub fn flag(self, shader: Shader) -> Shader {
         let flags = [
             ("WANG", self.wang),
+            ("BOMBING", self.bombing),
             ("RELIEF", self.relief),
             ("CLIFFS", self.cliffs),
             ("MANY_LAYERS", self.many),

@@ -95,7 +95,8 @@ impl Landscape {
             self.lands[land].follow_holes(gpu, terrain)?;
             let uniforms = Ground::of(&tiler, open_snow(scene));
             self.shown.push(Shown { land, bounds: terrain.land().bounds, uniforms, sent: None });
-            self.soil = Some(self.soil.unwrap_or_default().with(terrain.land(), open_snow(scene).is_some()));
+            self.soil =
+                Some(self.soil.unwrap_or_default().with(terrain.land(), open_snow(scene).is_some(), scene.quality));
         }
         if self.blank.is_none() && self.soil.is_some() {
             self.blank = Some(gpu.create_texture("nothing", TextureDesc::new(Format::Rgba16f, [1, 1]))?);

@@ -10,6 +10,8 @@ import package::view::{toward_eye, unit, view};
 
 // A layer with a lesser share is not read. Of eight, one always has more.
 const FAINTEST: f32 = 0.1;
+@if(MANY_LAYERS) const MOST_LAYERS: i32 = 8;
+@if(!MANY_LAYERS) const MOST_LAYERS: i32 = 4;
 
 struct Soil {
     color: vec3f,
@@ -41,7 +43,7 @@ fn soil_at(position: vec3f, dx: vec3f, dy: vec3f) -> Soil {
     // Each round takes the first layer that is left, so that neighbours with different layers work at the same time.
     var first = max(covering.shares[0] - FAINTEST, vec4f(0.0));
     var second = max(covering.shares[1] - FAINTEST, vec4f(0.0));
-    for (var round = 0; round < 8; round++) {
+    for (var round = 0; round < MOST_LAYERS; round++) {
         let numbers = min(select(vec4f(8.0), vec4f(0.0, 1.0, 2.0, 3.0), first > vec4f(0.0)), select(vec4f(8.0), vec4f(4.0, 5.0, 6.0, 7.0), second > vec4f(0.0)));
         let number = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
         if number == 8.0 {

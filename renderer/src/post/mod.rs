@@ -182,7 +182,8 @@ impl Finisher {
     }
 
     pub fn resize(&self, frame: &mut Frame, picture: Texture, size: glam::UVec2, output: Output) -> Texture {
-        if frame.size_of(picture) == size {
+        // A frame that has failed gives every picture a size of 0.
+        if [size, glam::UVec2::ZERO].contains(&frame.size_of(picture)) {
             return picture;
         }
         let resized = frame.transient(output.format(), size);

@@ -165,8 +165,15 @@ impl<R: Real> Packet<R> {
             (each(&|own| own.damping), each(&|own| own.drag), each(&|own| own.flutter));
         (self.gravity, self.buoyancy) = (each(&|own| GRAVITY * own.gravity), each(&|own| own.buoyancy));
         self.roundness = each(&|own| if own.is_linked { 0.12 } else { 0.6 });
-        let (reach, taper) =
-            (V(each(&|own| own.bend[0]), each(&|own| own.bend[1]), each(&|own| own.twist)), each(&|own| own.taper));
+        // FP32 cannot solve for stiffnesses that are further apart, and an axis that much stiffer than another is rigid already.
+        const WIDEST_GAP: f32 = 2.0;
+        let reach_about = |axis: usize| {
+            each(&|own| {
+                let all = [own.bend[0], own.bend[1], own.twist];
+                all[axis].min(all[0].min(all[1]).min(all[2]) + WIDEST_GAP)
+            })
+        };
+        let (reach, taper) = (V(reach_about(0), reach_about(1), reach_about(2)), each(&|own| own.taper));
         let (mut earlier, mut start) = (zero, zero);
         for index in 0..self.bones.len() {
             let next = self.bones.get(index + 1).map(|own| own.length);

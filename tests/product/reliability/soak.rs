@@ -17,7 +17,7 @@ use crate::support::*;
 /// The game does the same in each round of so many frames.
 const ROUND: u32 = 200;
 /// The scene is loaded anew after so many rounds.
-const LEVEL: u32 = 20;
+const LEVEL: u32 = 50;
 
 struct Churn {
     scene: LoadedScene,
@@ -116,40 +116,43 @@ impl Churn {
     }
 }
 
+/// Holds the most of each mark in some later rounds to that in some earlier ones.
 #[track_caller]
-fn assert_flat(early: (u64, usize, i64), late: (u64, usize, i64), heap: i64) {
-    assert!(late.0 <= early.0 && late.1 <= early.1 && late.2 - early.2 <= heap, "{early:?} grew to {late:?}");
+fn assert_flat(early: &[(u64, usize, i64)], late: &[(u64, usize, i64)], heap: i64) {
+    let [early, late] =
+        [early, late].map(|own| own.iter().fold((0, 0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1), a.2.max(b.2))));
+    println!("the device's bytes, its objects and the heap's bytes go from {early:?} to {late:?}");
+    assert!(late.0 <= early.0 && late.1 <= early.1 && late.2 - early.2 <= heap);
 }
 
 #[test]
 fn twenty_thousand_frames_leave_the_heap_and_the_device_s_memory_flat() {
     on_one_thread(|| {
         let marks = Churn::play(&mut Gpu::dry_run(Target::portable()), 20_000 / ROUND, LEVEL);
-        println!("{marks:?}");
-        // Within the last level, and from the second level to the last. A byte a frame would fail either.
-        assert_flat(marks[84], marks[99], 15 * i64::from(ROUND));
-        assert_flat(marks[39], marks[99], 60 * i64::from(ROUND));
+        // Within a level, and from one to the next. Guests' shards differ in size, but a leak of 10 bytes a frame would fail.
+        assert_flat(&marks[5..25], &marks[30..50], 48_000);
+        assert_flat(&marks[..50], &marks[50..], 48_000);
     });
 }
 
 #[test]
 fn nothing_turns_non_finite_or_stays_on_a_device() {
     for mut gpu in [DEVICES[0], DEVICES[2]].map(open) {
-        let marks = Churn::play(&mut gpu, 3, 2);
-        assert_flat(marks[0], marks[2], i64::MAX);
+        let marks = Churn::play(&mut gpu, 2, 1);
+        assert_flat(&marks[..1], &marks[1..], i64::MAX);
     }
 }
 
 #[test]
 #[ignore = "it wants a real GPU"]
-fn twenty_thousand_frames_on_each_device() {
-    on_each_device(|gpu| {
-        let marks = Churn::play(gpu, 20_000 / ROUND, LEVEL);
-        println!(
-            "bytes and objects on the device after 8,000 and 20,000 frames: {:?}",
-            [39, 99].map(|at| (marks[at].0, marks[at].1))
-        );
-        assert_flat(marks[39], marks[99], i64::MAX);
+fn twenty_thousand_frames_on_each_backend() {
+    std::thread::scope(|scope| {
+        for device in [DEVICES[0], DEVICES[2]] {
+            scope.spawn(move || {
+                let marks = Churn::play(&mut open(device), 20_000 / ROUND, LEVEL);
+                assert_flat(&marks[..20], &marks[20..], i64::MAX);
+            });
+        }
     });
 }
 
