@@ -3,7 +3,8 @@
 use common::character::key_times;
 use common::{Character, Object, ROUGHNESS};
 use diptych_assets::{
-    Channel, Clip, Interpolation, Material, Mesh, Model, Node, Primitive, Property, Skin, ChannelTarget, Transform, Vertex,
+    Channel, ChannelTarget, Clip, Interpolation, Material, Mesh, Model, Node, Primitive, Property, Skin, Transform,
+    Vertex,
 };
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
@@ -48,8 +49,8 @@ pub fn character(Character { bones, keys, vertices, indices }: &Character, objec
         nodes: nodes.chain([Node { mesh: Some(0), skin: Some(0), ..Node::default() }]).collect(),
         meshes: vec![mesh(vertices.collect(), indices, 0)],
         materials: vec![material(object)],
-        skins: vec![Skin { joints: (0..bones.len()).collect(), inverse_binds }],
-        clips: vec![Clip { name: "walk".into(), channels: channels.collect() }],
+        skins: vec![Skin { joints: (0..bones.len()).collect(), inverse_binds, ..Skin::default() }],
+        clips: vec![Clip { name: "walk".into(), channels: channels.collect(), ..Clip::default() }],
         ..Model::default()
     }
 }
