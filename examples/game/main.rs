@@ -58,8 +58,8 @@ impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result {
         self.screen = None;
         let window = Arc::new(events.create_window(Window::default_attributes())?);
-        let mut gpu =
-            DeviceOptions { backend: self.backend, ..Default::default() }.open_in(window.clone(), Target::native())?;
+        let options = DeviceOptions { backend: self.backend, ..Default::default() };
+        let mut gpu = options.open_in(window.clone(), Target::native())?;
         let world;
         (world, self.game) = match &self.checkpoint {
             Some((point, game)) => (point.resume(&mut gpu)?, game.clone()),

@@ -18,7 +18,7 @@ fn assert_steady(gpu: &mut Gpu, name: &str, scene: &LoadedScene, start: u32) {
 #[test]
 fn built_in_scenes_allocate_nothing() {
     on_one_thread(|| {
-        // The boat of `ocean` needs answers from a device.
+        // The boat of `ocean` needs true answers from a device.
         for name in BUILT_IN.iter().map(|own| own.name).filter(|&own| own != "ocean") {
             let source = SceneSource::find(name).unwrap();
             let scene = if name == "clouds" { source.unset("keys").unwrap() } else { source }.load().unwrap();

@@ -127,3 +127,17 @@ fn a_cube_file_grades_the_picture() {
         assert_close(found, plain.lerp(graded(plain), 0.75), 0.015);
     });
 }
+
+#[test]
+fn falling_debris_has_motion_of_its_own() {
+    let stone = "debris.stone={ count = 1, shape = 'sphere', radius = 0.2, position = [0, 1, 0], size = [0, 0, 0], material = { color = [1, 1, 1], unlit = true } }";
+    on_each_device(|gpu| {
+        let [sharp, blurred] =
+            ["post.motion_blur.shutter=0", "post.motion_blur={ shutter = 1, longest = 0.2 }"].map(|blur| {
+                let picture = shown(gpu, &flat(&[stone, "geometry.bricks=[8, 8, 8]", blur]), 28);
+                picture.chunks(SIDE).filter(|row| row.iter().any(|own| own.y > 0.1)).count()
+            });
+        // It falls 2.4 pixels in a frame.
+        assert!(sharp > 5 && (sharp + 1..=sharp + 4).contains(&blurred), "{sharp} rows become {blurred}");
+    });
+}

@@ -9,7 +9,7 @@ use super::glb::glb;
 use super::root;
 
 const HERO: &str = "examples/game/hero.glb";
-const SCENE: &str = "size = [64, 40]\nenvironment.resolution = 32\nsun.shadow_size = 64\nbake = { samples = 2, density = 1 }\nmodels.level.file = 'level.glb'";
+const SCENE: &str = "size = [64, 40]\nenvironment.resolution = 32\nsun.shadow_size = 64\npost.bloom = {}\nmodels.level.file = 'level.glb'";
 
 pub fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -1,5 +1,6 @@
 //! The README and `docs/`: every snippet runs, and every link leads somewhere.
 
+mod excerpts;
 mod files;
 mod glb;
 mod links;

@@ -82,7 +82,7 @@ diptych() {
     *" --merge "*) "$DIPTYCH" "$@" ;;
     *" --frames "* | *" --frame "* | " render "* | " conform "*) "$DIPTYCH" "$@" --size 64x40 ;;
     " profile "*) "$DIPTYCH" "$@" --size 64x40 --frames 3 || [ $? = 1 ] ;;
-    " bake "*) "$DIPTYCH" "$@" --set bake.samples=2 ;;
+    " bake "*) "$DIPTYCH" "$@" --set bake.samples=8 ;;
     *) "$DIPTYCH" "$@" ;;
     esac
 }
@@ -108,11 +108,16 @@ fn every_command_runs() {
     });
 }
 
-/// `scripts/examples` runs the examples, and Cargo the tests.
+/// `scripts/examples` runs the examples, and Cargo the tests, among them `excerpts.rs`.
 #[test]
 fn all_rust_and_wgsl_is_taken_line_by_line_from_a_program_that_runs() {
-    let programs =
-        [files_in("examples", "rs"), files_in("examples", "wgsl"), files_in("backend_gl/src", "rs")].concat();
+    let programs = [
+        files_in("examples", "rs"),
+        files_in("examples", "wgsl"),
+        files_in("backend_gl/src", "rs"),
+        files_in("tests/product/manual", "rs"),
+    ]
+    .concat();
     let programs = Vec::from_iter(programs.into_iter().map(|own| std::fs::read_to_string(own).unwrap()));
     check_all(&["rust", "wgsl"], 10, |_, text| {
         let has = |program: &String| {

@@ -169,3 +169,17 @@ fn the_canyon_s_village_is_sheltered_and_no_air_under_its_cliffs_runs_wild() {
     });
     assert!(most < 40.0 && village < plain / 2.0, "{most} at most, {village} against {plain}");
 }
+
+#[test]
+fn the_finale_s_geometry_wind_fire_and_debris_take_under_100_mb() {
+    let scene = diptych::world::SceneSource::find("finale").unwrap().load().unwrap();
+    for target in [diptych::hal::Target::native(), diptych::hal::Target::portable()] {
+        let gpu = &mut diptych::hal::Gpu::dry_run(target);
+        diptych::world::World::new(gpu, &scene).unwrap().step(gpu).unwrap();
+        let held =
+            |name: &str| gpu.holdings().iter().filter(|own| own.name.starts_with(name)).map(|own| own.bytes).sum();
+        let each: [u64; 4] = ["geometry", "wind", "fire", "debris"].map(held);
+        println!("{each:?}");
+        assert!(each.iter().all(|&own| own > 0) && each.iter().sum::<u64>() < 100_000_000);
+    }
+}
