@@ -90,6 +90,7 @@ pub struct MorphTarget {
 
 impl MorphTarget {
     /// Its fields, in order.
+    #[doc(hidden)]
     pub fn attributes(&self) -> [&[Vec4]; 5] {
         [&self.positions, &self.normals, &self.tangents, &self.uvs, &self.colors]
     }

@@ -34,6 +34,7 @@ pub(crate) fn info(gl: &glow::Context) -> DeviceInfo {
         api: format!("OpenGL{es} {}.{}{core}", version.major, version.minor),
         software: SOFTWARE_RENDERERS.iter().any(|renderer| name.to_lowercase().contains(renderer)),
         name,
+        _more: (),
     }
 }
 

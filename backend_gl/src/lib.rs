@@ -312,10 +312,7 @@ impl Backend for GlBackend {
     fn present(&mut self, picture: Texture) -> Result<()> {
         // The swap waits for the driver anyway, so this is where a steady frame's errors are found.
         self.checked(|this| this.show(picture))?;
-        if self.context.is_none() {
-            self.lend();
-        }
-        Ok(())
+        if self.context.is_none() { self.lend() } else { Ok(()) }
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -24,7 +24,7 @@ impl GlBackend {
     /// functions by name, as `eglGetProcAddress` does, and `options.api` is not used.
     ///
     /// [`Gpu::present`](diptych_hal::Gpu::present) then copies a picture to the default framebuffer, [lends](Self::lend) the
-    /// context back, and leaves the swap to the caller. Dropping the backend deletes all that it has made.
+    /// context back, and leaves the swap to the caller. On ES that framebuffer must not be multisampled. Dropping the backend deletes all that it has made.
     ///
     /// # Errors
     /// `NoDevice` if the context is too old, or is ES without `GL_EXT_color_buffer_float`.
@@ -32,18 +32,17 @@ impl GlBackend {
     /// # Safety
     /// The context must be current on this thread now, during every call to the backend or its `Gpu`, and when that is dropped.
     pub unsafe fn adopt(symbols: impl Fn(&CStr) -> *const c_void, options: &GlOptions) -> Result<Self> {
-        Self::new(&symbols, options).map(|mut backend| {
-            backend.lend();
-            backend
-        })
+        Self::new(&symbols, options).and_then(|mut backend| backend.lend().map(|()| backend))
     }
 
     /// Call it before making OpenGL calls of your own. It puts back OpenGL's initial state, but for the viewport and the
     /// bound textures and uniform blocks. The next call to the backend assumes nothing of what you leave.
-    pub fn lend(&mut self) {
-        if self.enter().is_err() {
-            return;
-        }
+    ///
+    /// # Errors
+    /// What the driver has raised since it was last asked, such as `OutOfMemory`. The state is put back all the same.
+    pub fn lend(&mut self) -> Result<()> {
+        self.enter()?;
+        let raised = self.raised();
         self.set_conventions(false);
         let gl = &self.gl;
         unsafe {
@@ -65,6 +64,7 @@ impl GlBackend {
             gl.front_face(glow::CCW);
         }
         self.is_lent = true;
+        raised
     }
 
     /// OpenGL's name for a texture, whose row 0 is the top of its picture. `None` once it has been destroyed.
@@ -124,7 +124,7 @@ impl Drop for GlBackend {
         if self.context.is_some() {
             return;
         }
-        self.lend();
+        _ = self.lend();
         let Self { gl, resources, pipelines, linking, readbacks, timer, vertex_array, .. } = self;
         let programs = pipelines.values().map(|own| own.program).chain(linking.values().map(|own| own.program));
         programs.for_each(|own| unsafe { gl.delete_program(own) });
@@ -157,7 +157,7 @@ mod tests {
             let shader = Shader::new(ShaderFile::new("ramp.wgsl", RAMP)).grid("source", source.kind());
             let kernel = gpu.create_kernel(&shader, ramp.kind()).unwrap();
             for base in [10, 20] {
-                gpu.backend_mut::<GlBackend>().unwrap().lend();
+                gpu.backend_mut::<GlBackend>().unwrap().lend().unwrap();
                 unsafe {
                     assert_eq!(gl.get_parameter_i32(glow::CURRENT_PROGRAM), 0);
                     assert_eq!(gl.get_parameter_i32(glow::UNPACK_ALIGNMENT), 4);

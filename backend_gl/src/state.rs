@@ -199,7 +199,7 @@ impl State {
     pub fn stencil(&mut self, gl: &glow::Context, stencil: Option<Stencil>) {
         if changed(&mut self.stencil, stencil) {
             switch(gl, glow::STENCIL_TEST, stencil.is_some());
-            if let Some(Stencil { compare, front, back }) = stencil {
+            if let Some(Stencil { compare, front, back, .. }) = stencil {
                 unsafe { gl.stencil_func(convert::compare(compare), 0, 0xff) };
                 for (face, change) in [(glow::FRONT, front), (glow::BACK, back)] {
                     unsafe { gl.stencil_op_separate(face, glow::KEEP, glow::KEEP, convert::stencil_change(change)) };

@@ -33,7 +33,13 @@ pub(crate) fn adapters(instance: &wgpu::Instance) -> Result<Vec<Adapter>> {
 pub(crate) fn info(adapter: &Adapter) -> DeviceInfo {
     let info = adapter.get_info();
     let api = if info.backend == wgpu::Backend::Dx12 { "DX12".into() } else { format!("{:?}", info.backend) };
-    DeviceInfo { backend: "wgpu".into(), api, name: info.name, software: info.device_type == DeviceType::Cpu }
+    DeviceInfo {
+        backend: "wgpu".into(),
+        api,
+        name: info.name,
+        software: info.device_type == DeviceType::Cpu,
+        _more: (),
+    }
 }
 
 pub(crate) fn request(adapter: &Adapter) -> wgpu::DeviceDescriptor<'static> {

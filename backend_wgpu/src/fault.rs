@@ -19,11 +19,17 @@ impl Fault {
     /// Takes over a device's callbacks.
     pub fn of(device: &wgpu::Device) -> Self {
         let fault = Self::default();
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.lock().get_or_insert(typed(error))));
+        let (on_error, on_loss) = (Arc::downgrade(&fault.0), Arc::downgrade(&fault.0));
+        device.on_uncaptured_error(Arc::new(move |error| match on_error.upgrade() {
+            Some(own) => _ = Self(own).lock().get_or_insert(typed(error)),
+            // The device has outlived the backend, so its owner gets wgpu's own behaviour again.
+            None => panic!("wgpu error: {error}"),
+        }));
         device.set_device_lost_callback(move |reason, detail| {
             let message = format!("the device was lost ({reason:?}) {detail}");
-            *on_loss.lock() = Some(Error::new(ErrorKind::DeviceLost, message.trim()));
+            if let Some(own) = on_loss.upgrade() {
+                *Self(own).lock() = Some(Error::new(ErrorKind::DeviceLost, message.trim()));
+            }
         });
         fault
     }

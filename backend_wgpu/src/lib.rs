@@ -30,7 +30,6 @@ pub struct WgpuBackend {
     queue: wgpu::Queue,
     info: DeviceInfo,
     capabilities: Capabilities,
-    fault: fault::Fault,
     unsent_bytes: usize,
     resources: resources::Resources,
     layouts: bindings::Layouts,
@@ -40,6 +39,8 @@ pub struct WgpuBackend {
     staging: diptych_hal::Spares<readback::Staging>,
     timer: timer::Timer,
     screen: Option<present::Screen>,
+    // Last, so that it takes the errors of all that is dropped before it.
+    fault: fault::Fault,
 }
 
 impl WgpuBackend {

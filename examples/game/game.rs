@@ -1,5 +1,7 @@
 //! The rules: break every jar. Nothing here knows of a window, so the tests play it too.
 
+use std::path::Path;
+
 use diptych::glam::{Quat, Vec2, Vec3};
 use diptych::hal::Gpu;
 use diptych::sims::collision::{Collider, ColliderId, CollisionWorld, Convex, Filter, Layers, Shape};
@@ -11,8 +13,9 @@ use diptych::world::{ActorId, Error, LoadedScene, Playback, SceneSource, World};
 const WAIST: Vec3 = Vec3::new(0.0, 1.05, 0.0);
 const TO_CAMERA: Vec3 = Vec3::new(0.0, 2.1, 5.0);
 
+/// Beside this file, wherever it is copied to. A game that ships would look beside its executable.
 pub fn level() -> Result<SceneSource, Error> {
-    SceneSource::find(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game/level.toml"))
+    SceneSource::find(Path::new(env!("CARGO_MANIFEST_DIR")).join(file!()).with_file_name("level.toml"))
 }
 
 /// What the player asks for in one step.
@@ -69,14 +72,17 @@ impl Game {
         if input.stomps {
             world.destruction.hit(Hit { position: feet, radius: 1.4, outward: 4.0, ..Hit::default() })?;
         }
-        world.camera.look_at =
-            if world.frame() == 0 { feet + WAIST } else { world.camera.look_at.lerp(feet + WAIST, 0.1) };
-        world.camera.position = world.camera.look_at + TO_CAMERA;
         world.step(gpu)?;
 
         self.jars.retain(|jar| !world.destruction.just_broken().contains(jar));
         self.seconds += if self.jars.is_empty() { 0.0 } else { STEP };
         Ok(())
+    }
+
+    /// Follows the hero, for a frame that has taken so many seconds.
+    pub fn aim_camera(&self, world: &mut World, seconds: f32) {
+        world.camera.look_at = world.camera.look_at.lerp(self.feet + WAIST, 1.0 - (-6.0 * seconds).exp());
+        world.camera.position = world.camera.look_at + TO_CAMERA;
     }
 
     /// The clips carry the hero, so its feet never slide.

@@ -15,7 +15,6 @@ use std::time::Instant;
 use diptych::glam::{UVec2, Vec2};
 use diptych::hal::{ErrorKind, Gpu, Target};
 use diptych::renderer::Output;
-use diptych::sims::STEP;
 use diptych::viewer::winit::application::ApplicationHandler;
 use diptych::viewer::winit::event::WindowEvent;
 use diptych::viewer::winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -29,7 +28,7 @@ use hud::Hud;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A slow machine plays slowly, and does not fall ever further behind.
-const LONGEST_FRAME: f32 = 0.1;
+const LONGEST_FRAME: f64 = 0.1;
 
 /// All that goes with a device.
 struct Screen {
@@ -49,7 +48,6 @@ struct App {
     held: HashSet<KeyCode>,
     stomps: bool,
     clock: Instant,
-    owed: f32,
     outcome: Result,
 }
 
@@ -78,6 +76,18 @@ impl App {
         Ok(())
     }
 
+    /// On a machine with only one backend it stays on that.
+    fn change_backend(&mut self, events: &ActiveEventLoop) -> Result {
+        self.keep()?;
+        let other = if self.backend == BackendName::Gl { BackendName::Wgpu } else { BackendName::Gl };
+        let former = std::mem::replace(&mut self.backend, other);
+        self.open(events).or_else(|refusal| {
+            eprintln!("{refusal}");
+            self.backend = former;
+            self.open(events)
+        })
+    }
+
     fn way(&self) -> Vec2 {
         use KeyCode::*;
         let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.held.contains(key)));
@@ -87,11 +97,11 @@ impl App {
     fn frame(&mut self) -> std::result::Result<(), Error> {
         let (way, jars) = (self.way(), self.game.jars.len());
         let Some(Screen { world, hud, gpu, window }) = &mut self.screen else { return Ok(()) };
-        self.owed += std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f32().min(LONGEST_FRAME);
-        while self.owed >= STEP {
-            self.game.step(gpu, world, Input { way, stomps: std::mem::take(&mut self.stomps) })?;
-            self.owed -= STEP;
-        }
+        let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64().min(LONGEST_FRAME);
+        world.advance_with(gpu, seconds, |world, gpu| {
+            self.game.step(gpu, world, Input { way, stomps: std::mem::take(&mut self.stomps) })
+        })?;
+        self.game.aim_camera(world, seconds as f32);
         world.size = UVec2::from(<[u32; 2]>::from(window.inner_size())).max(UVec2::ONE);
         let picture = world.draw(gpu, Output::Display)?;
         hud.draw(gpu, &self.game, picture)?;
@@ -112,12 +122,7 @@ impl App {
                     PhysicalKey::Code(key) if !event.state.is_pressed() => _ = self.held.remove(&key),
                     PhysicalKey::Code(KeyCode::Escape) => events.exit(),
                     PhysicalKey::Code(KeyCode::Space) => self.stomps = true,
-                    PhysicalKey::Code(KeyCode::KeyB) => {
-                        self.keep()?;
-                        self.backend =
-                            if self.backend == BackendName::Gl { BackendName::Wgpu } else { BackendName::Gl };
-                        self.open(events)?;
-                    }
+                    PhysicalKey::Code(KeyCode::KeyB) => self.change_backend(events)?,
                     PhysicalKey::Code(key) => _ = self.held.insert(key),
                     PhysicalKey::Unidentified(_) => {}
                 }
@@ -168,7 +173,6 @@ fn main() -> Result {
         held: HashSet::new(),
         stomps: false,
         clock: Instant::now(),
-        owed: 0.0,
         outcome: Ok(()),
     };
     EventLoop::new()?.run_app(&mut app)?;

@@ -25,6 +25,7 @@ impl Run {
 
 impl Subject for Run {
     fn step(&mut self, gpu: &mut Gpu) -> Result<(), Error> {
+        self.game.aim_camera(&mut self.world, diptych::sims::STEP);
         self.game.step(gpu, &mut self.world, Input { way: Vec2::NEG_Y, stomps: false })
     }
 
@@ -55,4 +56,14 @@ fn wading_and_breaking_a_jar_fit_a_steam_deck() {
     let report = diptych::profile::profile(gpu, [120, 300], play).unwrap();
     assert!(report.passed(), "{report}");
     assert_eq!(run.game.jars.len(), 5);
+}
+
+#[test]
+fn a_stomp_breaks_a_jar_and_the_seal_raises_a_whirlwind() {
+    let scene = level().unwrap().set("models.hero.position=[2.6, 0, 0.4]").unwrap().load().unwrap();
+    let gpu = &mut diptych::open("gl".parse().unwrap()).unwrap();
+    let Run { mut world, mut game, .. } = Run::new(gpu, &scene).unwrap();
+    (0..30).for_each(|step| game.step(gpu, &mut world, Input { stomps: step == 0, ..Input::default() }).unwrap());
+    let air = world.effects.field(gpu, "wind.velocity").unwrap();
+    assert!(game.jars.len() == 5 && air.values.iter().any(|own| own.abs() > 4.0));
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Names a device to people.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeviceInfo {
     /// The backend, such as `gl`.
     pub backend: String,
@@ -19,6 +19,9 @@ pub struct DeviceInfo {
     pub name: String,
     /// Whether the CPU does the drawing.
     pub software: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 impl std::fmt::Display for DeviceInfo {

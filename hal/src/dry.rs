@@ -18,7 +18,7 @@ impl Gpu {
     /// A device that draws nothing, and reads back zeros. All is validated, so it finds breaches of a target's limits.
     pub fn dry_run(target: Target) -> Self {
         let [backend, api, name] = ["none", "no API", "a dry run"].map(String::from);
-        let info = DeviceInfo { backend, api, name, software: true };
+        let info = DeviceInfo { backend, api, name, software: true, _more: () };
         Self::new(Box::new(Dry { info, textures: SecondaryMap::new(), readbacks: SecondaryMap::new() }), target)
     }
 

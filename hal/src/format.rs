@@ -51,7 +51,7 @@ pub enum Format {
 
 impl Format {
     /// Every colour format.
-    pub const COLOR: [Self; 12] = {
+    pub const COLOR: &[Self] = &{
         use Format::*;
         [R8, Rg8, Rgba8, Rgba8Srgb, R16f, Rg16f, Rgba16f, R32f, Rg32f, Rgba32f, R32u, Rgba32u]
     };

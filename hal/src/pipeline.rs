@@ -125,6 +125,14 @@ pub struct DepthState {
     pub compare: Compare,
     /// Whether passing fragments store their depth.
     pub write: bool,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Default for DepthState {
+    fn default() -> Self {
+        Self { compare: Compare::Always, write: false, _more: () }
+    }
 }
 
 /// What becomes of a stencil value. Counts wrap.
@@ -150,11 +158,20 @@ pub struct Stencil {
     pub front: StencilChange,
     /// What a back face that passes the stencil and depth tests does.
     pub back: StencilChange,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Default for Stencil {
+    fn default() -> Self {
+        Self { compare: Compare::Always, front: StencilChange::Keep, back: StencilChange::Keep, _more: () }
+    }
 }
 
 impl Stencil {
     /// Passes everywhere, and changes nothing.
-    pub const IGNORED: Self = Self { compare: Compare::Always, front: StencilChange::Keep, back: StencilChange::Keep };
+    pub const IGNORED: Self =
+        Self { compare: Compare::Always, front: StencilChange::Keep, back: StencilChange::Keep, _more: () };
     /// Passes where the stencil is not 0.
     pub const MARKED: Self = Self { compare: Compare::Less, ..Self::IGNORED };
 }
@@ -215,7 +232,7 @@ impl PipelineDesc {
 
     /// Adds a depth test.
     pub fn depth(self, compare: Compare, write: bool) -> Self {
-        Self { depth: Some(DepthState { compare, write }), ..self }
+        Self { depth: Some(DepthState { compare, write, _more: () }), ..self }
     }
 
     /// Adds a stencil test.

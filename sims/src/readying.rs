@@ -67,7 +67,7 @@ mod tests {
         for target in [Target::native(), Target::portable()] {
             for room in 0.. {
                 let [backend, api, name] = ["none", "no API", "a cramped device"].map(String::from);
-                let device = Cramped(DeviceInfo { backend, api, name, software: true }, room);
+                let device = Cramped(DeviceInfo { backend, api, name, software: true, _more: () }, room);
                 let mut gpu = Gpu::new(Box::new(device), target.clone());
                 let Err(error) = make(&mut gpu) else { break };
                 assert!(matches!(&error, Error::Gpu(own) if own.kind() == ErrorKind::OutOfMemory), "{error}");

@@ -12,13 +12,16 @@ use crate::binned::MAX_ITEMS;
 use crate::geometry::Collider;
 
 /// A bone, or any node, of a model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Attach {
     /// The name of the model.
     pub model: String,
     /// The name of its bone or node.
     pub bone: String,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// How things stand in the game at one step.

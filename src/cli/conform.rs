@@ -64,7 +64,7 @@ impl Conform {
         let run = cases.iter().map(|case| case.name.clone()).collect();
         let cases = self.shard.share(cases);
         if cases.is_empty() {
-            return Err(Failure::input("this shard has no case: there are more shards than cases"));
+            super::log("warning: this shard has no case, as there are more shards than cases");
         }
         let mut sources: Vec<_> = cases.iter().filter_map(Case::source).filter(|_| !self.scenes.is_empty()).collect();
         sources.dedup_by_key(|source| source.name().to_owned());

@@ -44,6 +44,10 @@ impl Render {
         }
         // A file appears only once it is whole.
         let is_wanted = |&frame: &u32| !self.resume || !numbered(&self.output, frame).is_file();
+        let kept = listed.iter().flatten().filter(|own| !is_wanted(own)).count();
+        if kept > 0 {
+            log(format_args!("{kept} of the frames exist, and are kept as they are"));
+        }
         let listed = listed.map(|own| Vec::from_iter(own.into_iter().filter(is_wanted)));
         let (scene, mut gpu) = self.stage.load_and_open()?;
         let mut world = self.start.world(&mut gpu, &scene)?;

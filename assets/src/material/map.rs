@@ -111,6 +111,7 @@ macro_rules! map_kinds {
 
         impl MapKind {
             /// Every kind, in the order of [`Material::maps`](crate::Material::maps).
+            #[doc(hidden)]
             pub const ALL: [Self; [$(Self::$kind),+].len()] = [$(Self::$kind),+];
 
             /// The channels of its picture that are read, where 0 is red.

@@ -62,6 +62,7 @@ macro_rules! material {
             /// Whether it is simple foliage, which is drawn once and shaded on the screen.
             pub deferred: bool,
             /// Its maps, indexed by [`MapKind`].
+            #[doc(hidden)]
             pub maps: [Option<Map>; MapKind::ALL.len()],
             $($(#[$doc])* pub $field: $ty,)+
             #[doc(hidden)]
@@ -194,6 +195,11 @@ impl Material {
     /// Its map of one kind.
     pub fn map(&self, kind: MapKind) -> Option<&Map> {
         self.maps[kind as usize].as_ref()
+    }
+
+    /// The place of its map of a kind, to give it one or take that away.
+    pub fn map_mut(&mut self, kind: MapKind) -> &mut Option<Map> {
+        &mut self.maps[kind as usize]
     }
 
     /// Sets a factor to the first components of a vector.

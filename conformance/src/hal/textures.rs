@@ -25,7 +25,7 @@ pub fn two_textures_share_a_sampler(gpu: &mut Gpu) -> Outcome {
 
 pub fn every_format_filters_or_is_refused(gpu: &mut Gpu) -> Outcome {
     let midway = sampling("texture_2d", "vec2f(0.5), 0.0");
-    Format::COLOR.into_iter().filter(|format| !format.is_integer()).try_for_each(|format| {
+    Format::COLOR.iter().copied().filter(|format| !format.is_integer()).try_for_each(|format| {
         let values = [0.0, 1.0].map(|value| vec![value; format.channels()]).concat();
         let source = texture(gpu, TextureDesc::new(format, [2, 1]), &values)?;
         let found = evaluate(gpu, &midway, &[source.into(), Sampler::LINEAR.into()], 1);

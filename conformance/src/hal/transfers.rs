@@ -15,7 +15,7 @@ fn pattern(format: Format, count: usize) -> Vec<f32> {
 
 pub fn every_format_and_width_comes_back(gpu: &mut Gpu) -> Outcome {
     let shapes = [(TextureKind::D2, 1), (TextureKind::Array, 2), (TextureKind::D3, 3)];
-    for format in Format::COLOR {
+    for &format in Format::COLOR {
         for (width, (kind, layers)) in [1, 3, 63, 64, 65].into_iter().flat_map(|width| shapes.map(|s| (width, s))) {
             let desc = TextureDesc::new(format, [width, 2]).layered(kind, layers);
             let values = pattern(format, desc.bytes() / format.channel_bytes());
@@ -28,7 +28,7 @@ pub fn every_format_and_width_comes_back(gpu: &mut Gpu) -> Outcome {
 }
 
 pub fn every_format_can_be_drawn_to_and_read(gpu: &mut Gpu) -> Outcome {
-    for format in Format::COLOR.into_iter().filter(|&format| format != Format::Rgba8Srgb) {
+    for format in Format::COLOR.iter().copied().filter(|&format| format != Format::Rgba8Srgb) {
         let texture = gpu.create_texture("volume", TextureDesc::target(format, [1, 1]).layered(TextureKind::D3, 2))?;
         let values = pattern(format, 4);
         let mut frame = gpu.frame();

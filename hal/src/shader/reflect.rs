@@ -148,7 +148,7 @@ fn binding_kind(module: &Module, global: &GlobalVariable, sampler: Option<Slot>)
                 ImageClass::Depth { multi: false } => SampleKind::Depth,
                 ImageClass::Storage { format, access: naga::StorageAccess::STORE } => {
                     let name = format!("{format:?}").to_lowercase();
-                    let format = Format::COLOR.into_iter().find(|own| own.storage_name() == Some(&name))?;
+                    let format = Format::COLOR.iter().copied().find(|own| own.storage_name() == Some(&name))?;
                     return Some(BindingKind::StorageTexture { kind, format });
                 }
                 _ => return None,

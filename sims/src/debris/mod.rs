@@ -157,6 +157,7 @@ impl Debris {
     }
 
     /// The pieces after the last step.
+    #[doc(hidden)]
     pub fn state(&self) -> [Grid; 4] {
         std::array::from_fn(|index| self.states[index].current())
     }

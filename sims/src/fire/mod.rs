@@ -128,6 +128,7 @@ impl Fire {
     }
 
     /// Its points' states after the last step, and their places.
+    #[doc(hidden)]
     pub fn point_grids(&self) -> [Grid; 2] {
         [self.states.current(), self.places]
     }
@@ -148,6 +149,7 @@ impl Fire {
     }
 
     /// Its flames and its smoke, if it has any.
+    #[doc(hidden)]
     pub fn plumes(&self) -> [Option<&Particles>; 2] {
         self.plumes.sets.each_ref().map(Option::as_ref)
     }

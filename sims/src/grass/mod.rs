@@ -128,6 +128,7 @@ impl Grass {
     /// Three grids. For each cell they hold: the ground's height in metres, its slope along x and z, and how tall grass
     /// grows there from 0 to 1; the lean along x and z, and its change in a second; and the char, the way that fire
     /// came from along x and z, and the fire's fierceness.
+    #[doc(hidden)]
     pub fn maps(&self) -> [Grid; 3] {
         [self.heights, self.sway.current(), self.scorch]
     }

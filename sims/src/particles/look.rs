@@ -42,7 +42,7 @@ pub enum Sprite {
 }
 
 /// A texture's frames, which run along its rows from the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Flipbook {
     /// The columns and the rows of frames, each from 1 to 64.
@@ -50,6 +50,9 @@ pub struct Flipbook {
     pub frames: UVec2,
     /// The frames in a second, looping; absent, they are shown once over each particle's life.
     pub rate: Option<f32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// An effect's settings and its preset, settled.

@@ -12,7 +12,7 @@ const MAX_SALVOS: usize = 4096;
 const MAX_COUNT: u32 = 1 << 21;
 
 /// A number of particles or pieces that start at once.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Salvo {
     /// The second at which they start.
@@ -20,6 +20,9 @@ pub struct Salvo {
     pub time: f32,
     /// How many start.
     pub count: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _more: (),
 }
 
 /// Where and when particles or debris start, and their `emitter` table. What is absent is as suits the effect.

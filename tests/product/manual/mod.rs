@@ -2,7 +2,7 @@
 
 mod excerpts;
 mod files;
-mod glb;
+pub mod glb;
 mod links;
 mod snippets;
 

@@ -78,7 +78,7 @@ fn every_scene_loads_steps_and_draws_and_every_target_parses() {
 const DIPTYCH: &str = r#"
 diptych() {
     case " $* " in
-    " view "* | " calibrate "* | " conform " | *" finale "* | *" city "* | *" atrium "*) "$DIPTYCH" "$@" --help ;;
+    " view "* | " calibrate "* | " conform ") "$DIPTYCH" "$@" --help ;;
     *" --merge "*) "$DIPTYCH" "$@" ;;
     *" --frames "* | *" --frame "* | " render "* | " conform "*) "$DIPTYCH" "$@" --size 64x40 ;;
     " profile "*) "$DIPTYCH" "$@" --size 64x40 --frames 3 || [ $? = 1 ] ;;

@@ -6,9 +6,10 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Plain values and the like, which callers write out in full and match without a wildcard. These can never grow.
-const CLOSED: &str = "Adaptation Attach Attachment Auto Body Bounds BufferDesc BufferSlice Capsule CapsuleBody Channel Coarser Cull
-    DepthState DeviceInfo Exhibit Failure Field Filter Flipbook HdrImage Holding Image IndexFormat Key Label Limit ListedDraw OverlayVertex
-    Placement Probe Rect Region Salvo SettingError ShaderFile Skylight Slot Snapshot Solid Spread State Stencil Stream Surroundings
+const CLOSED: &str =
+    "Adaptation Attachment Auto Body Bounds BufferDesc BufferSlice Capsule CapsuleBody Channel Coarser Cull
+    Exhibit Failure Field Filter HdrImage Holding Image IndexFormat Key Label Limit ListedDraw OverlayVertex
+    Placement Probe Rect Region SettingError ShaderFile Skylight Slot Snapshot Solid Spread State Stream Surroundings
     Transform UvTransform Vertex WearerPose";
 
 fn can_grow(item: &Value) -> bool {
@@ -40,7 +41,16 @@ fn the_public_api_is_as_reviewed_and_can_grow() {
         assert_eq!(Vec::from_iter(shut), [""; 0], "these need `#[non_exhaustive]`, or a hidden `_more`");
 
         let builder = public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).omit_auto_trait_impls(true);
-        let api = builder.omit_auto_derived_impls(true).build().unwrap().to_string();
+        let mut api = builder.clone().omit_auto_derived_impls(true).build().unwrap().to_string();
+        // Of what is derived or automatic, these are the traits that callers lean on.
+        let is_leant_on = |line: &&str| {
+            line.starts_with("impl")
+                && ["Clone", "Copy", "Default", "Send"].iter().any(|own| line.contains(&format!("::{own} for ")))
+        };
+        let all = builder.omit_auto_trait_impls(false).build().unwrap().to_string();
+        let more =
+            std::collections::BTreeSet::from_iter(all.lines().filter(is_leant_on).filter(|own| !api.contains(own)));
+        api.extend(more.into_iter().flat_map(|own| [own, "\n"]));
         settings.bind(|| insta::assert_snapshot!(&*name, api.replace(&format!("{name}::"), "")));
     }
 }

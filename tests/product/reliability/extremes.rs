@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use diptych::DeviceOptions;
-use diptych::hal::{Gpu, Target};
-use diptych::world::{SceneSettings, SceneSource, World};
+use diptych::hal::{ErrorKind, Gpu, Target};
+use diptych::world::{Error, SceneSettings, SceneSource, World};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::Value;
@@ -27,12 +27,14 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("bake.", &["bake.enabled=false"]),
     ("characters.", &["rigs.it={}", "characters.pushes.it.rig=it"]),
     ("cloth.", &["models.it.garments.it.kind=flag"]),
+    ("conform.limits.", &["conform.limits.reason=none"]),
     ("cubes.", &["cubes.it.resolution=32", "models.it.material.cube=it"]),
     ("debris.", &[GEOMETRY, "debris.it.count=8"]),
     ("destruction.", &[GEOMETRY, "destruction.it={ pieces = 3, time = 0 }"]),
     ("fire.", &["fire={ flames = 16, smoke = 16, fuel.it.size = [2, 2] }"]),
     ("fog.", &["fog={ cells = 8, vertices = 20 }"]),
     ("geometry.", &[GEOMETRY]),
+    ("geometry.boxes.", &["geometry.boxes.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
     ("grass.", &["grass={ size = [4, 4], density = 5, detail = 2, trample = 4 }"]),
     ("hits.", &[GEOMETRY, "destruction.it.pieces=3"]),
     ("lighting.", &["lights.it.tags=['it']"]),
@@ -53,8 +55,10 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("snow.", &["snow={ cells = 8, grid = 4 }"]),
     ("snow.open.", &[TERRAIN, "snow.open.cells=8"]),
     ("terrains.", &[TERRAIN]),
+    ("terrains.it.patches.", &["terrains.it.patches.it={ position = [0, 0], size = [1, 1] }"]),
     ("water.", &["water.it={ cells = 8, grid = 4, spray = 16 }"]),
     ("wind.", &[GEOMETRY, "wind.cells=[8, 8, 8]"]),
+    ("wind.indoors.", &["wind.indoors.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
 ];
 
 #[derive(Clone, Copy)]
@@ -109,7 +113,8 @@ fn numbers() -> Vec<(String, Number)> {
     let (root, mut all) = (SceneSettings::schema(), BTreeMap::new());
     gather(&root, &root, "", None, &mut all);
     assert!(all.len() > 600, "{}", all.len());
-    all.into_iter().collect()
+    // That is what a shape calls its material.
+    all.into_iter().map(|(path, own)| (path.replace(".materials.it.", ".materials.surface."), own)).collect()
 }
 
 fn open(device: usize) -> Gpu {
@@ -130,6 +135,7 @@ fn try_one(gpu: &mut Gpu, path: &str, number: Number, value: &str) -> Result<boo
         Ok(Ok(light)) if light.is_whole() => return Ok(true),
         Ok(Ok(_)) => "gives a picture that is not finite".into(),
         // A clear error names a setting or a resource.
+        Ok(Err(Error::Gpu(error))) if error.kind() == ErrorKind::Driver => format!("upsets the driver: {error}"),
         Ok(Err(error)) if error.to_string().contains('`') => return Ok(false),
         Ok(Err(error)) => format!("gives the error: {error}"),
         Err(_) => "panics".into(),

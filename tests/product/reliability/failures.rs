@@ -6,6 +6,7 @@ use diptych::conformance::{Limit, PictureDifference};
 use diptych::glam::Vec3;
 use diptych::hal::{ErrorKind, Gpu, Target};
 use diptych::renderer::Output;
+use diptych::sims::DebrisSettings;
 use diptych::sims::particles::Effect;
 use diptych::world::{Actor, Error, Lamp, World};
 
@@ -32,6 +33,14 @@ fn a_game_carries_on_from_a_lost_device_with_all_that_it_had_changed() {
     world.lights.insert("lamp".into(), Lamp::default());
     world.effects.remove_particles(gpu, "smoke").unwrap();
     world.effects.add_particles(gpu, "sparks", Effect::Sparks.into()).unwrap();
+    let (file, shard) =
+        (tempfile::NamedTempFile::with_suffix(".glb").unwrap(), Shape::Box { size: Vec3::splat(0.2), bevel: 0.0 });
+    std::fs::write(&file, crate::manual::glb::glb(&shard.build().unwrap())).unwrap();
+    world
+        .effects
+        .add_debris(gpu, "own", DebrisSettings { file: Some(file.path().into()), count: 4, ..Default::default() })
+        .unwrap();
+    world.effects.fire.as_mut().unwrap().listen(gpu).unwrap();
     world.seek(gpu, 20).unwrap();
     let point = world.resume_point(gpu, &scene).unwrap();
     let undisturbed = world.seek(gpu, 22).and_then(|()| world.picture(gpu)).unwrap();
@@ -42,6 +51,7 @@ fn a_game_carries_on_from_a_lost_device_with_all_that_it_had_changed() {
     on_each_device(|gpu| {
         let mut world = point.resume(gpu).unwrap();
         assert_eq!((world.frame(), &*world.actors.get(guest).unwrap().name), (20, "guest"));
+        assert!(world.effects.fire.as_mut().unwrap().news().is_some());
         let resumed = world.seek(gpu, 22).and_then(|()| world.picture(gpu)).unwrap();
         let difference = PictureDifference::between(&undisturbed, &resumed, Limit::NATIVE);
         assert!(difference.is_within_limit(), "{difference:?}");

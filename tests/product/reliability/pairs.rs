@@ -14,15 +14,18 @@ camera = { position = [0.6, 1.7, 6], look_at = [0, 0.9, 0] }
 sun = { shadow_size = 256, azimuth = -58, elevation = 27 }
 post.exposure = 0
 environment.resolution = 32
+geometry.bricks = [8, 8, 8]
 models.ground = { shape.plane.size = [30, 30], material = { color = "#b0a080", roughness = 0.3 } }
 models.wall = { shape.box.size = [6, 3, 0.3], position = [0, 1.5, -2], material.color = "#c08060" }
 models.hero = { shape.lathe.profile = [[0.3, 0], [0.2, 1.7], [0, 1.8]], position = [-1, 0, 0.5], velocity = [1, 0, 0] }
 "##;
 
-const FEATURES: [&str; 24] = [
+const FEATURES: [&str; 28] = [
     "after_light.outline={}",
     "capsule_shadows={}",
+    "debris.stones={ count = 20, position = [2, 1.5, 0] }",
     "decals.seal={ stamp = 'seal', size = [2, 1, 2], position = [1.5, 0, 2] }",
+    "fire={ flames = 64, smoke = 32, fuel.patch = { position = [2, 0, 1], size = [1, 1] } }",
     "fog={ cells = 32, vertices = 400, density = 0.2 }",
     "grass={ position = [-3, 0, 1], size = [2, 2], height = 0.3, density = 60 }",
     "height_fog.density=0.03",
@@ -42,8 +45,10 @@ const FEATURES: [&str; 24] = [
     "sky={ resolution = 32, cloud_cells = 16, clouds.one = { position = [0, 300, -900] } }",
     "snow={ position = [3, 0, 0], size = [2, 2], cells = 32, grid = 16, sparkle = 0 }",
     "sun.cascades={}",
+    "terrains.hill={ points = 17, position = [0, -1, -12], size = [16, 6, 12] }",
     "volumetric_fog.density=0.03",
     "water.pond={ position = [-1, 0.3, 1], size = [2, 2], cells = 32, grid = 16 }",
+    "wind.cells=[16, 8, 16]",
 ];
 
 /// Few sets of features, among which every two are together at least once, and each is also without each other.

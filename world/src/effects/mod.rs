@@ -65,6 +65,8 @@ pub struct Effects {
     pub(crate) drapery: Drapery,
     pub(crate) scenery: Scenery,
     pub(crate) coverings: Coverings,
+    /// What their settings name by a path, to make them again.
+    pub(crate) media: Media,
     /// The showers whose settings have emptied them.
     pub(crate) restarted: BTreeSet<String>,
 }
@@ -72,6 +74,7 @@ pub struct Effects {
 impl Effects {
     /// Fills `self` step by step, so that a failure leaves nothing that `destroy` would miss.
     pub(crate) fn fill(&mut self, gpu: &mut Gpu, settings: &EffectSettings, media: &Media, now: &Moment) -> Result<()> {
+        self.media = media.clone();
         self.cloth.set_settings(settings.cloth.clone().unwrap_or_default())?;
         self.fill_outdoors(gpu, settings, media, now)?;
         settings.waters.iter().try_for_each(|(name, water)| self.add_water(gpu, name, water.clone()))?;

@@ -1,5 +1,7 @@
 //! Adds, finds and removes the effects of which a world can have several.
 
+use std::sync::Arc;
+
 use diptych_assets::{Image, Model, SettingError};
 use diptych_hal::Gpu;
 use diptych_sims::{Debris, DebrisSettings, ParticleSettings, Shower, Water, WaterSettings};
@@ -46,6 +48,7 @@ impl Effects {
             shower.destroy(gpu);
             return Err(error.into());
         }
+        self.media.meshes.extend(mesh.map(|own| (name.into(), own.into())));
         self.restarted.insert(name.into());
         self.showers.push(shower);
         Ok(())
@@ -67,6 +70,8 @@ impl Effects {
     pub fn remove_particles(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
         let gone = self.showers.remove(find("name", "particles", name, self.showers.iter().map(Shower::name))?);
         self.restarted.remove(gone.name());
+        self.media.textures.remove(gone.name());
+        self.media.meshes.remove(gone.name());
         gone.destroy(gpu);
         Ok(())
     }
@@ -81,7 +86,9 @@ impl Effects {
         let bare = || SettingError::new(name, "needs a `[geometry]` table in the scene").under(&["debris"]);
         let geometry = self.geometry.as_ref().ok_or_else(bare)?;
         let model = settings.file.as_deref().map(Model::load).transpose().map_err(unread("file"))?;
-        self.debris.push(Debris::new(gpu, geometry, name, settings, model.map(Into::into))?);
+        let model = model.map(Arc::new);
+        self.debris.push(Debris::new(gpu, geometry, name, settings, model.clone())?);
+        self.media.debris.extend(model.map(|own| (name.into(), own)));
         Ok(())
     }
 
@@ -100,6 +107,7 @@ impl Effects {
     /// `Setting` if none has that name.
     pub fn remove_debris(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
         let index = find("name", "debris", name, self.debris.iter().map(Debris::name))?;
+        self.media.debris.remove(self.debris[index].name());
         self.debris.remove(index).destroy(gpu);
         Ok(())
     }

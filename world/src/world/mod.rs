@@ -264,6 +264,20 @@ impl World {
     /// # Errors
     /// `Setting` if `seconds` is not from 0 to 3600, and those of [`step`](Self::step).
     pub fn advance(&mut self, gpu: &mut Gpu, seconds: f64) -> Result<u32> {
+        self.advance_with(gpu, seconds, Self::step)
+    }
+
+    /// Lets some seconds pass as [`advance`](Self::advance) does, but has `play` take each step. That runs a game's own rules
+    /// and calls [`step`](Self::step) once, so the rules keep a fixed rate while motion is smooth at any other.
+    ///
+    /// # Errors
+    /// `Setting` if `seconds` is not from 0 to 3600, and those of `play`.
+    pub fn advance_with(
+        &mut self,
+        gpu: &mut Gpu,
+        seconds: f64,
+        mut play: impl FnMut(&mut Self, &mut Gpu) -> Result<()>,
+    ) -> Result<u32> {
         diptych_assets::setting::within("seconds", seconds, 0.0..=3600.0)?;
         let owed = self.remainder.unwrap_or(0.0) + seconds * f64::from(STEPS_PER_SECOND);
         // Sixtieths that went through an `f32` still make whole steps.
@@ -272,7 +286,7 @@ impl World {
             if left == 0 {
                 self.actors.remember();
             }
-            self.step(gpu)?;
+            play(self, gpu)?;
         }
         if steps == 0 && self.remainder.is_none() {
             self.actors.remember();

@@ -142,8 +142,9 @@ impl Counter {
         // What writes to a buffer or a texture must not run twice.
         let has_effects = program.bindings.iter().any(|own| own.kind.is_written());
         let is_late = has_effects || tests_depth_late(program, writes_depth);
-        let depth =
-            desc.depth.map(|own| if is_late { DepthState { compare: Compare::Always, write: false } } else { own });
+        let depth = desc
+            .depth
+            .map(|own| if is_late { DepthState { compare: Compare::Always, write: false, _more: () } } else { own });
         let stencil = desc
             .stencil
             .map(|own| if is_late { crate::Stencil { compare: own.compare, ..crate::Stencil::IGNORED } } else { own });
