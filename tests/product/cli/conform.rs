@@ -57,7 +57,7 @@ fn a_scene_lists_its_frames_cameras_and_limits_and_a_flag_overrides_the_frames()
 }
 
 #[test]
-fn a_blank_picture_and_an_empty_selection_fail() {
+fn a_blank_picture_and_an_empty_folder_fail_and_an_empty_shard_warns() {
     let folder = Folder::new();
     folder.write("blank.toml", "size = [8, 8]\nenvironment = { resolution = 32, background = '#336699' }");
     assert!(ended(folder.run("conform blank.toml"), 1, "do not conform").contains("the picture is blank"));
@@ -70,7 +70,7 @@ fn a_blank_picture_and_an_empty_selection_fail() {
     assert!(text.contains("no model shows any mesh"), "{text}");
     folder.write("none/Cargo.toml", "[package]");
     ended(folder.run("conform none"), 2, "none holds no scene");
-    ended(folder.run("conform scene.toml --shard 2/2"), 2, "no case");
+    ended(folder.run("conform scene.toml --shard 2/2"), 0, "no case");
 }
 
 #[test]
