@@ -88,6 +88,8 @@ impl Conform {
         let reports = reports.collect();
         let mut report = Report::new(&lineup, reports);
         (report.shard, report.run) = (self.shard.numbers(), run);
+        // The other shards hold the run's cases.
+        report.passed |= cases.is_empty() && !report.run.is_empty();
         Ok((report, trouble))
     }
 

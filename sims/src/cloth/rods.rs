@@ -166,11 +166,11 @@ impl<R: Real> Packet<R> {
         (self.gravity, self.buoyancy) = (each(&|own| GRAVITY * own.gravity), each(&|own| own.buoyancy));
         self.roundness = each(&|own| if own.is_linked { 0.12 } else { 0.6 });
         // FP32 cannot solve for stiffnesses that are further apart, and an axis that much stiffer than another is rigid already.
-        const WIDEST_GAP: f32 = 2.0;
+        let most = |least: f32| (least + 2.0).max(least * 10.0);
         let reach_about = |axis: usize| {
             each(&|own| {
                 let all = [own.bend[0], own.bend[1], own.twist];
-                all[axis].min(all[0].min(all[1]).min(all[2]) + WIDEST_GAP)
+                all[axis].min(most(all[0].min(all[1]).min(all[2])))
             })
         };
         let (reach, taper) = (V(reach_about(0), reach_about(1), reach_about(2)), each(&|own| own.taper));
