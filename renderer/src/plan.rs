@@ -134,6 +134,7 @@ impl Renderer {
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
 
         let mut lamps = LampPlan::new(scene, sun.as_ref(), lighting.pre_exposure);
+        lighting._projector = lamps.projector;
         let atlas_side = scene.lighting.atlas_size.min(scene.quality.longest_side().saturating_mul(2));
         let lamp_shadows = LampShadows::new(&lamps, atlas_side, &view, &sights);
         let cascades = shadows.as_ref().and_then(|own| own.cascades.as_ref());

@@ -110,6 +110,7 @@ impl Churn {
                 churn.round(gpu);
             });
             heap += played.bytes_current;
+            println!("after round {round}, the heap has grown by {heap} bytes");
             (gpu.usage().memory_bytes, gpu.usage().objects, heap)
         };
         (0..rounds).map(play).collect()
