@@ -31,12 +31,14 @@ pub struct RigidId(RigidBodyHandle);
 pub struct Rigids {
     physics: PhysicsWorld,
     tiles: Tiles,
+    /// Bodies that are switched off, until [`clear_out`](Self::clear_out).
+    retired: Vec<RigidBodyHandle>,
 }
 
 impl Rigids {
     /// Replaces what the bodies land on. Solids that were there already cost nothing.
     pub fn set_scenery(&mut self, scenery: impl IntoIterator<Item = Solid>) {
-        self.tiles.set(&mut self.physics, scenery);
+        self.tiles.set(scenery);
     }
 
     /// Makes the scenery in a box ready now, which would otherwise be done when a body first comes near. It is kept in
@@ -60,12 +62,22 @@ impl Rigids {
 
     /// Takes a body out, if it is there.
     pub fn remove(&mut self, id: RigidId) {
-        self.physics.remove_body(id.0);
+        if let Some(own) = self.physics.bodies.get_mut(id.0).filter(|own| own.is_enabled()) {
+            own.set_enabled(false);
+            self.retired.push(id.0);
+        }
+    }
+
+    /// Rapier 0.36 never frees the pairs of a collider whose slot is taken again before its next step. So all that is
+    /// to go goes here, after the last insertion.
+    fn clear_out(&mut self) {
+        self.retired.drain(..).for_each(|own| _ = self.physics.remove_body(own));
+        self.tiles.dropped.drain(..).for_each(|own| _ = self.physics.remove_collider(own));
     }
 
     /// A body now. It is asleep only if it has never been woken.
     pub fn get(&self, id: RigidId) -> Option<Piece> {
-        let own = self.physics.bodies.get(id.0)?;
+        let own = self.physics.bodies.get(id.0).filter(|own| own.is_enabled())?;
         Some(Piece {
             position: own.translation(),
             rotation: *own.rotation(),
@@ -86,7 +98,7 @@ impl Rigids {
     }
 
     fn bodies(&self) -> impl Iterator<Item = (RigidBodyHandle, &rapier3d::prelude::RigidBody, Mover)> {
-        self.physics.bodies.iter().filter_map(|(handle, own)| {
+        self.physics.bodies.iter().filter(|own| own.1.is_enabled()).filter_map(|(handle, own)| {
             let shape = Form::Shared(self.physics.colliders.get(*own.colliders().first()?)?.shared_shape().clone());
             Some((handle, own, Mover { shape, pose: *own.position(), velocity: own.linvel(), spin: own.angvel() }))
         })
@@ -132,7 +144,7 @@ impl Rigids {
     pub fn step(&mut self, colliders: &[Collider]) {
         if self.tiles.is_crowded() {
             let bodies: Scratch<_> = self.bodies().map(|own| own.2.bounds()).collect();
-            self.tiles.evict(&mut self.physics, &bodies);
+            self.tiles.evict(&bodies);
         }
         self.tiles.count_step();
         let movers = self.stirring(colliders);
@@ -146,7 +158,7 @@ impl Rigids {
             .for_each(|&own| self.push(RigidId(own), Vec3::ZERO, Vec3::ZERO));
         let loose: Scratch<_> =
             self.bodies().filter(|own| own.1.is_dynamic()).map(|(handle, _, own)| (handle, own.bounds())).collect();
-        if loose.is_empty() {
+        if loose.is_empty() && self.retired.is_empty() && self.tiles.dropped.is_empty() {
             return;
         }
         for &(handle, bounds) in loose.iter() {
@@ -171,9 +183,10 @@ impl Rigids {
         let passing: Scratch<_> = near.map(insert).collect();
         self.physics.integration_parameters.dt = STEP;
         let before: Scratch<_> = loose.iter().map(|own| (own.0, self.physics.bodies[own.0].center_of_mass())).collect();
+        self.clear_out();
         self.physics.step();
         before.iter().for_each(|&(handle, middle)| self.keep_in_front(handle, middle));
-        passing.iter().for_each(|&own| _ = self.physics.remove_body(own));
+        passing.iter().for_each(|&own| self.remove(RigidId(own)));
     }
 
     /// Triangles have no thickness, so a heap can press a thin shard through one. Its middle is put back if it has crossed.

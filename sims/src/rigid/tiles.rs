@@ -35,6 +35,8 @@ struct Cube {
 pub struct Tiles {
     /// The least height of the scenery, or 0.
     pub bottom: f32,
+    /// Parts that are no longer wanted, for the owner to remove.
+    pub dropped: Vec<ColliderHandle>,
     solids: BTreeMap<Identity, Solid>,
     cubes: BTreeMap<[i32; 3], Cube>,
     steps: u64,
@@ -51,14 +53,14 @@ fn bounds_of(cube: [i32; 3]) -> Bounds {
 }
 
 impl Tiles {
-    pub fn set(&mut self, physics: &mut PhysicsWorld, scenery: impl IntoIterator<Item = Solid>) {
+    pub fn set(&mut self, scenery: impl IntoIterator<Item = Solid>) {
         let identity =
             |own: &Solid| (Arc::as_ptr(&own.surface).addr(), own.transform.to_cols_array().map(f32::to_bits));
         self.solids = scenery.into_iter().map(|own| (identity(&own), own)).collect();
         self.bottom = self.solids.values().map(|own| own.bounds().min.y).fold(0.0, f32::min);
         for Cube { is_whole, parts, .. } in self.cubes.values_mut() {
             let gone = parts.extract_if(.., |own, _| !self.solids.contains_key(own));
-            gone.filter_map(|own| own.1).for_each(|own| _ = physics.remove_collider(own));
+            self.dropped.extend(gone.filter_map(|own| own.1));
             *is_whole = false;
         }
     }
@@ -89,7 +91,7 @@ impl Tiles {
     }
 
     /// Drops the cubes that were asked for longest ago, but none within a cube's side of a body, or asked for in this step.
-    pub fn evict(&mut self, physics: &mut PhysicsWorld, bodies: &[Bounds]) {
+    pub fn evict(&mut self, bodies: &[Bounds]) {
         let mut oldest: Scratch<_> = self.cubes.iter().map(|(&at, own)| (own.furnished, at)).collect();
         oldest.sort_unstable();
         let is_idle = |&&(furnished, at): &&(u64, [i32; 3])| {
@@ -98,7 +100,7 @@ impl Tiles {
         };
         for (_, at) in oldest.iter().filter(is_idle).take((oldest.len() + BATCH).saturating_sub(MOST_CUBES)) {
             let parts = self.cubes.remove(at).into_iter().flat_map(|own| own.parts.into_values().flatten());
-            parts.for_each(|own| _ = physics.remove_collider(own));
+            self.dropped.extend(parts);
         }
         self.excess = (self.cubes.len() + BATCH).saturating_sub(MOST_CUBES);
     }
@@ -132,7 +134,7 @@ mod tests {
             tiles.furnish(&mut physics, place(index));
         }
         assert!(tiles.is_crowded());
-        tiles.evict(&mut physics, &[place(0)]);
+        tiles.evict(&[place(0)]);
         assert_eq!(tiles.cubes.len(), MOST_CUBES - BATCH);
         let kept = [0, 1, 2, MOST_CUBES as i32].map(|x| tiles.cubes.contains_key(&[x, 0, 0]));
         assert_eq!(kept, [true, true, false, true]);
