@@ -1,5 +1,12 @@
 //! The first line of each of Diptych's binary files, which gives its kind and the version of its format.
 
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{FileError, limits, output};
+
 /// A kind of file, such as a `bake`, and the version that is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature(pub &'static str, pub u32);
@@ -22,5 +29,27 @@ impl Signature {
                 false => format!("it is not a saved {kind}"),
             }
         })
+    }
+
+    /// Writes the line and then CBOR, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file or its folder cannot be written.
+    pub fn save(self, path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+        output::write(path, |out| {
+            out.extend(self.line());
+            Ok(ciborium::into_writer(value, out)?)
+        })
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is of another kind or version, or is cut short or broken.
+    pub fn load<T: DeserializeOwned>(self, path: &Path) -> Result<T, FileError> {
+        let refusal = |cause: &str| FileError::new(path, cause);
+        let bytes = limits::read(path).map_err(|cause| refusal(&cause))?;
+        let body = self.body(&bytes).map_err(|cause| refusal(&cause))?;
+        ciborium::from_reader(body).map_err(|_| refusal("it is cut short or broken"))
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use diptych_assets::{FileError, Signature, limits, output};
+use diptych_assets::{FileError, Signature};
 use serde::{Deserialize, Serialize};
 
 const SIGNATURE: Signature = Signature("shard", 1);
@@ -24,10 +24,7 @@ impl Shard {
     /// # Errors
     /// If the file or its folder cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        output::write(path.as_ref(), |out| {
-            out.extend(SIGNATURE.line());
-            Ok(ciborium::into_writer(self, out)?)
-        })
+        SIGNATURE.save(path.as_ref(), self)
     }
 
     /// Reads a file.
@@ -35,9 +32,6 @@ impl Shard {
     /// # Errors
     /// If the file cannot be read, is not a shard of this version, or is cut short or broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
-        let bytes = limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;
-        let body = SIGNATURE.body(&bytes).map_err(|cause| refusal(&cause))?;
-        ciborium::from_reader(body).map_err(|_| refusal("it is cut short or broken"))
+        SIGNATURE.load(path.as_ref())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use diptych_assets::{Field, FileError, Signature, Transform, output};
+use diptych_assets::{Field, FileError, Signature, Transform};
 use diptych_renderer::{Adaptation, Ambient, Camera, Drift};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -66,10 +66,7 @@ impl SavedState {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        output::write(path.as_ref(), |out| {
-            out.extend(SIGNATURE.line());
-            Ok(ciborium::into_writer(self, out)?)
-        })
+        SIGNATURE.save(path.as_ref(), self)
     }
 
     /// Reads a file.
@@ -77,9 +74,6 @@ impl SavedState {
     /// # Errors
     /// If the file cannot be read, is no saved state of this version, or is cut short or broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let refusal = |cause: &str| FileError::new(path.as_ref(), cause);
-        let bytes = diptych_assets::limits::read(path.as_ref()).map_err(|cause| refusal(&cause))?;
-        let body = SIGNATURE.body(&bytes).map_err(|cause| refusal(&cause))?;
-        ciborium::from_reader(body).map_err(|_| refusal("it is cut short or broken"))
+        SIGNATURE.load(path.as_ref())
     }
 }
