@@ -62,6 +62,7 @@ impl Renderer {
             last_view: has_marks.then(|| plan.recall.send(frame)),
             ..bare
         };
+        plan.sky.iter().for_each(|own| self.sky.overshadow(frame, own, lights.lamps.slides.map(|own| own.0)));
         let (mut canvas, meshes) = (Canvas::new(frame, plan.size, plan.view, lights), &mut self.meshes);
         meshes.landscape.distances =
             meshes.blends_by_depth().then(|| Surfaces::of_terrains(frame, meshes, &canvas, has_marks));

@@ -15,8 +15,8 @@ use crate::shadow::{CascadePlan, LampShadows, MaskPlan, ShadowPlan, Shadows};
 use crate::sky::SkyPlan;
 use crate::view::{self, Sight, View};
 use crate::{
-    Antialias, Background, Culling, Output, PassPoint, Post, Quality, Renderer, Result, Role, Scene, ShadowFilter, Sun,
-    UserPass, clouds, grass, ocean, puddles, snow, water,
+    Antialias, Background, Culling, FunctionKind, Output, PassPoint, Post, Quality, Renderer, Result, Role, Scene,
+    ShadowFilter, Sun, UserPass, clouds, grass, ocean, puddles, snow, water,
 };
 
 /// The side of the shadow maps when only the exposure is wanted.
@@ -134,6 +134,10 @@ impl Renderer {
         lighting.puddles = scene.puddles.map(|own| puddles::reading(own.settings())).unwrap_or_default();
 
         let mut lamps = LampPlan::new(scene, sun.as_ref(), lighting.pre_exposure);
+        let overcast = sky.as_ref().and_then(|own| own.shadow.as_ref());
+        overcast.into_iter().for_each(|own| lamps.projector.sun_rows = own.rows);
+        let function = sun.and(scene.sun).and_then(|own| own.function.as_ref());
+        let has_sun_function = function.is_some_and(|own| own.kind != Some(FunctionKind::Sky) || overcast.is_some());
         lighting._projector = lamps.projector;
         let atlas_side = scene.lighting.atlas_size.min(scene.quality.longest_side().saturating_mul(2));
         let lamp_shadows = LampShadows::new(&lamps, atlas_side, &view, &sights);
@@ -164,7 +168,7 @@ impl Renderer {
             sky,
             toward_sun: sun.map_or(Vec3::Y, |sun| -sun.direction),
             shadows,
-            has_sun_function: sun.is_some() && scene.sun.is_some_and(|own| own.function.is_some()),
+            has_sun_function,
             lighting,
             lamps,
             lamp_shadows,

@@ -165,6 +165,7 @@ pub const SCENES: &[(&str, &str, &[&str])] = scenes! {
     ];
     "hedge" without ["models.left.material.deferred"];
     "toon" without ["sky.style", "sky.low.cover=0"];
+    "overcast" without ["sun.function", "sun.function.kind=clouds"];
     "cumulus" without [
         "sky.clouds.near",
         "sky.clouds.near.velocity",

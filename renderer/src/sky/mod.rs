@@ -8,6 +8,7 @@ mod light;
 mod noise;
 mod program;
 mod settings;
+mod shadow;
 mod skyscape;
 mod toon;
 
@@ -18,13 +19,14 @@ use bytemuck::Zeroable;
 use cubes::Cubes;
 use daylight::{Daylight, Hour};
 use diptych_assets::{Field, Scratch};
-use diptych_hal::{Frame, Gpu, Result, Sampler, Texture, Wrap};
+use diptych_hal::{Frame, Gpu, Load, Resource, Result, Sampler, Texture, Wrap};
 use glam::{Vec2, Vec3Swizzles};
 use layers::wrapped;
 pub(crate) use light::{dusk, light_at_start};
 use program::{Dome, Job, Look};
 use settings::Sheet;
 pub use settings::{CloudLayer, SkySettings, SkyStyle};
+use shadow::CloudShadow;
 pub use skyscape::{Drift, Skyscape};
 use smallvec::SmallVec;
 
@@ -42,6 +44,7 @@ pub(crate) struct SkyPlan {
     is_above_layer: bool,
     /// Its light, unless that is the environment's own.
     pub ambience: Option<Ambience>,
+    pub shadow: Option<CloudShadow>,
 }
 
 /// One for each layer of cloud.
@@ -82,6 +85,7 @@ impl SkyPainter {
             dome: Dome::zeroed(),
             is_above_layer: sheets.iter().any(|own| own.altitude < eye.y),
             ambience: None,
+            shadow: None,
         };
         let lights = match style {
             SkyStyle::Dome => plan.light_by_environment(&around.ambience, scene, sheets.len()),
@@ -96,6 +100,10 @@ impl SkyPainter {
             plan.dome.weather.flow_scale = settings.flow_size.recip();
             plan.dome.weather.flow_offset = wrapped(eye.xz().as_dvec2() / f64::from(settings.flow_size));
             self.make_noise(gpu, sky)?;
+        }
+        plan.shadow = CloudShadow::new(scene, settings, &sheets, plan.dome.weather.toward, (wind, drift));
+        if plan.shadow.is_some() {
+            self.pipelines.require(Job::Shadow(plan.look), || Job::Shadow(plan.look).compile(gpu))?;
         }
         // Both are compiled at once, so that nightfall holds up no frame.
         let is_lit = style != SkyStyle::Dome;
@@ -135,13 +143,12 @@ impl SkyPainter {
         &SkyPlan { look, dome, .. }: &SkyPlan,
         around: &GpuEnvironment,
     ) -> Horizon {
-        let (own, tiling) = (around.horizon(), Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR });
+        let own = around.horizon();
         let [table, sampler] = match look.style {
             SkyStyle::Dome => [own.resources[0], own.resources[1]],
             _ => [self.table.into(), Sampler::LINEAR.into()],
         };
-        let flow = self.flow.as_ref().map(|own| own.1);
-        let resources = [frame.uniforms(&dome).into(), table, sampler, tiling.into(), self.vapour.into(), flow.into()];
+        let resources = self.with_noise([frame.uniforms(&dome).into(), table, sampler]);
         let background = *self.pipelines.get(&Job::Background(look, dome.stars > 0.0));
         let lit = self.cubes.as_ref().zip(self.daylight.as_ref()).filter(|_| look.style != SkyStyle::Dome);
         let Some((cubes, &Daylight { hour, .. })) = lit else { return Horizon { background, resources, ..own } };
@@ -152,6 +159,21 @@ impl SkyPainter {
             cubes.draw(frame, [Job::Face(look), Job::Blur].map(|job| *self.pipelines.get(&job)), &resources);
         }
         Horizon { reflections: cubes.reflections, background, resources }
+    }
+
+    fn with_noise(&self, [block, table, sampler]: [Resource; 3]) -> [Resource; 6] {
+        let tiling = Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::LINEAR };
+        [block, table, sampler, tiling.into(), self.vapour.into(), self.flow.as_ref().map(|own| own.1).into()]
+    }
+
+    /// Draws the layers' shadow among the frames of light functions.
+    pub fn overshadow(&self, frame: &mut Frame, plan: &SkyPlan, slides: Option<Texture>) {
+        if let Some((shadow, slides)) = plan.shadow.as_ref().zip(slides) {
+            let resources = self.with_noise([frame.uniforms(&shadow.overcast).into(), Resource::None, Resource::None]);
+            let mut pass = frame.pass("sky.shadow").color(slides, Load::Keep);
+            pass.pipeline(*self.pipelines.get(&Job::Shadow(plan.look))).viewport(shadow.room);
+            pass.bind(1, &resources).draw(0..3, 0..1);
+        }
     }
 
     /// To an eye that is above a layer, that hides the land and the sea.

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::SkyStyle;
 use super::layers::Layer;
+use super::shadow::Overcast;
 use crate::hdr;
 use crate::shaders::shader;
 
@@ -38,6 +39,7 @@ pub enum Job {
     Face(Look),
     /// Layers over what lies beyond them.
     Veil(Look),
+    Shadow(Look),
     Blur,
 }
 
@@ -46,7 +48,8 @@ impl Job {
         let face = PipelineDesc::new(&[hdr::format(gpu.capabilities())]);
         let (Self::Background(Look { style, layers }, _)
         | Self::Face(Look { style, layers })
-        | Self::Veil(Look { style, layers })) = self
+        | Self::Veil(Look { style, layers })
+        | Self::Shadow(Look { style, layers })) = self
         else {
             return gpu.create_pipeline(&shader(shader_file!("blur.wesl"), gpu.capabilities()), &face);
         };
@@ -61,19 +64,16 @@ impl Job {
             ("TWO", layers >= 2),
             ("THREE", layers >= 3),
         ];
-        let root = shader(shader_file!("dome.wesl"), gpu.capabilities()).imports([shader_file!("layers.wesl")]);
-        let root = root.block::<Dome>().block::<Weather>().block::<Layer>().flags(flags);
-        let behind = PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false);
-        let over = PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) };
-        gpu.create_pipeline(
-            &root,
-            if is_face {
-                &face
-            } else if matches!(self, Self::Veil(_)) {
-                &over
-            } else {
-                &behind
-            },
-        )
+        let file =
+            if matches!(self, Self::Shadow(_)) { shader_file!("overcast.wesl") } else { shader_file!("dome.wesl") };
+        let root = shader(file, gpu.capabilities()).imports([shader_file!("layers.wesl")]);
+        let root = root.block::<Dome>().block::<Overcast>().block::<Weather>().block::<Layer>().flags(flags);
+        let desc = match self {
+            Self::Face(_) => face,
+            Self::Veil(_) => PipelineDesc { blend: Blend::Over, ..PipelineDesc::new(&[Format::Rgba16f]) },
+            Self::Shadow(_) => PipelineDesc::new(&[Format::Rgba8Srgb]),
+            _ => PipelineDesc::new(&[Format::Rgba16f]).depth(Compare::GreaterEqual, false),
+        };
+        gpu.create_pipeline(&root, &desc)
     }
 }

@@ -99,6 +99,39 @@ fn a_layer_covers_its_share_of_the_sky_and_goes_with_the_wind() {
 }
 
 #[test]
+fn the_ground_is_in_shadow_where_a_cloud_hides_the_sun_from_it() {
+    let changes = [
+        CLEAR,
+        LIT,
+        "sky.low={ cover = 0.45, size = 500, altitude = 900, density = 100 }",
+        "sky.speed=600",
+        "sun={ azimuth = 60, elevation = 40, shadows = false, function = { kind = 'sky', strength = 1 } }",
+        "models.ground={ shape.plane.size = [9000, 9000], position = [0, 50, 0], material.specular = 0 }",
+        "camera.fov=0.1",
+        "size=[3, 3]",
+    ];
+    let (azimuth, elevation) = (60f32.to_radians(), 40f32.to_radians());
+    let toward = Vec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), azimuth.cos() * elevation.cos());
+    on_each_device(|gpu| {
+        let mut world = World::new(gpu, &scene(&changes)).unwrap();
+        world.seek(gpu, 7).unwrap();
+        let mut look = |from: Vec3, at: Vec3| {
+            (world.camera.position, world.camera.look_at) = (from, at);
+            luminance(middle(&world.linear_picture(gpu).unwrap()))
+        };
+        let places =
+            (0..36).map(|at| Vec3::new((at % 6) as f32 * 200.0 + 500.0, 51.0, (at / 6) as f32 * 200.0 - 900.0));
+        let seen = Vec::from_iter(
+            places.map(|own| [look(own, own + toward), look(Vec3::new(1100.0, 200.0, -300.0), own.with_y(50.0))]),
+        );
+        let [disc, sunlit] = [0, 1].map(|at| seen.iter().map(|own| own[at]).fold(0.0, f32::max));
+        let open = Vec::from_iter(seen.iter().map(|own| [own[0] > 0.25 * disc, own[1] > 0.6 * sunlit]));
+        let [lit, dark] = [true, false].map(|both| open.iter().filter(|own| **own == [both; 2]).count());
+        assert!(lit.min(dark) >= 8 && lit + dark >= 34, "{lit} lit and {dark} dark, of {seen:?}");
+    });
+}
+
+#[test]
 fn a_flow_map_stirs_a_layer_with_no_jump() {
     let folder = tempfile::tempdir().unwrap();
     let maps = [("still.png", 32768u16), ("east.png", 65535)].map(|(name, red)| {

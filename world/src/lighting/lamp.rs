@@ -165,6 +165,11 @@ impl Lamp {
         let clashes = [
             (is_far && self.casts_shadow(), "shadow", far),
             (is_far && self.function.is_some(), "function", far),
+            (
+                self.function.as_ref().is_some_and(|own| own.kind == Some(diptych_renderer::FunctionKind::Sky)),
+                "function",
+                "can be of the kind `sky` only for `sun`",
+            ),
             (is_far && self.min_roughness > 0.0, "min_roughness", "cannot be given to a directional light"),
             (is_far && self.unit == LightUnit::Lumens, "unit", "cannot be `lumens` for a directional light"),
             (is_static && self.function.is_some(), "function", fixed),

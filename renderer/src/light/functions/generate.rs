@@ -20,7 +20,7 @@ pub fn count(kind: FunctionKind) -> Option<usize> {
     match kind {
         FunctionKind::Picture => None,
         FunctionKind::Caustics => Some(CAUSTIC_FRAMES),
-        FunctionKind::Clouds | FunctionKind::Beacon => Some(1),
+        FunctionKind::Clouds | FunctionKind::Sky | FunctionKind::Beacon => Some(1),
     }
 }
 
@@ -39,6 +39,8 @@ pub fn frames(kind: FunctionKind, side: u32) -> (Vec<Image>, f32) {
             let beams = |uv: Vec2| ((TAU * uv.x).cos().abs() * (PI * uv.y).sin().powf(0.25)).powi(24);
             (vec![grey(side, |at| beams(across(at)))], 1.0)
         }
+        // The sky draws over it.
+        FunctionKind::Sky => (vec![grey(side, |_| 1.0)], 1.0),
         _ => (vec![grey(side, |at| ramp(0.43, 0.56, fractal(across(at), 2, 5, 7)))], 1.0),
     }
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use diptych_assets::{Image, Light, Projection, SettingError, srgb_to_linear};
-use diptych_hal::{BufferSlice, Format, Frame, Gpu, Texture, TextureDesc, block};
+use diptych_hal::{BufferSlice, Format, Frame, Gpu, Rect, Texture, TextureDesc, block};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 pub use settings::{FunctionKind, LightFunction};
 
@@ -108,6 +108,12 @@ impl Slides {
         projection.frames.iter().all(|&own| own < count)
     }
 
+    /// Where a function's first frame lies in the texture.
+    pub(crate) fn room(&self, function: &LightFunction) -> Option<Rect> {
+        let (first, columns, side) = (self.find(function)?.0, self.grid().x, self.side);
+        Some(Rect { x: first % columns * side, y: first / columns * side, width: side, height: side })
+    }
+
     fn find(&self, function: &LightFunction) -> Option<(u32, &Reel)> {
         let starts = self.reels.iter().scan(0, |end, own| Some(std::mem::replace(end, *end + own.frames.len() as u32)));
         let mut all = starts.zip(self.reels.iter().map(|own| &**own));
@@ -136,7 +142,7 @@ block! {
     pub(crate) struct Projector {
         /// A frame's share of the texture, the columns, and half a texel's share of a frame.
         grid: Vec4,
-        sun_rows: [Vec4; 2],
+        pub sun_rows: [Vec4; 2],
         sun_frames: Vec4,
         sun_gain: f32,
         _padding: [f32; 3],
@@ -195,7 +201,7 @@ impl SlideAtlas {
                 room.copy_from_slice(&frame.pixels[row % side * side..][..side]);
             }
         }
-        let desc = TextureDesc::new(Format::Rgba8Srgb, grid * slides.side);
+        let desc = TextureDesc::target(Format::Rgba8Srgb, grid * slides.side);
         let texture = *self.texture.insert(gpu.create_texture("light functions", desc)?);
         gpu.write_texture(texture, 0, texels.as_flattened())?;
         self.shown.clone_from(&slides.reels);

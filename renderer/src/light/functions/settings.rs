@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 choice! {
     /// What a light function shows.
     pub enum FunctionKind {
-        /// The shadows of clouds.
+        /// A pattern like the shadows of clouds, which needs no sky.
         Clouds = "clouds",
+        /// For the sun: the shadows of the sky's own layers of cloud, which drift as those do.
+        Sky = "sky",
         /// The net of light under ripples.
         Caustics = "caustics",
         /// Two beams that go round a point light's direction.
@@ -31,11 +33,11 @@ pub struct LightFunction {
     pub pictures: Vec<PathBuf>,
     /// Frames a second. Each fades into the next.
     pub rate: f32,
-    /// How much it masks, from 0, which changes nothing, to 1. Absent, 0.8 for clouds and else 1.
+    /// How much it masks, from 0, which changes nothing, to 1. Absent, 0.8 for clouds and the sky, and else 1.
     pub strength: Option<f32>,
     /// Degrees a second about the light's direction. Absent, 120 for a beacon and else 0.
     pub spin: Option<f32>,
-    /// For the sun: the metres after which it repeats. Absent, 120 for clouds and else 3.
+    /// For the sun: the metres after which it repeats. Absent, 120 for clouds, 2,000 for the sky and else 3.
     pub size: Option<f32>,
     /// For the sun: metres a second along x and z. Absent, a breeze for clouds and else none.
     #[schemars(with = "Option<[f32; 2]>")]
@@ -71,7 +73,7 @@ impl LightFunction {
     ///
     /// # Errors
     /// Names the first key that is out of range, or `pictures` if the kind `picture` lacks them or another kind has
-    /// them.
+    /// them, or `spin` or `velocity` if the kind `sky` has one.
     pub fn validate(&self) -> Result<(), SettingError> {
         match (self.kind(), self.pictures.is_empty()) {
             (FunctionKind::Picture, true) => return Err(SettingError::new("pictures", "is missing")),
@@ -79,6 +81,10 @@ impl LightFunction {
             (kind, _) => {
                 return Err(SettingError::new("pictures", format_args!("cannot be given to `{}`", kind.word())));
             }
+        }
+        let motions = [("spin", self.spin.is_some()), ("velocity", self.velocity.is_some())];
+        if let Some((key, _)) = motions.into_iter().find(|own| own.1 && self.kind() == FunctionKind::Sky) {
+            return Err(SettingError::new(key, "cannot be given to `sky`, whose shadows move as its clouds do"));
         }
         setting::within("rate", self.rate, 0.0..=1e3)?;
         setting::each_within("strength", self.strength, 0.0..=1.0)?;
@@ -96,15 +102,15 @@ impl LightFunction {
     }
 
     pub(super) fn strength(&self) -> f32 {
-        self.strength.unwrap_or(self.if_kind(FunctionKind::Clouds, 0.8, 1.0))
+        self.strength.unwrap_or(if matches!(self.kind(), FunctionKind::Clouds | FunctionKind::Sky) { 0.8 } else { 1.0 })
     }
 
     pub(super) fn spin(&self) -> f32 {
         self.spin.unwrap_or(self.if_kind(FunctionKind::Beacon, 120.0, 0.0))
     }
 
-    pub(super) fn size(&self) -> f32 {
-        self.size.unwrap_or(self.if_kind(FunctionKind::Clouds, 120.0, 3.0))
+    pub(crate) fn size(&self) -> f32 {
+        self.size.unwrap_or(self.if_kind(FunctionKind::Sky, 2000.0, self.if_kind(FunctionKind::Clouds, 120.0, 3.0)))
     }
 
     pub(super) fn velocity(&self) -> Vec2 {

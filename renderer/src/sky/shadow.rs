@@ -1,0 +1,53 @@
+//! The shadow of the layers, which is the sun's function when that is of the kind `sky`.
+
+use bytemuck::Zeroable;
+use diptych_hal::{Rect, block};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::layers::{Layer, wrapped};
+use super::program::Weather;
+use super::settings::Sheet;
+use super::{Drift, SkySettings};
+use crate::{FunctionKind, Scene};
+
+/// A lower sun is taken to stand at this sine, or its rays would never meet the ground.
+const LOWEST: f32 = 0.05;
+
+block! {
+    pub struct Overcast { weather: Weather, layers: [Layer; 3], side: f32, texel: f32, _padding: Vec2 }
+}
+
+/// One frame's shadow.
+pub(crate) struct CloudShadow {
+    pub(super) overcast: Overcast,
+    /// Its room among the frames of light functions.
+    pub(super) room: Rect,
+    /// From the world to that.
+    pub rows: [Vec4; 2],
+}
+
+impl CloudShadow {
+    /// `None` if the sun has no such function, or there is nothing to cast it.
+    pub(super) fn new(
+        scene: &Scene,
+        settings: &SkySettings,
+        sheets: &[Sheet],
+        toward: Vec3,
+        (wind, drift): (Vec2, Drift),
+    ) -> Option<Self> {
+        let function = scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky))?;
+        let (room, side) = (scene.slides.room(function).filter(|_| !sheets.is_empty())?, function.size());
+        let (toward, texel) = (toward.with_y(toward.y.max(LOWEST)).normalize(), side / room.width as f32);
+        let (slant, eye) = (toward.xz() / toward.y, scene.camera.position);
+        // It follows the eye's own shadow by whole texels, so that edges do not crawl.
+        let middle = ((eye.xz() - slant * eye.y) / texel).round() * texel;
+        let flow_offset = wrapped(middle.as_dvec2() / f64::from(settings.flow_size));
+        let weather = Weather { toward, flow_scale: settings.flow_size.recip(), flow_offset, ..Weather::zeroed() };
+        let mut overcast = Overcast { weather, side, texel, ..Overcast::zeroed() };
+        for (layer, sheet) in overcast.layers.iter_mut().zip(sheets) {
+            *layer = sheet.layer(Vec3::new(middle.x, 0.0, middle.y), wind, drift, Vec3::ZERO);
+        }
+        let rows = [Vec4::new(1.0, -slant.x, 0.0, -middle.x), Vec4::new(0.0, -slant.y, 1.0, -middle.y)];
+        Some(Self { overcast, room, rows: rows.map(|own| own / side + 0.5 * Vec4::W) })
+    }
+}
