@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     wind.start(gpu, &geometry, &situation)?;
     for _ in 0..360 {
         geometry.step(gpu, &situation)?;
-        fire.step(gpu, Some(Surroundings { geometry: &geometry, wind: Some(&wind) }), &situation)?;
+        fire.step(gpu, Some(Surroundings::new(&geometry, Some(&wind))), &situation)?;
         wind.step(gpu, &geometry, &situation)?;
         for ignition in fire.news().map(|news| news.take_ignitions()).unwrap_or_default() {
             println!("step {}: point {} catches", ignition.step, ignition.point);

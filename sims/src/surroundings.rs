@@ -8,6 +8,7 @@ use crate::{Error, Geometry, Wind};
 
 /// The collision space, and the wind in it.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Surroundings<'a> {
     /// The collision space.
     pub geometry: &'a Geometry,
@@ -15,7 +16,12 @@ pub struct Surroundings<'a> {
     pub wind: Option<&'a Wind>,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
+    /// A collision space, with or without a wind.
+    pub fn new(geometry: &'a Geometry, wind: Option<&'a Wind>) -> Self {
+        Self { geometry, wind }
+    }
+
     /// Lets a shader sample the geometry and the wind, and sets its conditions `GEOMETRY` and `WIND`. Call it before
     /// declaring any grid: with wind, the first is [`Wind::state`].
     pub fn sampled_by(self, shader: Shader) -> Shader {
@@ -24,8 +30,12 @@ impl Surroundings<'_> {
     }
 
     /// What a shader from [`sampled_by`](Self::sampled_by) needs in [`Geometry::GROUP`].
-    pub fn resources(self, frame: &mut Frame) -> [Resource; 6] {
-        let [space, index, pool, colliders] = self.geometry.resources(frame);
+    pub fn resources(self, frame: &mut Frame) -> impl AsRef<[Resource]> + use<> {
+        self.bindings(frame)
+    }
+
+    pub(crate) fn bindings(self, frame: &mut Frame) -> [Resource; 6] {
+        let [space, index, pool, colliders] = self.geometry.bindings(frame);
         let [air, emitters] = self.wind.map_or([Resource::None; 2], |wind| wind.resources(frame));
         [space, index, pool, colliders, air, emitters]
     }
@@ -33,7 +43,7 @@ impl Surroundings<'_> {
     /// Starts a run of a kernel from [`sampled_by`](Self::sampled_by), with the geometry and the wind bound.
     pub fn kernel<'f, 'g>(self, frame: &'f mut Frame<'g>, name: impl Display, kernel: &Kernel) -> KernelRun<'f, 'g> {
         let resources = self.resources(frame);
-        let run = frame.kernel(name, kernel).bind(Geometry::GROUP, &resources);
+        let run = frame.kernel(name, kernel).bind(Geometry::GROUP, resources.as_ref());
         self.wind.iter().fold(run, |run, wind| run.read(wind.state()))
     }
 }

@@ -43,7 +43,7 @@ impl Surfaces {
                         .into()
                 })
                 .clone();
-            (part.node, Solid { surface, transform: part.instance, is_thin: thin[part.node] })
+            (part.node, Solid { surface, transform: part.instance, is_thin: thin[part.node], _more: () })
         };
         parts.map(solid).collect()
     }

@@ -61,7 +61,7 @@ impl Diagnostic {
         match around {
             _ if !self.is_of_surroundings() => Ok(None),
             _ if self.is_of_wind() => around.filter(|own| own.wind.is_some()).map(Some).ok_or_else(|| lacks("wind")),
-            Some(own) => Ok(Some(Surroundings { wind: None, ..own })),
+            Some(own) => Ok(Some(Surroundings::new(own.geometry, None))),
             None => Err(lacks("geometry")),
         }
     }
@@ -143,7 +143,7 @@ impl Diagnostics {
             1,
             &[canvas.color.into(), canvas.depth.into(), distances.into(), self.counts.map(|own| own.0).into()],
         );
-        resources.iter().for_each(|own| _ = pass.bind(Geometry::GROUP, own));
+        resources.iter().for_each(|own| _ = pass.bind(Geometry::GROUP, own.as_ref()));
         around.iter().flat_map(|own| own.wind).for_each(|wind| _ = pass.grids(pipeline, &[wind.state().into()]));
         pass.draw(0..3, 0..1);
         picture

@@ -53,7 +53,11 @@ impl Geometry {
     }
 
     /// What a shader from [`sampled_by`](Self::sampled_by) needs in [`GROUP`](Self::GROUP).
-    pub fn resources(&self, frame: &mut Frame) -> [Resource; 4] {
+    pub fn resources(&self, frame: &mut Frame) -> impl AsRef<[Resource]> + use<> {
+        self.bindings(frame)
+    }
+
+    pub(crate) fn bindings(&self, frame: &mut Frame) -> [Resource; 4] {
         let (window, voxel) = (self.schedule.window, self.settings.voxel);
         let (first_brick, bricks) = (window.first * BLOCK, window.bricks());
         let (first_place, bins_per_metre) = (first_brick.rem_euclid(bricks), self.binned.bins_per_metre());
@@ -100,7 +104,7 @@ impl Probed for Geometry {
     }
 
     fn begin<'f, 'g>(&self, frame: &'f mut Frame<'g>, kernel: &Kernel) -> KernelRun<'f, 'g> {
-        let resources = self.resources(frame);
+        let resources = self.bindings(frame);
         frame.kernel(Self::PASS, kernel).bind(Self::GROUP, &resources)
     }
 }

@@ -75,11 +75,13 @@ pub struct Solid {
     pub transform: Affine3A,
     /// Whether it becomes box colliders and not distances, as a roof or a wall thinner than a voxel should.
     pub is_thin: bool,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl From<Surface> for Solid {
     fn from(surface: Surface) -> Self {
-        Self { surface: surface.into(), transform: Affine3A::IDENTITY, is_thin: false }
+        Self { surface: surface.into(), transform: Affine3A::IDENTITY, is_thin: false, _more: () }
     }
 }
 

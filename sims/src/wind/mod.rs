@@ -189,7 +189,7 @@ impl Wind {
         let Some(fluid) = &mut self.fluid else { return Ok(()) };
         let variant = fluid.require(gpu, variant)?;
         let mut frame = gpu.frame();
-        let resources = Surroundings { geometry, wind: Some(self) }.resources(&mut frame);
+        let resources = Surroundings { geometry, wind: Some(self) }.bindings(&mut frame);
         let to_cells = Affine3A::from_scale(Vec3::splat(self.settings.cell.recip()));
         let changed = geometry
             .changes_since(&mut self.revision)

@@ -37,7 +37,7 @@ impl Yard {
         for step in 0..steps {
             self.geometry.colliders.iter_mut().for_each(|own| own.center += own.velocity * STEP);
             self.geometry.step(gpu, &Situation::default()).unwrap();
-            let around = Surroundings { geometry: &self.geometry, wind: self.wind.as_ref() };
+            let around = Surroundings::new(&self.geometry, self.wind.as_ref());
             self.debris.step(gpu, around, &Situation::default()).unwrap();
             self.wind.iter_mut().for_each(|own| own.step(gpu, &self.geometry, &Situation::default()).unwrap());
             (step % 50 == 49).then(|| gpu.finish().unwrap());

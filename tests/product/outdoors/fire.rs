@@ -122,7 +122,7 @@ fn it_runs_faster_and_fiercer_downwind() {
         let settings = WindSettings { velocity: Vec3::X * 5.0, gusts: 0.0, simulate: false, ..WindSettings::default() };
         let wind = Wind::new(gpu, &geometry, settings).unwrap();
         let mut fire = Fire::new(gpu, timed(0.4, 5.0, 100.0), row(Vec3::X * 0.5)).unwrap();
-        let states = run(gpu, &mut fire, Some(Surroundings { geometry: &geometry, wind: Some(&wind) }), 1.55);
+        let states = run(gpu, &mut fire, Some(Surroundings::new(&geometry, Some(&wind))), 1.55);
         // 2 m/s in still air: times 1 + 0.3 × 5 before the wind, and over 1 + 0.15 × 5 against it.
         assert_eq!([Vec3::X, Vec3::NEG_X].map(|way| reach(&fire, &states, way)), [7.5, 1.5]);
         assert!(states[22].fierceness > 1.5 && states[18].fierceness < 0.8);

@@ -9,7 +9,7 @@ use serde_json::Value;
 const CLOSED: &str =
     "Adaptation Attachment Auto Body Bounds BufferDesc BufferSlice Capsule CapsuleBody Channel Coarser Cull
     Exhibit Failure Field Filter HdrImage Holding Image IndexFormat Key Label Limit ListedDraw OverlayVertex
-    Placement Probe Rect Region SettingError ShaderFile Skylight Slot Snapshot Solid Spread State Stream Surroundings
+    Placement Probe Rect Region SettingError ShaderFile Skylight Slot Snapshot Spread State Stream
     Transform UvTransform Vertex WearerPose";
 
 fn can_grow(item: &Value) -> bool {

@@ -34,7 +34,7 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("fire.", &["fire={ flames = 16, smoke = 16, fuel.it.size = [2, 2] }"]),
     ("fog.", &["fog={ cells = 8, vertices = 20 }"]),
     ("geometry.", &[GEOMETRY]),
-    ("geometry.boxes.", &["geometry.boxes.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
+    ("geometry.boxes.", &["geometry.manual=true", "geometry.boxes.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
     ("grass.", &["grass={ size = [4, 4], density = 5, detail = 2, trample = 4 }"]),
     ("hits.", &[GEOMETRY, "destruction.it.pieces=3"]),
     ("lighting.", &["lights.it.tags=['it']"]),
@@ -45,9 +45,16 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("models.it.lighting.closeup.", &["models.it.lighting.closeup.bone=mesh"]),
     ("models.it.plant.", &["models.it={ shape.box = {}, plant.impostor = false }"]),
     ("models.it.scatter.", &[TERRAIN, "models.it={ shape.box = {}, scatter.count = 3 }"]),
+    ("models.it.scatter.within.", &["models.it.scatter.within={ position = [0, 0], size = [9, 9] }"]),
     ("models.it.shape.", &["models.it={}"]),
+    (
+        "models.it.shape.land.",
+        &[concat!("models.it.shape.land.map='", env!("CARGO_MANIFEST_DIR"), "/docs/pictures/game.jpg'")],
+    ),
+    ("models.it.shape.lathe.", &["models.it.shape.lathe.profile=[[1, 0], [0, 1]]"]),
     ("ocean.", &["ocean={ cells = 32, grid = 32 }"]),
     ("particles.", &["particles.it={ effect = 'smoke', count = 8 }"]),
+    ("particles.it.flipbook.", &["particles.it.flipbook.frames=[2, 2]"]),
     ("portals.", &["portals.it.resolution=16"]),
     ("puddles.", &["puddles.cells=16", "models.ground.material.puddles=0.5"]),
     ("rigs.", &["characters.rig=it", "models.it.character=true"]),
@@ -56,6 +63,7 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("snow.open.", &[TERRAIN, "snow.open.cells=8"]),
     ("terrains.", &[TERRAIN]),
     ("terrains.it.patches.", &["terrains.it.patches.it={ position = [0, 0], size = [1, 1] }"]),
+    ("terrains.it.volumes.", &["terrains.it.volumes.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
     ("water.", &["water.it={ cells = 8, grid = 4, spray = 16 }"]),
     ("wind.", &[GEOMETRY, "wind.cells=[8, 8, 8]"]),
     ("wind.indoors.", &["wind.indoors.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
@@ -142,6 +150,16 @@ fn try_one(gpu: &mut Gpu, path: &str, number: Number, value: &str) -> Result<boo
     };
     println!("{path}={value} {problem}");
     Err(format!("{path}={value} {problem}"))
+}
+
+#[test]
+fn each_setting_is_tried_in_a_scene_that_is_otherwise_sound() {
+    let refusal = |(path, number): &(String, Number)| {
+        let error = with(path, *number, if number.is_whole { "4294967295" } else { "3e38" }).load().err()?.to_string();
+        let key = path.rsplit('.').next()?;
+        (!error.contains(key) || error.contains("missing")).then(|| format!("{path}: {error}"))
+    };
+    assert_eq!(Vec::from_iter(numbers().iter().filter_map(refusal)), [""; 0]);
 }
 
 /// Software drivers would take minutes over the greatest counts, so those are left to the test below.

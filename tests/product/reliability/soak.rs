@@ -151,7 +151,7 @@ fn twenty_thousand_frames_on_each_backend() {
         for device in [DEVICES[0], DEVICES[2]] {
             scope.spawn(move || {
                 let marks = Churn::play(&mut open(device), 20_000 / ROUND, LEVEL);
-                assert_flat(&marks[..20], &marks[20..], i64::MAX);
+                assert_flat(&marks[..20], &marks[20..], 48_000);
             });
         }
     });

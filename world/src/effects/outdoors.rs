@@ -227,5 +227,5 @@ impl Effects {
 }
 
 pub(super) fn around<'a>(geometry: &'a Option<Geometry>, wind: &'a Option<Wind>) -> Option<Surroundings<'a>> {
-    geometry.as_ref().map(|geometry| Surroundings { geometry, wind: wind.as_ref() })
+    geometry.as_ref().map(|geometry| Surroundings::new(geometry, wind.as_ref()))
 }
