@@ -3,12 +3,12 @@
 //! The HAL binds resources one by one and wgpu binds prepared groups, so groups are cached by their contents. Uniform
 //! blocks use dynamic offsets, which keeps a frame's moving data out of the key.
 
-use diptych_hal::{Attachment, Binding, BindingKind, BufferSlice, Resource, SampleKind};
+use diptych_hal::{Attachment, Binding, BindingKind, BufferSlice, Program, Resource, SampleKind};
 use foldhash::HashMap;
 use wgpu::{BindGroupLayoutEntry, BindingResource, BindingType, BufferBindingType, ShaderStages, TextureSampleType};
 
-use crate::convert;
 use crate::resources::Resources;
+use crate::{convert, decoy};
 
 /// An index into [`Layouts`]. Pipelines that use a group in the same way share one.
 pub(crate) type LayoutId = usize;
@@ -24,11 +24,26 @@ pub(crate) struct Layouts {
     all: Vec<Layout>,
     key: Vec<Resource>,
     offsets: Vec<u32>,
+    has_decoys: bool,
 }
 
 impl Layouts {
-    pub fn intern<'a>(&mut self, device: &wgpu::Device, bindings: impl Iterator<Item = &'a Binding>) -> LayoutId {
-        let mut entries: Vec<_> = bindings.map(entry).collect();
+    pub fn new(has_decoys: bool) -> Self {
+        Self { has_decoys, ..Self::default() }
+    }
+
+    /// That of some of a program's bindings, which are those of one group.
+    pub fn intern<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        program: &Program,
+        bindings: impl Iterator<Item = &'a Binding>,
+    ) -> LayoutId {
+        let mut entries = Vec::new();
+        for binding in bindings {
+            entries.push(entry(binding));
+            entries.extend(self.has_decoys.then(|| decoy_entry(program, binding)).flatten());
+        }
         entries.sort_by_key(|own| own.binding);
         self.all.iter().position(|known| known.entries == entries).unwrap_or_else(|| {
             let layout =
@@ -44,7 +59,7 @@ impl Layouts {
 
     /// Whether it uses binding 0.
     pub fn has_first(&self, id: LayoutId) -> bool {
-        self.all[id].entries.first().is_some_and(|own| own.binding == 0)
+        self.all[id].entries.first().is_some_and(|own| decoy::source(own.binding) == 0)
     }
 
     /// Drops the groups that hold a resource, so that its memory can go.
@@ -60,13 +75,16 @@ impl Layouts {
         id: LayoutId,
         bound: &[Resource],
     ) -> (&wgpu::BindGroup, &mut [u32]) {
-        let Self { all, key, offsets } = self;
+        let Self { all, key, offsets, .. } = self;
         let layout = &mut all[id];
         key.clear();
         offsets.clear();
-        key.extend(layout.entries.iter().map(|entry| match (entry.ty, bound[entry.binding as usize]) {
-            (BindingType::Buffer { has_dynamic_offset: true, min_binding_size, .. }, Resource::Buffer(slice)) => {
-                offsets.push(slice.offset);
+        key.extend(layout.entries.iter().map(|entry| match (entry.ty, bound[decoy::source(entry.binding)]) {
+            (
+                BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset, min_binding_size },
+                Resource::Buffer(slice),
+            ) => {
+                offsets.extend(has_dynamic_offset.then_some(slice.offset));
                 slice.buffer.slice(0, min_binding_size.map_or(0, |size| size.get() as u32)).into()
             }
             (_, resource) => resource,
@@ -142,15 +160,31 @@ fn entry(binding: &Binding) -> BindGroupLayoutEntry {
         BindingKind::Sampler { comparison: false } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         _ => convert::unknown(),
     };
-    let stages = binding.stages.iter().map(|stage| match stage {
+    BindGroupLayoutEntry {
+        binding: decoy::spread(binding.slot.index),
+        visibility: visibility(&binding.stages),
+        ty,
+        count: None,
+    }
+}
+
+fn decoy_entry(program: &Program, binding: &Binding) -> Option<BindGroupLayoutEntry> {
+    let stages = Some(decoy::stages_of(program, binding)).filter(|own| !own.is_empty())?;
+    let min_binding_size = wgpu::BufferSize::new(4);
+    let ty = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size };
+    Some(BindGroupLayoutEntry {
+        binding: decoy::spread(binding.slot.index) - 1,
+        visibility: visibility(&stages),
+        ty,
+        count: None,
+    })
+}
+
+fn visibility(stages: &[wgpu::naga::ShaderStage]) -> ShaderStages {
+    let flags = stages.iter().map(|stage| match stage {
         wgpu::naga::ShaderStage::Vertex => ShaderStages::VERTEX,
         wgpu::naga::ShaderStage::Fragment => ShaderStages::FRAGMENT,
         _ => ShaderStages::COMPUTE,
     });
-    BindGroupLayoutEntry {
-        binding: binding.slot.index,
-        visibility: stages.fold(ShaderStages::NONE, |all, one| all | one),
-        ty,
-        count: None,
-    }
+    flags.fold(ShaderStages::NONE, |all, one| all | one)
 }

@@ -3,6 +3,7 @@
 mod bindings;
 mod capabilities;
 mod convert;
+mod decoy;
 mod fault;
 mod pass;
 mod pipeline;
@@ -116,7 +117,7 @@ impl WgpuBackend {
             queue,
             unsent_bytes: 0,
             resources: Default::default(),
-            layouts: Default::default(),
+            layouts: bindings::Layouts::new(decoy::is_needed(adapter)),
             pipelines: Default::default(),
             compiling: Default::default(),
             readbacks: Default::default(),

@@ -7,7 +7,7 @@ use slotmap::SecondaryMap;
 use wgpu::{ColorWrites, ErrorFilter, VertexStepMode};
 
 use crate::bindings::{LayoutId, Layouts};
-use crate::convert;
+use crate::{convert, decoy};
 
 pub(crate) enum Compiled {
     Render(wgpu::RenderPipeline),
@@ -57,7 +57,7 @@ impl Compiling {
         let groups = std::array::from_fn(|group| {
             let mut bindings =
                 program.bindings.iter().filter(|binding| binding.slot.group as usize == group).peekable();
-            bindings.peek().is_some().then(|| layouts.intern(device, bindings))
+            bindings.peek().is_some().then(|| layouts.intern(device, program, bindings))
         });
         let bind_group_layouts = &groups.map(|id| id.map(|id| layouts.layout(id)));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -65,7 +65,7 @@ impl Compiling {
             bind_group_layouts,
             immediate_size: 0,
         });
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(program.module.clone()));
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(decoy::renumbered(&program.module)));
         let (device, name, desc) = (device.clone(), program.name.clone(), desc.cloned());
         let thread = std::thread::spawn(move || {
             // Scopes are the thread's own, so its errors are not blamed on what the device is doing meanwhile.

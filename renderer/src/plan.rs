@@ -138,7 +138,6 @@ impl Renderer {
         overcast.into_iter().for_each(|own| lamps.projector.sun_rows = own.rows);
         let function = sun.and(scene.sun).and_then(|own| own.function.as_ref());
         let has_sun_function = function.is_some_and(|own| own.kind != Some(FunctionKind::Sky) || overcast.is_some());
-        lighting._projector = lamps.projector;
         let atlas_side = scene.lighting.atlas_size.min(scene.quality.longest_side().saturating_mul(2));
         let lamp_shadows = LampShadows::new(&lamps, atlas_side, &view, &sights);
         let cascades = shadows.as_ref().and_then(|own| own.cascades.as_ref());

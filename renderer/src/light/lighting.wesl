@@ -45,9 +45,7 @@ struct Lighting {
     // 1 over the length of the ripples' grid, the shift of a slope of 1, their level, and whether there is a mirror image.
     puddles: vec4f,
     // The first is the sun. Simple meshes have lamps of their own, and need the room for bones.
-    @if(!SIMPLE && !FEW_LIGHTS && !(SUN_FUNCTION && !CASCADES)) lights: array<PackedLight, 35>,
-    // The last two hold the projector of `functions.wesl`.
-    @if(!SIMPLE && !FEW_LIGHTS && SUN_FUNCTION && !CASCADES) lights: array<PackedLight, 37>,
+    @if(!SIMPLE && !FEW_LIGHTS) lights: array<PackedLight, 35>,
     @if(!SIMPLE && FEW_LIGHTS) lights: array<PackedLight, 17>,
     @if(SIMPLE) lights: array<PackedLight, 1>,
 }

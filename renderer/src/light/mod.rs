@@ -73,9 +73,6 @@ block! {
         mask_texel: Vec2,
         pub puddles: Vec4,
         lights: [PackedLight; MAX_PACKED],
-        // Shaders see these as two more lights.
-        pub _projector: Projector,
-        _after_projector: Vec4,
     }
 }
 

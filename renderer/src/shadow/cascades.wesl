@@ -19,7 +19,7 @@ struct SunMap {
 
 struct SunMaps {
     maps: array<SunMap, 12>,
-    // A shader has few uniform blocks, and Mesa 22's Vulkan driver crashes if it binds both this and the projector's own.
+    // It is here too, since a shader may have few uniform blocks.
     projector: Projector,
     // From the world to how far the shadows have faded with distance.
     fade: vec4f,

@@ -20,7 +20,7 @@ models.wall = { shape.box.size = [6, 3, 0.3], position = [0, 1.5, -2], material.
 models.hero = { shape.lathe.profile = [[0.3, 0], [0.2, 1.7], [0, 1.8]], position = [-1, 0, 0.5], velocity = [1, 0, 0] }
 "##;
 
-const FEATURES: [&str; 28] = [
+const FEATURES: [&str; 31] = [
     "after_light.outline={}",
     "capsule_shadows={}",
     "debris.stones={ count = 20, position = [2, 1.5, 0] }",
@@ -34,6 +34,7 @@ const FEATURES: [&str; 28] = [
     "models.glass={ shape.sphere = {}, position = [0.8, 0.9, 2], material = { transmission = 1, roughness = 0.1 } }",
     "models.hero.garments.flag.bones=[4, 4]",
     "models.hero.material.subsurface=0.05",
+    "models.fern={ shape.tree.species = 'fern', position = [2.2, 0, 2.5], plant.impostor = false }",
     "ocean={ level = 0.1, cells = 32, grid = 32, wind = [2, 1] }",
     "particles.smoke={ position = [-2, 0.3, -1], count = 32 }",
     "portals.door={ position = [1, 0, -1.85], sky = 'night', resolution = 32 }",
@@ -42,9 +43,11 @@ const FEATURES: [&str; 28] = [
     "post.motion_blur={}",
     "post.occlusion={}",
     "post.reflections={}",
+    "shading=simple",
     "sky={ resolution = 32, cloud_cells = 16, clouds.one = { position = [0, 300, -900] } }",
     "snow={ position = [3, 0, 0], size = [2, 2], cells = 32, grid = 16, sparkle = 0 }",
     "sun.cascades={}",
+    "sun.function.kind=sky",
     "terrains.hill={ points = 17, position = [0, -1, -12], size = [16, 6, 12] }",
     "volumetric_fog.density=0.03",
     "water.pond={ position = [-1, 0.3, 1], size = [2, 2], cells = 32, grid = 16 }",

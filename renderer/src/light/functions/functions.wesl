@@ -1,6 +1,6 @@
 @if(CASCADES) import package::cascades::sun_maps;
 import package::hdr::luminance;
-import package::lighting::{LISTED_LIGHTS, lighting, smooth_sampler};
+import package::lighting::smooth_sampler;
 
 struct Projector {
     // A frame's share of the texture, the columns, and half a texel's share of a frame.
@@ -16,14 +16,7 @@ struct Projector {
 
 fn projector() -> Projector {
     @if(CASCADES) return sun_maps.projector;
-    @if(!CASCADES && (SIMPLE || FEW_LIGHTS || !SUN_FUNCTION)) return own_projector;
-    // With one more block, Mesa 22's Vulkan driver crashes on the shaders of plants. So where there is room it is read from behind the lights.
-    @if(!CASCADES && !SIMPLE && !FEW_LIGHTS && SUN_FUNCTION) {
-        let head = lighting.lights[LISTED_LIGHTS];
-        let tail = lighting.lights[LISTED_LIGHTS + 1u];
-        let rows = mat2x4f(vec4f(head.toward, head.cone_scale), vec4f(head.color, head.cone_offset));
-        return Projector(vec4f(head.position, head.inverse_range), rows, vec4f(tail.position, tail.inverse_range), tail.toward.x);
-    }
+    @if(!CASCADES) return own_projector;
 }
 
 fn slide(frame: f32, uv: vec2f) -> vec3f {
