@@ -121,8 +121,12 @@ impl Context {
         made.map_err(lost)
     }
 
+    pub fn display(&self) -> Display {
+        self.0.display()
+    }
+
     pub fn symbol(&self, name: &CStr) -> *const c_void {
-        self.0.display().get_proc_address(name)
+        self.display().get_proc_address(name)
     }
 }
 

@@ -26,6 +26,7 @@ use diptych_hal::{
 };
 pub use glow;
 use glow::HasContext;
+#[doc(hidden)]
 pub use shader::glsl;
 use slotmap::SecondaryMap;
 

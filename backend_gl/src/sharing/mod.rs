@@ -136,48 +136,4 @@ impl Drop for GlBackend {
 }
 
 #[cfg(test)]
-mod tests {
-    use diptych_hal::*;
-    use glow::HasContext;
-
-    use crate::context::Context;
-    use crate::{GlApi, GlBackend, GlOptions};
-
-    const RAMP: &str = "fn cell(at: vec2i) -> vec4f { return source_load(at) + f32(at.y) / 255.0; }";
-
-    #[test]
-    fn an_adopted_context_is_shared_with_its_owner_and_left_empty() {
-        for api in [GlApi::Core, GlApi::Es] {
-            let context = Context::each(api).next().unwrap().unwrap();
-            let gl = unsafe { glow::Context::from_loader_function_cstr(|name| context.symbol(name)) };
-            let backend = unsafe { GlBackend::adopt(|name| context.symbol(name), &GlOptions::default()) }.unwrap();
-            let mut gpu = Gpu::new(Box::new(backend), Target::native());
-            let [source, ramp] =
-                ["source", "ramp"].map(|own| gpu.create_grid(own, GridDesc::d2(Format::R8, [3, 2])).unwrap());
-            let shader = Shader::new(ShaderFile::new("ramp.wgsl", RAMP)).grid("source", source.kind());
-            let kernel = gpu.create_kernel(&shader, ramp.kind()).unwrap();
-            for base in [10, 20] {
-                gpu.backend_mut::<GlBackend>().unwrap().lend().unwrap();
-                unsafe {
-                    assert_eq!(gl.get_parameter_i32(glow::CURRENT_PROGRAM), 0);
-                    assert_eq!(gl.get_parameter_i32(glow::UNPACK_ALIGNMENT), 4);
-                    gl.pixel_store_i32(glow::UNPACK_SKIP_PIXELS, 1);
-                    gl.color_mask(false, false, false, false);
-                    gl.viewport(0, 0, 1, 1);
-                    gl.enable(glow::RASTERIZER_DISCARD);
-                    gl.enable(0xdead);
-                }
-                gpu.write_texture(source.into(), 0, &[0, 2, 4, 0, 2, 4].map(|own| own + base)).unwrap();
-                let mut frame = gpu.frame();
-                frame.kernel("ramp", &kernel).read(source).write(ramp).run(&());
-                frame.submit().unwrap();
-                assert_eq!(gpu.read_texture(ramp.into()).unwrap(), [0, 2, 4, 1, 3, 5].map(|own| own + base));
-            }
-            let name = gpu.backend_mut::<GlBackend>().unwrap().texture(ramp.into()).unwrap();
-            assert!(unsafe { gl.is_texture(name) });
-            drop(gpu);
-            assert!(!unsafe { gl.is_texture(name) });
-            assert_eq!(unsafe { gl.get_error() }, glow::NO_ERROR);
-        }
-    }
-}
+mod tests;
