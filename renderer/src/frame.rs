@@ -62,7 +62,8 @@ impl Renderer {
             last_view: has_marks.then(|| plan.recall.send(frame)),
             ..bare
         };
-        plan.sky.iter().for_each(|own| self.sky.overshadow(frame, own, lights.lamps.slides.map(|own| own.0)));
+        let slides = lights.lamps.slides.filter(|_| plan.has_sun_function).map(|own| own.0);
+        plan.sky.iter().for_each(|own| self.sky.overshadow(frame, own, slides));
         let (mut canvas, meshes) = (Canvas::new(frame, plan.size, plan.view, lights), &mut self.meshes);
         meshes.landscape.distances =
             meshes.blends_by_depth().then(|| Surfaces::of_terrains(frame, meshes, &canvas, has_marks));

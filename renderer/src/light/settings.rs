@@ -195,7 +195,7 @@ impl SkyRig {
             return;
         }
         let turned = |degrees: f32| (degrees + self.turn).rem_euclid(360.0);
-        if environment.map.is_none() && sky.is_none() {
+        if environment.map.is_none() && sky.as_ref().is_none_or(|own| own.style == Some(crate::SkyStyle::Dome)) {
             let own = -environment.sky.sun().direction;
             sun.get_or_insert_default().azimuth.get_or_insert(own.x.atan2(own.z).to_degrees());
         }

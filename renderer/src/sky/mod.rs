@@ -56,8 +56,8 @@ pub(crate) struct SkyPainter {
     pipelines: Variants<Job>,
     air: Option<Air>,
     daylight: Option<Daylight>,
-    /// The light of an hour under some sheets.
-    ambience: Option<(Hour, Layered<Sheet>, Ambience)>,
+    /// The light of an hour under some sheets, which may cast a shadow.
+    ambience: Option<(Hour, Layered<Sheet>, bool, Ambience)>,
     table: Option<Texture>,
     vapour: Option<Texture>,
     flow: Option<(Option<Arc<Field>>, Texture)>,

@@ -8,7 +8,7 @@ use super::layers::{Layer, wrapped};
 use super::program::Weather;
 use super::settings::Sheet;
 use super::{Drift, SkySettings};
-use crate::{FunctionKind, Scene};
+use crate::{FunctionKind, LightFunction, Scene};
 
 /// A lower sun is taken to stand at this sine, or its rays would never meet the ground.
 const LOWEST: f32 = 0.05;
@@ -26,6 +26,11 @@ pub(crate) struct CloudShadow {
     pub rows: [Vec4; 2],
 }
 
+/// The sun's function, if the layers are to cast a shadow by it.
+pub(super) fn function_of<'a>(scene: &Scene<'a>) -> Option<&'a LightFunction> {
+    scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky) && own.strength != Some(0.0))
+}
+
 impl CloudShadow {
     /// `None` if the sun has no such function, or there is nothing to cast it.
     pub(super) fn new(
@@ -35,7 +40,7 @@ impl CloudShadow {
         toward: Vec3,
         (wind, drift): (Vec2, Drift),
     ) -> Option<Self> {
-        let function = scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky))?;
+        let function = function_of(scene)?;
         let (room, side) = (scene.slides.room(function).filter(|_| !sheets.is_empty())?, function.size());
         let (toward, texel) = (toward.with_y(toward.y.max(LOWEST)).normalize(), side / room.width as f32);
         let (slant, eye) = (toward.xz() / toward.y, scene.camera.position);

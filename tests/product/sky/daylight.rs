@@ -8,7 +8,7 @@ use diptych::hal::Gpu;
 use diptych::renderer::{Environment, EnvironmentSettings};
 use diptych::world::World;
 
-use crate::support::{assert_close, light_of, middle, on_each_device, pixels, scene, source};
+use crate::support::{DEVICES, assert_close, light_of, middle, on_each_device, open, pixels, scene, source};
 
 const CLEAR: &str = "sky={ resolution = 32, low.cover = 0, middle.cover = 0, high.cover = 0 }";
 const LIT: &str = "environment.intensity=1";
@@ -129,6 +129,29 @@ fn the_ground_is_in_shadow_where_a_cloud_hides_the_sun_from_it() {
         let [lit, dark] = [true, false].map(|both| open.iter().filter(|own| **own == [both; 2]).count());
         assert!(lit.min(dark) >= 8 && lit + dark >= 34, "{lit} lit and {dark} dark, of {seen:?}");
     });
+}
+
+#[test]
+fn a_gap_in_a_deck_that_casts_its_own_shadow_has_the_whole_sun() {
+    let ground = "models.ground={ shape.plane.size = [9000, 9000], material.specular = 0 }";
+    let (gpu, down) = (&mut open(DEVICES[0]), "camera={ position = [0, 200, 0], look_at = [0, 0, 0], fov = 150 }");
+    let [scattered, deck] = ["0.3", "0.85"].map(|cover| {
+        let low = format!("sky.low={{ cover = {cover}, size = 200, density = 100 }}");
+        let sun = "sun={ shadows = false, function = { kind = 'sky', strength = 1 } }";
+        let light = Vec::from_iter(pixels(&seen(gpu, &[ground, down, sun, &low, "size=[96, 96]"])).map(luminance));
+        light.iter().copied().fold(0.0, f32::max) - light.iter().copied().fold(f32::MAX, f32::min)
+    });
+    assert!((deck / scattered - 1.0).abs() < 0.05, "{deck} against {scattered}");
+}
+
+#[test]
+fn the_rig_turns_the_sun_of_a_dome_that_has_no_map() {
+    let gpu = &mut open(DEVICES[0]);
+    let [turned, plain] = ["sky.style=dome", "size=[33, 33]"].map(|own| {
+        let changes = [LIT, "models.ball.shape.sphere={}", "lighting.rig.turn=90", own];
+        light_of(gpu, &scene(&changes))
+    });
+    assert!(mean_difference(&turned, &plain) < 1e-4);
 }
 
 #[test]

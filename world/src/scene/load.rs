@@ -166,7 +166,7 @@ impl SceneSettings {
         let (slides, lights) = self.first_lights(&actors, sun.as_ref())?;
         let reach = self.floor_reach(subject, &shores, &lights);
         self.lay_floor(&mut actors, subject, reach)?;
-        warnings.extend(self.warning_of_puddles(&actors));
+        warnings.extend(self.warning_of_puddles(&actors).into_iter().chain(self.warning_of_no_clouds()));
         let doorways = doorways(&self.portals, self.size, &mut actors, read)?;
         warnings.extend(blank_layers(&self.terrains).chain(shared_rooms(&self.portals)));
         let focus = self.focused(&actors)?;
@@ -297,6 +297,12 @@ impl SceneSettings {
             (false, true) => Some("a material has puddles, but they mirror nothing without a `[puddles]` table".into()),
             _ => None,
         }
+    }
+
+    fn warning_of_no_clouds(&self) -> Option<String> {
+        let kind = self.sun.as_ref()?.function.as_ref()?.kind?;
+        (kind == diptych_renderer::FunctionKind::Sky && self.sky.is_none())
+            .then(|| "`sun.function` is of the kind `sky`, which does nothing without a `[sky]` table".into())
     }
 
     fn focused(&self, actors: &Actors) -> Result<Option<ActorId>, SettingError> {
