@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if frame % 40 == 0 {
             world.destruction.hit(blow)?;
             let sparks = world.effects.particles_mut("sparks")?;
-            sparks.emit(&diptych::sims::source::Burst { count: 200, origin: blow.position, ..sparks.burst() });
+            _ = sparks.emit(&diptych::sims::source::Burst { count: 200, origin: blow.position, ..sparks.burst() });
         }
         world.step(gpu)?;
         if world.destruction.just_broken().contains(&pillar) {

@@ -13,9 +13,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod device;
 mod driver;
 
+pub use budget::profile_game;
 #[cfg(feature = "conformance")]
 pub use device::lineup;
 pub use device::{BackendName, DeviceOptions, GlApi, open};

@@ -1,9 +1,10 @@
 use std::rc::Rc;
 
 use diptych_hal::{Gpu, Texture};
-use diptych_world::{Allowance, SceneSource, Viewpoint, World};
+use diptych_world::{Allowance, Gameplay, LoadedScene, SceneSource, Viewpoint, World};
 use glam::UVec2;
 
+use crate::game::Playthrough;
 use crate::{Limit, Result, Subject};
 
 /// Puts a case's subject on a device, at frame 0.
@@ -73,6 +74,24 @@ impl Case {
             }
         };
         Ok([None].into_iter().chain(settings.cameras.keys().map(Some)).map(case).collect())
+    }
+
+    /// A game in a level, whose `[conform]` table gives the frames and limits. `start` sets up its rules, and each backend
+    /// plays them. They must spawn and remove the same actors on each, so that cannot hang on anything chaotic.
+    ///
+    /// # Errors
+    /// Those of [`SceneSource::load`].
+    pub fn of_game<G: Gameplay + 'static>(
+        level: SceneSource,
+        start: impl Fn(&mut Gpu, &LoadedScene) -> Result<G> + 'static,
+    ) -> Result<Self> {
+        let scene = level.load()?;
+        let origin = Origin::Code(Rc::new(move |gpu| {
+            let mut game = start(gpu, &scene)?;
+            let world = World::new(gpu, &scene).inspect_err(|_| game.destroy(gpu))?;
+            Ok(Box::new(Playthrough { game, world, steps: 0 }))
+        }));
+        Ok(Self { origin, ..Self::of_scene(level)?.remove(0) })
     }
 
     /// Passes of your own: `draw` submits them, and returns the texture that they end in.

@@ -1,12 +1,13 @@
 //! Diptych's proof that backends agree.
 //!
-//! A [`Case`] is a scene, or any [`Subject`] of your own, with the frames to look at. A [`Lineup`] runs it on each of
+//! A [`Case`] is a scene, a game, or any [`Subject`] of your own, with the frames to look at. A [`Lineup`] runs it on each of
 //! its [`Contender`]s and holds every one to the first, and to a stored [`Snapshot`]. Where they differ, the
 //! [`Report`] names the first pass whose output does. [`hal::CHECKS`] test one backend alone, against computed values.
 
 mod blame;
 mod case;
 mod difference;
+mod game;
 pub mod hal;
 mod lineup;
 mod play;

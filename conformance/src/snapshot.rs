@@ -13,6 +13,7 @@ const FRAME_KEY: &str = "Diptych frame";
 
 /// A picture, and the frame that it shows. It is stored as a PNG, with the frame in a text chunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Snapshot {
     /// The number of the frame that it shows.
     pub frame: u32,

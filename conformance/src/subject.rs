@@ -64,8 +64,11 @@ pub trait Subject {
     /// All its state, for its twin on another device.
     ///
     /// # Errors
-    /// By default, [`Error::Gpu`] if a grid cannot be read back.
+    /// By default, [`Error::Misuse`] if it has no grids, and [`Error::Gpu`] if one cannot be read back.
     fn save(&self, gpu: &mut Gpu) -> Result<Box<dyn Any>> {
+        if self.grids().is_empty() {
+            return Err(Error::Misuse("a chaotic subject needs `grids`, or its own `save` and `restore`".into()));
+        }
         let grids = self.grids().into_iter().map(|(_, grid)| gpu.read_grid(grid));
         Ok(Box::new(grids.collect::<Result<Vec<Vec<f32>>, _>>()?))
     }
@@ -92,7 +95,7 @@ pub trait Subject {
     fn destroy(self: Box<Self>, _gpu: &mut Gpu) {}
 }
 
-fn unlike() -> Error {
+pub(crate) fn unlike() -> Error {
     Error::Misuse("a subject's `restore` was given what its `save` does not make".into())
 }
 

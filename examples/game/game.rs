@@ -4,7 +4,7 @@ use std::path::Path;
 
 use diptych::glam::{Quat, Vec2, Vec3};
 use diptych::hal::Gpu;
-use diptych::sims::collision::{Collider, ColliderId, CollisionWorld, Convex, Filter, Layers, Shape};
+use diptych::sims::collision::{Collider, ColliderId, CollisionWorld, Convex, Filter, Shape};
 use diptych::sims::wind::{Emitter, EmitterShape, Flow};
 use diptych::sims::{Hit, STEP};
 use diptych::world::{ActorId, Error, LoadedScene, Playback, SceneSource, World};
@@ -48,8 +48,8 @@ impl Game {
         let (pool, seal) = (scene.effects.waters["pool"].position(), scene.decals["seal"].position);
         let (body, start) = (Convex::capsule(0.9, 0.3)?, scene.actors.get(hero)?.transform.translation);
 
-        let mut colliders = CollisionWorld::new(Layers::new(&["all"])?);
-        colliders.add(Collider::new(Shape::of_model(court.model(), Vec3::ONE)?, Vec3::ZERO))?;
+        let mut colliders = CollisionWorld::default();
+        colliders.add(Collider::new(Shape::of_model(court.model(), court.transform.scale)?, court.transform))?;
         Ok(Self {
             hero,
             feet: start,

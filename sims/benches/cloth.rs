@@ -59,7 +59,7 @@ macro_rules! troupe {
             all.iter_mut().for_each(|(_, origin, nodes)| model.place_nodes(pose, *origin, nodes));
             let wearings: Vec<_> = all
                 .iter()
-                .map(|(id, origin, nodes)| Wearing::new(*id, WearerPose { origin: *origin, nodes, dials: &pose.dials }))
+                .map(|(id, origin, nodes)| Wearing::new(*id, WearerPose::new(*origin, nodes, &pose.dials)))
                 .collect();
             pool.install(|| timing::seconds(|| cloth.step(&wearings, &[]).expect("the pose is finite")))
         }

@@ -65,7 +65,8 @@ impl Profile {
             self.frames.clone().unwrap_or(0..DEFAULT_FRAMES.max(scene.last_scripted_frame().min(LAST_FRAME) + 1));
         let frames = self.shard.share(span.step_by(self.every.into()).collect());
         if frames.is_empty() {
-            return Err(Failure::input("this shard has no frame: there are more shards than frames"));
+            log("warning: this shard has no frame, as there are more shards than frames");
+            return Ok(());
         }
         if self.no_passes && (gpu.target().rates.is_some() || frames.len() < 3) {
             return Err(Failure::input("--no-passes needs `--target native`, and at least 3 frames"));

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use diptych::assets::{Model, Transform};
+use diptych::conformance::Case;
 use diptych::glam::Vec3;
+use diptych::hal::{Gpu, Target};
 use diptych::renderer::Output;
 use diptych::sims::WaterSettings;
-use diptych::world::{Actor, Lamp, World};
+use diptych::world::{Actor, Error, Gameplay, Lamp, World};
 
 use crate::support::*;
 
@@ -105,4 +107,50 @@ fn bones_disturb_the_water_though_the_model_stays_in_place() {
         });
         assert!(wading > 0.003 && frozen == 0.0, "{wading}, {frozen}");
     });
+}
+
+/// Removes a model in its second step, in a level that is chaotic.
+struct Collector;
+
+impl Gameplay for Collector {
+    fn step(&mut self, gpu: &mut Gpu, world: &mut World) -> Result<(), Error> {
+        if world.frame() == 1 {
+            world.actors.remove(world.actors.find("gem")?)?;
+        }
+        world.step(gpu)
+    }
+}
+
+const LEVEL: [&str; 5] = [
+    "environment.intensity=1",
+    "sun.shadow_size=64",
+    "models.gem.shape.sphere={}",
+    "models.post={ shape.box = {}, position = [1, 0, 0] }",
+    "conform={ chaotic = true, frames = [1, 4] }",
+];
+
+#[test]
+fn a_chaotic_game_conforms_though_it_removes_actors() {
+    let case = Case::of_game(source(&LEVEL), |_, _| Ok(Collector)).unwrap();
+    assert!(case.chaotic);
+    let mut lineup = diptych::lineup().unwrap();
+    lineup.run(&case).unwrap().assert_passed();
+
+    let stateless = Case::of_passes("bare", |gpu| World::new(gpu, &scene(&[]))?.draw(gpu, Output::Display)).chaotic();
+    assert!(lineup.run(&stateless).unwrap_err().to_string().contains("needs `grids`"));
+}
+
+#[test]
+fn a_game_is_profiled_at_its_target_s_size_and_against_its_level_s_budgets() {
+    let target = Target::parse(
+        "format = 1\nname = 'tiny'\nsize = [48, 24]\nrates = { operations = 1e9, fetches = 1e9, triangles = 1e7, bandwidth = 1e9, draw_us = 1 }",
+    );
+    let gpu = &mut diptych::DeviceOptions::default().open(target.unwrap()).unwrap();
+    let mut report = |frames: &[u32], budget: &str| {
+        let level = source(&LEVEL).set(budget).unwrap();
+        diptych::profile_game(gpu, level, frames.to_vec(), |_, _| Ok(Collector)).unwrap().0
+    };
+    let roomy = report(&[3], "budgets.scene=100");
+    assert!(roomy.passed() && roomy.size == Some([48, 24]), "{roomy}");
+    assert!(!report(&[3], "budgets.scene=0.001").passed() && !report(&[], "budgets.scene=100").passed());
 }

@@ -17,6 +17,6 @@ pub use app::{Opener, Viewer};
 pub use diptych_world::Error;
 pub use overlay::{Overlay, OverlayVertex};
 pub use painter::EguiPainter;
-pub use {egui, winit};
+pub use {egui, egui_winit, winit};
 
 type Result<T = (), E = Error> = std::result::Result<T, E>;

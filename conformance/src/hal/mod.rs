@@ -15,6 +15,7 @@ use diptych_hal::Gpu;
 
 /// Why a check failed.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Failure {
     /// The device refused something that it should do.
     #[error(transparent)]

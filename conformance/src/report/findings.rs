@@ -61,6 +61,7 @@ pub enum Measure {
 
 /// Two pictures and their heat map, as PNG files in base64.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Exhibit {
     /// The picture that the other was held to, as a PNG file in base64.
     pub reference: String,

@@ -184,9 +184,9 @@ impl Profile {
         profile
     }
 
-    /// Whether no budget is broken, and nothing has regressed.
+    /// Whether some frame was profiled, no budget is broken, and nothing has regressed.
     pub fn passed(&self) -> bool {
-        self.within_budget != Some(false) && self.regressions.is_empty()
+        self.frames > 0 && self.within_budget != Some(false) && self.regressions.is_empty()
     }
 
     /// Writes `report.html`, `report.json` and `trace.json` to a folder.

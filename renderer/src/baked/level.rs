@@ -77,6 +77,8 @@ pub struct Skylight {
     pub sun: Option<Light>,
     /// Its other lights.
     pub others: Vec<Light>,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Skylight {
@@ -84,7 +86,7 @@ impl Skylight {
 
     /// So many nits from every way, with no sun.
     pub fn even(nits: Vec3) -> Self {
-        Self { radiance: HdrImage::from_fn([64, 32].into(), |_| nits), sun: None, others: Vec::new() }
+        Self { radiance: HdrImage::from_fn([64, 32].into(), |_| nits), sun: None, others: Vec::new(), _more: () }
     }
 
     /// The light along a unit direction, in nits.

@@ -131,7 +131,7 @@ impl Environment {
         });
         let main = main.map(|own| gained(own, sun_gain, sun.unwrap_or(&plain).mobility));
         let others = others.into_iter().flatten().map(|&own| gained(own, sky_gain, Mobility::Static));
-        Skylight { radiance, sun: main, others: others.collect() }
+        Skylight { radiance, sun: main, others: others.collect(), _more: () }
     }
 
     /// Its panorama, what multiplies that, and how it is turned.

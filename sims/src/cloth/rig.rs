@@ -78,6 +78,7 @@ impl Carrier {
 
 /// A character at one moment, as its animation has it.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct WearerPose<'a> {
     /// Where its model's origin is.
     pub origin: Affine3A,
@@ -85,6 +86,13 @@ pub struct WearerPose<'a> {
     pub nodes: &'a [Affine3A],
     /// Its morph weights.
     pub dials: &'a Dials,
+}
+
+impl<'a> WearerPose<'a> {
+    /// A pose of its origin, its nodes and its dials.
+    pub fn new(origin: Affine3A, nodes: &'a [Affine3A], dials: &'a Dials) -> Self {
+        Self { origin, nodes, dials }
+    }
 }
 
 pub struct Rig {

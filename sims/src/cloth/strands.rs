@@ -78,7 +78,7 @@ impl<'a> Rest<'a> {
             let tops: Vec<_> =
                 (0..nodes.len()).filter(|&node| is_like(node) && !nodes[node].parent.is_some_and(is_like)).collect();
             let named =
-                || setting::find_name("bone", wanted, nodes.iter().map(|own| own.name.as_str())).map(|own| vec![own]);
+                || setting::find_word("bone", wanted, nodes.iter().map(|own| own.name.as_str())).map(|own| vec![own]);
             for top in
                 if tops.is_empty() { named().map_err(|problem| SettingError::new("bones", problem))? } else { tops }
             {

@@ -12,7 +12,7 @@ mod tests;
 pub(crate) mod tree;
 mod triggers;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diptych_assets::SettingError;
 use glam::Vec3A;
@@ -91,7 +91,8 @@ pub struct CollisionWorld {
     tree: Tree,
     triggers: BTreeSet<ColliderId>,
     /// Each trigger with each collider whose entry has been told, and whose exit has not.
-    inside: BTreeSet<(ColliderId, ColliderId)>,
+    /// Each trigger and what is in it, with the tags that they had then.
+    inside: BTreeMap<(ColliderId, ColliderId), [u64; 2]>,
 }
 
 impl CollisionWorld {

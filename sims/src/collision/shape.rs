@@ -1,6 +1,6 @@
 use diptych_assets::setting::{self, MAX_DISTANCE, SettingError};
 use diptych_assets::terrain::Terrain;
-use diptych_assets::{Bounds, HeightField, Model, Primitive, Topology};
+use diptych_assets::{Bounds, HeightField, Model, Primitive, Topology, Transform};
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::SharedShape;
@@ -23,6 +23,13 @@ pub struct Placement {
 impl From<Vec3> for Placement {
     fn from(position: Vec3) -> Self {
         Self { position, rotation: Quat::IDENTITY }
+    }
+}
+
+/// Its scale is left out: that belongs to the shape.
+impl From<Transform> for Placement {
+    fn from(transform: Transform) -> Self {
+        Self { position: transform.translation, rotation: transform.rotation }
     }
 }
 

@@ -123,7 +123,7 @@ proptest! {
                 Some(&id) => world.place(id, at).unwrap(),
                 None => _ = world.add(made(at, kind)).unwrap(),
             }
-            world.update_triggers(|world, Crossing { trigger, other, is_entering }| {
+            world.update_triggers(|world, Crossing { trigger, other, is_entering, .. }| {
                 assert!(if is_entering { inside.insert((trigger, other)) } else { inside.remove(&(trigger, other)) });
                 assert!(!is_entering || world.get(trigger).is_some_and(|own| own.is_trigger) && world.get(other).is_some());
                 // What takes the place of one that is removed is far from everything, and must hear nothing.
@@ -158,7 +158,7 @@ fn a_trigger_tells_of_what_its_layer_meets() {
     let [door, player, ghost] = ["door", "player", "ghost"].map(|name| layers.find(name).unwrap());
     let (mut world, ball, mut told) = (CollisionWorld::new(layers), Convex::sphere(0.5).unwrap(), Vec::new());
     world.set_meeting(ghost, door, false);
-    let trigger = world.add(Collider::new(ball.clone(), Vec3::ZERO).in_layer(door).trigger()).unwrap();
+    let trigger = world.add(Collider::new(ball.clone(), Vec3::ZERO).in_layer(door).tagged(7).trigger()).unwrap();
     let movers =
         [player, ghost].map(|own| world.add(Collider::new(ball.clone(), Vec3::X * -3.0).in_layer(own)).unwrap());
     for x in -3..=3 {
@@ -167,7 +167,10 @@ fn a_trigger_tells_of_what_its_layer_meets() {
     }
     assert_eq!(
         told,
-        [(-1, true), (2, false)].map(|(x, is_entering)| (x, Crossing { trigger, other: movers[0], is_entering }))
+        [(-1, true), (2, false)].map(|(x, is_entering)| (
+            x,
+            Crossing { trigger, other: movers[0], is_entering, trigger_tag: 7, other_tag: 0 }
+        ))
     );
     assert!(world.cast_ray(Vec3::Y, Vec3::NEG_Y, &Filter::default()).unwrap().is_none());
     assert!(

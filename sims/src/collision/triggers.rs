@@ -14,6 +14,10 @@ pub struct Crossing {
     pub other: ColliderId,
     /// Whether it has entered, and not left.
     pub is_entering: bool,
+    /// The trigger's tag at the time of the entry.
+    pub trigger_tag: u64,
+    /// The other's tag at that time.
+    pub other_tag: u64,
 }
 
 impl CollisionWorld {
@@ -29,21 +33,23 @@ impl CollisionWorld {
         let is_there = |world: &Self, &(trigger, other): &(ColliderId, ColliderId)| {
             [trigger, other].iter().all(|&id| world.entries.contains_key(id))
         };
-        let left: Vec<_> = self.inside.difference(&now).map(|&pair| (pair, false)).collect();
-        let mut due: Vec<_> = left.into_iter().chain(now.difference(&self.inside).map(|&pair| (pair, true))).collect();
+        let left = self.inside.keys().filter(|pair| !now.contains(pair)).map(|&pair| (pair, false));
+        let entered = now.iter().filter(|pair| !self.inside.contains_key(pair)).map(|&pair| (pair, true));
+        let mut due: Vec<_> = left.chain(entered).collect();
         while !due.is_empty() {
             for (pair @ (trigger, other), is_entering) in due {
                 // The list changes before each is told, so a `tell` that calls this again hears of nothing twice.
-                let is_news = if is_entering {
-                    is_there(self, &pair) && self.inside.insert(pair)
+                let news = if is_entering {
+                    let tags = is_there(self, &pair).then(|| [trigger, other].map(|id| self.entries[id].collider.tag));
+                    tags.filter(|&own| self.inside.insert(pair, own).is_none())
                 } else {
                     self.inside.remove(&pair)
                 };
-                if is_news {
-                    tell(self, Crossing { trigger, other, is_entering });
+                if let Some([trigger_tag, other_tag]) = news {
+                    tell(self, Crossing { trigger, other, is_entering, trigger_tag, other_tag });
                 }
             }
-            due = self.inside.iter().filter(|pair| !is_there(self, pair)).map(|&pair| (pair, false)).collect();
+            due = self.inside.keys().filter(|pair| !is_there(self, pair)).map(|&pair| (pair, false)).collect();
         }
     }
 }

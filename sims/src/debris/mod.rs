@@ -169,6 +169,7 @@ impl Debris {
     }
 
     /// Starts a burst in the next step. It is `false` if that step has no room for another, or this one is not finite.
+    #[must_use = "the burst may have been refused"]
     pub fn emit(&mut self, burst: &Burst) -> bool {
         let is_taken = self.ring.emit(burst);
         self.source.spawn(&self.settings.emitter, burst, |_| is_taken);

@@ -63,7 +63,7 @@ impl Debris {
         let emitter = &self.settings.emitter;
         if let Some(burst) = self.source.step(emitter, &self.settings.burst(self.form.radius), 0.0) {
             if !emitter.has_schedule() && self.ring.steps == step_at(emitter.start) {
-                self.emit(&Burst { count: self.ring.capacity, ..burst });
+                _ = self.emit(&Burst { count: self.ring.capacity, ..burst });
             } else {
                 self.ring.emit(&burst);
             }

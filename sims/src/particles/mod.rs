@@ -123,6 +123,7 @@ impl Particles {
     }
 
     /// Starts a burst in the next step. It is `false` if that step has no room for another, or this one is not finite.
+    #[must_use = "the burst may have been refused"]
     pub fn emit(&mut self, burst: &Burst) -> bool {
         self.ring.emit(burst)
     }
@@ -157,7 +158,7 @@ impl Particles {
     /// As many as a stream keeps alive, under way.
     pub(crate) fn streaming(gpu: &mut Gpu, path: &str, stream: &Burst) -> Result<Self, Error> {
         let mut particles = Self::free_flying(gpu, path, stream.count)?;
-        particles.emit(stream);
+        _ = particles.emit(stream);
         let mut frame = gpu.frame();
         particles.step(&mut frame, &Forces::default());
         frame.submit()?;
@@ -174,7 +175,7 @@ impl Particles {
         let life = u64::from(step_at(stream.life).max(1));
         let due = |steps: u64| steps * u64::from(stream.count) / life;
         let count = (due(u64::from(self.steps()) + 1) - due(self.steps().into())) as u32;
-        self.emit(&Burst { count, is_under_way: false, ..*stream });
+        _ = self.emit(&Burst { count, is_under_way: false, ..*stream });
     }
 
     /// Counts a step, and gives the grids that it reads and writes.

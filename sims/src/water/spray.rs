@@ -60,7 +60,7 @@ impl Spray {
         // One splash may fill the ring in a quarter of a second, but no faster: new drops replace the oldest.
         let share = (most / self.bursts.iter().map(|burst| burst.count as f32).sum::<f32>()).min(1.0);
         for burst in &self.bursts {
-            self.drops.emit(&Burst { count: (burst.count as f32 * share).round() as u32, ..*burst });
+            _ = self.drops.emit(&Burst { count: (burst.count as f32 * share).round() as u32, ..*burst });
         }
         self.drops.step(frame, &Forces { gravity: Vec3::NEG_Y * GRAVITY, ..Forces::default() });
     }

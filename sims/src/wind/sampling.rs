@@ -84,6 +84,7 @@ impl Wind {
     ///
     /// # Errors
     /// `Setting` if there are over [`MAX_PROBED`](crate::MAX_PROBED) points, or one is not finite or past 1,000 km.
+    #[doc(hidden)]
     pub fn feel(&mut self, points: &[Vec3]) -> Result<&Readings<Breeze>, Error> {
         self.feeler.watch(points).map(|()| &self.feeler.readings)
     }

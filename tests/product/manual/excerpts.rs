@@ -28,7 +28,7 @@ fn cloth_with_no_world() -> Result<(), Error> {
     let hero = cloth.add("hero", &model, Vec3::ONE, attire)?;
 
     model.place_nodes(&pose, origin, &mut nodes);
-    cloth.step(&[Wearing::new(hero, WearerPose { origin, nodes: &nodes, dials: &pose.dials })], &[])?;
+    cloth.step(&[Wearing::new(hero, WearerPose::new(origin, &nodes, &pose.dials))], &[])?;
     cloth.draped(hero).for_each(|(node, place)| nodes[node] = place);
     assert!(nodes[3].translation.y < -0.05, "{}", nodes[3]);
     Ok(())

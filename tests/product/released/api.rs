@@ -8,9 +8,9 @@ use serde_json::Value;
 /// Plain values and the like, which callers write out in full and match without a wildcard. These can never grow.
 const CLOSED: &str =
     "Adaptation Attachment Auto Body Bounds BufferDesc BufferSlice Capsule CapsuleBody Channel Coarser Cull
-    Exhibit Failure Field Filter HdrImage Holding Image IndexFormat Key Label Limit ListedDraw OverlayVertex
-    Placement Probe Rect Region SettingError ShaderFile Skylight Slot Snapshot Spread State Stream
-    Transform UvTransform Vertex WearerPose";
+    Field Filter HdrImage Holding Image IndexFormat Key Label Limit ListedDraw OverlayVertex
+    Placement Probe Rect Region SettingError ShaderFile Slot Spread State Stream
+    Transform UvTransform Vertex";
 
 fn can_grow(item: &Value) -> bool {
     let has_every_field = item["inner"]["struct"]["kind"]["plain"]["has_stripped_fields"] == false;

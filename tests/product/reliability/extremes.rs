@@ -54,7 +54,13 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("models.it.shape.lathe.", &["models.it.shape.lathe.profile=[[1, 0], [0, 1]]"]),
     ("ocean.", &["ocean={ cells = 32, grid = 32 }"]),
     ("particles.", &["particles.it={ effect = 'smoke', count = 8 }"]),
-    ("particles.it.flipbook.", &["particles.it.flipbook.frames=[2, 2]"]),
+    (
+        "particles.it.flipbook.",
+        &[
+            "particles.it.flipbook.frames=[2, 2]",
+            concat!("particles.it.texture='", env!("CARGO_MANIFEST_DIR"), "/docs/pictures/game.jpg'"),
+        ],
+    ),
     ("portals.", &["portals.it.resolution=16"]),
     ("puddles.", &["puddles.cells=16", "models.ground.material.puddles=0.5"]),
     ("rigs.", &["characters.rig=it", "models.it.character=true"]),
@@ -63,7 +69,7 @@ const NEEDS: &[(&str, &[&str])] = &[
     ("snow.open.", &[TERRAIN, "snow.open.cells=8"]),
     ("terrains.", &[TERRAIN]),
     ("terrains.it.patches.", &["terrains.it.patches.it={ position = [0, 0], size = [1, 1] }"]),
-    ("terrains.it.volumes.", &["terrains.it.volumes.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),
+    ("terrains.it.volumes.", &["terrains.it.volumes.it={ position = [0, 0, 0], size = [1, 1, 1], surface = {} }"]),
     ("water.", &["water.it={ cells = 8, grid = 4, spray = 16 }"]),
     ("wind.", &[GEOMETRY, "wind.cells=[8, 8, 8]"]),
     ("wind.indoors.", &["wind.indoors.it={ position = [0, 0, 0], size = [1, 1, 1] }"]),

@@ -77,6 +77,7 @@ impl Churn {
                     world.effects.add_particles(gpu, "more", Effect::Sparks.into()).unwrap();
                     world.effects.add_debris(gpu, "more", DebrisSettings { count: 8, ..Default::default() }).unwrap();
                 }
+                (50, _) => world.effects.debris_mut("more").unwrap().hit(Default::default()).unwrap(),
                 (70, _) => {
                     world.effects.remove_water(gpu, "more").unwrap();
                     world.effects.remove_particles(gpu, "more").unwrap();

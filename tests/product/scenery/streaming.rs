@@ -15,7 +15,7 @@ fn held(gpu: &Gpu) -> u64 {
 
 fn poster(map: Map) -> Model {
     let mut material = Material { unlit: true, ..Material::default() };
-    material.maps[MapKind::BaseColor as usize] = Some(map);
+    *material.map_mut(MapKind::BaseColor) = Some(map);
     Model::single(square(2.0), material)
 }
 

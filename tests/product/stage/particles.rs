@@ -38,7 +38,7 @@ fn new_particles_replace_the_oldest() {
     on_each_device(|gpu| {
         let mut particles = Particles::new(gpu, "test", 50).unwrap();
         for x in 0..3 {
-            particles.emit(&Burst { count: 20, origin: Vec3::X * x as f32, life: 9.0, ..Burst::default() });
+            assert!(particles.emit(&Burst { count: 20, origin: Vec3::X * x as f32, life: 9.0, ..Burst::default() }));
             run(gpu, 1, |frame| particles.step(frame, &Forces::default()));
         }
         let found = places(gpu, &particles);
@@ -73,7 +73,7 @@ fn pond() -> WaterSettings {
 fn after_drop(gpu: &mut Gpu, origin: Vec3, level: f32, steps: u32) -> Vec<f32> {
     let mut water = Water::new(gpu, "pond", pond()).unwrap();
     gpu.write_grid(water.state(), &[level, 0.0, 0.0, 0.0].repeat(64 * 64)).unwrap();
-    water.spray_mut().unwrap().emit(&Burst { count: 1, origin, life: 2.0, ..Burst::default() });
+    assert!(water.spray_mut().unwrap().emit(&Burst { count: 1, origin, life: 2.0, ..Burst::default() }));
     run(gpu, steps, |frame| water.step(frame, &[]));
     let heights = water.read(gpu, WaterField::Height).unwrap().values.iter().map(|own| own - level).collect();
     water.destroy(gpu);

@@ -28,7 +28,11 @@ impl Actors {
     /// These actors as they were saved.
     pub(crate) fn restored(&self, saved: &[SavedActor]) -> Result<Self, String> {
         if saved.len() != self.all.len() {
-            return Err(format!("it has {} models, not {}", saved.len(), self.all.len()));
+            let [kept, here]: [std::collections::BTreeSet<_>; 2] =
+                [saved.iter().map(|own| &own.name).collect(), self.all.values().map(|own| &own.name).collect()];
+            let odd = kept.symmetric_difference(&here).next();
+            let odd = odd.map(|name| format!(", and only one of them has `{name}`")).unwrap_or_default();
+            return Err(format!("it has {} models and the world has {}{odd}", saved.len(), self.all.len()));
         }
         let mut restored = self.clone();
         for ((id, _), saved) in self.in_saved_order().zip(saved) {

@@ -53,7 +53,7 @@ fn is_clothed(actor: &Actor) -> bool {
 }
 
 fn pose(actor: &Actor) -> WearerPose<'_> {
-    WearerPose { origin: actor.origin, nodes: &actor.nodes, dials: &actor.pose.dials }
+    WearerPose::new(actor.origin, &actor.nodes, &actor.pose.dials)
 }
 
 /// Refuses what names no bone, model or part. The actors must be placed.

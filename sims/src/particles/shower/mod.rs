@@ -142,6 +142,7 @@ impl Shower {
 
     /// Starts a burst in the next step, with the emitter's gust and heat. It is `false` if that step has no room for
     /// another, or this one is not finite.
+    #[must_use = "the burst may have been refused"]
     pub fn emit(&mut self, burst: &Burst) -> bool {
         let is_taken = self.particles.emit(burst);
         self.source.spawn(&self.settings.emitter, burst, |_| is_taken);
