@@ -100,7 +100,8 @@ impl Churn {
         }
     }
 
-    /// Returns the device's memory and objects, and the heap's growth so far, after each round.
+    /// Returns the device's memory and objects, and the heap's growth so far, after each round. A driver allocates in its own ways
+    /// and on other threads, so with one the process's resident memory stands for the heap.
     fn play(gpu: &mut Gpu, rounds: u32, level: u32) -> Vec<(u64, usize, i64)> {
         let (mut churn, mut heap) = (Self::new(gpu), 0);
         let play = |round: u32| {
@@ -110,12 +111,19 @@ impl Churn {
                 }
                 churn.round(gpu);
             });
-            heap += played.bytes_current;
-            println!("after round {round}, the heap has grown by {heap} bytes");
+            heap = if gpu.is_dry() { heap + played.bytes_current } else { resident_bytes() };
+            println!("after round {round}, the heap has {heap} bytes");
             (gpu.usage().memory_bytes, gpu.usage().objects, heap)
         };
         (0..rounds).map(play).collect()
     }
+}
+
+/// 0 except on Linux.
+fn resident_bytes() -> i64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status.split_whitespace().skip_while(|&own| own != "VmRSS:").nth(1);
+    kilobytes.map_or(0, |own| 1024 * own.parse::<i64>().unwrap())
 }
 
 /// Holds the most of each mark in some later rounds to that in some earlier ones.
@@ -146,16 +154,14 @@ fn nothing_turns_non_finite_or_stays_on_a_device() {
 }
 
 #[test]
-#[ignore = "it wants a real GPU"]
+#[ignore = "it wants a real GPU, and the process to itself"]
 fn twenty_thousand_frames_on_each_backend() {
-    std::thread::scope(|scope| {
-        for device in [DEVICES[0], DEVICES[2]] {
-            scope.spawn(move || {
-                let marks = Churn::play(&mut open(device), 20_000 / ROUND, LEVEL);
-                assert_flat(&marks[..20], &marks[20..], 48_000);
-            });
-        }
-    });
+    for device in [DEVICES[0], DEVICES[2]] {
+        let marks = Churn::play(&mut open(device), 20_000 / ROUND, LEVEL);
+        // wgpu's resident memory settles only in the course of the first level. In the second, a leak of 1 KB a frame would fail.
+        assert_flat(&marks[55..75], &marks[80..], 5_000_000);
+        assert_flat(&marks[..20], &marks[20..], i64::MAX);
+    }
 }
 
 #[test]
