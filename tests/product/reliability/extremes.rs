@@ -196,7 +196,8 @@ fn every_setting_on_each_backend() {
     let all = numbers();
     // Not the threads that loading uses, which would start one chunk inside another.
     let try_share = |share: usize| {
-        let mut gpus = [0, 2].map(open);
+        // NVIDIA's driver can hang if devices are dropped while other threads have theirs.
+        let mut gpus = std::mem::ManuallyDrop::new([0, 2].map(open));
         let own = all
             .iter()
             .skip(share)
