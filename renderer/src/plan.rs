@@ -135,7 +135,9 @@ impl Renderer {
 
         let mut lamps = LampPlan::new(scene, sun.as_ref(), lighting.pre_exposure);
         let overcast = sky.as_ref().and_then(|own| own.shadow.as_ref());
-        overcast.into_iter().for_each(|own| lamps.projector.sun_rows = own.rows);
+        if let Some(own) = overcast {
+            (lamps.projector.sun_rows, lamps.projector.sun_gain) = (own.rows, own.gain);
+        }
         let function = sun.and(scene.sun).and_then(|own| own.function.as_ref());
         let has_sun_function = function.is_some_and(|own| own.kind != Some(FunctionKind::Sky) || overcast.is_some());
         let atlas_side = scene.lighting.atlas_size.min(scene.quality.longest_side().saturating_mul(2));

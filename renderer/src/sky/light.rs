@@ -18,14 +18,12 @@ use crate::{Scene, Sun, hdr};
 const NIGHT_STOPS: f32 = 2.5;
 
 /// The light of the sky under some sheets, each with its own light; and that of the sun or the moon through them.
-/// Sheets that cast a shadow of their own leave that as it is.
 fn under_sheets<'a>(
     daylight: &'a Daylight,
     air: &Air,
     overhead: impl Iterator<Item = (&'a Sheet, &'a Vec3)> + Clone + Sync,
-    cast_shadow: bool,
 ) -> (impl Fn(Vec3) -> Vec3 + Sync, Light) {
-    let lamp = daylight.lamp(air, overhead.clone().filter(|_| !cast_shadow).map(|(own, _)| own.openness()).product());
+    let lamp = daylight.lamp(air, overhead.clone().map(|(own, _)| own.openness()).product());
     let seen = move |direction: Vec3| {
         let clear = daylight.sky(direction);
         let clouded = overhead.clone().fold(clear, |sky, (own, &light)| own.veiled(sky, light, daylight.ambient));
@@ -46,7 +44,7 @@ pub(crate) fn light_at_start(
     let (daylight, mut sheets) = (Daylight::new(hour, &air), Vec::from_iter(settings.sheets(style)));
     sheets.sort_by(|a, b| b.altitude.total_cmp(&a.altitude));
     let lights = Vec::from_iter(sheets.iter().map(|own| daylight.light(&air, own.altitude)));
-    let (seen, lamp) = under_sheets(&daylight, &air, sheets.iter().zip(&lights), false);
+    let (seen, lamp) = under_sheets(&daylight, &air, sheets.iter().zip(&lights));
     Some((HdrImage::from_fn(size, |at| seen(panorama::direction(size, at)) * hour.scale), lamp))
 }
 
@@ -91,12 +89,11 @@ impl SkyPainter {
         let lights: Layered<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
         let height = scene.camera.position.y;
         let overhead = || sheets.iter().zip(&lights).filter(move |(own, _)| own.altitude > height);
-        let cast_shadow = super::shadow::function_of(scene).is_some();
-        let (seen, lamp) = under_sheets(daylight, air, overhead(), cast_shadow);
+        let (seen, lamp) = under_sheets(daylight, air, overhead());
         let above: Layered<_> = overhead().map(|own| *own.0).collect();
-        self.ambience.take_if(|own| (own.0, &own.1, own.2) != (hour, &above, cast_shadow));
+        self.ambience.take_if(|own| (own.0, &own.1) != (hour, &above));
         let (.., ambience) =
-            self.ambience.get_or_insert_with(|| (hour, above, cast_shadow, Ambience::of_sky(seen, hour.scale, lamp)));
+            self.ambience.get_or_insert_with(|| (hour, above, Ambience::of_sky(seen, hour.scale, lamp)));
         plan.ambience = Some(around.adopt(ambience));
 
         let (is_toon, heavens) =

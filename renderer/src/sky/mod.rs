@@ -57,7 +57,7 @@ pub(crate) struct SkyPainter {
     air: Option<Air>,
     daylight: Option<Daylight>,
     /// The light of an hour under some sheets, which may cast a shadow.
-    ambience: Option<(Hour, Layered<Sheet>, bool, Ambience)>,
+    ambience: Option<(Hour, Layered<Sheet>, Ambience)>,
     table: Option<Texture>,
     vapour: Option<Texture>,
     flow: Option<(Option<Arc<Field>>, Texture)>,
@@ -101,7 +101,7 @@ impl SkyPainter {
             plan.dome.weather.flow_offset = wrapped(eye.xz().as_dvec2() / f64::from(settings.flow_size));
             self.make_noise(gpu, sky)?;
         }
-        plan.shadow = CloudShadow::new(scene, settings, &sheets, plan.dome.weather.toward, (wind, drift));
+        plan.shadow = CloudShadow::new(scene, (settings, style), &sheets, plan.dome.weather.toward, (wind, drift));
         if plan.shadow.is_some() {
             self.pipelines.require(Job::Shadow(plan.look), || Job::Shadow(plan.look).compile(gpu))?;
         }

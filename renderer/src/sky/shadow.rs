@@ -7,11 +7,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::layers::{Layer, wrapped};
 use super::program::Weather;
 use super::settings::Sheet;
-use super::{Drift, SkySettings};
-use crate::{FunctionKind, LightFunction, Scene};
+use super::{Drift, SkySettings, SkyStyle};
+use crate::{FunctionKind, Scene};
 
 /// A lower sun is taken to stand at this sine, or its rays would never meet the ground.
 const LOWEST: f32 = 0.05;
+/// Under a closed deck, a greater gain would show the steps of the shadow's eight bits.
+const MOST_GAIN: f32 = 16.0;
 
 block! {
     pub struct Overcast { weather: Weather, layers: [Layer; 3], side: f32, texel: f32, _padding: Vec2 }
@@ -24,23 +26,20 @@ pub(crate) struct CloudShadow {
     pub(super) room: Rect,
     /// From the world to that.
     pub rows: [Vec4; 2],
-}
-
-/// The sun's function, if the layers are to cast a shadow by it.
-pub(super) fn function_of<'a>(scene: &Scene<'a>) -> Option<&'a LightFunction> {
-    scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky) && own.strength != Some(0.0))
+    /// A deck dims the sun by its mean, which is all that fog and rain know of it. This gives the gaps the rest back.
+    pub gain: f32,
 }
 
 impl CloudShadow {
     /// `None` if the sun has no such function, or there is nothing to cast it.
     pub(super) fn new(
         scene: &Scene,
-        settings: &SkySettings,
+        (settings, style): (&SkySettings, SkyStyle),
         sheets: &[Sheet],
         toward: Vec3,
         (wind, drift): (Vec2, Drift),
     ) -> Option<Self> {
-        let function = function_of(scene)?;
+        let function = scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky))?;
         let (room, side) = (scene.slides.room(function).filter(|_| !sheets.is_empty())?, function.size());
         let (toward, texel) = (toward.with_y(toward.y.max(LOWEST)).normalize(), side / room.width as f32);
         let (slant, eye) = (toward.xz() / toward.y, scene.camera.position);
@@ -49,10 +48,18 @@ impl CloudShadow {
         let flow_offset = wrapped(middle.as_dvec2() / f64::from(settings.flow_size));
         let weather = Weather { toward, flow_scale: settings.flow_size.recip(), flow_offset, ..Weather::zeroed() };
         let mut overcast = Overcast { weather, side, texel, ..Overcast::zeroed() };
-        for (layer, sheet) in overcast.layers.iter_mut().zip(sheets) {
+        // Those beneath the eye are emptied and not left out, so that passing through one compiles nothing.
+        let casting = sheets.iter().map(|&own| if own.altitude > eye.y { own } else { Sheet { density: 0.0, ..own } });
+        let left = if style == SkyStyle::Dome { 1.0 } else { casting.clone().map(|own| own.openness()).product() };
+        for (layer, sheet) in overcast.layers.iter_mut().zip(casting) {
             *layer = sheet.layer(Vec3::new(middle.x, 0.0, middle.y), wind, drift, Vec3::ZERO);
         }
         let rows = [Vec4::new(1.0, -slant.x, 0.0, -middle.x), Vec4::new(0.0, -slant.y, 1.0, -middle.y)];
-        Some(Self { overcast, room, rows: rows.map(|own| own / side + 0.5 * Vec4::W) })
+        Some(Self {
+            overcast,
+            room,
+            rows: rows.map(|own| own / side + 0.5 * Vec4::W),
+            gain: f32::min(1.0 / left, MOST_GAIN),
+        })
     }
 }

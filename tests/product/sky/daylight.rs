@@ -145,6 +145,20 @@ fn a_gap_in_a_deck_that_casts_its_own_shadow_has_the_whole_sun() {
 }
 
 #[test]
+fn a_shadow_adds_no_light_under_a_closed_deck_and_takes_none_from_ground_above_it() {
+    let gpu = &mut open(DEVICES[0]);
+    let deck = ["sky.low={ cover = 1, density = 30 }", "sun.shadows=false", "models.ground.shape.plane.size=[90, 90]"];
+    let (under, above) = ("camera={ position = [0, 2, 6], look_at = [0, 1, 0] }", "sky.low.altitude=-100");
+    for (change, strength) in [("height_fog.density=0.1", 1.0), (under, 0.01), (above, 1.0)] {
+        let function = format!("sun.function={{ kind = 'sky', strength = {strength} }}");
+        let [plain, shaded] = [under, &function].map(|own| seen(gpu, &[&deck[..], &[under, change, own]].concat()));
+        let light = pixels(&plain).map(Vec3::length).sum::<f32>() / pixels(&plain).count() as f32;
+        let error = mean_difference(&plain, &shaded) / light;
+        assert!(error < 0.01, "with {change} at {strength}: {error}");
+    }
+}
+
+#[test]
 fn the_rig_turns_the_sun_of_a_dome_that_has_no_map() {
     let gpu = &mut open(DEVICES[0]);
     let [turned, plain] = ["sky.style=dome", "size=[33, 33]"].map(|own| {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use diptych_assets::{Bounds, FileError, Light, Model, Scratch, SettingError, Shading};
 use diptych_renderer::{
     Bake, BakeSettings, BakedLight, Camera, CharacterRig, Culling, Decal, Detail, Environment, EnvironmentSettings,
-    LightMethod, LightingSettings, MAX_LIGHTS, Post, Quality, Role, Skyscape, Slides, Streaming, Sun, Supplies,
-    Treatment, UserMaterial,
+    FunctionKind, LightMethod, LightingSettings, MAX_LIGHTS, Post, Quality, Role, SkyStyle, Skyscape, Slides,
+    Streaming, Sun, Supplies, Treatment, UserMaterial,
 };
 use diptych_sims::{Hit, WaterSettings};
 use glam::{UVec2, Vec3};
@@ -301,8 +301,13 @@ impl SceneSettings {
 
     fn warning_of_no_clouds(&self) -> Option<String> {
         let kind = self.sun.as_ref()?.function.as_ref()?.kind?;
-        (kind == diptych_renderer::FunctionKind::Sky && self.sky.is_none())
-            .then(|| "`sun.function` is of the kind `sky`, which does nothing without a `[sky]` table".into())
+        let has_layers = self.sky.as_ref().is_some_and(|sky| {
+            let is_dome = sky.style.map_or(self.environment.map.is_some(), |own| own == SkyStyle::Dome);
+            !is_dome || [sky.low, sky.middle, sky.high].iter().any(|own| own.cover.is_some())
+        });
+        (kind == FunctionKind::Sky && !has_layers).then(|| {
+            "`sun.function` is of the kind `sky`, which does nothing without a `[sky]` that has layers of cloud".into()
+        })
     }
 
     fn focused(&self, actors: &Actors) -> Result<Option<ActorId>, SettingError> {

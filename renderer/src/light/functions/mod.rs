@@ -144,7 +144,7 @@ block! {
         grid: Vec4,
         pub sun_rows: [Vec4; 2],
         sun_frames: Vec4,
-        sun_gain: f32,
+        pub sun_gain: f32,
         _padding: [f32; 3],
     }
 }
