@@ -66,7 +66,6 @@ impl Profile {
         let frames = self.shard.share(span.step_by(self.every.into()).collect());
         if frames.is_empty() {
             log("warning: this shard has no frame, as there are more shards than frames");
-            return Ok(());
         }
         if self.no_passes && (gpu.target().rates.is_some() || frames.len() < 3) {
             return Err(Failure::input("--no-passes needs `--target native`, and at least 3 frames"));
@@ -109,6 +108,7 @@ impl Profile {
         report.size = Some(scene.size.into());
         report.hold_passes_to(&scene.budgets);
         // A baseline that does not fit must not cost the run.
+        let baseline = baseline.filter(|_| report.frames > 0);
         let compared = baseline.iter().try_for_each(|earlier| report.compare_with(earlier, self.threshold));
         print(if self.json { json(&report) } else { report.to_string() })?;
         self.report.iter().try_for_each(|folder| report.save(folder))?;

@@ -51,6 +51,17 @@ fn two_characters_pass_arcade_and_four_hundred_fail_with_the_reason() {
 }
 
 #[test]
+fn a_shard_with_no_frame_still_writes_its_reports() {
+    let folder = Folder::new();
+    report(&folder, &format!("{SMALL} --frames 2 --report earlier"), 0);
+    let empty = report(&folder, &format!("{SMALL} --frames 2 --shard 3/3 --report out --baseline earlier"), 0);
+    assert_eq!([&empty["frames"], &empty["predicted_ms"]["worst"]], [&json!(0), &Value::Null]);
+    assert!(
+        ["report.html", "report.json", "trace.json"].iter().all(|own| folder.0.path().join("out").join(own).exists())
+    );
+}
+
+#[test]
 fn the_worst_frame_is_judged_in_whichever_shard_has_it() {
     let folder = Folder::new();
     let spike = "[{ time = 0, value = 1 }, { time = 0.1, value = 100, ease = 'step' }, { time = 0.11, value = 1, ease = 'step' }]";
