@@ -79,17 +79,25 @@ impl Case {
     /// A game in a level, whose `[conform]` table gives the frames and limits. `start` sets up its rules, and each backend
     /// plays them. They must spawn and remove the same actors on each, so that cannot hang on anything chaotic.
     ///
+    /// A level with a simulation is played for 300 steps, or 301 if it is chaotic, whichever frames are looked at, so script input for all of them. The
+    /// game aims the camera, and `conform.cameras` is not used.
+    ///
     /// # Errors
     /// Those of [`SceneSource::load`].
     pub fn of_game<G: Gameplay + 'static>(
         level: SceneSource,
-        start: impl Fn(&mut Gpu, &LoadedScene) -> Result<G> + 'static,
+        start: impl Fn(&mut Gpu, &LoadedScene, &mut World) -> Result<G> + 'static,
     ) -> Result<Self> {
         let scene = level.load()?;
         let origin = Origin::Code(Rc::new(move |gpu| {
-            let mut game = start(gpu, &scene)?;
-            let world = World::new(gpu, &scene).inspect_err(|_| game.destroy(gpu))?;
-            Ok(Box::new(Playthrough { game, world, steps: 0 }))
+            let mut world = World::new(gpu, &scene)?;
+            match start(gpu, &scene, &mut world) {
+                Ok(game) => Ok(Box::new(Playthrough { game, world, steps: 0 })),
+                Err(error) => {
+                    world.destroy(gpu);
+                    Err(error)
+                }
+            }
         }));
         Ok(Self { origin, ..Self::of_scene(level)?.remove(0) })
     }

@@ -43,7 +43,11 @@ impl<G: Gameplay> Subject for Playthrough<G> {
         self.world.forget_pictures();
     }
 
-    fn destroy(mut self: Box<Self>, gpu: &mut Gpu) {
+    fn flaw(&self) -> Option<String> {
+        self.world.flaw()
+    }
+
+    fn destroy(self: Box<Self>, gpu: &mut Gpu) {
         self.game.destroy(gpu);
         self.world.destroy(gpu);
     }

@@ -134,7 +134,7 @@ impl Lineup {
             return Ok(None);
         };
         let run = play(&maker, &mut self.reference.gpus[NATIVE], &[frame], Way::Alone)?;
-        Ok(Some((Snapshot { frame, picture: Image::clone(&run.shots[0].picture) }, run.passes)))
+        Ok(Some((Snapshot::new(frame, Image::clone(&run.shots[0].picture)), run.passes)))
     }
 
     fn all(&mut self) -> impl Iterator<Item = &mut Contender> {

@@ -25,6 +25,11 @@ impl Snapshot {
     /// The version of the text chunks.
     pub const FORMAT: u32 = 1;
 
+    /// Of the `picture` that `frame` shows.
+    pub fn new(frame: u32, picture: Image) -> Self {
+        Self { frame, picture }
+    }
+
     /// The bytes of its PNG file.
     pub fn encode(&self) -> Vec<u8> {
         let notes = [(FORMAT_KEY, Self::FORMAT.to_string()), (FRAME_KEY, self.frame.to_string())];

@@ -40,4 +40,11 @@ impl Hud {
         });
         self.painter.draw_over(gpu, &mut self.overlay, &self.context, &mut output, picture)
     }
+
+    /// The game drops its device whole; its tests share theirs.
+    #[cfg(test)]
+    pub fn destroy(self, gpu: &mut Gpu) {
+        self.painter.destroy(gpu);
+        self.overlay.destroy(gpu);
+    }
 }

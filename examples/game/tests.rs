@@ -17,7 +17,7 @@ struct Run {
 }
 
 impl Run {
-    fn new(gpu: &mut Gpu, scene: &LoadedScene) -> Result<Self, Error> {
+    fn new(gpu: &mut Gpu, scene: &LoadedScene, _: &mut World) -> Result<Self, Error> {
         Ok(Self { game: Game::new(scene)?, hud: Hud::new(gpu)? })
     }
 }
@@ -32,6 +32,10 @@ impl Gameplay for Run {
         let picture = world.draw(gpu, Output::Display)?;
         self.hud.draw(gpu, &self.game, picture)?;
         Ok(picture)
+    }
+
+    fn destroy(self, gpu: &mut Gpu) {
+        self.hud.destroy(gpu);
     }
 }
 

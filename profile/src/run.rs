@@ -1,12 +1,13 @@
 //! Runs frames as fast as a game could.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use diptych_hal::{BufferUsage, Error, Gpu, ReadSource};
 
 use crate::{Profile, Profiler};
 
-/// Calls `frame` with each number from 0 to the last that is `wanted`, and whether it is one of them. Those rise, and
+/// Calls `frame` with each number from 0 to the last that is `wanted`, and whether it is one of them. Those, given in any order,
 /// are profiled; the others need only be simulated. Drivers finish compiling a shader when it is first drawn with, so
 /// draw a few frames beforehand.
 ///
@@ -20,7 +21,7 @@ pub fn profile<E: From<Error>>(
     frame: impl FnMut(&mut Gpu, u32, bool) -> Result<(), E>,
 ) -> Result<Profile, E> {
     let (marker, mut profiler) = (gpu.upload("end of frame", BufferUsage::Vertex, &[0u32])?, Profiler::default());
-    let ran = run(gpu, &mut profiler, wanted, ReadSource::Buffer(marker), frame);
+    let ran = run(gpu, &mut profiler, wanted.into_iter().collect(), ReadSource::Buffer(marker), frame);
     gpu.destroy_buffer(marker.buffer);
     let profile = profiler.finish(gpu);
     ran.and(profile.map_err(E::from))
@@ -30,7 +31,7 @@ pub fn profile<E: From<Error>>(
 fn run<E: From<Error>>(
     gpu: &mut Gpu,
     profiler: &mut Profiler,
-    wanted: impl IntoIterator<Item = u32>,
+    wanted: BTreeSet<u32>,
     marker: ReadSource,
     mut frame: impl FnMut(&mut Gpu, u32, bool) -> Result<(), E>,
 ) -> Result<(), E> {

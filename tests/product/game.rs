@@ -131,7 +131,7 @@ const LEVEL: [&str; 5] = [
 
 #[test]
 fn a_chaotic_game_conforms_though_it_removes_actors() {
-    let case = Case::of_game(source(&LEVEL), |_, _| Ok(Collector)).unwrap();
+    let case = Case::of_game(source(&LEVEL), |_, _, _| Ok(Collector)).unwrap();
     assert!(case.chaotic);
     let mut lineup = diptych::lineup().unwrap();
     lineup.run(&case).unwrap().assert_passed();
@@ -148,9 +148,25 @@ fn a_game_is_profiled_at_its_target_s_size_and_against_its_level_s_budgets() {
     let gpu = &mut diptych::DeviceOptions::default().open(target.unwrap()).unwrap();
     let mut report = |frames: &[u32], budget: &str| {
         let level = source(&LEVEL).set(budget).unwrap();
-        diptych::profile_game(gpu, level, frames.to_vec(), |_, _| Ok(Collector)).unwrap().0
+        diptych::profile_game(gpu, level, frames.to_vec(), |_, _, _| Ok(Collector)).unwrap().0
     };
     let roomy = report(&[3], "budgets.scene=100");
     assert!(roomy.passed() && roomy.size == Some([48, 24]), "{roomy}");
     assert!(!report(&[3], "budgets.scene=0.001").passed() && !report(&[], "budgets.scene=100").passed());
+}
+
+#[test]
+fn a_game_s_profile_sees_what_it_sets_up_takes_frames_in_any_order_and_reports_excess_memory() {
+    let target = Target::parse("format = 1\nname = 'tight'\nlimits.memory_mb = 1").unwrap();
+    let gpu = &mut diptych::DeviceOptions::default().open(target).unwrap();
+    let level = || source(&LEVEL).set("sun.shadow_size=1024").unwrap();
+    let report = diptych::profile_game(gpu, level(), [3, 1, 3], |_, _, _| Ok(Collector)).unwrap().0;
+    assert_eq!(Vec::from_iter(report.timeline.iter().map(|own| own.frame)), [1, 3]);
+    assert!(!report.passed() && report.memory_bytes > 1 << 20, "{report}");
+
+    let robbed = diptych::profile_game(gpu, level(), [3], |_, _, world| {
+        world.actors.remove(world.actors.find("gem")?)?;
+        Ok(Collector)
+    });
+    assert!(robbed.err().unwrap().to_string().contains("gem"));
 }

@@ -13,7 +13,8 @@ pub trait Gameplay {
     /// Whatever keeps it from going on.
     fn step(&mut self, gpu: &mut Gpu, world: &mut World) -> Result<()>;
 
-    /// Draws a frame with whatever the game lays over its world, and returns the picture.
+    /// Draws a frame with whatever the game lays over its world, and returns the picture. A frame may be drawn any number
+    /// of times, so this must not advance the game.
     ///
     /// # Errors
     /// By default, those of [`World::draw`].
@@ -22,5 +23,9 @@ pub trait Gameplay {
     }
 
     /// Frees what it holds on the device, other than the world.
-    fn destroy(&mut self, _gpu: &mut Gpu) {}
+    fn destroy(self, _gpu: &mut Gpu)
+    where
+        Self: Sized,
+    {
+    }
 }

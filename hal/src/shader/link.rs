@@ -25,14 +25,15 @@ pub(super) fn link(shader: &Shader, is_kernel: bool) -> Result<Linked<'_>> {
     };
     options.features.default = Feature::Disable;
     options.features.flags.extend(shader.flags.iter().map(|flag| (flag.clone(), Feature::Enable)));
-    let result = wesl::compile_sourcemap(&root_module(), shader, &EscapeMangler, &options).map_err(|error| {
-        let Diagnostic { error, detail } = Diagnostic::from(error);
-        let path = detail.display_name.as_deref().unwrap_or(&shader.root.path);
-        match (detail.source, detail.span) {
-            (Some(source), Some(span)) => locate::error_in(path, &source, span.start, error),
-            _ => locate::error_near_name(path, shader.text_at(path).as_deref(), &error.to_string()),
-        }
-    })?;
+    let result =
+        wesl::compile_sourcemap(&root_module(), &Files(shader), &EscapeMangler, &options).map_err(|error| {
+            let Diagnostic { error, detail } = Diagnostic::from(error);
+            let path = detail.display_name.as_deref().unwrap_or(&shader.root.path);
+            match (detail.source, detail.span) {
+                (Some(source), Some(span)) => locate::error_in(path, &source, span.start, error),
+                _ => locate::error_near_name(path, shader.text_at(path).as_deref(), &error.to_string()),
+            }
+        })?;
     let linked = Linked { shader, text: result.to_string(), result };
     if is_kernel && !linked.declares("cell") {
         return Err(error!(Shader, "{}: a kernel needs a function named `cell`", shader.root.path));
@@ -65,15 +66,18 @@ impl Shader {
     }
 }
 
-impl wesl::Resolver for Shader {
+/// Keeps wesl's trait out of the public API.
+struct Files<'a>(&'a Shader);
+
+impl wesl::Resolver for Files<'_> {
     fn resolve_source<'a>(&'a self, module: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
         let file =
-            self.file(module).ok_or_else(|| ResolveError::ModuleNotFound(module.clone(), "no such file".into()))?;
+            self.0.file(module).ok_or_else(|| ResolveError::ModuleNotFound(module.clone(), "no such file".into()))?;
         Ok(file.text.trim_start_matches('\u{feff}').to_owned().into())
     }
 
     fn display_name(&self, module: &ModulePath) -> Option<String> {
-        self.file(module).map(|file| file.path.into_owned())
+        self.0.file(module).map(|file| file.path.into_owned())
     }
 }
 

@@ -60,7 +60,7 @@ impl Rigids {
         RigidId(self.physics.insert(body, collider).0)
     }
 
-    /// Takes a body out, if it is there.
+    /// Takes a body out, if it is there. Its memory is freed by the next step.
     pub fn remove(&mut self, id: RigidId) {
         if let Some(own) = self.physics.bodies.get_mut(id.0).filter(|own| own.is_enabled()) {
             own.set_enabled(false);

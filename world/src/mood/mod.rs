@@ -35,11 +35,11 @@ const TABLES: [(&str, &[&str]); 8] = [
 pub struct Overrides(pub Map<String, Value>);
 
 impl std::str::FromStr for Overrides {
-    type Err = toml::de::Error;
+    type Err = String;
 
     /// From TOML, such as `height_fog.density = 0.2`.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        toml::from_str(text)
+        toml::from_str(text).map_err(|error| error.to_string())
     }
 }
 
