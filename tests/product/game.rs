@@ -170,3 +170,14 @@ fn a_game_s_profile_sees_what_it_sets_up_takes_frames_in_any_order_and_reports_e
     });
     assert!(robbed.err().unwrap().to_string().contains("gem"));
 }
+
+#[test]
+fn a_game_whose_models_show_nothing_proves_nothing() {
+    let level = source(&["environment.intensity=1", "sun.shadow_size=64", "conform.frames=[0]"]);
+    let case = Case::of_game(level, |_, _, world| {
+        world.actors.spawn(Actor::new(Model::default())?);
+        Ok(Collector)
+    });
+    let report = diptych::lineup().unwrap().run(&case.unwrap()).unwrap().to_string();
+    assert!(report.contains("no model shows any mesh"), "{report}");
+}

@@ -146,16 +146,27 @@ fn a_gap_in_a_deck_that_casts_its_own_shadow_has_the_whole_sun() {
 
 #[test]
 fn a_shadow_adds_no_light_under_a_closed_deck_and_takes_none_from_ground_above_it() {
-    let gpu = &mut open(DEVICES[0]);
     let deck = ["sky.low={ cover = 1, density = 30 }", "sun.shadows=false", "models.ground.shape.plane.size=[90, 90]"];
     let (under, above) = ("camera={ position = [0, 2, 6], look_at = [0, 1, 0] }", "sky.low.altitude=-100");
-    for (change, strength) in [("height_fog.density=0.1", 1.0), (under, 0.01), (above, 1.0)] {
-        let function = format!("sun.function={{ kind = 'sky', strength = {strength} }}");
-        let [plain, shaded] = [under, &function].map(|own| seen(gpu, &[&deck[..], &[under, change, own]].concat()));
-        let light = pixels(&plain).map(Vec3::length).sum::<f32>() / pixels(&plain).count() as f32;
-        let error = mean_difference(&plain, &shaded) / light;
-        assert!(error < 0.01, "with {change} at {strength}: {error}");
-    }
+    on_each_device(|gpu| {
+        for (change, strength) in [("height_fog.density=0.1", 1.0), (under, 0.01), (above, 1.0)] {
+            let function = format!("sun.function={{ kind = 'sky', strength = {strength} }}");
+            let [plain, shaded] = [under, &function].map(|own| seen(gpu, &[&deck[..], &[under, change, own]].concat()));
+            let light = pixels(&plain).map(Vec3::length).sum::<f32>() / pixels(&plain).count() as f32;
+            let error = mean_difference(&plain, &shaded) / light;
+            assert!(error < 0.01, "with {change} at {strength}: {error}");
+        }
+    });
+}
+
+#[test]
+fn a_shadow_with_no_layer_to_cast_it_is_warned_of() {
+    let is_warned = |sky: &str| {
+        let warnings = scene(&["sun.function.kind='sky'", sky]).warnings;
+        warnings.iter().any(|own| own.contains("does nothing"))
+    };
+    let skies = [LIT, "sky.style='dome'", "sky={ style = 'dome', low.cover = 0.3 }", "sky={}"];
+    assert_eq!(skies.map(is_warned), [true, true, false, false]);
 }
 
 #[test]
