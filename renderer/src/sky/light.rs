@@ -17,19 +17,20 @@ use crate::{Scene, Sun, hdr};
 
 const NIGHT_STOPS: f32 = 2.5;
 
-/// The light of the sky under some sheets, each with its own light; and that of the sun or the moon through them.
+/// The light of the sky under some sheets, each with its own light; that of the sun or the moon through them; and
+/// the share of that which they leave.
 fn under_sheets<'a>(
     daylight: &'a Daylight,
     air: &Air,
     overhead: impl Iterator<Item = (&'a Sheet, &'a Vec3)> + Clone + Sync,
-) -> (impl Fn(Vec3) -> Vec3 + Sync, Light) {
-    let lamp = daylight.lamp(air, overhead.clone().map(|(own, _)| own.openness()).product());
+) -> (impl Fn(Vec3) -> Vec3 + Sync, Light, f32) {
+    let openness = overhead.clone().map(|(own, _)| own.openness()).product();
     let seen = move |direction: Vec3| {
         let clear = daylight.sky(direction);
         let clouded = overhead.clone().fold(clear, |sky, (own, &light)| own.veiled(sky, light, daylight.ambient));
         clear.lerp(clouded, ramp(0.0, 0.15, direction.y))
     };
-    (seen, lamp)
+    (seen, daylight.lamp(air, openness), openness)
 }
 
 /// Its panorama from the ground, and its sun or moon. `None` if its light is the environment's.
@@ -44,7 +45,7 @@ pub(crate) fn light_at_start(
     let (daylight, mut sheets) = (Daylight::new(hour, &air), Vec::from_iter(settings.sheets(style)));
     sheets.sort_by(|a, b| b.altitude.total_cmp(&a.altitude));
     let lights = Vec::from_iter(sheets.iter().map(|own| daylight.light(&air, own.altitude)));
-    let (seen, lamp) = under_sheets(&daylight, &air, sheets.iter().zip(&lights));
+    let (seen, lamp, _) = under_sheets(&daylight, &air, sheets.iter().zip(&lights));
     Some((HdrImage::from_fn(size, |at| seen(panorama::direction(size, at)) * hour.scale), lamp))
 }
 
@@ -89,7 +90,8 @@ impl SkyPainter {
         let lights: Layered<_> = sheets.iter().map(|own| daylight.light(air, own.altitude)).collect();
         let height = scene.camera.position.y;
         let overhead = || sheets.iter().zip(&lights).filter(move |(own, _)| own.altitude > height);
-        let (seen, lamp) = under_sheets(daylight, air, overhead());
+        let (seen, lamp, openness) = under_sheets(daylight, air, overhead());
+        plan.openness = openness;
         let above: Layered<_> = overhead().map(|own| *own.0).collect();
         self.ambience.take_if(|own| (own.0, &own.1) != (hour, &above));
         let (.., ambience) =

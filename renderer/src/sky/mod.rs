@@ -42,6 +42,8 @@ pub(crate) struct SkyPlan {
     look: Look,
     dome: Dome,
     is_above_layer: bool,
+    /// What the layers have left of the sun in `ambience`.
+    openness: f32,
     /// Its light, unless that is the environment's own.
     pub ambience: Option<Ambience>,
     pub shadow: Option<CloudShadow>,
@@ -56,7 +58,7 @@ pub(crate) struct SkyPainter {
     pipelines: Variants<Job>,
     air: Option<Air>,
     daylight: Option<Daylight>,
-    /// The light of an hour under some sheets, which may cast a shadow.
+    /// The light of an hour under some sheets.
     ambience: Option<(Hour, Layered<Sheet>, Ambience)>,
     table: Option<Texture>,
     vapour: Option<Texture>,
@@ -84,6 +86,7 @@ impl SkyPainter {
             look: Look { style, layers: sheets.len() },
             dome: Dome::zeroed(),
             is_above_layer: sheets.iter().any(|own| own.altitude < eye.y),
+            openness: 1.0,
             ambience: None,
             shadow: None,
         };
@@ -101,7 +104,7 @@ impl SkyPainter {
             plan.dome.weather.flow_offset = wrapped(eye.xz().as_dvec2() / f64::from(settings.flow_size));
             self.make_noise(gpu, sky)?;
         }
-        plan.shadow = CloudShadow::new(scene, (settings, style), &sheets, plan.dome.weather.toward, (wind, drift));
+        plan.shadow = CloudShadow::new(scene, settings, &sheets, &plan, (wind, drift));
         if plan.shadow.is_some() {
             self.pipelines.require(Job::Shadow(plan.look), || Job::Shadow(plan.look).compile(gpu))?;
         }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::layers::{Layer, wrapped};
 use super::program::Weather;
 use super::settings::Sheet;
-use super::{Drift, SkySettings, SkyStyle};
+use super::{Drift, SkyPlan, SkySettings};
 use crate::{FunctionKind, Scene};
 
 /// A lower sun is taken to stand at this sine, or its rays would never meet the ground.
@@ -34,13 +34,14 @@ impl CloudShadow {
     /// `None` if the sun has no such function, or there is nothing to cast it.
     pub(super) fn new(
         scene: &Scene,
-        (settings, style): (&SkySettings, SkyStyle),
+        settings: &SkySettings,
         sheets: &[Sheet],
-        toward: Vec3,
+        plan: &SkyPlan,
         (wind, drift): (Vec2, Drift),
     ) -> Option<Self> {
         let function = scene.sun?.function.as_ref().filter(|own| own.kind == Some(FunctionKind::Sky))?;
         let (room, side) = (scene.slides.room(function).filter(|_| !sheets.is_empty())?, function.size());
+        let (toward, gain) = (plan.dome.weather.toward, plan.openness.recip().min(MOST_GAIN));
         let (toward, texel) = (toward.with_y(toward.y.max(LOWEST)).normalize(), side / room.width as f32);
         let (slant, eye) = (toward.xz() / toward.y, scene.camera.position);
         // It follows the eye's own shadow by whole texels, so that edges do not crawl.
@@ -50,16 +51,10 @@ impl CloudShadow {
         let mut overcast = Overcast { weather, side, texel, ..Overcast::zeroed() };
         // Those beneath the eye are emptied and not left out, so that passing through one compiles nothing.
         let casting = sheets.iter().map(|&own| if own.altitude > eye.y { own } else { Sheet { density: 0.0, ..own } });
-        let left = if style == SkyStyle::Dome { 1.0 } else { casting.clone().map(|own| own.openness()).product() };
         for (layer, sheet) in overcast.layers.iter_mut().zip(casting) {
             *layer = sheet.layer(Vec3::new(middle.x, 0.0, middle.y), wind, drift, Vec3::ZERO);
         }
         let rows = [Vec4::new(1.0, -slant.x, 0.0, -middle.x), Vec4::new(0.0, -slant.y, 1.0, -middle.y)];
-        Some(Self {
-            overcast,
-            room,
-            rows: rows.map(|own| own / side + 0.5 * Vec4::W),
-            gain: f32::min(1.0 / left, MOST_GAIN),
-        })
+        Some(Self { overcast, room, rows: rows.map(|own| own / side + 0.5 * Vec4::W), gain })
     }
 }
