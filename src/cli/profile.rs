@@ -108,7 +108,6 @@ impl Profile {
         report.size = Some(scene.size.into());
         report.hold_passes_to(&scene.budgets);
         // A baseline that does not fit must not cost the run.
-        let baseline = baseline.filter(|_| report.frames > 0);
         let compared = baseline.iter().try_for_each(|earlier| report.compare_with(earlier, self.threshold));
         print(if self.json { json(&report) } else { report.to_string() })?;
         self.report.iter().try_for_each(|folder| report.save(folder))?;

@@ -146,8 +146,12 @@ fn a_gap_in_a_deck_that_casts_its_own_shadow_has_the_whole_sun() {
 
 #[test]
 fn a_shadow_adds_no_light_under_a_closed_deck_and_takes_none_from_ground_above_it() {
-    let deck = ["sky.low={ cover = 1, density = 30 }", "sun.shadows=false", "models.ground.shape.plane.size=[90, 90]"];
-    let (under, above) = ("camera={ position = [0, 2, 6], look_at = [0, 1, 0] }", "sky.low.altitude=-100");
+    let deck = [
+        "sky.low={ cover = 1, density = 30 }",
+        "sun.shadows=false",
+        "models.ground={ shape.plane.size = [90, 90], position = [0, 500, 0] }",
+    ];
+    let (under, above) = ("camera={ position = [0, 502, 6], look_at = [0, 501, 0] }", "sky.low.altitude=400");
     on_each_device(|gpu| {
         for (change, strength) in [("height_fog.density=0.1", 1.0), (under, 0.01), (above, 1.0)] {
             let function = format!("sun.function={{ kind = 'sky', strength = {strength} }}");
