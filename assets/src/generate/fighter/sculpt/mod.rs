@@ -8,6 +8,7 @@ mod shade;
 mod surface;
 mod unwrap;
 
+pub use crate::generate::ramp;
 pub use clay::Clay;
 pub use folds::Drape;
 use glam::{IVec2, Vec3};
@@ -17,12 +18,6 @@ pub use surface::Surface;
 
 use crate::Color;
 use crate::generate::hash;
-
-/// Rises smoothly from 0 at `from` to 1 at `to`, whichever is the greater.
-pub fn ramp(from: f32, to: f32, at: f32) -> f32 {
-    let t = ((at - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
 
 /// 1 at 0, falling smoothly to nothing at ±1.
 pub fn bell(at: f32) -> f32 {
